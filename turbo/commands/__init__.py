@@ -1,0 +1,1 @@
+"""One thin module per executable: arguments, streams and exit status."""

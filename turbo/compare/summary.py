@@ -1,0 +1,37 @@
+"""What a comparison says, and how it is kept to one line."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+NOTE_LENGTH = 200
+QUOTE_LENGTH = 80
+
+
+class Summary(NamedTuple):
+    note: str  # follows "Changed on <time>: "; empty when the units show no difference
+    detail: str = ""  # quotes the edit and names its section
+
+
+def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH, total: int | None = None) -> str:
+    """As many parts as fit, and at least one, then "and N more". `total` also counts parts that were not worded."""
+    shown: list[str] = []
+    for part in parts:
+        room -= len(part) + len(separator)
+        if shown and room < 0:
+            break
+        shown.append(part)
+    more = (len(parts) if total is None else total) - len(shown)
+    return separator.join(shown) + (f" and {more} more" if more else "")
+
+
+def clipped(text: str, length: int = QUOTE_LENGTH) -> str:
+    """The text on one line, cut at a word where it is too long."""
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    head = text[:length]
+    return (head.rpartition(" ")[0] if " " in head[length // 2 :] else head[:-1]) + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

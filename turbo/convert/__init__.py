@@ -1,0 +1,1 @@
+"""Bytes and rules in, pages out. No I/O."""

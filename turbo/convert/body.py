@@ -1,0 +1,36 @@
+"""What every converter is handed."""
+
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from turbo.urls import is_web, path_of
+
+
+class Rules(NamedTuple):
+    """The track's keys that shape a page."""
+
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    ignore_text: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()
+
+
+class Body(NamedTuple):
+    data: bytes
+    url: str = ""  # where the bytes came from: an address after redirects, or a local path
+    content_type: str = ""  # the header as sent, with its charset; empty for a local file
+    rules: Rules = Rules()
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower()
+
+    @property
+    def name(self) -> str:
+        """The file name at the end of the address."""
+        return PurePosixPath(unquote(path_of(self.url)) if is_web(self.url) else self.url).name
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()

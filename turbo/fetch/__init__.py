@@ -1,0 +1,1 @@
+"""Reading sources from the network and the disk, politely."""

@@ -1,5 +1,6 @@
 """What every converter is handed."""
 
+from datetime import datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -14,6 +15,7 @@ class Rules(NamedTuple):
     ignore: tuple[str, ...] = ()
     ignore_text: tuple[str, ...] = ()
     key: tuple[str, ...] = ()
+    quiet: bool = True
 
 
 class Body(NamedTuple):
@@ -21,6 +23,7 @@ class Body(NamedTuple):
     url: str = ""  # where the bytes came from: an address after redirects, or a local path
     content_type: str = ""  # the header as sent, with its charset; empty for a local file
     rules: Rules = Rules()
+    time: datetime | None = None  # of the fetch, in the track's time zone
 
     @property
     def media_type(self) -> str:

@@ -1,0 +1,64 @@
+"""The addresses of links and images: absolute, harmless, and the same for every visitor."""
+
+import re
+from functools import lru_cache
+
+from lxml import etree
+
+from turbo import urls
+from turbo.convert.html.parsing import writable
+
+_SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
+_HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}
+_LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
+_PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
+_PROTECTED = "/cdn-cgi/l/email-protection"
+
+
+def settle(root: etree._Element, base: str, quiet: bool) -> None:
+    if quiet:
+        for element in root.xpath("descendant-or-self::*/@data-cfemail/.."):
+            if address := _unprotected(element.get("data-cfemail")):
+                element.clear(keep_tail=True)
+                element.tag, element.text = "span", address
+    for link in root.iter("a"):
+        href = link.get("href")
+        if href is None:
+            continue
+        if "#" in href and len(link) == 0 and (link.text or "").strip() in _PERMALINK_SIGNS:
+            link.text = None
+        if quiet and _PROTECTED in href and (address := _unprotected(href.partition("#")[2])):
+            href = f"mailto:{address}"
+        link.set("href", _target(base, href, quiet))
+    for image in root.iter("img"):
+        if image.get("alt"):
+            source = _target(base, written, quiet) if (written := _source(image, quiet)) else ""
+            image.set("src", urls.without_cache_busting(source) if quiet else source)
+
+
+@lru_cache(maxsize=1024)
+def _target(base: str, reference: str, quiet: bool) -> str:
+    url = urls.resolve(base, reference)
+    scheme = _SCHEME.match(url)
+    if scheme and scheme[1].lower() not in _HARMLESS:
+        return ""
+    url = urls.without_tracking(url) if quiet else url
+    return url if url.isascii() else writable(url)
+
+
+def _source(image: etree._Element, quiet: bool) -> str:
+    """Until a script loads it, a lazy image shows a placeholder and keeps its address elsewhere."""
+    for name in (*(_LAZY if quiet else ()), "src", "srcset"):
+        value = image.get(name, "").strip()
+        if value and not value.startswith("data:"):
+            return value.split()[0].rstrip(",") if name.endswith("srcset") else value
+    return ""
+
+
+def _unprotected(code: str) -> str:
+    """Cloudflare masks an e-mail address with a new random byte, written first, in every answer."""
+    try:
+        key, *masked = bytes.fromhex(code)
+    except ValueError:
+        return ""
+    return writable(bytes(byte ^ key for byte in masked).decode("utf-8", "replace"))

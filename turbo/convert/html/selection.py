@@ -1,0 +1,106 @@
+"""Which part of a page is its content: what `select` names, less what `ignore` names, or else a default."""
+
+from collections.abc import Sequence
+
+from lxml import etree
+
+from turbo import selectors
+from turbo.convert.body import Rules
+from turbo.convert.html import cleaning, parsing
+from turbo.errors import Failure
+
+SLIVER = 0.2  # of the page's text
+
+_MAIN = etree.XPath(".//main | .//@role[. = 'main']/..")
+_SIZE = etree.XPath("string-length(normalize-space(.))")
+_FURNITURE = etree.XPath(".//a[not(ancestor::footer)] | .//footer[not(ancestor::footer)]")
+
+
+def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
+    """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
+    if not rules.select and not rules.ignore:
+        return []
+    written = {selector: _matches(root, selector) for selector in (*rules.select, *rules.ignore)}
+    found = written
+    if root.find(".//table/tr") is not None:
+        parsing.imply_tbody(root)
+        # A selector may come from a browser's inspector, which shows the tbody, or from the source, which does not.
+        found = {selector: _matches(root, selector) or matches for selector, matches in written.items()}
+    named = [match for selector in rules.select for match in found[selector]]
+    selected = _outermost(root, {match for match in named if not isinstance(match, str)})
+    selected += [_paragraph(match) for match in named if isinstance(match, str)]
+    for match in (match for selector in rules.ignore for match in found[selector]):
+        if isinstance(match, str):
+            _forget(match)
+        else:
+            for inner in set(selected).intersection(match.iterdescendants()):
+                cleaning.empty(inner)
+            cleaning.empty(match)
+    return selected
+
+
+def default_content(root: etree._Element) -> list[etree._Element]:
+    """`main`, else the articles, else the body; but never a container that misses most of the page's text."""
+    body = root.findall("body")
+    if not body:
+        return []
+    whole = _prose_size(body[0])
+    for containers in (_MAIN(body[0]), list(body[0].iter("article"))):
+        inside = set(containers)
+        outermost = [one for one in containers if inside.isdisjoint(one.iterancestors())]
+        if any(map(_SIZE, outermost)) and sum(map(_prose_size, outermost)) >= SLIVER * whole:
+            return outermost
+    return body
+
+
+def quoted(select: Sequence[str]) -> str:
+    return ", ".join(f'"{selector}"' for selector in select)
+
+
+def _prose_size(element: etree._Element) -> float:
+    """Menus and footers are long, but their length says nothing about where the content is."""
+    return float(max(_SIZE(element) - sum(map(_SIZE, _FURNITURE(element))), 0))
+
+
+def _matches(root: etree._Element, selector: str) -> list[etree._Element | str]:
+    try:
+        return [match for match in selectors.compiled(selector)(root) if not isinstance(match, tuple)]
+    except (ValueError, etree.XPathError) as error:
+        raise Failure(f'"{selector}" is no selector for a web page: {error}') from None
+
+
+def _outermost(root: etree._Element, named: set[etree._Element]) -> list[etree._Element]:
+    """In the page's order, and safe from the cleaning that follows."""
+    if root in named:
+        named = (named - {root}) | set(root.findall("body"))
+    outermost = []
+    for element in (one for one in root.iter() if one in named) if len(named) > 1 else named:
+        ancestors = list(element.iterancestors())
+        outer = [depth for depth, ancestor in enumerate(ancestors) if ancestor in named]
+        if element.tag in ("meta", "input", "title"):
+            value = element.get("content") or element.get("value") or element.text or ""
+            outermost += [] if outer else [_paragraph(value)]
+            continue
+        for kept in (element, *ancestors[: max(outer, default=0)]):
+            cleaning.spare(kept)
+        if not outer:
+            outermost.append(element)
+    return outermost
+
+
+def _paragraph(text: str) -> etree._Element:
+    paragraph = etree.Element("p")
+    paragraph.text = parsing.writable(text)
+    return paragraph
+
+
+def _forget(match: str) -> None:
+    """An XPath may name an attribute or a piece of text."""
+    if not isinstance(match, etree._ElementUnicodeResult) or (owner := match.getparent()) is None:
+        return
+    if match.attrname:
+        owner.attrib.pop(match.attrname, "")
+    elif match.is_tail:
+        owner.tail = None
+    else:
+        owner.text = None

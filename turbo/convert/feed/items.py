@@ -1,0 +1,46 @@
+"""A feed's item in whatever format it came, and what tells it from the others."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from html import escape
+from typing import NamedTuple
+
+from turbo import urls
+
+
+class Item(NamedTuple):
+    id: str = ""
+    link: str = ""
+    title: str = ""  # plain text
+    markup: str = ""  # HTML
+    base: str = ""  # of the markup's links, where the feed names one
+    date: str = ""  # of publication, as written
+    enclosures: tuple[str, ...] = ()
+
+
+def keyed(items: Iterable[Item]) -> dict[str, Item]:
+    """Items that share a key all get a longer one, so no key depends on the order. Exact copies count once."""
+    unique = list(dict.fromkeys(items))
+    marks = [_marks(item) for item in unique]
+    shared = Counter(mark[:length] for mark in marks for length in range(1, len(mark) + 1))
+    keys = (next((mark[:end] for end in range(1, len(mark)) if shared[mark[:end]] == 1), mark) for mark in marks)
+    return {" ".join(key): item for key, item in zip(keys, unique, strict=True)}
+
+
+def _marks(item: Item) -> tuple[str, ...]:
+    """What may identify the item, from the most lasting to the least."""
+    name = urls.without_tracking(item.id) if urls.is_web(item.id) else item.id
+    digest = hashlib.sha256(ascii(item).encode()).hexdigest()[:12]
+    return tuple(dict.fromkeys(filter(None, (name, item.link, item.title, item.date, *item.enclosures[:1], digest))))
+
+
+def address(base: str, reference: str) -> str:
+    return urls.without_tracking(urls.resolve(base, reference)) if reference.strip() else ""
+
+
+def markup_of(text: str) -> str:
+    """Plain text as HTML: a blank line ends a paragraph."""
+    paragraphs = re.split(r"\n\s*\n", escape(text.strip()))
+    return "".join("<p>" + paragraph.replace("\n", "<br>") + "</p>" for paragraph in paragraphs if paragraph)

@@ -1,0 +1,77 @@
+"""Documents: telling DOCX, ODT and PDF apart by their bytes, and making a page of one."""
+
+import re
+
+from turbo.convert.body import Body
+from turbo.errors import Failure
+from turbo.pages import Page
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?[\s\0]*%PDF-")
+_LABELS = {
+    ".docx": "docx",
+    ".odt": "odt",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "application/vnd.oasis.opendocument.text": "odt",
+}
+# Programs fill a missing title with the file's name, which changes with every "Save as".
+_NO_TITLE = re.compile(
+    r"(?i)Microsoft \w+ - .*|.*\.(?:doc[xm]?|odt|rtf|pdf|txt|html?|md|tex|dvi|ps|indd|xlsx?|pptx?)|(?:https?|file)://\S*"
+    r"|\(?(?:untitled|unspecified|anonymous|(?:word )?document)[ -]?\d*\)?|about:blank"
+)
+
+
+def recognise(body: Body) -> str | None:
+    """The format: docx, odt or pdf. Labels count only where the bytes are too damaged or locked to tell."""
+    data = body.data
+    labelled = _LABELS.get(body.suffix) or _LABELS.get(body.media_type)
+    if data.startswith(_ZIP):
+        from turbo.convert.documents.parts import format_of
+
+        return format_of(data, labelled)
+    if data.startswith(_OLD_OFFICE):
+        return labelled if _ENCRYPTED in data else None
+    if _PDF.match(data[:1024]) or (b"%PDF-" in data[:1024] and data[-1024:].rstrip().endswith(b"%%EOF")):
+        return "pdf"
+    return None
+
+
+def convert(body: Body) -> Page:
+    from turbo.convert.prose import prose_page
+
+    kind = recognise(body)
+    if kind is None or body.data.startswith(_OLD_OFFICE):
+        raise Failure(_refusal(body.data))
+    if kind == "docx":
+        from turbo.convert.documents.docx import read
+    elif kind == "odt":
+        from turbo.convert.documents.odt import read
+    else:
+        from turbo.convert.documents.pdf import read
+    try:
+        tree, title = read(body.data)
+    except RecursionError:
+        raise Failure("the document is nested too deeply") from None
+    page = prose_page([tree], "" if _NO_TITLE.fullmatch(title.strip()) else title, body.rules.ignore_text)
+    if not page["units"]:
+        raise Failure("the document has no text outside images, text boxes, notes and ignore_text")
+    return page
+
+
+def _refusal(data: bytes) -> str:
+    start = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not data.strip():
+        return "the file is empty"
+    if data.startswith(_OLD_OFFICE):
+        if _ENCRYPTED in data:
+            return "the document needs a password; save a copy without one"
+        return "this is an old Office file, such as .doc; save it as DOCX or ODT"
+    if start.startswith(b"{\\rtf"):
+        return "this is an RTF file; save it as DOCX or ODT"
+    if start.startswith(b"<") and re.search(rb"<(?:!doctype html|html|head|body)\b", start):
+        return "this is an HTML page, not a DOCX, ODT or PDF document"
+    if data.startswith(_ZIP):
+        return "this zip file is damaged, or is not a DOCX or ODT document"
+    return "this is not a DOCX, ODT or PDF document"

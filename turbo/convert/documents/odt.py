@@ -1,0 +1,176 @@
+"""OpenDocument texts. odfpy loads a checked and pruned copy; the body is walked here, in reading order."""
+
+import contextlib
+import copy
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+from odf import opendocument
+from odf.namespaces import DCNS, DRAWNS, MANIFESTNS, OFFICENS, STYLENS, TABLENS, TEXTNS, XLINKNS
+
+from turbo.convert.documents import parts
+from turbo.convert.documents.flow import Flow, Run, heading, number, table
+from turbo.convert.tables import MAX_SPAN
+from turbo.errors import Failure
+
+MAX_REPEATED = 100_000  # elements that repeated rows and cells may add
+
+Node = Any  # odfpy has no type annotations
+
+_LEFT_OUT = (
+    f"{{{DRAWNS}}}*",
+    *(f"{{{OFFICENS}}}{name}" for name in ("annotation", "forms", "master-styles", "scripts", "font-face-decls")),
+    *(f"{{{TEXTNS}}}{name}" for name in ("tracked-changes", "note", "number", "ruby-text", "script")),
+    "{http://www.w3.org/2000/svg}*",
+)
+# odfpy validates every attribute, and raises an error for values that word processors do write.
+_ATTRIBUTES = {
+    f"{{{XLINKNS}}}href",
+    *(f"{{{TEXTNS}}}{name}" for name in ("style-name", "outline-level", "level", "change-id", "c")),
+    *(f"{{{STYLENS}}}{name}" for name in ("name", "parent-style-name", "default-outline-level")),
+    *(f"{{{TABLENS}}}number-{name}-repeated" for name in ("rows", "columns")),
+}
+_PARTS: tuple[str, ...] = ("content.xml", "styles.xml", "meta.xml")
+_TAGS = {"Title": "h1", "Quotations": "blockquote", "Preformatted_20_Text": "pre"}
+_MAX_SPACES = 100
+
+
+def read(data: bytes) -> tuple[etree._Element, str]:
+    """The body as HTML elements, and the title."""
+    members = parts.unpack(data)
+    if b"encryption-data" in members.get(parts.MANIFEST, b""):
+        raise Failure("the document needs a password; save a copy without one")
+    if "content.xml" not in members:
+        raise parts.damaged("it has no content.xml")
+    roots = {name: parts.parse(members[name]) for name in _PARTS if name in members}
+    deletions = _deletions(roots["content.xml"])
+    document = _load(roots)
+    titles = (str(node) for node in _elements(document.meta) if node.qname == (DCNS, "title"))
+    flow = Flow()
+    _Reader(document, deletions).blocks(document.body, flow)
+    return flow.root, next(titles, "")
+
+
+def _deletions(content: etree._Element) -> set[str | None]:
+    """LibreOffice moves deleted text out of the body, but Word leaves it there between two marks."""
+    regions = content.iterfind(f".//{{{TEXTNS}}}changed-region[{{{TEXTNS}}}deletion]")
+    ended = {end.get(f"{{{TEXTNS}}}change-id") for end in content.iter(f"{{{TEXTNS}}}change-end")}
+    return {name for region in regions for name in region.values() if name in ended}
+
+
+def _load(roots: dict[str, etree._Element]) -> Node:
+    manifest = etree.Element(f"{{{MANIFESTNS}}}manifest", nsmap={"manifest": MANIFESTNS})
+    for name, root in roots.items():
+        etree.strip_elements(root, *_LEFT_OUT, with_tail=False)
+        etree.strip_attributes(root, *{name for element in root.iter() for name in element.attrib} - _ATTRIBUTES)
+        etree.SubElement(manifest, f"{{{MANIFESTNS}}}file-entry", {f"{{{MANIFESTNS}}}full-path": name})
+    members = {name: etree.tostring(root) for name, root in (*roots.items(), (parts.MANIFEST, manifest))}
+    # Where odfpy cannot parse a part, it prints the part and goes on with what it has.
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            document = opendocument.load(parts.pack({"mimetype": parts.ODT_TYPE, **members}))
+        except (AttributeError, IndexError, TypeError, ValueError) as error:
+            raise parts.damaged(error) from None
+    if printed.getvalue():
+        raise parts.damaged("a part of it does not parse")
+    return document
+
+
+class _Reader:
+    def __init__(self, document: Node, deletions: set[str | None]) -> None:
+        defined = [*_elements(document.styles), *_elements(document.automaticstyles)]
+        self.styles = {_get(node, STYLENS, "name"): node for node in defined if node.qname[1] == "style"}
+        self.numbered = {
+            (_get(node, STYLENS, "name"), number(_get(level, TEXTNS, "level"), 1))
+            for node in defined
+            for level in _elements(node)
+            if level.qname[1] == "list-level-style-number"
+        }
+        self.deletions = deletions
+        self.open_deletions: set[str | None] = set()
+        self.repeated = 0
+
+    def blocks(self, parent: Node, flow: Flow, depth: int = 0, style: str | None = None, item_of: str = "") -> None:
+        for node in _elements(parent):
+            name = node.qname[1]
+            if name in ("p", "h"):
+                flow.add_text(self._tag(node), list(self._runs(node, "")), depth, item_of)
+            elif name == "table":
+                flow.add(table(self._rows(node)))
+            elif name in ("list", "numbered-paragraph"):
+                self._list(node, flow, depth + 1, _get(node, TEXTNS, "style-name") or style)
+            else:
+                self._follow_changes(node)
+                self.blocks(node, flow, depth, style)
+                continue
+            item_of = ""
+
+    def _list(self, node: Node, flow: Flow, depth: int, style: str | None) -> None:
+        tag = "ol" if (style, depth) in self.numbered else "ul"
+        for item in _elements(node) if node.qname[1] == "list" else [node]:
+            self.blocks(item, flow, depth, style, "" if item.qname[1] == "list-header" else tag)
+
+    def _tag(self, paragraph: Node) -> str:
+        names = [_get(paragraph, TEXTNS, "style-name")]
+        level = _get(paragraph, TEXTNS, "outline-level")
+        while (style := self.styles.get(names[-1])) is not None and names[-1] not in names[:-1]:
+            level = _get(style, STYLENS, "default-outline-level") if level is None else level
+            names.append(_get(style, STYLENS, "parent-style-name"))
+        if number(level, 0) or paragraph.qname[1] == "h":
+            return heading(number(level, 1))
+        return next((_TAGS[name] for name in names[:2] if name in _TAGS), "p")
+
+    def _runs(self, parent: Node, link: str) -> Iterator[Run]:
+        for node in parent.childNodes:
+            if node.nodeType != node.ELEMENT_NODE:
+                text = node.data.replace("\n", " ")
+            elif node.qname[1] == "s":
+                text = " " * min(number(_get(node, TEXTNS, "c"), 1), _MAX_SPACES)
+            else:
+                self._follow_changes(node)
+                yield from self._runs(node, _get(node, XLINKNS, "href") or link)
+                text = {"tab": "\t", "line-break": "\n"}.get(node.qname[1], "")
+            if text and not self.open_deletions:
+                yield Run(text, link)
+
+    def _follow_changes(self, node: Node) -> None:
+        if (change := _get(node, TEXTNS, "change-id")) in self.deletions:
+            if node.qname[1] == "change-start":
+                self.open_deletions.add(change)
+            else:
+                self.open_deletions.discard(change)
+
+    def _rows(self, parent: Node) -> Iterator[etree._Element]:
+        for node in _elements(parent):
+            if node.qname[1] != "table-row":
+                yield from self._rows(node)  # header rows and groups of rows
+                continue
+            row = etree.Element("tr")
+            for cell in _elements(node):
+                flow = Flow("td")
+                if cell.qname[1] == "table-cell":  # and not one that a merged cell covers
+                    self.blocks(cell, flow)
+                row.extend(self._repeat(flow.root, _get(cell, TABLENS, "number-columns-repeated")))
+            if any(len(cell) for cell in row):
+                yield from self._repeat(row, _get(node, TABLENS, "number-rows-repeated"))
+
+    def _repeat(self, element: etree._Element, times: str | None) -> list[etree._Element]:
+        copies = max(number(times, 1) - 1, 0)
+        if not len(element):
+            copies = min(copies, MAX_SPAN)  # a pasted spreadsheet pads its rows with thousands of empty cells
+        elif copies:
+            self.repeated += copies * sum(1 for _ in element.iter())
+        if self.repeated > MAX_REPEATED:
+            raise Failure(f"the document's repeated table cells expand to more than {MAX_REPEATED:,} elements")
+        return [element, *(copy.deepcopy(element) for _ in range(copies))]
+
+
+def _elements(parent: Node) -> list[Node]:
+    return [node for node in parent.childNodes if node.nodeType == node.ELEMENT_NODE]
+
+
+def _get(node: Node, namespace: str, name: str) -> str | None:
+    found: str | None = node.attributes.get((namespace, name))
+    return found

@@ -1,0 +1,90 @@
+"""CSV and TSV, with the separator found from the rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from turbo.convert.data.decimals import use_decimal_points
+from turbo.convert.data.header import Row, table_of
+from turbo.convert.data.tree import CELL_BREAK, Node, Table
+from turbo.errors import Failure
+
+# In a tie the earlier wins: a comma is the likeliest of them to be part of a cell.
+_SEPARATORS = "\t;|,"
+_SAMPLE_LINES = 200
+_HINT = re.compile(r'(?i)\s*"?sep=([^\w\r\n" ])"?[,;\t]*(?=[\r\n])')
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+
+
+def read_csv(text: str) -> Node:
+    text = text.replace(CELL_BREAK, " ").removesuffix("\x1a")
+    if text.startswith("```"):
+        raise Failure("line 1 is a Markdown code fence, not CSV; remove the fences")
+    hint = _HINT.match(text)
+    separator = hint[1] if hint else separator_of(text)
+    table = table_of(_rows(text[hint.end() :] if hint else text, separator or CELL_BREAK))
+    if table is None or not (separator or isinstance(table, Table)):
+        raise Failure("the file holds no table")
+    if isinstance(table, Table) and separator not in (",", ""):
+        use_decimal_points(table)
+    return table
+
+
+def separator_of(text: str) -> str:
+    """The sign that splits the most rows, most evenly; empty for a table of one column."""
+    lines = list(islice((line for line in _lines(text) if line.strip()), _SAMPLE_LINES))
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+
+    def merit(separator: str) -> tuple[int, int]:
+        widths = [len(row) for row in _reader(iter(lines), separator)]
+        split = Counter(width for width in widths if width > 1)
+        if not split or (widths[0] == 1 and 2 * split.total() < len(widths)):
+            return 0, 0
+        alike, width = max((count, width) for width, count in split.items())
+        # As a share of the rows, because under the wrong sign a line break in quotes starts a row.
+        return 1000 * (split.total() + alike) // len(widths), width
+
+    best = max(_SEPARATORS, key=merit)
+    return best if merit(best)[0] else ""
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    """Forgive stray quotes within a line, as spreadsheets do, but none that swallows the lines after it."""
+    taken: list[str] = []
+    number = 1
+    width, even = 0, False
+
+    def lines() -> Iterator[str]:
+        for line in _lines(text):
+            taken.append(line)
+            yield line
+        taken.append("")  # joins the last row only if that is still inside quotes
+
+    for row in _reader(lines(), separator):
+        if len(taken) > 1:
+            _check_quotes(taken, separator, number)
+        if even and len(row) < width and taken[-1][-1] not in "\r\n" and row[0].strip()[:1] not in ("", "#"):
+            raise Failure(f"the CSV is cut short: line {number} has {len(row)} of {width} cells and no line end")
+        width, even = len(row), len(row) == width or number == 1
+        number += len(taken)
+        taken.clear()
+        yield row
+
+
+def _check_quotes(lines: list[str], separator: str, number: int) -> None:
+    closed = re.sub(rf'" +(?=[{re.escape(separator)}\r\n])', '"', "".join(lines))
+    try:
+        list(_reader(_lines(closed), separator, strict=True))
+    except csv.Error:
+        raise Failure(f"the CSV is broken or cut short: a quote that opens at line {number} is not closed") from None
+
+
+def _reader(lines: Iterator[str], separator: str, *, strict: bool = False) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (found[0] for found in _LINE.finditer(text))

@@ -1,0 +1,160 @@
+"""A tree as fields: a path and a value each, in an order that does not depend on the file's."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from turbo.convert.body import Rules
+from turbo.convert.data.keys import JOINT, column_names, element_keys, first_column, named_columns
+from turbo.convert.data.scope import Scope, scope_of
+from turbo.convert.data.tree import CELL_BREAK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
+from turbo.convert.data.values import spelled
+from turbo.errors import Failure
+
+ROOT = "(root)"
+
+_MAY_CLASH = re.compile(r"[.\[]| \(\d+\)$")
+_NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")
+
+# How often each path was used. Only parts of the tree where two paths can meet have one, as it would not fit for all.
+Seen = dict[str, int] | None
+Add = Callable[[str, str], None]
+
+
+def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add) -> None:
+    """Hand every field to `add`. A string that matches `literal` is given quotes."""
+    walk = _Walk(rules, literal, add)
+    walk.node(tree, "", scope_of(rules), None, 0)
+    if rules.key and walk.unkeyed_columns and not walk.keyed_table:
+        columns = ", ".join(walk.unkeyed_columns[:20])
+        raise Failure(f"key {_quoted(rules.key)} names no column; the columns are {columns}")
+    if not walk.count and rules.select:
+        raise Failure(f"select {_quoted(rules.select)} matches no field")
+    if not walk.count:
+        raise Failure(f"ignore {_quoted(rules.ignore)} leaves no field")
+
+
+class _Walk:
+    def __init__(self, rules: Rules, literal: re.Pattern[str] | None, add: Add) -> None:
+        self.rules, self.literal, self.add = rules, literal, add
+        self.layout = cache(_layout)
+        self.count = 0
+        self.keyed_table = False
+        self.unkeyed_columns: list[str] = []
+
+    def node(self, node: Node, path: str, scope: Scope, seen: Seen, depth: int) -> None:
+        if not isinstance(node, (Object, list, Table)):
+            if not scope.select:
+                value = spelled(node, self.rules.ignore_text)
+                quoted = self.literal and isinstance(node, str) and self.literal.fullmatch(value)
+                self.field(path, f'"{value}"' if quoted else value, seen)
+        elif depth >= MAX_DEPTH:
+            raise too_deep()
+        elif isinstance(node, Table):
+            self.table(node, path, scope)
+        elif isinstance(node, Object) and node.names:
+            self.members(node, path, scope, seen, depth)
+        elif isinstance(node, list) and node:
+            self.elements(node, path, scope, seen, depth)
+        elif not scope.select:
+            self.field(path, "[]" if isinstance(node, list) else "{}", seen)
+
+    def members(self, node: Object, path: str, scope: Scope, seen: Seen, depth: int, keys: Sequence[str] = ()) -> None:
+        members, key_members, may_clash = self.layout(node.names, keys)
+        if may_clash and seen is None:
+            seen = {}
+        before = self.count
+        for group in members, key_members:
+            for step, at in group:
+                if inner := scope.enter(step) if step else scope:
+                    self.node(node.values[at], path + step if path else step[1:], inner, seen, depth + 1)
+            if self.count > before:  # the keys get a line only when nothing else does
+                break
+
+    def elements(self, elements: list[Node], path: str, scope: Scope, seen: Seen, depth: int) -> None:
+        names, labels = element_keys(elements, self.rules.key, scope.ignores_in_elements)
+        keys = tuple(names)
+        order: Iterable[int] = sorted(range(len(labels)), key=labels.__getitem__) if keys else range(len(elements))
+        if seen is None and any("]" in label for label in labels):
+            seen = {}
+        step, own = "", seen
+        for at in order:
+            previous, step = step, f"[{labels[at] if keys else at}]"
+            if seen is None and self.rules.key and step != previous:  # only the user's own key can repeat
+                own = {}
+            element, inner = elements[at], scope.enter(step)
+            if inner and keys and isinstance(element, Object) and element.names:
+                self.members(element, path + step, inner, own, depth + 1, keys)
+            elif inner:
+                self.node(element, path + step, inner, own, depth + 1)
+
+    def table(self, table: Table, path: str, scope: Scope) -> None:
+        names = column_names(table)
+        keys = named_columns(table, self.rules.key)
+        self.keyed_table |= bool(keys)
+        if not keys:
+            self.unkeyed_columns += names
+            keys = [first_column(table, scope.ignores_in_elements)]
+        padding = [""] * len(names)
+
+        def label_of(row: str) -> str:
+            cells = row.split(CELL_BREAK, max(keys) + 1) + padding
+            return spelled(cells[keys[0]]) if len(keys) == 1 else JOINT.join([spelled(cells[at]) for at in keys])
+
+        @cache
+        def columns_in(inner: Scope) -> tuple[Sequence[tuple[str, int]], ...]:
+            steps = sorted(("." + name, at) for at, name in enumerate(names))
+            left = [(step, at) for step, at in steps if (cell := inner.enter(step)) and not cell.select]
+            return [each for each in left if each[1] not in keys], [each for each in left if each[1] in keys]
+
+        table.rows.sort(key=label_of)
+        step, patterns = "", self.rules.ignore_text
+        seen: dict[str, int] = {}
+        for row in table.rows:
+            previous, step = step, f"[{label_of(row)}]"
+            if step != previous:
+                seen = {}
+            inner = scope.enter(step)
+            cells, before = row.split(CELL_BREAK) + padding, self.count
+            for group in columns_in(inner) if inner else ():
+                for column, at in group:
+                    if cells[at] or table.columns[at]:
+                        self.field(path + step + column, spelled(cells[at], patterns), seen)
+                if self.count > before:
+                    break
+
+    def field(self, path: str, value: str, seen: Seen) -> None:
+        if seen is not None:
+            if path in seen or path.endswith(")"):
+                path = _unused(path, seen)
+            else:
+                seen[path] = 1
+        self.count += 1
+        self.add(path or ROOT, value)
+
+
+def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[list[tuple[str, int]], list[tuple[str, int]], bool]:
+    """The step and place of each member in sorted order, the keys apart, and whether two of their paths can meet."""
+    shown = ["" if name == OWN_TEXT else "." + (spelled(name) or '""') for name in names]
+    key_places = {names.index(key) for key in keys if key in names}
+    order = sorted(range(len(names)), key=lambda at: (shown[at], names[at]))
+    return (
+        [(shown[at], at) for at in order if at not in key_places],
+        [(shown[at], at) for at in order if at in key_places],
+        len(set(shown)) < len(shown) or any(_MAY_CLASH.search(step, 1) for step in shown),
+    )
+
+
+def _unused(path: str, seen: dict[str, int]) -> str:
+    """The path, or `path (2)` and so on where it is taken; a name in the data may itself end like that."""
+    number = seen.get(path, 0) + 1
+    if number == 1 and (numbered := _NUMBERED.fullmatch(path)) and seen.get(numbered[1], 0) >= int(numbered[2]):
+        number = 2
+    while number > 1 and f"{path} ({number})" in seen:
+        number += 1
+    seen[path] = number
+    return f"{path} ({number})" if number > 1 else path
+
+
+def _quoted(rules: Sequence[str]) -> str:
+    return ", ".join(f'"{rule}"' for rule in rules)

@@ -1,0 +1,72 @@
+"""Field paths such as `plans[*].price`, which `select` and `ignore` name on data."""
+
+import fnmatch
+import re
+import unicodedata
+from functools import lru_cache
+
+Steps = tuple[str, ...]  # each is ".name" or "[element]"
+Pending = frozenset[Steps]  # what is left of some paths at one place in the data
+
+MAX_STEPS = 100
+ANY_DEPTH = ".**"
+_STEP = re.compile(r"\.[^.\[\]]+|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
+
+
+def parse(text: str) -> Steps:
+    """Raise ValueError, with a message for the user, unless the text is a field path."""
+    # JSONPath starts with "$" and jq with ".".
+    rest = re.sub(r"^\$?\.(?!\.)|^\$(?=\[)", "", unicodedata.normalize("NFC", text).strip())
+    if not rest:
+        raise ValueError(f"{text!r} is not a field path: it names no field")
+    if not rest.startswith("["):
+        rest = "." + rest
+    steps = []
+    at = 0
+    while at < len(rest):
+        found = _STEP.match(rest, at)
+        if not found:
+            raise ValueError(f"{text!r} is not a field path: {_fault(rest[at])}")
+        steps.append(found[0])
+        at = found.end()
+    if len(steps) > MAX_STEPS:
+        raise ValueError(f"{text[:40] + '…'!r} is not a field path: it has more than {MAX_STEPS} steps")
+    return tuple(steps)
+
+
+def _fault(sign: str) -> str:
+    faults = {".": "a name must follow each '.'", "[": "a '[' is not closed", "]": "a ']' has no '['"}
+    return faults.get(sign, "a '.' must stand between ']' and a name")
+
+
+def advance(pending: Pending, step: str) -> Pending:
+    """What is left one step further down. It holds the empty path once a whole path has matched."""
+    kept, moves = _moves(pending, step.startswith("["))
+    return kept.union([rest for pattern, rest in moves if pattern.match(step)])
+
+
+@lru_cache(maxsize=1024)
+def _moves(pending: Pending, element: bool) -> tuple[Pending, list[tuple[re.Pattern[str], Steps]]]:
+    """The paths that outlast any step, and for the others, which step leaves what."""
+    kept: set[Steps] = set()
+    moves = []
+    for path in pending:
+        steps = path
+        while len(steps) > 1 and steps[0] == ANY_DEPTH:
+            kept.add(steps)
+            steps = steps[1:]
+        if not steps:
+            kept.add(steps)
+        elif steps[0] in (".*", ANY_DEPTH):
+            kept.add(steps[1:])
+        if element and steps and steps[0].startswith("."):
+            kept.add(steps)  # `plans.price` is short for `plans[*].price`
+        elif steps and steps[0].startswith("[") == element:
+            # One name in the data may hold dots and brackets, and so stand for several steps.
+            ends = range(1, 2 if element else len(steps) + 1)
+            moves += [(_pattern("".join(steps[:end])), steps[end:]) for end in ends]
+    return frozenset(kept), moves
+
+
+def _pattern(step: str) -> re.Pattern[str]:
+    return re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", "[*]" if step == "[]" else step)))

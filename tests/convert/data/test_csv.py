@@ -41,6 +41,13 @@ READ = {
     "unnamed first column": (",n\n0,x\n", ["[0].n: x"]),
     "years as columns": ("land,2025\nNO,1\n", ["[NO].2025: 1"]),
     "no header": ("2026-01-01,5\n2026-01-02,6\n", ["[2026-01-01].column 2: 5", "[2026-01-02].column 2: 6"]),
+    "names and amounts": ("Rate,4.5\nFee,10\n", ["[Fee].column 2: 10", "[Rate].column 2: 4.5"]),
+    "amount above the header": (
+        "Made,2026-01-02\nRate,4.5\n\nk,a,b\nx,1,2\ny,3,4\n",
+        ["[x].a: 1", "[x].b: 2", "[y].a: 3", "[y].b: 4", "above header[0]: Rate, 4.5"],
+    ),
+    "short header": ("k\nx,a,2\n", ["[x].column 2: a", "[x].column 3: 2"]),
+    "thousands spaces": ("k;a;b\nx;1,5;4\xa0000\n", ["[x].a: 1.5", "[x].b: 4000"]),
     "no rows": ("k,n\n", ["columns[0]: k", "columns[1]: n"]),
     "line break": ('k,n\na,"x\ny;z" \n', ["[a].n: x ↵ y;z"]),
     "inches": ('k,n\na,5" disk\n', ['[a].n: 5" disk']),

@@ -7,6 +7,7 @@ from turbo.convert.data.tree import CELL_BREAK, Table
 _COMMA_NUMBER = re.compile(r"[-+]?(?:\d++|[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})++)(?:,\d++(?:[eE][-+]?\d++)?)?")
 _ANY_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_MARK = re.compile("[,.\xa0\u202f]")
 _TO_POINT = str.maketrans(",", ".", ". \xa0\u202f")
 
 
@@ -22,20 +23,20 @@ def use_decimal_points(table: Table) -> None:
 
 
 def _comma_columns(table: Table) -> set[int]:
-    """`1,234` alone proves nothing, and `1.5` or `1,2,3` shows that its column's commas mean something else."""
+    """`1,234` or `1.234` alone proves nothing, and `1.5` or `1,2,3` shows that a column is something else."""
     if not any("," in row for row in table.rows):
         return set()
-    with_commas, certain, refuted = set(), set(), set()
+    marked, certain, refuted = set(), set(), set()
     for row in table.rows:
         for at, written in enumerate(row.split(CELL_BREAK)):
-            if at in refuted or not ("," in written or "." in written):
+            if at in refuted or not _MARK.search(written):
                 continue
             cell = written.strip()
             if not _COMMA_NUMBER.fullmatch(cell):
                 if _ANY_NUMBER.fullmatch(cell):
                     refuted.add(at)
-            elif "," in cell:
-                with_commas.add(at)
-                if at not in certain and not _MAY_BE_THOUSANDS.fullmatch(cell):
+            elif "," in cell or "." not in cell:
+                marked.add(at)
+                if "," in cell and not _MAY_BE_THOUSANDS.fullmatch(cell):
                     certain.add(at)
-    return with_commas - refuted if certain - refuted else set()
+    return marked - refuted if certain - refuted else set()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from turbo.convert.body import Rules
-from turbo.convert.data.keys import JOINT, column_names, element_keys, first_column, named_columns
+from turbo.convert.data.keys import column_names, element_keys, first_column, named_columns, row_labeller
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
@@ -18,6 +18,7 @@ _NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")
 
 # How often each path was used. Only parts of the tree where two paths can meet have one, as it would not fit for all.
 Seen = dict[str, int] | None
+Members = list[tuple[str, int]]  # the step to each, and its place among the values
 Add = Callable[[str, str], None]
 
 
@@ -52,6 +53,8 @@ class _Walk:
             raise too_deep()
         elif isinstance(node, Table):
             self.table(node, path, scope)
+            if node.above:
+                self.members(Object(("above header",), (node.above,)), path, scope, seen, depth)
         elif isinstance(node, Object) and node.names:
             self.members(node, path, scope, seen, depth)
         elif isinstance(node, list) and node:
@@ -95,45 +98,43 @@ class _Walk:
         if not keys:
             self.unkeyed_columns += names
             keys = [first_column(table, scope.ignores_in_elements)]
+        label_of = row_labeller(keys)
         padding = [""] * len(names)
 
-        def label_of(row: str) -> str:
-            cells = row.split(CELL_BREAK, max(keys) + 1) + padding
-            return spelled(cells[keys[0]]) if len(keys) == 1 else JOINT.join([spelled(cells[at]) for at in keys])
-
         @cache
-        def columns_in(inner: Scope) -> tuple[Sequence[tuple[str, int]], ...]:
+        def columns_in(inner: Scope) -> tuple[Members, Members]:
             steps = sorted(("." + name, at) for at, name in enumerate(names))
             left = [(step, at) for step, at in steps if (cell := inner.enter(step)) and not cell.select]
             return [each for each in left if each[1] not in keys], [each for each in left if each[1] in keys]
 
         table.rows.sort(key=label_of)
-        step, patterns = "", self.rules.ignore_text
+        label, patterns = None, self.rules.ignore_text
         seen: dict[str, int] = {}
         for row in table.rows:
-            previous, step = step, f"[{label_of(row)}]"
-            if step != previous:
+            previous, label = label, label_of(row)
+            if label != previous:
                 seen = {}
-            inner = scope.enter(step)
+            inner = scope.enter(f"[{label}]")
             cells, before = row.split(CELL_BREAK) + padding, self.count
             for group in columns_in(inner) if inner else ():
                 for column, at in group:
-                    if cells[at] or table.columns[at]:
-                        self.field(path + step + column, spelled(cells[at], patterns), seen)
+                    if table.columns[at] or cells[at]:
+                        self.field(f"{path}[{label}]{column}", spelled(cells[at], patterns), seen)
                 if self.count > before:
                     break
 
     def field(self, path: str, value: str, seen: Seen) -> None:
+        path = path or ROOT
         if seen is not None:
-            if path in seen or path.endswith(")"):
+            if path in seen or path[-1] == ")":
                 path = _unused(path, seen)
             else:
                 seen[path] = 1
         self.count += 1
-        self.add(path or ROOT, value)
+        self.add(path, value)
 
 
-def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[list[tuple[str, int]], list[tuple[str, int]], bool]:
+def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Members, bool]:
     """The step and place of each member in sorted order, the keys apart, and whether two of their paths can meet."""
     shown = ["" if name == OWN_TEXT else "." + (spelled(name) or '""') for name in names]
     key_places = {names.index(key) for key in keys if key in names}

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from turbo.convert.data.tree import CELL_BREAK, Object, Table
+from turbo.convert.data.tree import CELL_BREAK, Node, Object, Table
 from turbo.convert.data.values import spelled
 
 MAX_TITLE_ROWS = 30
 _SAMPLE = 200
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ T-]*+[%)Z]?")  # a number, a date or a time
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$€£]?\d++(?:[,. ]\d{3}(?!\d))*(?:[.,]\d++)?[%)]?")  # but no year
 
 Row = list[str]
 
@@ -38,7 +39,9 @@ def table_of(rows: Iterator[Row]) -> Table | Object | None:
             joined.append(CELL_BREAK.join(row))
     if not joined:
         return Object(("columns",), (list(filter(None, columns)),))
-    return Table(columns, joined, min(map(_indent, sample[top:])))
+    titles = ([cell.strip() for cell in row if cell.strip()] for row in sample[:top])
+    above: list[Node] = [", ".join(cells) for cells in titles if any(_amounts(cells[1:]))]
+    return Table(columns, joined, min(map(_indent, sample[top:])), above)
 
 
 def _header_place(rows: list[Row], gaps: set[int]) -> int:
@@ -52,7 +55,8 @@ def _header_place(rows: list[Row], gaps: set[int]) -> int:
     under = rows[top + 1 :]
     # Dropping rows is the one step that could lose data, so what is left must look like a table with a header.
     tabular = top in gaps or (under and 2 * sum(len(row) > 1 for row in under) >= len(under))
-    return top if tabular and not _is_data(rows[top]) and not _is_title(rows, top, width, gaps) else 0
+    heads = not (_is_data(rows[top]) or any(_amounts(rows[top])) or _is_title(rows, top, width, gaps))
+    return top if tabular and heads else 0
 
 
 def _is_title(rows: list[Row], at: int, width: int, gaps: set[int]) -> bool:
@@ -63,10 +67,11 @@ def _is_title(rows: list[Row], at: int, width: int, gaps: set[int]) -> bool:
         return True
     if width == 1:
         return at == 0 and set_apart and len(rows) > 2
+    wide = next(place for place in range(at, len(rows) + 1) if place == len(rows) or len(rows[place]) >= width)
+    if at < wide < len(rows) and wide in gaps and wide + 1 not in gaps and _is_words(rows[wide], width):
+        return True  # one of several short rows that a blank one parts from the header
     # Names of column groups, or a title with a separator in it: the next row holds words, and the one after, figures.
     header_follows = at + 2 < len(rows) and _is_words(rows[at + 1], width) and not _is_words(rows[at + 2], 0)
-    if len(row) < width and set_apart and _is_words(rows[at + 1], width):
-        return True
     return header_follows and (filled + (not row[0].strip()) < width or set_apart or row[0].startswith("# "))
 
 
@@ -77,8 +82,13 @@ def _is_words(row: Row, width: int) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    """Years and sizes may head columns, but not the first."""
-    return bool(_FIGURE.fullmatch(row[0].strip()))
+    """Years and dates may head any column but the first; amounts do not head them all."""
+    rest = row[_indent(row) + 1 :]
+    return bool(_FIGURE.fullmatch(row[0].strip()) or (rest and all(_amounts(rest))))
+
+
+def _amounts(cells: Row) -> list[bool]:
+    return [bool(_AMOUNT.fullmatch(cell.strip())) for cell in cells]
 
 
 def _indent(row: Row) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from turbo.convert.data.tree import Node, Object, Table
+from turbo.convert.data.tree import CELL_BREAK, Node, Object, Table
 from turbo.convert.data.values import spelled
 
 USUAL_KEYS = ("id", "slug", "key", "name", "title")
@@ -45,6 +45,18 @@ def named_columns(table: Table, wanted: Sequence[str]) -> list[int]:
 def first_column(table: Table, ignored: Ignored) -> int:
     names = column_names(table)
     return next((at for at in range(table.first, len(names)) if not ignored(names[at])), table.first)
+
+
+def row_labeller(keys: list[int]) -> Callable[[str], str]:
+    if keys == [0]:
+        return lambda row: spelled(row.partition(CELL_BREAK)[0])
+    padding = [""] * max(keys)
+
+    def label(row: str) -> str:
+        cells = row.split(CELL_BREAK) + padding
+        return JOINT.join([spelled(cells[at]) for at in keys])
+
+    return label
 
 
 def column_names(table: Table) -> list[str]:

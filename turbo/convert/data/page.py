@@ -1,5 +1,6 @@
 """Fields as a page, built in runs so that millions of them are never held one by one."""
 
+import re
 from zlib import crc32
 
 from turbo.convert.text import escape, escape_starts
@@ -12,6 +13,13 @@ MAX_UNPACKED_FIELDS = 10_000
 MAX_GROWTH = 25
 SPARE_ROOM = 30_000_000
 _RUN = 512  # fields in a pack, on average
+# Most runs hold nothing to escape, and these find that out ten times as fast as escaping does.
+_MAY_BE_MARKUP = (
+    re.compile(r"[\\`*~<&]"),
+    re.compile(r"\][(:]"),
+    re.compile(r"_(?:(?![^\W_])|(?<![^\W_]_))"),
+    re.compile(r"\n[^\[a-zA-Z]"),
+)
 
 
 class FieldPage:
@@ -43,5 +51,7 @@ class FieldPage:
         self._count += len(self._run)
         self._run.clear()
         self._packs.append(pack(fields))
-        markdown = escape_starts(escape((fields + "\n").replace("\t\n", ":\n").replace("\t", ": ")[:-1]))
-        self._text.append("- " + markdown.replace("\n", "\n- ") + "\n")
+        lines = f"\n{fields}\n".replace("\t\n", ":\n").replace("\t", ": ")[:-1]
+        if any(pattern.search(lines) for pattern in _MAY_BE_MARKUP):
+            lines = escape_starts(escape(lines))
+        self._text.append(lines.replace("\n", "\n- ")[1:] + "\n")

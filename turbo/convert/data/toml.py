@@ -21,7 +21,7 @@ def read_toml(text: str) -> Node:
             raise Failure("the file holds no TOML keys")
         return _node(document)
     except ValueError as error:
-        reason = str(error).replace("end of document", f"line {text.rstrip().count(chr(10)) + 1}")
+        reason = str(error).replace("at end of document", f"at line {text.rstrip().count(chr(10)) + 1}")
         raise Failure(f"the TOML is broken or cut short: {reason}") from None
 
 

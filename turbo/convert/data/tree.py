@@ -21,7 +21,8 @@ class Object:
 class Table:
     columns: list[str]  # empty where the header names none
     rows: list[str]  # the cells of each, joined by CELL_BREAK; none has more cells than there are columns
-    first: int = 0  # the first column in use
+    first: int  # the first column in use
+    above: list["Node"]  # rows above the header that hold an amount, and so are more than a title
 
 
 # A str is a string. Bytes are a value that was written without quotes, such as a number, in its own spelling.

@@ -7,6 +7,7 @@ from turbo.convert.text import lines, without
 
 LINE_BREAK = " ↵ "
 
+_CONSTANTS = {None: "null", True: "true", False: "false"}
 _COMMON = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|true|false|null|NaN|-?Infinity|\[\]|\{\}|"
 _YAML = (
     r"~|Null|NULL|True|TRUE|False|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[-+]?\.(?:inf|Inf|INF|nan|NaN|NAN)"
@@ -19,10 +20,8 @@ YAML_LITERAL = re.compile(f'"*+(?:{_YAML}|{_COMMON})"*+', re.ASCII)
 
 def spelled(value: Scalar, patterns: tuple[str, ...] = ()) -> str:
     """The value on one line and without quotes, less the matches of `ignore_text`."""
-    if isinstance(value, bytes):
-        value = value.decode()
-    elif not isinstance(value, str):
-        value = "null" if value is None else "true" if value else "false"
+    if not isinstance(value, str):
+        value = value.decode() if isinstance(value, bytes) else _CONSTANTS[value]
     if value.isascii() and value.isprintable():
         return (without(patterns, value) if patterns else value).strip()
     return without(patterns, lines(value)).strip().replace("\t", " ").replace("\n", LINE_BREAK)

@@ -1,39 +1,30 @@
 """PDF files: opening one with pypdf, and refusing one whose text is locked, damaged or only a picture."""
 
 import io
-import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from logging.handlers import BufferingHandler
 from typing import Any
 
 from lxml import etree
-from pypdf import PageObject, PdfReader
+from pypdf import PdfReader
 from pypdf.errors import FileNotDecryptedError, LimitReachedError
-from pypdf.generic import StreamObject
 
 from turbo.convert.documents.parts import damaged
+from turbo.convert.documents.pdf_damage import check_content, check_end, watching_for_loss
 from turbo.convert.documents.pdf_fonts import Font
 from turbo.convert.documents.pdf_lines import Line, lines_of
 from turbo.convert.documents.pdf_margins import body_lines
 from turbo.convert.documents.pdf_text import tree_of
 from turbo.errors import Failure
 
-# Sound files cause many warnings too. These mean that text was skipped.
-_LOSS = re.compile(r"(?i)decompress|impossible to decode|invalid stream|stream ended|incomplete|truncated")
 _BLOCK_TAGS = {"/P", "/LI", "/TR", "/TOCI", "/Title", "/Caption", "/H", *(f"/H{level}" for level in range(1, 7))}
 
 
 def read(data: bytes) -> tuple[etree._Element, str]:
     """The text as HTML elements, and the title."""
-    # A file that was cut inside an update still holds an older, complete version, which pypdf would read.
-    _, end, rest = data.rpartition(b"%%EOF")
-    if not end or re.match(rb"\s*(?:\d+ \d+ obj|xref)", rest) or b"endobj" in rest:
-        raise damaged("the PDF has no end marker")
+    check_end(data)
     try:
-        with _watching_for_loss():
+        with watching_for_loss():
             reader = PdfReader(io.BytesIO(data))
             pages, title = list(_pages(reader)), _title(reader)
     except (Failure, MemoryError):
@@ -50,25 +41,6 @@ def read(data: bytes) -> tuple[etree._Element, str]:
     return tree_of(lines), title
 
 
-@contextmanager
-def _watching_for_loss() -> Iterator[None]:
-    """pypdf only logs a stream that it cannot unpack, and goes on with an empty page."""
-    logger, log = logging.getLogger("pypdf"), _Losses(1)
-    logger.addHandler(log)
-    try:
-        yield
-    finally:
-        logger.removeHandler(log)
-    if log.buffer:
-        raise damaged(log.buffer[0].getMessage())
-
-
-class _Losses(BufferingHandler):
-    def emit(self, record: logging.LogRecord) -> None:
-        if _LOSS.search(record.getMessage()):
-            self.buffer.append(record)
-
-
 def _pages(reader: PdfReader) -> Iterator[list[Line]]:
     pages = list(reader.pages)
     tree: Any = reader.root_object["/Pages"]
@@ -77,18 +49,8 @@ def _pages(reader: PdfReader) -> Iterator[list[Line]]:
     blocks = _tagged_blocks(reader)
     fonts: dict[int, Font] = {}
     for number, page in enumerate(pages, 1):
-        if not _is_whole(page):
-            raise damaged(f"the content of page {number} is missing")
         yield lines_of(page, number, blocks[getattr(page.indirect_reference, "idnum", 0)], fonts)
-
-
-def _is_whole(page: PageObject) -> bool:
-    contents: Any = page.get("/Contents")
-    if not hasattr(contents, "idnum") and not contents:
-        return True  # a blank page
-    contents = contents.get_object()
-    streams = [part.get_object() for part in contents] if isinstance(contents, list) else [contents]
-    return all(isinstance(stream, StreamObject) for stream in streams)
+        check_content(page, number)
 
 
 def _tagged_blocks(reader: PdfReader) -> dict[int, dict[int, int]]:

@@ -1,5 +1,6 @@
 """What a PDF has only because it has pages: running headers and footers, page numbers, and the place of footnotes."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -10,6 +11,7 @@ from turbo.convert.documents.pdf_lines import Line
 MARGIN = 0.2  # the share of the page's height, at its top and at its foot, in which running lines are looked for
 MAX_ROWS = 4  # of one header or footer
 
+_RIM = 0.07  # the share in which body text hardly ever stands
 _NUMBER = re.compile(r"(?<!\d[.,])\b(?:[0-9]{1,5}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))\b(?![.,]\d)")
 _PAGE_WORD = r"page|p\.|pg\.?|p[aá]g\.?|p[aá]gina|seite|side|sida|sivu|strona|strana|стр\.?|страница"
 _PAGE_NUMBER = re.compile(
@@ -73,7 +75,7 @@ def _running(pages: Sequence[Page], size: float) -> set[Line]:
         running |= repeated
         if len(repeated) >= 3 and heights[slot] == len(lines):  # a chapter of one page has its header only once
             sizes = {line.size for line in repeated if line.size <= size}
-            running.update(line for line in lines if line.size in sizes and _is_in_margin(line, 0.07))
+            running.update(line for line in lines if line.size in sizes and _is_in_margin(line, _RIM))
     return running
 
 
@@ -84,7 +86,11 @@ def _outer(from_edge: Sequence[Line]) -> list[Line]:
     for count, row in enumerate(rows[:MAX_ROWS], 1):
         if not _is_in_margin(row[0], MARGIN):
             break
-        if count == len(rows) or abs(rows[count][0].top - row[0].top) > 1.7 * min(row[0].size, rows[count][0].size):
+        line, inner = row[0], rows[count][0] if count < len(rows) else None
+        gap = abs(inner.top - line.top) / min(line.size, inner.size) if inner else math.inf
+        if inner and line.in_cells and inner.in_cells and gap < 3 and line.size >= inner.size:
+            break  # a table
+        if gap > 1.7:
             outer = [line for row in rows[:count] for line in row]
     return outer
 
@@ -112,10 +118,12 @@ def _likenesses(line: Line, size: float) -> Iterator[Hashable]:
     yield line.text, line.size
     if line.size > 1.1 * size and not _PAGE_NUMBER.fullmatch(line.text):
         return
+    aside = line.in_cells or line.size < size or 2 * line.top > line.page_height or _is_in_margin(line, _RIM)
     for found in _NUMBER.finditer(line.text):
         offset = line.page - _value(found[0])
         before, after = line.text[: found.start()], line.text[found.end() :]
-        if offset >= 0 or not re.search(r"[^\W\d]", before + after) or re.search(rf"(?i)\b(?:{_PAGE_WORD}) $", before):
+        named = re.search(rf"(?i)\b(?:{_PAGE_WORD}) $", before) or not re.search(r"[^\W\d]", before + after)
+        if named or (offset >= 0 and aside):
             yield before, offset, after
         if offset >= 0 and (line.in_cells or line.size < size) and not (before and after):
             yield offset  # beside the name of a chapter

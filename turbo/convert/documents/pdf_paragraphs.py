@@ -56,6 +56,8 @@ class _Layout:
                 drops[line.size][round(drop, 1)] += 1
         for ends in self.ends.values():
             ends.sort()
+        outdents = Counter(_column(lines[at]) for at in self.wrapped if self._shift(at + 1) < -0.7)
+        self.first_lines = {left for left, count in outdents.items() if 10 * count > 8 * max(len(self.ends[left]), 3)}
         self.pitches = {size: counts.most_common(1)[0][0] for size, counts in drops.items()}
         # Word processors keep the space at which they break a line, so a line without one ends its paragraph.
         self.keeps_spaces = 5 * sum(lines[at].ends_in_space for at in self.wrapped) > 4 * max(len(self.wrapped), 5)
@@ -84,12 +86,12 @@ class _Layout:
             return room < 0.12 and not (second and before.bold and not line.bold and room > 0)
         if line.text[0].islower() and room < 0:
             return True
-        if self._is_indented(at, second) or (self.keeps_spaces and not before.ends_in_space):
+        close = self.spaced and drop is not None  # where space parts paragraphs, the lack of it says most
+        if self._is_indented(at, second) or (self.keeps_spaces and not before.ends_in_space and not close):
             return False
         if justified:
             return before.right > self._margin(at - 1)[0] - 0.6 * before.size
-        # Where space parts paragraphs, the lack of it counts for more than a line that is a little short.
-        return room < (0.12 if self.spaced and drop is not None else 0.01)
+        return room < (0.12 if close else 0.01)
 
     def _parted(self, line: Line, following: Line) -> bool:
         pitch = self.pitches.get(line.size, 1.35 * line.size)
@@ -104,7 +106,7 @@ class _Layout:
         before, line, *after = self.lines[at - 1 : at + 2]
         if second and (_MARK.match(before.text) or BULLET.match(before.text)):
             return self._shift(at) < -0.7  # an item's lines hang under its first
-        if abs(self._shift(at)) > 0.7 and not second:
+        if _column(line) in self.first_lines or (abs(self._shift(at)) > 0.7 and not second):
             return True
         if not after or self._parted(line, after[0]) or _MARK.match(after[0].text) or BULLET.match(after[0].text):
             return False

@@ -1,0 +1,116 @@
+import io
+import zipfile
+
+import pytest
+
+from turbo.convert.body import Body
+from turbo.convert.documents import convert, recognise
+from turbo.errors import Failure
+
+PREFIXES = {"office": "office", "text": "text", "table": "table", "style": "style", "draw": "drawing"}
+# One declaration a line: odfpy then declares the same prefixes again, and fails on its own XML.
+NAMESPACES = "".join(f'\nxmlns:{p}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for p, n in PREFIXES.items())
+NAMESPACES += ' xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:dc="http://purl.org/dc/elements/1.1/"'
+STYLES = """<office:styles>
+<style:style style:name="Kop" style:default-outline-level="3"/>
+<style:style style:name="Clause" style:parent-style-name="Kop"/>
+<style:style style:name="Plain" style:parent-style-name="Kop" style:default-outline-level=""/>
+<style:style style:name="Loop" style:parent-style-name="Loop"/>
+<text:list-style style:name="L"><text:list-level-style-number text:level="2"/></text:list-style>
+</office:styles>"""
+
+
+def document(body, **more):
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.text",
+        "content.xml": f"<office:document-content {NAMESPACES}><office:body>\n<office:text>{body}</office:text>"
+        "</office:body></office:document-content>",
+        "styles.xml": f"<office:document-styles {NAMESPACES}>{STYLES}</office:document-styles>",
+        "meta.xml": f"<office:document-meta {NAMESPACES}><office:meta><dc:title>Rules</dc:title></office:meta>"
+        "</office:document-meta>",
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in (parts | more).items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
+def tag(name, *inner):
+    return f"<{name}>{''.join(inner)}</{name.split()[0]}>"
+
+
+def p(*inner, style="Standard"):
+    return tag(f'text:p text:style-name="{style}"', *inner)
+
+
+def items(*inner, attributes=""):
+    return tag(f"text:list {attributes}", *(tag("text:list-item", item) for item in inner))
+
+
+def cell(text, times=1):
+    return tag(f'table:table-cell table:number-columns-repeated="{times}"', p(text))
+
+
+def row(*cells, times=1):
+    return tag(f'table:table-row table:number-rows-repeated="{times}"', *cells)
+
+
+DELETION = tag("text:tracked-changes", tag('text:changed-region text:id="c"', tag("text:deletion", p("Gone"))))
+START, END = '<text:change-start text:change-id="c"/>', '<text:change-end text:change-id="c"/>'
+TEXTS = {
+    "heading": (tag('text:h text:outline-level="2"', tag("text:number", "1."), "Tea"), "## Tea"),
+    "heading by style": (p("Tea", style="Clause"), "### Tea"),
+    "level taken away": (p("Tea", style="Plain"), "Tea"),
+    "styles in a circle": (p("Tea", style="Loop"), "Tea"),
+    "numbered heading": (items(tag("text:h", "Tea")), "# Tea"),
+    "white space": (p('a<text:s text:c="300000000"/>b<text:tab/>c<text:line-break/>d\ne'), "a b c  \nd e"),
+    "lists": (
+        items(p("A") + items(p("B")), p("C") + p("D"), attributes='text:style-name="L"'),
+        "- A\n  1. B\n- C\n\n  D",
+    ),
+    "section": (tag('text:section text:protected="maybe"', p("Tea")), "Tea"),
+    "link": (p(tag('text:a xlink:href="https://example.com/"', "Tea")), "[Tea](https://example.com/)"),
+    "notes, comments, frames": (
+        p("a", tag("text:note", p("x")), "b", tag("office:annotation", p("x")), "c", tag("draw:frame", p("x")), "d"),
+        "abcd",
+    ),
+    "deletion moved away": (DELETION + p('a<text:change text:change-id="c"/>b'), "ab"),
+    "deletion in place": (DELETION + p("a", START, "x") + p("y", END, "b"), "a\n\nb"),
+    "deletion without an end": (DELETION + p("a", START, "b"), "ab"),
+    "insertion": (DELETION.replace("deletion", "insertion") + p("a", START, "b", END), "ab"),
+    "repeated and covered cells": (
+        tag(
+            "table:table",
+            tag("table:table-header-rows", row(cell("A"), "<table:covered-table-cell/>", cell("B"), cell("", 16000))),
+            row(cell("x", 2), cell("y"), times=2),
+            row(cell("", 16000), times=1_000_000),
+        ),
+        "| A |  | B |\n| --- | --- | --- |\n| x | x | y |\n| x | x | y |",
+    ),
+}
+
+
+@pytest.mark.parametrize("body, text", TEXTS.values(), ids=TEXTS)
+def test_body_becomes_markdown(body, text, capfd):
+    page = convert(Body(document(body)))
+    assert (page["title"], page["text"]) == ("Rules", text + "\n")
+    assert capfd.readouterr() == ("", "")
+
+
+REFUSED = {
+    "cut zip": (document(p("Tea"))[:300], "cut short"),
+    "cut XML": (document("", **{"content.xml": f"<office:document-content {NAMESPACES}>{p('Tea')}"}), "cut short"),
+    "password": (document("", **{"META-INF/manifest.xml": "<manifest:encryption-data/>"}), "password"),
+    "too deep": (document(p("<text:span>" * 2000 + "</text:span>" * 2000)), "depth"),
+    "repeats": (document(tag("table:table", row(cell("x", 1000), times=1000))), "repeated table cells"),
+    "no text": (document(p()), "no text"),
+}
+
+
+@pytest.mark.parametrize("data, cause", REFUSED.values(), ids=REFUSED)
+def test_a_document_that_cannot_be_read_whole_is_refused(data, cause, capfd):
+    assert recognise(Body(data)) == "odt"
+    with pytest.raises(Failure, match=cause):
+        convert(Body(data))
+    assert capfd.readouterr() == ("", "")

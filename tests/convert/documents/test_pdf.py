@@ -1,0 +1,198 @@
+import io
+import random
+import subprocess
+import textwrap
+import zlib
+
+import pytest
+from pypdf import PdfWriter
+
+from turbo.convert.body import Body
+from turbo.convert.documents import convert
+from turbo.errors import Failure
+
+WORDS = "tenant shall return keys before leaving and pays for any third-party damage within thirty days of notice"
+FONTS = (
+    b"<</Font <</R <</Subtype/Type1/BaseFont/Courier/Encoding <</Differences [1 /fi /twosuperior]>> >> "
+    b"/B <</Subtype/Type1/BaseFont/Courier-Bold/Encoding/WinAnsiEncoding>> "
+    b"/W <</Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>> >> >>"
+)
+
+
+def pdf(*pages, pack=zlib.compress):
+    """A file whose pages have these content streams."""
+    kids = b" ".join(b"%d 0 R" % (3 + 2 * at) for at in range(len(pages)))
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids [%s]>>" % (len(pages), kids)]
+    for content in pages:
+        packed, page = pack(content.encode("cp1252")), b"<</Type/Page/Parent 2 0 R/MediaBox [0 0 500 800]"
+        objects.append(page + b"/Resources %s/Contents %d 0 R>>" % (FONTS, len(objects) + 2))
+        objects.append(b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(packed), packed))
+    data, table = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
+    for number, written in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(data)
+        data += b"%d 0 obj\n%s\nendobj\n" % (number, written)
+    return data + table + b"trailer <</Root 1 0 R/Size %d>>\nstartxref\n%d\n%%%%EOF\n" % (len(objects) + 1, len(data))
+
+
+def line(text, top, left=70, size=10, font="W"):
+    return f"BT /{font} {size} Tf {left} {800 - top} Td ({text}) Tj ET\n"
+
+
+def lines(*texts, top=100, **style):
+    return "".join(line(text, top + 12 * at, **style) for at, text in enumerate(texts) if text)
+
+
+def blocks(data):
+    return [unit.value for unit in convert(Body(data))["units"]]
+
+
+def prose(count):
+    chance = random.Random(1)
+
+    def sentence():
+        return " ".join(chance.choices(WORDS.split(), k=chance.randint(8, 20))).capitalize() + "."
+
+    return [" ".join(sentence() for _ in range(chance.randint(1, 4))) for _ in range(count)]
+
+
+def typeset(paragraphs):
+    """Pages with a running header and footer, and paragraphs marked by their indent alone."""
+    rows = [row for text in paragraphs for row in textwrap.wrap(text, 60, initial_indent="   ")]
+    pages = []
+    for number, start in enumerate(range(0, len(rows), 45), 1):
+        body = (line(r.strip(), 100 + 12 * at, 88 if r[0] == " " else 70) for at, r in enumerate(rows[start:][:45]))
+        pages.append(line("Terms of lease", 40) + "".join(body) + line(f"Acme Ltd, page {number}", 770))
+    return pdf(*pages)
+
+
+@pytest.mark.parametrize("added", range(0, 60, 6))
+def test_words_added_early_change_no_later_paragraph(added):
+    paragraphs = prose(40)
+    paragraphs[1] = "New " * added + paragraphs[1]
+    assert blocks(typeset(paragraphs)) == paragraphs
+
+
+LAYOUTS = {
+    "ragged": "",
+    "justified columns": "body { columns: 2 } p { text-align: justify; margin: 0; text-indent: 2em }",
+}
+
+
+@pytest.mark.needs("chromium")
+@pytest.mark.parametrize("style", LAYOUTS.values(), ids=LAYOUTS)
+def test_a_page_that_chromium_printed_gives_its_paragraphs_back(style, tmp_path):
+    paragraphs = prose(70)
+    markup = f"<!doctype html><title>Lease</title><style>{style}</style><h1>Terms</h1><p>" + "<p>".join(paragraphs)
+    (tmp_path / "a.html").write_text(markup)
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"]
+    command = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile", "--print-to-pdf=a.pdf", "a.html"]
+    subprocess.run(command + offline, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    page = convert(Body((tmp_path / "a.pdf").read_bytes()))
+    assert page["title"] == "Lease"
+    assert page["text"] == "\n\n".join(["# Terms", *paragraphs]) + "\n"
+
+
+FULL = "The tenant shall return all of the keys before the day of"
+HEAD, ROW = line("Plan", 100) + line("Price", 100, 300), "BT /W 10 Tf 70 688 Td [({}) -9000 ({})] TJ ET\n"
+TEXTS = {
+    "ligature, but no other sign": ([line(r"\001ne x\002", 100, font="R")], "fine x²"),
+    "headings and bullets": (
+        [line("Terms", 70, size=18) + line("Keys", 85, font="B") + lines("• One thing", "• Another thing")],
+        "# Terms\n\n#### Keys\n\n- One thing\n- Another thing",
+    ),
+    "short lines stay apart": ([lines("Acme Ltd", "Main Street", "Leeds")], "Acme Ltd\n\nMain Street\n\nLeeds"),
+    "divided word": ([lines(f"{FULL} termi-", "nation.")], f"{FULL} termination."),
+    "compound": ([lines(f"{FULL} out-", "put, or out-put.")], f"{FULL} out-put, or out-put."),
+    "suspended hyphen": ([lines(f"{FULL} pre-", "and post-war.")], f"{FULL} pre- and post-war."),
+    "page numbers": (
+        [lines(FULL) + line("- 1 -", 770), lines("leaving.") + line("- 2 -", 770)],
+        f"{FULL} leaving.",
+    ),
+    "number of the only page": ([lines("Tea", "Page 1 of 1")], "Tea"),
+    "figures": ([lines("Tea") + line("49", 770), lines("Cake") + line("12", 770)], "Tea\n\n49\n\nCake\n\n12"),
+    "numbered headings": (
+        [line(f"Article {n}", 60, size=18) + lines(text) for n, text in enumerate(["Green tea.", "Lemon cake."], 1)],
+        "# Article 1\n\nGreen tea.\n\n# Article 2\n\nLemon cake.",
+    ),
+    "numbered lines": (
+        [lines(f"Question {n}", "", text) for n, text in enumerate(["Tea?", "Cake?"], 1)],
+        "Question 1\n\nTea?\n\nQuestion 2\n\nCake?",
+    ),
+    "a header that differs": (
+        [line("Alice", 40) + lines("Tea"), line("Bob", 40) + lines("Cake")],
+        "Alice\n\nTea\n\nBob\n\nCake",
+    ),
+    "pages that are alike": ([lines("Tea"), lines("Tea")], "Tea\n\nTea"),
+    "tagged header": ([f"/Artifact <</Type/Pagination>> BDC {line('Draft', 40)} EMC {lines('Tea')}"], "Tea"),
+    "footnote": (
+        [lines(FULL) + line("1 Or later.", 740, size=8), lines("leaving.")],
+        f"{FULL} leaving.\n\n1 Or later.",
+    ),
+    "table head on each page": (
+        [HEAD + ROW.format("Basic", 9), HEAD + ROW.format("Large", 49)],
+        "Plan Price\n\nBasic 9\n\nLarge 49",
+    ),
+    "columns": ([lines(FULL[:30], "the keys before leaving and so") + lines("forth.", left=270)],
+                f"{FULL[:30]} the keys before leaving and so forth."),
+    "turned page": (["0 1 -1 0 800 0 cm " + lines(FULL, "leaving.", "", "Tea", top=400)], f"{FULL} leaving.\n\nTea"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("pages, text", TEXTS.values(), ids=TEXTS)
+def test_lines_become_markdown(pages, text):
+    assert convert(Body(pdf(*pages)))["text"] == text + "\n"
+
+
+def test_a_watermark_does_not_part_a_paragraph():
+    mark = "q .7 .7 -.7 .7 300 -200 cm " + line("DRAFT", 400, size=60) + "Q "
+    pages = lines(*[FULL.lower()] * 4) + mark, lines(*["and " + FULL[4:]] * 4) + mark
+    assert blocks(pdf(*pages)) == [" ".join([FULL.lower()] * 4 + ["and " + FULL[4:]] * 4)]
+
+
+def locked(password):
+    writer, saved = PdfWriter(clone_from=io.BytesIO(pdf(lines("Tea")))), io.BytesIO()
+    writer.encrypt(password, "owner", algorithm="AES-128")
+    writer.write(saved)
+    return saved.getvalue()
+
+
+READABLE = {
+    "locked against editing only": locked(""),
+    "junk after the end": pdf(lines("Tea")) + b"<html></html>",
+    "no checksum": pdf(lines("Tea"), pack=lambda data: zlib.compress(data)[:-4]),
+    "wrong offsets": pdf(lines("Tea")).replace(b"%PDF-1.4\n", b"%PDF-1.4\n% shifted\n"),
+    "a blank page": pdf("", lines("Tea")),
+}
+
+
+@pytest.mark.parametrize("data", READABLE.values(), ids=READABLE)
+def test_an_odd_but_whole_file_is_read_quietly(data, capfd):
+    assert blocks(data) == ["Tea"]
+    assert capfd.readouterr() == ("", "")
+
+
+TWO = lines("Tea"), lines(*prose(3))
+REFUSED = {
+    "scan": (pdf("0 0 10 10 re f"), "no text"),
+    "scan with page numbers": (pdf(line("1", 770), line("2", 770)), "no text"),
+    "password": (locked("secret"), "needs a password"),
+    "cut": (pdf(*TWO)[:-20], "cut short"),
+    "cut inside an update": (pdf(*TWO) + b"7 0 obj\n<<", "cut short"),
+    "corrupt stream": (pdf(*TWO, pack=lambda data: b"x\x9c\xff" + data), "damaged"),
+    "stream that stops early": (pdf(*TWO, pack=lambda data: zlib.compress(data + bytes(99), 0)[:-50]), "incomplete"),
+    "changed stream": (pdf(*TWO, pack=lambda data: zlib.compress(data, 0).replace(b"Tea", b"Sea")), "incomplete"),
+    "lost content": (pdf(*TWO).replace(b"6 0 obj", b"       "), "damaged"),
+    "lost page": (pdf(*TWO).replace(b"5 0 obj", b"       "), "damaged"),
+    "lost fonts": (pdf(*TWO).replace(b"/Resources", b"/Rxxxxxxxx", 1), "fonts of page 1"),
+}
+
+
+@pytest.mark.parametrize("data, cause", REFUSED.values(), ids=REFUSED)
+def test_a_file_that_cannot_be_read_whole_is_refused(data, cause):
+    with pytest.raises(Failure, match=cause):
+        convert(Body(data))
+
+
+def test_a_stream_bomb_is_refused():
+    with pytest.raises(Failure, match="too large"):
+        convert(Body(pdf(" " * 1_000_000, pack=lambda data: zlib.compress(data * 80, 1))))

@@ -1,0 +1,128 @@
+"""Doc comments: which declaration they belong to, and one layout for the same words."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from turbo.convert.go.syntax import text
+from turbo.convert.text import code_block, escape, escape_starts, lines, one_line
+
+_DIRECTIVE = re.compile(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9]|nolint\b|\s*\+build )")
+_STARS = re.compile(r"(?m)^[ \t]*\*(?: |$)")
+_ITEM = re.compile(r"\s*(?:[-*+•]|(\d{1,9})[.)])\s+(?=\S)")
+_LINE = re.compile(r"(\S.{0,95}|\S+)(?: |$)")
+
+
+class Block(NamedTuple):
+    kind: Literal["paragraph", "heading", "item", "code"]
+    words: str
+    marker: str = ""
+
+
+def commented(nodes: Sequence[Node]) -> Iterator[tuple[Node, list[Node], list[Node]]]:
+    """Each node with the comments directly above it, and those that end its last line."""
+    last: tuple[Node, list[Node], list[Node]] | None = None
+    above: list[Node] = []
+    for node in nodes:
+        row = node.start_point[0]
+        if above and above[-1].end_point[0] < row - 1:
+            above = []
+        if node.type != "comment":
+            if last:
+                yield last
+            last, above = (node, above, []), []
+        elif last and last[0].end_point[0] == row:
+            last[2].append(node)
+        else:
+            above.append(node)
+    if last:
+        yield last
+
+
+def read(comments: Sequence[Node]) -> list[Block]:
+    """Read the comments as Go does. How their lines were wrapped or indented leaves no trace."""
+    if not comments:
+        return []
+    source = lines("\n".join(_unmarked(raw) for raw in map(text, comments) if not _DIRECTIVE.match(raw)))
+    if source[:1] in (" ", "\t"):
+        source = textwrap.dedent(source)
+    blocks: list[Block] = []
+    for indented, span in _spans(source.split("\n")):
+        if not indented:
+            words = one_line(" ".join(span))
+            is_heading = len(span) == 1 and words.startswith("# ")
+            blocks.append(Block("heading", words[2:]) if is_heading else Block("paragraph", words))
+        elif _ITEM.match(span[0]):
+            blocks += _items(span)
+        else:
+            blocks.append(Block("code", textwrap.dedent("\n".join(span)).strip("\n")))
+    return blocks
+
+
+def as_markdown(blocks: Sequence[Block]) -> list[str]:
+    written: list[str] = []
+    for is_list, run in groupby(blocks, lambda block: block.kind == "item"):
+        written.append(("\n" if is_list else "\n\n").join(map(_markdown, run)))
+    return written
+
+
+def as_comment(blocks: Sequence[Block]) -> list[str]:
+    """Lines for the inside of a struct, an interface or a group."""
+    written: list[str] = []
+    for kind, words, marker in blocks:
+        if written and kind != "item":
+            written.append("//")
+        if kind == "code":
+            written += [f"//\t{line}".rstrip() for line in words.split("\n")]
+        else:
+            written += [f"// {line}" for line in _LINE.findall(marker + words)]
+    return written
+
+
+def _unmarked(comment: str) -> str:
+    if comment.startswith("//"):
+        return comment[2:].removeprefix(" ")
+    first, _, rest = comment[2:-2].rstrip().partition("\n")
+    if all(line.lstrip().startswith("*") for line in rest.split("\n")):
+        rest = _STARS.sub("", rest)
+    return f"{first.lstrip('*').strip()}\n{textwrap.dedent(rest.replace(chr(13), ''))}".strip("\n")
+
+
+def _spans(source: list[str]) -> list[tuple[bool, list[str]]]:
+    """Runs of lines, and whether they are indented. A blank line ends a paragraph, but no indented run."""
+    spans: list[tuple[bool, list[str]]] = []
+    is_open = False
+    for line in source:
+        indented = line[:1] in (" ", "\t")
+        if not line:
+            is_open = is_open and spans[-1][0]
+            if is_open:
+                spans[-1][1].append(line)
+        elif is_open and spans[-1][0] == indented:
+            spans[-1][1].append(line)
+        else:
+            spans.append((indented, [line]))
+            is_open = True
+    return spans
+
+
+def _items(span: list[str]) -> list[Block]:
+    items: list[tuple[str, list[str]]] = []
+    for line in span:
+        if start := _ITEM.match(line):
+            items.append((f"{start[1]}. " if start[1] else "- ", [line[start.end() :]]))
+        else:
+            items[-1][1].append(line)
+    return [Block("item", one_line(" ".join(words)), marker) for marker, words in items]
+
+
+def _markdown(block: Block) -> str:
+    if block.kind == "code":
+        return code_block(block.words)
+    words = escape(block.words)
+    # In bold, so that the page's outline holds only its declarations.
+    return f"**{words}**" if block.kind == "heading" else block.marker + escape_starts(words)

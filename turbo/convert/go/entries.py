@@ -1,0 +1,31 @@
+"""A declaration together with what the page needs to show it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from turbo.convert.go.comments import Block
+from turbo.convert.go.literals import digest
+from turbo.convert.go.scope import Group
+from turbo.declarations import Declaration
+
+
+class Entry(NamedTuple):
+    declaration: Declaration
+    doc: Sequence[Block] = ()
+    beside: str = ""  # the comment at the end of its line
+    home: str = ""  # the type under which a constant, variable or constructor is shown
+    group: Group | None = None  # set where the group says something: it has a comment, or counts with iota
+
+
+class Type(NamedTuple):
+    entry: Entry
+    inner: list[Entry]  # what stands between its braces
+    methods: list[Entry]
+    remarks: list[str]  # what the hidden parts of the type mean for its users
+
+
+def entry(declaration: Declaration, doc: Sequence[Block], beside: Sequence[Block] = (), shared: str = "") -> Entry:
+    """`shared` is the comment of the whole group."""
+    remark = " ".join(" ".join(block.words for block in beside).split())
+    words = shared + remark + "\n".join("".join(block) for block in doc)
+    return Entry(declaration._replace(doc=digest(words)) if words else declaration, doc, remark)

@@ -1,0 +1,228 @@
+import pytest
+
+from turbo.convert.body import Body
+from turbo.convert.deps import convert
+from turbo.errors import Failure
+from turbo.manifests import KNOWN
+
+SAMPLES = {
+    "go.mod": (
+        """\
+module example.com/m
+go 1.24.0
+toolchain go1.24.2
+godebug default=go1.21
+tool a.com/lint
+ignore ./web
+require "a.com/a" v1.0.0 // indirectly needed
+require (
+	a.com/b v2.0.0+incompatible // indirect; for tests
+)
+replace (
+	a.com/a v1.0.0 => ../a
+	a.com/a => b.com/a v1.1.0
+)
+exclude a.com/a v1.0.9
+retract [v0.1.0, v0.1.5]
+""",
+        """\
+direct requires: a.com/a v1.0.0
+Go: go 1.24.0
+Go: toolchain go1.24.2
+indirect requires: a.com/b v2.0.0+incompatible
+replaces: replace a.com/a => b.com/a v1.1.0
+replaces: replace a.com/a v1.0.0 => ../a""",
+    ),
+    "package.json": (
+        """{"version": "1", "dependencies": {"b": "^1", "a": "", "//": ["note"]}, "devDependencies": {"b": "2"},
+        "peerDependencies": {"@x/c": ">=3"}, "optionalDependencies": {"d": "npm:e@4"}}""",
+        """\
+dependencies: a
+dependencies: b ^1
+devDependencies: b 2
+optionalDependencies: d npm:e@4
+peerDependencies: @x/c >=3""",
+    ),
+    "package-lock.json": (
+        """{"lockfileVersion": 3, "packages": {"": {"version": "9"}, "lib": {"version": "9"},
+        "node_modules/lib": {"link": true}, "node_modules/@x/a": {"version": "1", "resolved": "https://r/a"},
+        "node_modules/b/node_modules/@x/a": {"version": "2"}, "node_modules/c/node_modules/@x/a": {"version": "2"},
+        "node_modules/g": {"version": "1", "resolved": "git+ssh://git@h/g#abc"}}}""",
+        "locked packages: @x/a 1\nlocked packages: @x/a 2\nlocked packages: g 1 (git+ssh://h/g#abc)",
+    ),
+    "pyproject.toml": (
+        """\
+[build-system]
+requires = ["setuptools"]
+[project]
+requires-python = ">= 3.11"
+dependencies = ["Foo_Bar[z,a] <3, >=2", "n==1; python_version<'3.9'", "n==2; python_version>='3.9'"]
+optional-dependencies.PDF = ["p @ https://h/p.whl"]
+[dependency-groups]
+all = [{include-group = "Test"}]
+[tool.poetry.group.docs.dependencies]
+s = [{version = "^1", python = "<3.9"}, {git = "https://h/s", optional = true}]
+""",
+        """\
+build-system: setuptools
+dependencies: foo-bar >=2,<3 [a,z]
+dependencies: n ==1 ; python_version < "3.9"
+dependencies: n ==2 ; python_version >= "3.9"
+extra pdf: p @ https://h/p.whl
+group all: group test
+group docs: s (git: https://h/s, optional)
+group docs: s ^1 (python: <3.9)
+Python: python >=3.11""",
+    ),
+    "requirements.txt": (
+        """\
+# pinned \\
+Flask==3.0 \\
+    --hash=sha256:aa  # why
+--index-url https://h/simple
+-r base.txt
+-e git+https://h/r.git@v1#egg=My_Lib
+./wheels/a.whl
+b==${B_VERSION}
+c
+""",
+        """\
+other files: -r base.txt
+requirements: ./wheels/a.whl
+requirements: b ==${B_VERSION}
+requirements: c
+requirements: flask ==3.0
+requirements: my-lib @ git+https://h/r.git@v1#egg=My_Lib""",
+    ),
+    "uv.lock": (
+        """\
+version = 1
+[[package]]
+name = "me"
+source = { virtual = "." }
+[[package]]
+name = "a"
+version = "1.0"
+source = { registry = "https://h/simple" }
+""",
+        "locked packages: a 1.0",
+    ),
+    "poetry.lock": (
+        """\
+[[package]]
+name = "A_b"
+version = "1.0"
+[package.source]
+type = "git"
+url = "https://h/a"
+resolved_reference = "abc"
+[metadata]
+content-hash = "1"
+""",
+        "locked packages: a-b 1.0 (https://h/a#abc)",
+    ),
+    "Cargo.toml": (
+        """\
+[package]
+rust-version = "1.80"
+[dependencies]
+a = { version = "1" }
+b = { version = "2", features = ["z", "y"], default-features = false }
+[target.'cfg(unix)'.dev-dependencies]
+c.workspace = true
+[workspace.dependencies]
+c = "3"
+""",
+        """\
+dependencies: a 1
+dependencies: b 2 (default-features: false, features: [y, z])
+Rust: rust 1.80
+target.cfg(unix).dev-dependencies: c (workspace)
+workspace.dependencies: c 3""",
+    ),
+    "Cargo.lock": (
+        """\
+version = 4
+[[package]]
+name = "a"
+version = "1.0.0"
+source = "registry+https://h/index"
+checksum = "aa"
+[[package]]
+name = "a"
+version = "2.0.0"
+""",
+        "locked packages: a 1.0.0\nlocked packages: a 2.0.0",
+    ),
+}
+
+
+def listing(text, url):
+    units = convert(Body(text.encode(), url))["units"]
+    return "\n".join(f"{section}: {name} {version}".strip() for name, version, section in units)
+
+
+@pytest.mark.parametrize("kind", KNOWN)
+def test_each_manifest_is_read_by_name_and_by_content(kind):
+    text, wanted = SAMPLES[kind]
+    assert listing(text, f"/project/{kind}") == wanted
+    assert listing("\ufeff" + text.replace("\n", "\r\n"), "https://example.com/raw?id=1") == wanted
+
+
+def test_the_first_lock_format_of_npm():
+    text = '{"lockfileVersion": 1, "dependencies": {"a": {"version": "1", "dependencies": {"b": {"version": "2"}}}}}'
+    assert listing(text, "package-lock.json") == "locked packages: a 1\nlocked packages: b 2"
+
+
+def test_the_page_keeps_names_as_text():
+    page = convert(Body(b'{"dependencies": {"b": "*", "<a>": "`1`\\n# x"}}', "package.json"))
+    assert page["text"] == "## dependencies\n\n- `` <a> `1` # x ``\n- `b *`\n"
+    assert convert(Body(b"", "requirements.txt"))["text"] == "No dependencies.\n"
+
+
+def test_an_unknown_directive_is_skipped_only_for_a_newer_go():
+    assert listing("module m\ngo 1.99\nfuture a b\n", "go.mod") == "Go: go 1.99"
+
+
+@pytest.mark.parametrize(
+    "secret", ["me:hunter2@h/r", "hunter2@h/r", "me:a/hunter2@h/r", "me:a@hunter2@h", "h?token=hunter2"]
+)
+@pytest.mark.parametrize(
+    "name, form",
+    [
+        ("package.json", '{"dependencies": {"a": "git+https://%s"}}'),
+        ("requirements.txt", "https://%s"),
+        ("requirements.txt", "-r https://%s"),
+        ("pyproject.toml", 'project.dependencies = ["a @ https://%s"]'),
+        ("Cargo.toml", 'dependencies.a.git = "https://%s"'),
+        ("uv.lock", 'package = [{name = "a", source = {git = "https://%s"}}]'),
+    ],
+)
+def test_passwords_never_reach_a_page(name, form, secret):
+    page = str(convert(Body((form % secret).encode(), name)))
+    assert "https://h" in page and "hunter2" not in page
+
+
+BROKEN = {
+    "unknown": ("Gemfile", "gem 'rails'", "it reads go.mod, package.json, .*Cargo.lock"),
+    "empty": ("https://example.com/requirements.txt", "\n", "is empty"),
+    "cut off": ("package.json", '{"dependencies": {"a"', "not valid JSON: line 1"),
+    "too deep": ("package.json", "[" * 100_000, "nested too deeply"),
+    "an error with status 200": ("package.json", '{"message": "rate limit"}', "an error message"),
+    "wrong shape": ("package.json", '{"dependencies": ["a"]}', "'dependencies' should map names to values"),
+    "no version": ("package.json", '{"dependencies": {"a": null}}', "expected text for 'a'"),
+    "web page": ("requirements.txt", "\n<html>Sign in</html>", "line 2 is not a requirement"),
+    "plain words": ("requirements.txt", "Not Found", "line 1 is not a requirement"),
+    "bad TOML": ("Cargo.toml", "[dependencies\n", "not valid TOML.*line 1"),
+    "bad entry": ("pyproject.toml", 'project.dependencies = ["a", "?"]', "entry 2 of 'dependencies'"),
+    "only a comment": ("Cargo.lock", "# generated\n", "not a lock file"),
+    "nameless": ("uv.lock", "package = [1]", "has no name"),
+    "no version in go.mod": ("go.mod", "module m\nrequire a\n", "line 2: expected require path version"),
+    "misspelt directive": ("go.mod", "module m\ngo 1.22\nrequir a v1\n", "line 3: unknown directive requir"),
+}
+
+
+@pytest.mark.parametrize("url, text, message", BROKEN.values(), ids=BROKEN)
+def test_bad_input_is_a_failure_and_no_empty_page(url, text, message):
+    with pytest.raises(Failure, match=message):
+        convert(Body(text.encode(), url))

@@ -1,0 +1,55 @@
+"""Which of two versions, or of two ranges, is the later one: for Go, npm, Cargo and Python alike."""
+
+import re
+
+_VERSION = re.compile(r"(?<![\w.])(?:v|go)?(?:(\d{1,9})!)?(\d{1,18}(?:\.\d{1,18})*)(?!\d)(?:\.[xX*])*([\w.+-]*)")
+_PYTHON_SUFFIX = re.compile(
+    r"(?:\.?(a|b|c|rc|alpha|beta)\.?(\d{0,18}))?(?:\.?post(\d{0,18}))?(?:\.?dev(\d{0,18}))?", re.I
+)
+_PHASES = {"a": 1, "alpha": 1, "b": 2, "beta": 2, "c": 3, "rc": 3}
+_FINAL = 4
+_RANGE_SIGNS = re.compile(r"[\s<>=!~^,|*-]*")
+# Extras, options and markers follow the version.
+_REST = re.compile(r" [(\[;]")
+
+_Key = tuple[int, tuple[int, ...], tuple[int, ...], tuple[tuple[int, int, str], ...]]
+
+
+def direction(old: str, new: str, *, of_go: bool = False) -> int:
+    """1 for an update, -1 for a downgrade, 0 when they cannot be ordered. Ranges go by their bounds, from the left."""
+    old, new = _REST.split(old, 1)[0], _REST.split(new, 1)[0]
+    old_frame, new_frame = _VERSION.sub("", old), _VERSION.sub("", new)
+    if old_frame != new_frame:
+        are_ranges = _RANGE_SIGNS.fullmatch(old_frame + new_frame)
+        if not are_ranges or old_frame.startswith(("<", "!")) or new_frame.startswith(("<", "!")):
+            return 0
+    is_range = _RANGE_SIGNS.fullmatch(old_frame)
+    for was, now in zip(_VERSION.finditer(old), _VERSION.finditer(new), strict=False):
+        if was[0] == now[0]:
+            continue
+        before, after = _key(was, of_go), _key(now, of_go)
+        # In an address, a bare number may as well be a commit.
+        if before is None or after is None or not (is_range or ("." in was[2] and "." in now[2])):
+            return 0
+        if before != after:
+            return 1 if before < after else -1
+    return 0
+
+
+def _key(version: re.Match[str], of_go: bool) -> _Key | None:
+    epoch, release = int(version[1] or 0), [int(part) for part in version[2].split(".")]
+    suffix = version[3].partition("+")[0]
+    is_language = of_go and len(release) == 2 and not suffix  # Go has 1.21 before 1.21rc1 before 1.21.0
+    while release and release[-1] == 0:
+        release.pop()
+    if suffix.startswith("-") or is_language:
+        parts = suffix[1:].split(".")
+        labels = tuple((0, int(part), "") if part.isdecimal() and len(part) < 19 else (1, 0, part) for part in parts)
+        return epoch, tuple(release), (0,), labels
+    found = _PYTHON_SUFFIX.fullmatch(suffix)
+    if not found:
+        return None
+    phase, number, post, dev = found.groups()
+    rank = _PHASES[phase.lower()] if phase else 0 if dev is not None and post is None else _FINAL
+    stage = (rank, int(number or 0), -1 if post is None else int(post or 0), dev is None, int(dev or 0))
+    return epoch, tuple(release), stage, ()

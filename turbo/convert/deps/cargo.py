@@ -1,0 +1,32 @@
+"""Cargo.toml and Cargo.lock."""
+
+from collections.abc import Iterator
+
+from turbo.convert.deps.reading import from_toml, locked_packages, specification, string, table
+from turbo.errors import Failure
+from turbo.pages import Unit
+
+_KINDS = ("dependencies", "dev-dependencies", "dev_dependencies", "build-dependencies", "build_dependencies")
+
+
+def manifest(text: str) -> Iterator[Unit]:
+    document = from_toml(text)
+    if not document.keys() & {"package", "workspace", "target", *_KINDS}:
+        raise Failure("not a Cargo.toml: it has no [package] or [workspace]")
+    for package in (table(document, "package"), table(document, "workspace", "package")):
+        if isinstance(package.get("rust-version"), str):
+            yield Unit("rust", package["rust-version"], "Rust")
+    paths: list[tuple[str, ...]] = [("workspace", "dependencies"), *((kind,) for kind in _KINDS)]
+    paths += [("target", target, kind) for target in table(document, "target") for kind in _KINDS]
+    paths += [("patch", registry) for registry in table(document, "patch")]
+    for path in paths:
+        section = ".".join(key.replace("_", "-") if key in _KINDS else key for key in path)
+        for name, wanted in table(document, *path).items():
+            yield Unit(f"patch {name}" if path[0] == "patch" else name, specification(wanted, name), section)
+
+
+def lock(text: str) -> Iterator[Unit]:
+    for package in locked_packages(from_toml(text)):
+        name = package["name"]
+        version, source = string(package.get("version", ""), name), string(package.get("source", ""), name)
+        yield Unit(name, f"{version} ({source})" if source.startswith("git+") else version, "locked packages")

@@ -185,6 +185,7 @@ REFUSED = {
     "other RDF": ('<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"></rdf:RDF>', "not an RSS"),
     "cut between items": (WHOLE[: WHOLE.index("</item>") + 7], "cut short"),
     "cut after a quoted end tag": (WHOLE[: WHOLE.index(", always")], "cut short"),
+    "a tag that swallows items": (atom("<content type='xhtml'>A", "<title>B</title>"), "cannot be read"),
     "entity bomb": (f'<!DOCTYPE rss [<!ENTITY e0 "ha">{LAUGHS}]>' + rss("<title>&e9;</title>"), "XML is broken"),
     "other JSON": ('{"items": []}', "not a JSON Feed"),
     "cut JSON": (json_feed({"id": "1"})[:-2], "cut short"),

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 # Joiners and direction marks stay: they change how Persian, Indic scripts and emoji read.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
 _OTHER_SPACE = re.compile(r"[^\S\n\t ]")
-_SIGNS = re.compile(r"[\\`*~]|(?<![^\W_])_|_(?![^\W_])|<(?![\s=]|\d[^@\s]*(?:\s|$))|&(?=#?\w+;)|\](?=\()")
+_SIGNS = re.compile(r"[\\`*~]|(?<![^\W_])_|_(?![^\W_])|<(?![\s=]|\d[^@\s]{0,64}+(?:\s|$))|&(?=#?\w+;)|\](?=\()")
 _MAY_HOLD_SIGNS = re.compile(r"[\\`*~_<&\]]")
 _BLOCK_START = re.compile(
-    r"(?m)^(?:(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=:| ]*[-=][-=:| ]*$|\[(?:\\.|[^\[\]\\])*\]:)|\d{1,9}(?=[.)](?: |$)))"
+    r"(?m)^(?:(?=#{1,6}(?: |$)|>|[-+](?: |$)|[:| ]*+[-=][-=:| ]*+$"
+    r"|\[(?:\\.|[^\[\]\\])*\]:)|\d{1,9}(?=[.)](?: |$)))"
 )
 
 

@@ -22,8 +22,10 @@ _RELATIVE = re.compile(
     r"(?:(?P<foreign>se[ckg][ou]nd|minut|stunde|heure|hora)|tag|jour|d[ií]a|woche|seman|semaine|monat|mois|m[eê]s"
     r"|jahr|an|año)(?:e|en|es|o|os|a|as|s)?)\b"
 )
-_RELATIVE_HINTS = ("ago", "Ago", "AGO", "ust now", "esterday", "ast week", "ast month", "ast year")
-_RELATIVE_HINTS += ("vor ", "Vor ", "l y a ", "ace ", "há ", "Há ")
+_RELATIVE_HINTS = (
+    " ago", "\xa0ago", "\nago", " Ago", " AGO", "ust now", "esterday", "ast week", "ast month", "ast year",
+    "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ",
+)  # fmt: skip
 _STAMP_VERB = re.compile(
     r"(?i)\b(?:post|updat|publish|edit|modifi|ask|answer|comment|open|clos|creat|add|releas|committ|check|refresh"
     r"|sync|upload|submitt|generat|repli|chang|review|fetch)ed\b|\b(?:seen|active|activity|update|written)\b"

@@ -46,13 +46,16 @@ _GONE = (
 _LOG_IN = r"(?:please |you (?:must|need to|have to) )?(?:be )?(?:log|sign)(?:g?ed)?[ -]?(?:in|on)"
 _BOT = _Wall(
     "a bot wall",
-    rf"(?:{_HUMAN}).{{0,60}}|just a moment|one moment,? please|attention required|access (?:to this page has been )?denied"
-    r"|pardon our interruption|security check(?:point)?|one more step|ddos-guard|request (?:rejected|blocked)"
+    rf"(?:{_HUMAN}).{{0,60}}|just a moment|one moment,? please|attention required"
+    r"|pardon our interruption|security check(?:point)?|one more step|ddos-guard"
+    r"|access (?:to this page has been )?denied|request (?:rejected|blocked)"
     r"|(?:human|bot) verification|robot (?:check|or human)|(?:sorry, )?you have been blocked|captcha|client challenge",
-    rf"{_HUMAN}|(?:please )?enable (?:javascript|js) and (?:cookies|disable)|(?:our systems have|we(?:.ve| have)?) detected"
-    r" unusual (?:traffic|activity)|press (?:&|and) hold|(?:please )?(?:complete|solve) the (?:security check|captcha"
+    rf"{_HUMAN}|(?:please )?enable (?:javascript|js) and (?:cookies|disable)|press (?:&|and) hold"
+    r"|(?:our systems have|we(?:.ve| have)?) detected unusual (?:traffic|activity)"
+    r"|(?:please )?(?:complete|solve) the (?:security check|captcha"
     r"|challenge)|you don.t have permission to access|request unsuccessful|the requested url was rejected"
-    r"|(?:cloudflare )?ray id|as you were browsing|enter the characters you see|this website is using a security service",
+    r"|(?:cloudflare )?ray id|as you were browsing|enter the characters you see"
+    r"|this website is using a security service",
 )
 _LOGIN = _Wall(
     "a login wall",

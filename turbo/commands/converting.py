@@ -1,0 +1,131 @@
+"""Converting the sources of a stream in worker processes, with the records kept in their order."""
+
+import os
+import select
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from turbo import clock, records
+from turbo.convert.body import Body, Rules
+from turbo.errors import Failure, Fatal
+from turbo.records import Record
+from turbo.stream import Input
+
+if TYPE_CHECKING:
+    from turbo.workers import Worker
+
+MAX_JOBS = 4
+_AHEAD = 4  # records for each worker that may wait behind an unfinished one
+_LARGE = 4 << 20  # bytes of a body after which a worker is replaced, to give its memory back
+
+
+class _Slot:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.done = False
+        self.size = 0
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_JOBS)
+
+
+def converted(source: Record) -> Record:
+    """One source, for commands that have no stream. Not for a process with threads, since it forks."""
+    pool, slot = _Pool(1), _Slot(source)
+    pool.start(slot)
+    while not slot.done:
+        pool.collect([])
+    pool.close()
+    return slot.record
+
+
+def convert_stream(stream: Input, jobs: int) -> Iterator[Record]:
+    pool, waiting = _Pool(jobs), deque[_Slot]()
+    broken: Fatal | None = None
+    reading = True
+    while reading or waiting:
+        while waiting and waiting[0].done:
+            yield waiting.popleft().record
+        has_room = reading and pool.has_room and len(waiting) < _AHEAD * jobs
+        if waiting and not (has_room and stream.ready()):
+            pool.collect([stream] if has_room else [])
+        elif reading:
+            try:
+                waiting.append(_Slot(next(stream)))
+                pool.start(waiting[-1])
+            except StopIteration:
+                reading = False
+            except Fatal as error:  # what came before it still counts
+                reading, broken = False, error
+    pool.close()
+    if broken:
+        raise broken
+
+
+class _Pool:
+    """A worker starts only when there is work and the others are busy."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._idle: list[Worker] = []
+        self._busy: dict[Any, tuple[Worker, _Slot]] = {}
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._busy) < self._jobs
+
+    def start(self, slot: _Slot) -> None:
+        record = slot.record
+        slot.done = record.get("type") != "source" or record["outcome"] != "read" or "pages" in record
+        if slot.done:
+            return
+        from turbo.convert import formats
+        from turbo.workers import Worker
+
+        try:
+            body = body_of(record)
+        except Failure as failure:
+            slot.record, slot.done = records.failed(record, failure), True
+            return
+        worker = self._idle.pop() if self._idle else Worker(formats.convert)
+        known = None if record.get("rules", {}).get("raw") else record.get("known", {}).get("tree")
+        worker.start(body, record.get("kind", "url"), known)
+        self._busy[worker.connection], slot.size = (worker, slot), len(body.data)
+
+    def collect(self, others: list[Input]) -> None:
+        """Wait until a worker is done, or one of the others can be read."""
+        for ready in select.select([*self._busy, *others], [], [])[0]:
+            if ready in self._busy:
+                worker, slot = self._busy.pop(ready)
+                slot.record, slot.done = _finished(slot.record, worker), True
+                if worker.alive and slot.size > _LARGE:
+                    worker.close()
+                if worker.alive:
+                    self._idle.append(worker)
+
+    def close(self) -> None:
+        for worker in self._idle:
+            worker.close()
+
+
+def body_of(source: Record) -> Body:
+    data = records.body_of(source)
+    if data is None:
+        raise Failure("the source has no body")
+    written = source.get("rules", {})
+    lists = {name: tuple(written.get(name, ())) for name in ("select", "ignore", "ignore_text", "key")}
+    rules = Rules(**lists, quiet=bool(written.get("quiet", True)))
+    time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
+    return Body(data, source.get("url") or source["key"], source.get("content_type", ""), rules, time)
+
+
+def _finished(source: Record, worker: "Worker") -> Record:
+    try:
+        pages, tree = worker.result()
+    except Failure as failure:
+        return records.failed(source, failure)
+    source.pop("known", None)
+    return source | ({"tree": tree} if tree else {}) | ({"outcome": "unchanged"} if pages is None else {"pages": pages})

@@ -1,0 +1,97 @@
+"""Compare each page with its last version, and add its path, its change and its note."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+
+from turbo import places, stage, tracks
+from turbo.commands.arguments import Parser
+from turbo.compare import change, names
+from turbo.errors import Failure
+from turbo.pages import Units
+from turbo.records import Record
+from turbo.store import Store
+from turbo.store.state import TrackState
+from turbo.stream import Input
+from turbo.tracks import Track
+
+
+def main() -> int:
+    options = Parser(__doc__).parse()
+    return stage.send(annotate(Input(), Store(places.find(options.config))), quiet=True)
+
+
+def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
+    opened: dict[str, _OpenTrack] = {}
+    for record in records:
+        if record.get("type") == "track":
+            opened[record["track"]] = _OpenTrack(record, store)
+        elif record.get("type") == "end":
+            opened.pop(record["track"], None)
+        elif record.get("type") == "source" and record.get("pages"):
+            if record["track"] not in opened:  # a source that was picked out of its stream
+                alone = {"track": record["track"], "kind": record.get("kind", "url"), "address": record["key"]}
+                opened[record["track"]] = _OpenTrack(alone | {"settings": record.get("rules", {})}, store)
+            opened[record["track"]].annotate(record)
+        yield record
+        del record
+
+
+class _OpenTrack:
+    def __init__(self, record: Record, store: Store) -> None:
+        self._record, self._store = record, store
+        if record["kind"] == "sitemap" and record.get("complete"):
+            paths = {key: entry["path"] for key, entry in self._state.pages.items()}
+            record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"])
+
+    @cached_property
+    def _state(self) -> TrackState:
+        state, record = self._store.load(self._record["track"]), self._record
+        if not record.get("stored"):
+            state.begin(Track.of(record), record.get("listing"))
+        state.dirty.clear()
+        return state
+
+    @cached_property
+    def _names(self) -> names.Names:
+        return names.Names(self._state.name, (entry["path"] for entry in self._state.pages.values()))
+
+    def annotate(self, source: Record) -> None:
+        track = Track.of(self._record)
+        source["kind"] = track.kind
+        # The oldest item of a feed comes last, and should be the first to get a name.
+        for page in reversed(source["pages"]):
+            key = page.get("key", "") if track.kind == "feed" else source["key"] if track.kind in tracks.LISTED else ""
+            address = page.get("source", key) if track.kind == "feed" else key
+            page["key"] = key
+            page.setdefault("source", source.get("url", key) if track.kind == "go" else source["key"])
+            entry = self._state.pages.get(key)
+            if entry is None and (gone := self._record.get("heirs", {}).get(key)) in self._state.pages:
+                page["replaces"], entry = gone, self._state.pages[gone]
+            if entry:
+                page.update(path=entry["path"], previous=entry["revision"])
+            elif track.kind in tracks.ONE_PAGE:
+                page["path"] = f"{track.name}.md"
+            else:
+                page["path"] = self._names.claim(names.wanted(address, track.kind), key)
+            last = self._version(source, entry["revision"]) if entry else None
+            page.update(change.judge(page, source, last, self._state.sources.get(source["key"], {}), track.settings))
+
+    def _version(self, source: Record, revision: int) -> change.Version:
+        lost: Record = {"objects": {"text": "", "source": ""}, "origin": source, "title": "", "source": "", "note": ""}
+        line = self._store.journal.find(revision) or lost
+        objects = line["objects"]
+        return change.Version(line, partial(self._text, source, objects), partial(self._units, source, objects))
+
+    def _text(self, source: Record, objects: dict[str, str]) -> str:
+        try:
+            return self._store.objects.text(objects["text"])
+        except Failure as failure:
+            source["warning"] = f"the last version cannot be read: {failure}"
+            return ""
+
+    def _units(self, source: Record, objects: dict[str, str]) -> Units | None:
+        try:
+            return self._store.objects.units(objects["units"])
+        except Failure as failure:
+            source["warning"] = f"the last version cannot be read: {failure}"
+            return None

@@ -1,0 +1,76 @@
+"""Read the sources of tracks, URLs or files, and print them as records."""
+
+import os
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from turbo import places, stage
+from turbo.commands.arguments import Parser
+from turbo.errors import Fatal
+from turbo.records import Record
+from turbo.stream import Input
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("what", nargs="*", metavar="TRACK|URL|FILE", help="- reads track records from stdin")
+    parser.flag("--due", "only the tracks whose time has come")
+    parser.flag("--fresh", "send no validators or digests, and ignore lastmod")
+    parser.flag("--stored", "send the last good bodies of tracks whose rules changed, and ask nobody")
+    parser.flag("--held", "send the versions that are held back, and ask nobody")
+    parser.flag("--quiet", "leave failures for turbo-write to tell")
+    options = parser.parse()
+    if "-" in options.what and (len(options.what) > 1 or options.stored or options.held or options.due):
+        raise Fatal("with -, the records say what to read; give tracks and --due to turbo-tracks")
+    if options.stored or options.held:
+        from turbo.commands import replaying
+
+        return stage.send(replaying.replay(options.config, options.what, held=options.held), quiet=True)
+    return _fetch(*(_piped(options) if options.what == ["-"] else _named(options)), quiet=options.quiet)
+
+
+def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
+    from turbo.fetch.hosts import Hosts
+    from turbo.fetch.lanes import Lanes
+    from turbo.fetch.web import Web
+
+    lanes = Lanes(Web(Hosts(state and state / "hosts")))
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: lanes.stop())
+    status = stage.send(lanes.fetch(tracks), quiet=quiet)
+    return 128 + signal.SIGTERM if lanes.stopped else status
+
+
+def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
+    tracks = (record | {"known": {}} if options.fresh and "known" in record else record for record in Input())
+    kept = not options.fresh and (bool(os.environ.get("TURBO_STATE")) or places.has_config(options.config))
+    return tracks, _state(places.find(options.config).state, kept)
+
+
+def _named(options: Any) -> tuple[Iterable[Record], Path | None]:
+    from turbo import config
+    from turbo.commands import choosing
+    from turbo.store import Store
+
+    alone = bool(options.what) and not places.has_config(options.config)
+    configuration = config.parse("", Path("turbo.yaml")) if alone else choosing.load(options.config)
+    store, configured = Store(configuration.places), {track.name for track in configuration.tracks}
+    addresses = [word for word in options.what if word not in configured and choosing.is_address(word)]
+    names = [word for word in options.what if word not in addresses]
+    if alone and names:
+        raise Fatal(f"{names[0]} is no URL or file, and there is no turbo.yaml to name a track")
+    chosen = []
+    if names or not addresses:
+        chosen = choosing.runnable(configuration, store, names, due=options.due, fresh=options.fresh)
+    passing = choosing.passing_tracks(addresses, configuration.settings, configured)
+    records = [*choosing.track_records(chosen, store, fresh=options.fresh)]
+    records += choosing.track_records(passing, store, fresh=True)
+    return records, _state(store.folder, bool(chosen) and not options.fresh)
+
+
+def _state(folder: Path, kept: bool) -> Path | None:
+    """A mere look creates no state folder, but shares the hosts' state with real runs where there is one."""
+    return folder if kept or folder.is_dir() else None

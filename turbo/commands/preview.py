@@ -1,0 +1,67 @@
+"""Say what a converted stream holds: a line for each track, with its failures and warnings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from turbo import stage
+from turbo.commands.arguments import Parser
+from turbo.commands.progress import Progress
+from turbo.compare import words
+from turbo.compare.summary import clipped, counted
+from turbo.errors import Fatal
+from turbo.records import Record
+from turbo.stream import Input
+
+FEW_WORDS = 30
+
+
+class Found:
+    def __init__(self) -> None:
+        self.pages = self.words = self.failed = 0
+        self.first = ""
+
+    def add(self, page: Record) -> None:
+        self.pages += 1
+        self.words += words.count(page["text"])
+        self.first = self.first or page.get("title") or page["text"][:200].strip("`\n").partition("\n")[0]
+
+    def __str__(self) -> str:
+        failed = f", {self.failed} failed" if self.failed else ""
+        found = f"{counted(self.pages, 'page')}, {counted(self.words, 'word')}{failed}"
+        return f'{found}: "{clipped(self.first, 60)}"' if self.first else found
+
+
+def main() -> int:
+    Parser(__doc__, config=False).parse()
+    tracks: defaultdict[str, Found] = defaultdict(Found)
+    progress, status = Progress(), 0
+    for record in Input():
+        progress.see(record)
+        if record.get("type") not in ("track", "source", "end"):
+            continue
+        found = tracks[record["track"]]
+        for page in record.get("pages", ()):
+            found.add(page)
+        found.failed += "error" in record
+        status |= "error" in record
+        with progress.aside():
+            for trouble in troubles(record):
+                stage.complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
+            if record["type"] == "end":
+                print(stage.printable(f"{record['track']}: {tracks.pop(record['track'])}"))
+    progress.close()
+    if tracks:
+        raise Fatal(f"{next(iter(tracks))}: the stream ends inside the track")
+    return status
+
+
+def troubles(record: Record) -> Iterator[str]:
+    if not record.get("told"):
+        yield from filter(None, (record.get("error"), record.get("warning")))
+    pages: Iterable[Record] = record.get("pages", ()) if record.get("kind") in ("url", "sitemap") else ()
+    for page in pages:
+        if page.get("shape") == "blocks" and (count := words.count(page["text"])) < FEW_WORDS:
+            yield (
+                f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
+                " if JavaScript builds the page, see via in turbo.yaml(5)"
+            )

@@ -1,0 +1,45 @@
+"""Run turbo-commit, turbo-feeds and turbo-notify, where they are configured."""
+
+from turbo import files
+from turbo.commands import choosing
+from turbo.commands.arguments import Parser, sibling
+from turbo.config import Config
+from turbo.store import Store
+
+_COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "turbo-notify"}
+
+
+def main() -> int:
+    import subprocess
+
+    parser = Parser(__doc__)
+    parser.flag("--news", "tell a failure only when it starts, changes or ends")
+    options = parser.parse()
+    configuration = choosing.load(options.config)
+    store = Store(configuration.places)
+    flags = ["--config", str(configuration.path), "--quiet", *["--news"] * options.news]
+    commands = {key: [sibling(name), *flags] for key, name in _COMMANDS.items() if configuration.top.get(key)}
+    if not commands:
+        return 0
+    position = _position(store)
+    # Messages must not wait for a slow repository. Feeds do, since they link to its commits.
+    notifying = subprocess.Popen(commands.pop("notify")) if "notify" in commands else None
+    statuses = [subprocess.call(command) for command in commands.values()] + [notifying.wait() if notifying else 0]
+    store.prepare()
+    with store.journal.locked():
+        mark = b"" if any(statuses) else position
+        files.replace(store.folder / "published", mark, store.temporary(".journal"), sync=False)
+    return 2 if 2 in statuses else int(any(statuses))
+
+
+def is_wanted(configuration: Config, store: Store, *, after_run: bool) -> bool:
+    """Even with nothing due, what failed or was cut off last time is caught up with."""
+    if not any(configuration.top.get(key) for key in _COMMANDS):
+        return False
+    mark = store.folder / "published"
+    return after_run or not mark.exists() or mark.read_bytes() != _position(store)
+
+
+def _position(store: Store) -> bytes:
+    events = store.folder / "events.jsonl"
+    return b"%d %d\n" % (store.journal.size(), events.stat().st_size if events.exists() else 0)

@@ -1,0 +1,55 @@
+"""Show each track: its pages, its last change, how its last run went, and when it is due."""
+
+import json
+import time
+from typing import Any
+
+from turbo import clock, stage
+from turbo.commands import choosing
+from turbo.commands.arguments import Parser
+from turbo.store import Store, health
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("track", nargs="*", help="only these tracks")
+    parser.flag("--json", "print an object for each track")
+    options = parser.parse()
+    configuration = choosing.load(options.config)
+    store, now = Store(configuration.places), time.time()
+    reports = [health.report(store, track, now) for track in configuration.named(options.track)]
+    if options.json:
+        for report in reports:
+            print(json.dumps(report))
+        return 0
+    timezone = configuration.settings["timezone"]
+    rows = [("TRACK", "KIND", "PAGES", "LAST CHANGE", "NEXT RUN", "LAST OUTCOME")]
+    rows += [_row(report, timezone, now) for report in reports]
+    widths = [max(len(row[column]) for row in rows) for column in range(5)]
+    for row in rows:
+        print(stage.printable("  ".join([*map(str.ljust, row, widths), row[-1]])))
+    dropped = set() if options.track else set(store.names()) - {track.name for track in configuration.tracks}
+    for name in sorted(dropped):
+        if not name.startswith("_") and store.summary(name).get("pages"):
+            stage.complain(
+                name, f"no longer in {configuration.path}; its pages stay until `turbo forget` or `turbo rename`"
+            )
+    return 0
+
+
+def _row(report: dict[str, Any], timezone: str, now: float) -> tuple[str, str, str, str, str, str]:
+    changed, due = report["last_change"], report["next_run"]
+    when = "due" if due and clock.seconds(due) <= now else clock.shown(due, timezone) if due else "paused"
+    outcome = [report["outcome"] or "not run yet"]
+    outcome += [f": {report['error']}"] if report["error"] else []
+    outcome += [f"; {report['warning']}"] if report["warning"] else []
+    outcome += [f"; {report['held']} held back (turbo accept {report['track']})"] if report["held"] else []
+    shown = clock.shown(changed, timezone) if changed else "-"
+    return (
+        report["track"],
+        report["kind"],
+        str(report["pages"]),
+        shown,
+        "running" if report["running"] else when,
+        "".join(outcome),
+    )

@@ -1,0 +1,46 @@
+"""Print a self-contained `track` record for each track that can run now."""
+
+import sys
+
+from turbo.commands import choosing, publish
+from turbo.commands.arguments import Parser
+from turbo.config import Config
+from turbo.store import Store
+from turbo.tracks import Track
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("track", nargs="*", help="only these tracks")
+    parser.flag("--due", "only the tracks whose time has come")
+    parser.flag("--fresh", "leave out what is known from earlier runs")
+    parser.flag("--names", "print names, one a line, in place of records")
+    parser.flag("--plan", "first tell the driver what there is to do")
+    options = parser.parse()
+    configuration = choosing.load(options.config)
+    store = Store(configuration.places)
+    chosen = choosing.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
+    if options.plan:
+        sys.stdout.buffer.write(_plan(configuration, store, chosen).encode("utf-8", "surrogateescape"))
+        sys.stdout.flush()
+    if options.names:
+        print(*(track.name for track in chosen), sep="\n", end="\n" * bool(chosen))
+    elif chosen:
+        from turbo.stream import Output
+
+        output = Output()
+        for record in choosing.track_records(chosen, store, fresh=options.fresh):
+            output.write(record)
+    return 0
+
+
+def _plan(configuration: Config, store: Store, chosen: list[Track]) -> str:
+    """Words that end in NUL, for bash to read: the state folder, out/, the jobs, and the steps to take."""
+    running = bool(chosen) or not store.journal.is_settled()
+    steps = {
+        "replay": any(choosing.has_new_rules(track, store) for track in chosen),
+        "fetch": running,
+        "publish": publish.is_wanted(configuration, store, after_run=running),
+    }
+    todo = " ".join(step for step, wanted in steps.items() if wanted)
+    return f"{store.folder}\0{store.out}\0{configuration.top.get('jobs', '')}\0{todo}\0"

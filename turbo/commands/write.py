@@ -1,0 +1,77 @@
+"""Store the revisions of a stream in the history and in out/, and print what happened."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from turbo import places, stage
+from turbo.commands.arguments import Parser
+from turbo.commands.progress import Progress
+from turbo.errors import Fatal
+from turbo.pages import Units
+from turbo.records import Record
+from turbo.store import Store
+from turbo.store.revisions import is_news
+from turbo.store.writer import Writer
+from turbo.stream import Input, Output
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.flag("--text", "print a line for each revision, not records")
+    parser.flag("--news", "print only news, and trouble only when it starts, changes or ends")
+    options = parser.parse()
+    progress, output, status = Progress(), Output(), 0
+    try:
+        for record in write(Input(), Writer(Store(places.find(options.config)), _word_api_removal), progress):
+            status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
+            with progress.aside():
+                _print(record, options, output)
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        stage.complain(f"{stage.cause_of(error)}; stopping, and the next run goes on from here")
+        return 1
+    finally:
+        progress.close()
+    return status
+
+
+def write(stream: Input, writer: Writer, progress: Progress) -> Iterator[Record]:
+    """What has arrived is committed whenever the input pauses, so batches grow only where the disk is the limit."""
+    try:
+        for record in stream:
+            progress.see(record)
+            try:
+                writer.take(record)
+            except Fatal as error:
+                raise stream.broken(str(error)) from None
+            del record
+            if writer.full or not stream.ready():
+                yield from writer.flush()
+    except Fatal:
+        yield from writer.flush()
+        raise
+    yield from writer.flush()
+    if left := writer.open_tracks():
+        names = ", ".join(left[:3]) + (f" and {len(left) - 3} more" if left[3:] else "")
+        raise Fatal(f"{names}: the stream ends inside the track; nothing is removed")
+
+
+def _print(record: Record, options: Any, output: Output) -> None:
+    kind = record.get("type")
+    if kind == "notice":
+        wanted = record.get("new") if options.news else record.get("level") != "recovery"
+        if wanted and not record.get("told"):
+            stage.complain(str(record.get("track", "")), str(record.get("message", "")))
+    elif options.news and not (kind == "revision" and is_news({"cause": "", **record})):
+        return
+    elif not options.text:
+        output.write(record)
+    elif kind == "revision":
+        print(stage.printable(f"{record.get('path')}: {record.get('note')} {record.get('detail', '')}".rstrip()))
+
+
+def _word_api_removal(units: Units) -> str:
+    from turbo.compare import api
+
+    return api.removal(units)

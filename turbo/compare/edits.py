@@ -1,0 +1,124 @@
+"""Lining up two versions: which blocks, lines or words stayed, and what became of the others."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from turbo.pages import Unit, Units
+
+_LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order
+_MOST_PAIRS = 2500  # of blocks to try against each other in one gap
+
+
+class Edit(NamedTuple):
+    kind: Literal["same", "changed", "added", "removed", "moved"]
+    old: Unit | None
+    new: Unit | None
+
+
+def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """The positions of a longest common subsequence.
+
+    The shared ends, and items that only one side has, are set aside first: that leaves the quadratic
+    step little to do whether one item changed or all.
+    """
+    start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    end = 0
+    while start + end < min(len(old), len(new)) and old[-1 - end] == new[-1 - end]:
+        end += 1
+    shared = set(old[start : len(old) - end]).intersection(new[start : len(new) - end])
+    numbers = {item: number for number, item in enumerate(shared)}
+    left = [at for at in range(start, len(old) - end) if old[at] in numbers]
+    right = [at for at in range(start, len(new) - end) if new[at] in numbers]
+    a, b = [numbers[old[at]] for at in left], [numbers[new[at]] for at in right]
+    middle = list(zip(left, right, strict=True)) if a == b else [(left[i], right[j]) for i, j in _common(a, b)]
+    return [*((n, n) for n in range(start)), *middle, *((len(old) - n, len(new) - n) for n in range(end, 0, -1))]
+
+
+def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
+    """The stretches of each side that the other lacks, in order."""
+    i = j = 0
+    for a, b in [*matches(old, new), (len(old), len(new))]:
+        if a > i or b > j:
+            yield range(i, a), range(j, b)
+        i, j = a + 1, b + 1
+
+
+def align(old_units: Units, new_units: Units) -> list[Edit]:
+    """Every block of both versions, in the new one's order. A moved block stands once, at its new place."""
+    old, new = [Unit(*unit) for unit in old_units], [Unit(*unit) for unit in new_units]
+    stretches = list(gaps([unit[:2] for unit in old], [unit[:2] for unit in new]))
+    leaving: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
+    for i in (i for gone, _ in stretches for i in gone):
+        leaving[old[i][:2]].append(i)
+    moves = {j: leaving[new[j][:2]].popleft() for _, come in stretches for j in come if leaving.get(new[j][:2])}
+    moved = set(moves.values())
+    edits: list[Edit] = []
+    done_old = done_new = 0
+    for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
+        edits += (
+            Edit("same", *pair) for pair in zip(old[done_old : gone.start], new[done_new : come.start], strict=True)
+        )
+        left = [i for i in gone if i not in moved]
+        partners = _partners(old, left, new, [j for j in come if j not in moves])
+        taken = set(partners.values())
+        edits += (Edit("removed", old[i], None) for i in left if i not in taken)
+        for j in come:
+            if j in moves or j in partners:
+                edits.append(
+                    Edit("moved", old[moves[j]], new[j]) if j in moves else Edit("changed", old[partners[j]], new[j])
+                )
+            else:
+                edits.append(Edit("added", None, new[j]))
+        done_old, done_new = gone.stop, come.stop
+    return edits
+
+
+def line_counts(old: str, new: str) -> tuple[int, int]:
+    """Lines added, and lines removed."""
+    old, new = _without_shared_ends(old, new)
+    before, after = old.split("\n")[:-1], new.split("\n")[:-1]
+    if max(len(before), len(after)) > _LONGEST_EXACT:
+        kept = (Counter(map(hash, before)) & Counter(map(hash, after))).total()
+    else:
+        kept = len(matches(before, after))
+    return len(after) - kept, len(before) - kept
+
+
+def _without_shared_ends(old: str, new: str) -> tuple[str, str]:
+    """Whole lines only. A data file's page may have millions, which are not worth splitting for one edit."""
+    old, new = (text if text.endswith("\n") or not text else text + "\n" for text in (old, new))
+    step, start, end = 1 << 14, 0, 0
+    room = min(len(old), len(new))
+    while start + step <= room and old[start : start + step] == new[start : start + step]:
+        start += step
+    start = old.rfind("\n", 0, start) + 1
+    while start + end + step <= room and old[-end - step : len(old) - end] == new[-end - step : len(new) - end]:
+        end += step
+    end = len(old) - old.find("\n", len(old) - end) - 1 if end else 0
+    return old[start : len(old) - end], new[start : len(new) - end]
+
+
+def _common(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
+    from rapidfuzz.distance import Indel
+
+    for block in Indel.editops(a, b).as_matching_blocks():
+        yield from ((block.a + n, block.b + n) for n in range(block.size))
+
+
+def _partners(old: list[Unit], gone: list[int], new: list[Unit], come: list[int]) -> dict[int, int]:
+    """Which old block each new one of a gap replaces: the most alike first."""
+    if len(gone) == len(come) == 1 or len(gone) * len(come) > _MOST_PAIRS:
+        return dict(zip(come, gone, strict=False))
+    old_words = {i: set(old[i].value.split()) for i in gone}
+    new_words = {j: set(new[j].value.split()) for j in come}
+
+    def unlikeness(pair: tuple[int, int]) -> float:
+        a, b = old_words[pair[0]], new_words[pair[1]]
+        return -len(a & b) / (len(a | b) or 1) - 0.01 * (old[pair[0]].key == new[pair[1]].key)
+
+    partners: dict[int, int] = {}
+    for i, j in sorted(((i, j) for i in gone for j in come), key=unlikeness):
+        if j not in partners and i not in partners.values():
+            partners[j] = i
+    return partners

@@ -1,0 +1,74 @@
+"""File names for a track's pages: readable, inside its folder, and distinct on a disk that ignores letter case."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from urllib.parse import unquote
+
+from turbo import digests, urls
+
+MAX_SEGMENT = 100  # bytes
+MAX_DEPTH = 8
+
+_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{1,4}$")
+_UNSAFE = re.compile(r"[^\w.@+\u0300-\u1dff-]+")  # the range holds the marks that many scripts write vowels with
+_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
+
+
+def wanted(address: str, kind: str) -> str:
+    """The name, without `.md`, for a page's URL, a package's folder or an item's id."""
+    if urls.is_web(address):
+        address, _, fragment = urls.without_tracking(address).partition("#")
+        segments = [unquote(part) for part in urls.path_of(address).split("/") if part] or ["index"]
+        more = [unquote(part) for part in (address.partition("?")[2], fragment) if part]
+        segments[-1] = "-".join([_EXTENSION.sub("", segments[-1]), *more])
+    elif kind == "go":
+        segments = [part for part in address.split("/") if part != "."] or ["index"]
+    else:
+        segments = [address]
+    segments[MAX_DEPTH - 1 :] = ["-".join(segments[MAX_DEPTH - 1 :])] if len(segments) >= MAX_DEPTH else []
+    *folders, name = map(_safe, segments)
+    # A folder must not take the name of a page.
+    return "/".join([*(re.sub(r"(?i)\.(md)$", r"_\1", folder) for folder in folders), name])
+
+
+def heirs(listing: Collection[str], paths: Mapping[str, str], track: str) -> dict[str, str]:
+    """For a complete listing: each new URL → the page that has left, if the URL would take its name."""
+    freed = {paths[key].casefold(): key for key in paths.keys() - listing}
+    newcomers = (key for key in listing if key not in paths) if freed else ()
+    found = ((key, freed.pop(f"{track}/{wanted(key, 'sitemap')}.md".casefold(), None)) for key in newcomers)
+    return {key: gone for key, gone in found if gone is not None}
+
+
+class Names:
+    """Hands out the names in one track's folder."""
+
+    def __init__(self, track: str, taken: Iterable[str]) -> None:
+        self._track = track
+        self._files: set[str] = set()
+        self._folders: dict[str, str] = {}
+        for path in taken:
+            self._take(path)
+
+    def claim(self, name: str, key: str) -> str:
+        """The path for a new page. A name that is taken gets a part of the key's digest, the same on every machine."""
+        path, attempt = f"{self._track}/{name}.md", 0
+        while path.casefold() in self._files:
+            path, attempt = f"{self._track}/{name}-{digests.short(key, str(attempt))[:6]}.md", attempt + 1
+        return self._take(path)
+
+    def _take(self, path: str) -> str:
+        *folders, name = path.split("/")
+        spelled = ""
+        for folder in folders:  # as it was first spelled
+            spelled = self._folders.setdefault(f"{spelled}{folder}/".casefold(), f"{spelled}{folder}/")
+        self._files.add(path.casefold())
+        return spelled + name
+
+
+def _safe(segment: str) -> str:
+    name = _UNSAFE.sub("-", unicodedata.normalize("NFC", segment)).strip(".-") or "_"
+    name = "".join(sign if sign.isprintable() else "-" for sign in name) if not name.isascii() else name
+    if len(name.encode()) > MAX_SEGMENT:
+        name = f"{name.encode()[: MAX_SEGMENT - 7].decode('utf-8', 'ignore')}-{digests.short(segment)[:6]}"
+    return f"_{name}" if _RESERVED.match(name) else name

@@ -1,0 +1,159 @@
+"""turbo.yaml, read and checked; turbo.yaml(5) describes every key."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from turbo import clock, places
+from turbo.config import notify, publishing, repositories, values
+from turbo.config import tracks as entries
+from turbo.config.values import Mistake, Reader
+from turbo.errors import Fatal
+from turbo.places import Places
+from turbo.tracks import DEFAULTS, Settings, Track
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Config(NamedTuple):
+    path: Path
+    text: str
+    places: Places
+    settings: Settings  # what a track has that sets nothing itself, `defaults` aside
+    tracks: list[Track]
+    top: dict[str, Any]  # the other top-level keys, as their readers gave them
+
+    @property
+    def folder(self) -> Path:
+        """Where relative paths start."""
+        return Path(self.settings["folder"])
+
+    def named(self, names: Sequence[str]) -> list[Track]:
+        """All tracks when no name is given."""
+        by_name = {track.name: track for track in self.tracks}
+        for name in names:
+            if name not in by_name:
+                raise Fatal(f'{self.path} has no track "{name}"; {values.suggestion(name, list(by_name))}')
+        return [by_name[name] for name in dict.fromkeys(names)] if names else self.tracks
+
+
+def load(flag: str | None = None) -> Config:
+    """`turbo run` names a copy of the last good file, so that its runs outlive a broken edit."""
+    path = places.config_path(flag)
+    try:
+        data = Path(os.environ.get("TURBO_CONFIG_COPY") or path).read_bytes()
+        return parse(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"), path)
+    except FileNotFoundError:
+        raise Fatal(f"{path} does not exist; `turbo init` writes one, and -config names another") from None
+    except OSError as error:
+        raise Fatal(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Fatal(f"{path} line {line}: this is not UTF-8; save the file in that encoding") from None
+
+
+def parse(text: str, path: Path) -> Config:
+    folder = Path(os.path.abspath(path)).parent
+    with _located(path, text):
+        root = compose(text)
+        top = {} if root is None or values.is_empty(root) else values.section(root, _TOP)
+        shared: dict[str, Any] = {key: top.pop(key) for key in ("host_gap", "user_agent", "timezone") if key in top}
+        settings = {**DEFAULTS, **shared, "folder": str(folder)}
+        defaults = top.pop("defaults", {})
+        tracks = entries.read_tracks(top.pop("tracks"), settings, defaults) if "tracks" in top else []
+        if root is not None and ("repositories" in top or "notify" in top):
+            _check_track_names(root, [track.name for track in tracks])
+        where = places.overridden(folder, top.pop("state", ".turbo"), top.pop("out", "out"))
+    return Config(path, text, where, settings, tracks, top)
+
+
+def check_selectors(config: Config) -> None:
+    """Call this before running anything."""
+    written = {
+        (selector, track.kind)
+        for track in config.tracks
+        for selector in (*track.settings.get("select", ()), *track.settings.get("ignore", ()))
+    }
+    if not any(entries.selector_fault(*one) for one in written):
+        return
+    with _located(config.path, config.text):
+        root = compose(config.text)
+        assert root
+        top = values.pairs(root)
+        for node, track in zip(top["tracks"][1].value, config.tracks, strict=True):
+            entries.check_selectors(node, track.kind)
+        for kind in ("url", "feed", "data"):
+            entries.check_selectors(top["defaults"][1], kind)
+
+
+def compose(text: str) -> yaml.Node | None:
+    node: yaml.Node | None = yaml.compose(text, _LOADER)
+    return node
+
+
+@contextmanager
+def _located(path: Path, text: str) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise Fatal(f"{path} line {mistake.line}: {mistake}") from None
+    except yaml.MarkedYAMLError as error:
+        unclosed = error.context_mark and any(
+            word in (error.context or "") for word in ("flow", "quoted", "simple key")
+        )
+        mark = error.context_mark if unclosed else error.problem_mark
+        remedy = "check the indentation (spaces, not tabs), and quote values that hold signs such as : # * ["
+        if "escape" in (error.problem or ""):
+            remedy = "put a value with backslashes in single quotes"
+        raise Fatal(f"{path} line {mark.line + 1 if mark else 1}: {error.problem}; {remedy}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise Fatal(f"{path} line {line}: a control character stands here; remove it") from None
+    except RecursionError:
+        raise Fatal(f"{path}: the file nests too deeply to be a configuration") from None
+
+
+def _check_track_names(root: yaml.Node, known: list[str]) -> None:
+    """A mistyped name in a repository's or an address's `tracks` would silently leave that track out."""
+    nodes = values.each(lambda node: node)
+    outlets = (node for key, (_, node) in values.pairs(root).items() if key in ("repositories", "notify"))
+    for outlet in (one for node in outlets for one in nodes(node) if isinstance(one, yaml.MappingNode)):
+        for name in nodes(values.pairs(outlet)["tracks"][1]) if "tracks" in values.pairs(outlet) else ():
+            if name.value not in known:
+                raise Mistake(name, f'there is no track "{name.value}"; {values.suggestion(name.value, known)}')
+
+
+def _timezone(node: yaml.Node) -> str:
+    try:
+        clock.local(clock.now(), values.text(node))
+    except ValueError:
+        raise Mistake(node, f'"{node.value}" is no time zone; write one like UTC or America/Sao_Paulo') from None
+    return values.text(node)
+
+
+def _user_agent(node: yaml.Node) -> str:
+    name = values.text(node).strip()
+    if not name.isascii() or not name.isprintable():
+        raise Mistake(node, "a header holds one line of ASCII; write it so")
+    return name
+
+
+_TOP: dict[str, Reader] = {
+    "out": values.text,
+    "state": values.text,
+    "timezone": _timezone,
+    "user_agent": _user_agent,
+    "host_gap": values.duration,
+    "jobs": values.count,
+    "wayback": values.web_address,
+    "repositories": repositories.read,
+    "notify": notify.read,
+    "feeds": publishing.read_feeds,
+    "serve": publishing.read_serve,
+    "defaults": entries.read_defaults,
+    "tracks": lambda node: node,  # read last, since the other keys shape them
+}

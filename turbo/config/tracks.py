@@ -1,0 +1,175 @@
+"""The entries of `tracks`, and `defaults`."""
+
+import re
+from typing import Any
+
+from yaml import Node, SequenceNode
+
+from turbo import secrets, urls
+from turbo.config import values
+from turbo.config.values import Mistake, Reader
+from turbo.tracks import ADDED, DEFAULTS, KINDS, MAX_NAME, Settings, Track, is_name
+
+_FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
+
+
+def _name(node: Node) -> str:
+    name = values.text(node)
+    if not is_name(name) or name.startswith(ADDED):
+        raise Mistake(
+            node,
+            f'"{name}" cannot name a file; use up to {MAX_NAME} letters, digits, "-", "_" and ".",'
+            ' with a letter or digit first and no ".md" last',
+        )
+    return name
+
+
+def _place(node: Node) -> str:
+    return values.web_address(node) if "://" in values.text(node) else values.text(node)
+
+
+def _folder(node: Node) -> str:
+    if "://" in values.text(node):
+        raise Mistake(node, "a Go module is read from disk; clone it, and write its folder here")
+    return values.text(node)
+
+
+def _pattern(node: Node) -> str:
+    try:
+        return re.compile(values.text(node)).pattern
+    except (re.error, OverflowError, RecursionError) as error:
+        raise Mistake(
+            node, f'"{node.value}" is no regular expression ({error}); put \\ before a literal sign'
+        ) from None
+
+
+def _headers(node: Node) -> dict[str, str]:
+    headers = {}
+    for name, (key, value) in values.pairs(node).items():
+        headers[name] = values.text(value).strip()
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII) or not headers[name].isprintable():
+            raise Mistake(key, f'"{name}" is no header; write a name without spaces and a value on one line')
+    return headers
+
+
+def _command(node: Node) -> list[str]:
+    words = values.each(values.text)(node)
+    if not isinstance(node, SequenceNode) or not any("{url}" in word for word in words[1:]):
+        raise Mistake(node, 'expected a list of words with {url} among them, like [chromium, --dump-dom, "{url}"]')
+    return words
+
+
+def _timeout(node: Node) -> float:
+    if not values.duration(node):
+        raise Mistake(node, "no answer comes in no time; write something like 60s")
+    return values.duration(node)
+
+
+_texts = values.each(values.text)
+_READ = tuple(kind for kind in KINDS if kind != "go")
+_SELECTED = ("url", "sitemap", "feed", "data")
+_KEYS: dict[str, tuple[Reader, tuple[str, ...]]] = {  # key → its reader, and the kinds that take it
+    "every": (values.interval, KINDS),
+    "paused": (values.flag, KINDS),
+    "private": (values.flag, KINDS),
+    "confirm": (values.flag, KINDS),
+    "select": (_texts, _SELECTED),
+    "ignore": (_texts, _SELECTED),
+    "ignore_text": (values.each(_pattern), (*_SELECTED, "doc")),
+    "quiet": (values.flag, ("url", "sitemap", "feed")),
+    "key": (_texts, ("url", "sitemap", "data")),
+    "max_pages": (values.count, ("sitemap",)),
+    "include": (_texts, ("sitemap",)),
+    "exclude": (_texts, ("sitemap",)),
+    "recheck": (values.duration, ("sitemap",)),
+    "host_gap": (values.duration, _READ),
+    "timeout": (_timeout, _READ),
+    "max_size": (values.size, _READ),
+    "robots": (values.flag, _READ),
+    "headers": (_headers, _READ),
+    "via": (_command, _READ),
+    "raw": (values.flag, ("url", "sitemap", "data", "doc", "deps")),
+    "verify_type": (values.flag, ("url", "sitemap", "data", "doc", "deps")),
+}
+_SETTINGS = {key: reader for key, (reader, _) in _KEYS.items()}
+_ADDRESSES = dict.fromkeys(KINDS, _place) | {"url": values.web_address, "sitemap": values.web_address, "go": _folder}
+_TRACK = {"name": _name, **_ADDRESSES, **_SETTINGS}
+
+
+def read_defaults(node: Node) -> dict[str, Any]:
+    return {} if values.is_empty(node) else values.section(node, _SETTINGS)
+
+
+def read_tracks(node: Node, top: Settings, defaults: Settings) -> list[Track]:
+    if values.is_empty(node):
+        return []
+    if not isinstance(node, SequenceNode):
+        raise Mistake(node, 'tracks is a list; start each track with "- name: …"')
+    inherited = {kind: {**DEFAULTS, **top, **_inherited(defaults, kind)} for kind in KINDS}
+    tracks, lines = [], dict[str, int]()
+    for item in node.value:
+        track = _track(item, inherited)
+        if (name := track.name.casefold()) in lines:
+            raise Mistake(item, f'the track on line {lines[name]} is also called "{track.name}"; rename one')
+        lines[name] = item.start_mark.line + 1
+        tracks.append(track)
+    return tracks
+
+
+def check_selectors(node: Node, kind: str) -> None:
+    """Apart from the rest, since it loads the HTML libraries, which a run with nothing to do can spare."""
+    for key, (_, value) in values.pairs(node).items():
+        for item in values.each(lambda item: item)(value) if key in ("select", "ignore") else ():
+            if fault := selector_fault(item.value, kind):
+                raise Mistake(item, f'{key}: "{item.value}" {fault}')
+
+
+def selector_fault(selector: str, kind: str) -> str:
+    try:
+        if kind == "data":
+            from turbo import fieldpaths
+
+            fieldpaths.parse(selector)
+        elif kind == "feed" or not _FIELD_PATH.fullmatch(selector):  # the other kinds may be sent data
+            from turbo import selectors
+
+            selectors.compiled(selector)
+    except ValueError as error:
+        if kind == "data":
+            return f"is no field path ({error}); write it like plans[*].price"
+        return f"is no selector ({error}); write CSS, or XPath that starts with /"
+    return ""
+
+
+def _inherited(defaults: Settings, kind: str) -> dict[str, Any]:
+    """A default `select` is written for web pages; an `ignore` that names no field does a data file no harm."""
+    taken = {key: value for key, value in defaults.items() if kind in _KEYS[key][1]}
+    if kind == "data":
+        taken.pop("select", None)
+        if "ignore" in taken:
+            taken["ignore"] = [path for path in taken["ignore"] if _FIELD_PATH.fullmatch(path)]
+    return taken
+
+
+def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
+    own = values.section(node, _TRACK, required=("name",))
+    name, kinds = own.pop("name"), [kind for kind in KINDS if kind in own]
+    if len(kinds) != 1:
+        found = f"has both {' and '.join(kinds[:2])}" if kinds else "does not say what to read"
+        raise Mistake(node, f'the track "{name}" {found}; give it one of {", ".join(KINDS)}')
+    kind = kinds[0]
+    address = own.pop(kind)
+    for key in own:
+        if kind not in _KEYS[key][1]:
+            fitting = ", ".join(_KEYS[key][1])
+            raise Mistake(values.pairs(node)[key][0], f'"{key}" is for {fitting} tracks, not {kind}; remove it')
+    # Rules that say nothing are left out, so that writing them down is no change of rules.
+    merged = (inherited[kind] | own).items()
+    settings = {key: value for key, value in merged if value != [] and (key, value) not in _IMPLIED}
+    guarded = "headers" in settings or "via" in settings or secrets.names_in([address])
+    if guarded or address != urls.without_login(address):
+        settings.setdefault("private", True)
+    return Track(name, kind, address, settings)
+
+
+_IMPLIED = (("quiet", True), ("raw", False))

@@ -1,0 +1,97 @@
+"""Choosing the converter for a body. Each is imported when it is first needed."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from turbo import digests
+from turbo.convert import plain
+from turbo.convert.body import Body
+from turbo.errors import Failure
+from turbo.pages import Page
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_VAGUE_TYPES = ("", "application/octet-stream", "application/unknown", "unknown/unknown", "*/*")
+_HTML_START = re.compile(
+    rb"(?is)(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
+    rb"<(?:!doctype html|html|head|body|title|h1|div|p|table|main|article|meta)[\s>]"
+)
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+class Converted(NamedTuple):
+    pages: list[Page] | None  # None when the cleaned tree is the known one
+    tree: str = ""
+
+
+def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
+    if not body.data or body.data.isspace():
+        raise Failure("the answer is empty", transient=True)
+    form = format_of(body, kind)
+    if form == "html":
+        return _web_page(body, known_tree)
+    if kind in ("url", "sitemap") and body.rules.select and form in ("text", "file", "document"):
+        raise Failure(f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data')
+    return Converted(_pages(body, form))
+
+
+def format_of(body: Body, kind: str) -> str:
+    if kind in ("feed", "go", "deps"):
+        return kind
+    if kind == "doc":
+        return "document"
+    start = body.data[:1024].removeprefix(codecs.BOM_UTF8)
+    looks_like_html = bool(_HTML_START.match(start))
+    if kind != "data" and looks_like_html and body.media_type in (*_HTML_TYPES, *_VAGUE_TYPES):
+        return "html"
+    from turbo.convert import data, documents
+
+    if kind == "data":
+        return data.format_of(body)
+    if documents.recognise(body):
+        return "document"
+    if form := data.recognise(body):
+        return form
+    if _BINARY.search(start) and not _is_wide(body) and not (looks_like_html or start.lstrip().startswith(b"<")):
+        return "file"
+    if body.media_type in _HTML_TYPES or (not body.media_type and body.suffix in (".html", ".htm", ".xhtml")):
+        return "html"
+    if looks_like_html and body.media_type.endswith("xml"):
+        return "html"
+    return "file" if body.media_type.startswith(("image/", "audio/", "video/", "font/")) else "text"
+
+
+def _is_wide(body: Body) -> bool:
+    return body.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "utf-16" in body.content_type.lower()
+
+
+def _web_page(body: Body, known_tree: str | None) -> Converted:
+    from turbo.convert import html
+
+    content = html.content_of(body)
+    tree = digests.short(str(digests.CONVERTER_VERSION), repr(body.rules), body.media_type, content.serialized())
+    return Converted(None if tree == known_tree else [html.page_of(content, body)], tree)
+
+
+def _pages(body: Body, form: str) -> list[Page]:
+    if form in ("text", "file"):
+        return [plain.text_page(body) if form == "text" else plain.file_page(body)]
+    if form == "feed":
+        from turbo.convert import feed
+
+        return feed.convert(body)
+    if form == "go":
+        from turbo.convert import go
+
+        return go.convert(body)
+    if form == "deps":
+        from turbo.convert import deps
+
+        return [deps.convert(body)]
+    if form == "document":
+        from turbo.convert import documents
+
+        return [documents.convert(body)]
+    from turbo.convert import data
+
+    return [data.convert(body, form)]

@@ -1,0 +1,30 @@
+"""Pages for what has no structure that turbo knows: plain text, and files that it cannot read."""
+
+import re
+
+from turbo import digests
+from turbo.convert import text
+from turbo.convert.body import Body
+from turbo.encoding import decode
+from turbo.errors import Failure
+from turbo.pages import Page, Unit
+
+
+def text_page(body: Body) -> Page:
+    """In a fence, so that every line stays as it is written. A blank line ends a block."""
+    whole = text.without(body.rules.ignore_text, text.lines(decode(body.data, body.content_type)))
+    blocks = re.split(r"\n{2,}", text.lines(whole))
+    if not blocks[0]:
+        raise Failure("the answer has no text")
+    units = [Unit("paragraph", block) for block in blocks]
+    return {"title": "", "text": text.code_block("\n\n".join(blocks)) + "\n", "shape": "blocks", "units": units}
+
+
+def file_page(body: Body) -> Page:
+    fields = {
+        "type": text.one_line(body.media_type) or "unknown",
+        "size": f"{len(body.data)} bytes",
+        "sha256": digests.of_bytes(body.data),
+    }
+    lines = "".join(f"- {name}: {text.escape(value)}\n" for name, value in fields.items())
+    return {"title": "", "text": lines, "shape": "fields", "units": [Unit(*field) for field in fields.items()]}

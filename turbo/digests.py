@@ -1,0 +1,28 @@
+"""Digests that name objects, and that tell when work can be skipped."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+# Raise this when the same bytes and rules give another page. Stored pages are then converted again with the
+# cause `rules`, so that a new release is never news.
+CONVERTER_VERSION = 1
+
+RULE_KEYS = ("select", "ignore", "ignore_text", "key", "quiet", "raw")
+
+
+def of_bytes(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def short(*parts: str | bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part if isinstance(part, bytes) else part.encode("utf-8", "replace"))
+        digest.update(b"\0")
+    return digest.hexdigest()[:24]
+
+
+def of_rules(kind: str, rules: Mapping[str, Any]) -> str:
+    return short(json.dumps([CONVERTER_VERSION, kind, rules], sort_keys=True))

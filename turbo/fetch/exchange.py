@@ -1,0 +1,199 @@
+"""One request and its answer. It goes through an adapter and no Session, so nothing follows a redirect,
+keeps a cookie, sleeps on Retry-After or reads netrc behind our back."""
+
+import http.client
+import os
+import socket
+import ssl
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from turbo import urls
+from turbo.errors import Failure
+from turbo.fetch import deadline, sizes
+from turbo.fetch.addresses import public_addresses
+from turbo.fetch.deadline import Deadline
+
+_ERRORS = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException, ValueError)
+_CHUNK = 1 << 18
+
+
+class Answer(NamedTuple):
+    status: int
+    url: str
+    headers: Mapping[str, str]
+    body: bytes = b""  # unpacked; read only with a status from 200 to 299
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("Content-Type", "")
+
+
+class Limits(NamedTuple):
+    timeout: float
+    size: int
+    public_only: bool = False
+    truncate: bool = False  # keep the start of a body that is too large, in place of failing
+
+
+def prepare(method: str, url: str, headers: Mapping[str, str], jar: RequestsCookieJar) -> requests.PreparedRequest:
+    request = requests.PreparedRequest()
+    request.method = method
+    try:
+        request.prepare_url(url, None)
+    except ValueError:
+        raise Failure(f"{urls.without_login(url)} is no valid address") from None
+    try:
+        # As Latin-1 on the wire, a value's UTF-8 bytes arrive as they are.
+        request.prepare_headers({name: value.encode().decode("latin-1") for name, value in headers.items()})
+        if "@" in url:
+            request.prepare_auth(None)
+    except ValueError:
+        raise Failure("a header's value is not one line of text") from None
+    if jar:
+        given = request.headers.pop("Cookie", None)
+        request.prepare_cookies(jar)
+        if given:
+            request.headers["Cookie"] = "; ".join(map(str, filter(None, (given, request.headers.get("Cookie")))))
+    return request
+
+
+def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limits, host: str) -> Answer:
+    """`host` is how messages name it."""
+    with Deadline(limits.timeout) as timer:
+        try:
+            try:
+                response = _open(request, limits)
+            except requests.ConnectionError:
+                if not timer.reused or timer.passed:
+                    raise
+                response = _open(request, limits)  # the server closed an idle connection just as we spoke
+            with response:
+                if "Set-Cookie" in response.headers:
+                    extract_cookies_to_jar(jar, request, response.raw)  # type: ignore[no-untyped-call]
+                body = (
+                    _read(response, limits) if 200 <= response.status_code < 300 or response.status_code == 304 else b""
+                )
+        except (*_ERRORS, Failure) as error:
+            if not timer.passed:
+                raise error if isinstance(error, Failure) else _failure(error, host, limits) from None
+        if timer.passed:
+            raise _failure(TimeoutError(), host, limits)
+    return Answer(response.status_code, str(request.url), response.headers, body)
+
+
+def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Response:
+    url = str(request.url)
+    proxies = _proxies(urls.origin_of(url))
+    if proxies and limits.public_only:
+        public_addresses(urlsplit(url).hostname or "", 0)  # the proxy resolves again, so it must keep its own guard
+    adapter = _adapter(limits.public_only and not proxies)
+    return adapter.send(request, stream=True, timeout=limits.timeout, verify=_authorities(), proxies=proxies)
+
+
+def _read(response: requests.Response, limits: Limits) -> bytes:
+    chunks, size = [], 0
+    while chunk := response.raw.read(_CHUNK, decode_content=False):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limits.size:
+            if limits.truncate and "Content-Encoding" not in response.headers:
+                return b"".join(chunks)[: limits.size]
+            raise sizes.too_large(limits.size)
+    response.raw.release_conn()
+    data = b"".join(chunks)
+    return sizes.decoded(data, response.headers.get("Content-Encoding", ""), limits.size) if data else data
+
+
+def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
+    """The libraries wrap one cause in three exceptions, and their texts hold the whole URL, secrets included."""
+    proxied = isinstance(error, requests.exceptions.ProxyError)
+    host = f"the proxy for {host}" if proxied else host
+    causes: list[BaseException] = [error]
+    while (inner := causes[-1].__cause__ or causes[-1].__context__) and inner not in causes:
+        causes.append(inner)
+    wordings: dict[type[BaseException], Callable[[Any], str]] = {
+        TimeoutError: lambda _: f"timeout: {host} gave no whole answer within {limits.timeout:g}s",
+        socket.gaierror: lambda _: f"the name {host} does not resolve",
+        ssl.SSLCertVerificationError: lambda e: f"the certificate of {host} is not trusted: {e.verify_message}",
+        ssl.SSLError: lambda e: f"TLS with {host} failed: {e.reason}",
+        http.client.IncompleteRead: lambda _: f"the answer from {host} was cut short",
+        http.client.RemoteDisconnected: lambda _: f"{host} hung up without an answer",
+        http.client.HTTPException: lambda _: f"the answer from {host} is not HTTP",
+    }
+    for kind, wording in wordings.items():
+        for cause in causes:
+            if isinstance(cause, kind):
+                return Failure(wording(cause), transient=True)
+    last = causes[-1]
+    reason = last.strerror or str(last) if isinstance(last, OSError) else "the answer is cut short or malformed"
+    return Failure(f"cannot read from {host}: {reason}", transient=True)
+
+
+@lru_cache(maxsize=1024)
+def _proxies(origin: str) -> dict[str, str]:
+    proxies = requests.utils.get_environ_proxies(origin)
+    return proxies if requests.utils.select_proxy(origin, proxies) else {}
+
+
+@lru_cache(maxsize=1)
+def _authorities() -> str | bool:
+    names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
+    return next(filter(None, map(os.environ.get, names)), True)
+
+
+@lru_cache(maxsize=2)
+def _adapter(public_only: bool) -> HTTPAdapter:
+    """Guarded requests have connections of their own, so they cannot pick up an open one to a private host."""
+
+    class Watched(HTTPConnection):
+        def _new_conn(self) -> socket.socket:
+            connected = _connect_in_public(self) if public_only else super()._new_conn()
+            deadline.current().watch(connected)
+            self.used = False
+            return connected
+
+        def request(self, *args: Any, **options: Any) -> None:
+            if self.sock and self.used:
+                deadline.current().watch(self.sock)
+                deadline.current().reused = True
+            super().request(*args, **options)
+            self.used = True
+
+    class WatchedTLS(Watched, HTTPSConnection):
+        pass
+
+    pools = {
+        "http": type("Pool", (urllib3.HTTPConnectionPool,), {"ConnectionCls": Watched}),
+        "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
+    }
+
+    class Adapter(HTTPAdapter):
+        def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+            manager = super().proxy_manager_for(proxy, **options)
+            if not proxy.lower().startswith("socks"):
+                manager.pool_classes_by_scheme = pools
+            return manager
+
+    adapter = Adapter(pool_connections=256, pool_maxsize=2)
+    adapter.poolmanager.pool_classes_by_scheme = pools
+    return adapter
+
+
+def _connect_in_public(connection: HTTPConnection) -> socket.socket:
+    *others, last = public_addresses(connection.host, connection.port)
+    timeout = connection.timeout if isinstance(connection.timeout, int | float) else None
+    for address in others:
+        try:
+            return socket.create_connection((address, connection.port), timeout)
+        except OSError:
+            continue
+    return socket.create_connection((last, connection.port), timeout)

@@ -1,0 +1,85 @@
+"""What all processes know of a host: when it was last asked, whether it wants a rest, and its robots.txt."""
+
+import json
+import os
+import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from turbo import digests, files
+from turbo.errors import Failure
+
+LONGEST_REST = 24 * 3600
+_LONGEST_QUEUE = 20  # turns; a later booking can only come from a clock that was set back
+
+
+class Hosts:
+    """Without a folder, the state lasts as long as the process."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._memory: dict[str, dict[str, Any]] = {}
+        self._lock = threading.Lock()
+
+    def wait_turn(self, host: str, gap: float) -> None:
+        """Book a turn, so that processes alternate, then check it, since an earlier turn may have started late."""
+        booked = False
+        while True:
+            with self.edit(host) as state:
+                now = time.time()
+                self._refuse_if_resting(state, now)
+                state["asked"] = min(state.get("asked", 0), now)
+                turn = state["asked"] + gap
+                if gap and not booked:
+                    queue = state.get("booked", 0)
+                    turn = max(turn, now, queue + gap if queue < now + _LONGEST_QUEUE * gap else 0)
+                    state["booked"], booked = turn, True
+                if turn <= now:
+                    state["asked"] = now
+                    return
+            time.sleep(turn - now)
+
+    def answered(self, host: str) -> None:
+        """The gap counts from here, so the host sees all of it however long connecting took."""
+        with self.edit(host) as state:
+            state["asked"] = time.time()
+
+    def rest(self, host: str, seconds: float, reason: str) -> None:
+        with self.edit(host) as state:
+            now = time.time()
+            state["rest"] = {"since": now, "until": now + min(seconds, LONGEST_REST), "reason": reason}
+
+    @contextmanager
+    def edit(self, name: str) -> Iterator[dict[str, Any]]:
+        if self._folder is None:
+            with self._lock:
+                yield self._memory.setdefault(name, {})
+            return
+        safe = name if re.fullmatch(r"\w[\w.:@-]{0,200}", name, re.ASCII) else digests.short(name)
+        with files.locked(self._folder / f"{safe.replace(':', '_')}.json") as descriptor:
+            old = os.pread(descriptor, os.fstat(descriptor).st_size, 0)
+            state = _parsed(old)
+            yield state
+            new = json.dumps(state).encode()
+            if new != old.rstrip():
+                os.pwrite(descriptor, new.ljust(len(old) - 1) + b"\n", 0)  # in place: the lock is on this file
+
+    @staticmethod
+    def _refuse_if_resting(state: dict[str, Any], now: float) -> None:
+        rest = state.get("rest")
+        if rest and rest["since"] - LONGEST_REST <= now < rest["until"]:
+            raise Failure(rest["reason"], transient=True)
+        state.pop("rest", None)
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
+    """A damaged file is forgotten: all that it held can be learnt again."""
+    try:
+        state = json.loads(data)
+    except ValueError:
+        return {}
+    return state if isinstance(state, dict) else {}

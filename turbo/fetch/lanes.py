@@ -1,0 +1,112 @@
+"""Hosts are read side by side, one request at a time each; the tracks of one host take turns."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from turbo import urls
+from turbo.fetch import local, sources
+from turbo.fetch.sources import Steps
+from turbo.fetch.web import Web
+from turbo.records import Record, end
+from turbo.tracks import LISTED
+
+MAX_HOSTS = 200  # at once
+_WAITING = 8  # records that wait for the next stage; beyond that, fetching pauses
+
+
+class Lanes:
+    def __init__(self, web: Web) -> None:
+        self._web = web
+        self._lanes: dict[str, deque[Steps]] = {}
+        self._unserved: deque[str] = deque()
+        self._threads = 1  # the one that takes tracks in
+        self._lock = threading.Lock()
+        self._room = threading.Semaphore(_WAITING)
+        self._made: queue.SimpleQueue[Record | BaseException | None] = queue.SimpleQueue()
+        self.stopped = False
+
+    def stop(self) -> None:
+        """Safe in a signal handler. What is finished still goes out, and every open track gets an end."""
+        self.stopped = True
+        self._made.put(None)
+
+    def fetch(self, records: Iterable[Record]) -> Iterator[Record]:
+        threading.Thread(target=self._take_in, args=(records,), daemon=True).start()
+        sent: dict[str, int] = {}
+        try:
+            while (record := self._made.get()) is not None:
+                if isinstance(record, BaseException):
+                    raise record
+                if record.get("type") == "track":
+                    sent[record["track"]] = 0
+                elif record.get("type") == "source" and record["track"] in sent:
+                    sent[record["track"]] += 1
+                elif record.get("type") == "end":
+                    sent.pop(record["track"], None)
+                yield record
+                del record
+                self._room.release()
+            yield from (end(name, count, outcome="interrupted") for name, count in sent.items())
+        finally:
+            local.end_commands()
+
+    def _take_in(self, records: Iterable[Record]) -> None:
+        try:
+            for record in records:
+                # Opened at once, and so locked by turbo-write: a run that starts meanwhile leaves the track alone.
+                if record.get("type") != "track" or record["kind"] not in LISTED:
+                    self._put(sources.opening(record) if record.get("type") == "track" else record)
+                if record.get("type") == "track":
+                    self._queue(urls.host_of(record["address"]), sources.steps(record, self._web))
+        except BaseException as error:
+            self._made.put(error)
+        self._serve()
+
+    def _queue(self, host: str, steps: Steps) -> None:
+        with self._lock:
+            if host not in self._lanes:
+                self._lanes[host] = deque()
+                self._unserved.append(host)
+                if self._threads < MAX_HOSTS:
+                    self._threads += 1
+                    threading.Thread(target=self._serve, daemon=True).start()
+            self._lanes[host].append(steps)
+
+    def _serve(self) -> None:
+        try:
+            while (host := self._next_host()) is not None:
+                while (steps := self._next_track(host)) is not None:
+                    self._take_turn(steps, self._lanes[host])
+        except BaseException as error:
+            self._made.put(error)
+
+    def _take_turn(self, steps: Steps, lane: deque[Steps]) -> None:
+        """A turn is one request. A track with a single source finishes in it."""
+        for record in steps:
+            if record is not None:
+                self._put(record)
+            if record is None or record.get("listed"):
+                lane.append(steps)
+                return
+
+    def _next_host(self) -> str | None:
+        with self._lock:
+            if self._unserved and not self.stopped:
+                return self._unserved.popleft()
+            self._threads -= 1
+            if not self._threads:
+                self._made.put(None)
+            return None
+
+    def _next_track(self, host: str) -> Steps | None:
+        with self._lock:
+            if self._lanes[host] and not self.stopped:
+                return self._lanes[host].popleft()
+            del self._lanes[host]
+            return None
+
+    def _put(self, record: Record) -> None:
+        self._room.acquire()
+        self._made.put(record)

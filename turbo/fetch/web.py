@@ -1,0 +1,190 @@
+"""Asking for a URL politely: robots.txt, the host's gap and its rest hold at every step of a redirect."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import NamedTuple
+
+from requests.cookies import RequestsCookieJar
+
+from turbo import secrets, urls
+from turbo.errors import Failure
+from turbo.fetch import exchange, redirects, robots, sizes
+from turbo.fetch.exchange import Answer, Limits
+from turbo.fetch.hosts import LONGEST_REST, Hosts
+from turbo.tracks import Settings
+
+MAX_REDIRECTS = 10
+ROBOTS_LIFE = 24 * 3600
+ROBOTS_REFUSAL_LIFE = 600  # so that whoever mends their own robots.txt need not wait a day
+ROBOTS_REST = 3600
+_PAUSE = 60  # how long one process leaves a host alone that is down, or overloaded without saying for how long
+
+_CONDITIONS = {"etag": "If-None-Match", "last_modified": "If-Modified-Since"}
+_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "Accept-Encoding": "gzip"}
+
+
+class Asking(NamedTuple):
+    """On whose behalf a request is made."""
+
+    settings: Settings
+    home: str = ""  # the track's own address, expanded: only its origin gets the track's headers
+    secret_names: tuple[str, ...] = ()
+
+    def masked(self, text: str) -> str:
+        return secrets.mask(text, self.secret_names)
+
+    def shown(self, url: str) -> str:
+        """A URL as records and state may hold it."""
+        return urls.without_tracking(self.masked(urls.without_login(url))).partition("#")[0]
+
+
+class Web:
+    def __init__(self, hosts: Hosts) -> None:
+        self._hosts = hosts
+        self._robots: dict[str, tuple[float, str]] = {}
+        self._reading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._paused: dict[str, tuple[float, str]] = {}
+
+    def get(self, url: str, asking: Asking, size: int, known: Mapping[str, str] | None = None) -> Answer:
+        """The answer at the end of any redirects. `known` holds validators, and the `url` that gave them."""
+        jar = RequestsCookieJar()
+        for _ in range(MAX_REDIRECTS + 1):
+            answer = self.ask("GET", url, asking, size, known, jar)
+            reference = redirects.target(answer.status, answer.headers, answer.body)
+            if reference is None:
+                return answer
+            following = urls.resolve(answer.url, reference).partition("#")[0]
+            if answer.status == 200 and (following == answer.url or not urls.is_web(following)):
+                return answer  # a page that reloads itself, or opens an app
+            if not urls.is_web(following):
+                raise Failure(f"{_host(url, asking)} redirects to something that is no web address")
+            url = following
+        raise Failure(f"{_host(url, asking)} redirects over {MAX_REDIRECTS} times, as in a loop")
+
+    def ask(
+        self,
+        method: str,
+        url: str,
+        asking: Asking,
+        size: int,
+        known: Mapping[str, str] | None = None,
+        jar: RequestsCookieJar | None = None,
+    ) -> Answer:
+        """One request, with no redirect followed."""
+        jar = RequestsCookieJar() if jar is None else jar
+        request = exchange.prepare(method, *_addressed(url, asking), jar)
+        if known and known.get("url") == asking.shown(str(request.url)):  # only there do its validators mean anything
+            request.headers.update({header: known[name] for name, header in _CONDITIONS.items() if name in known})
+        host = _host(url, asking)
+        gap = self.admit(str(request.url), asking)
+        try:
+            answer = exchange.send(request, jar, _limits(asking, size), host)
+        finally:
+            if gap:
+                self._hosts.answered(host)
+        self._heed(answer, host)
+        return answer._replace(url=urls.without_login(answer.url))
+
+    def admit(self, url: str, asking: Asking) -> float:
+        """Return, with the gap in force, once it is this URL's turn; fail if robots.txt or a rest forbids it."""
+        host, gap = _host(url, asking), float(asking.settings["host_gap"])
+        self._refuse_if_paused(host)
+        if asking.settings["robots"]:
+            agent = asking.settings["user_agent"]
+            verdict = robots.verdict(self._robots_text(url, asking, ROBOTS_LIFE), agent, url)
+            if not verdict.allowed:
+                verdict = robots.verdict(self._robots_text(url, asking, ROBOTS_REFUSAL_LIFE), agent, url)
+            if not verdict.allowed:
+                raise Failure(f"robots.txt of {host} forbids this address")
+            gap = max(gap, verdict.delay)
+        self._hosts.wait_turn(host, gap)
+        return gap
+
+    def _heed(self, answer: Answer, host: str) -> None:
+        if answer.status in (429, 503) and "Retry-After" in answer.headers:
+            seconds = min(redirects.rest(answer.headers["Retry-After"], time.time()), LONGEST_REST)
+            if seconds:
+                reason = f"HTTP {answer.status} from {host}, which asks to slow down"
+                self._hosts.rest(host, seconds, reason)
+                raise Failure(reason, transient=True)
+        elif answer.status == 429:
+            self._paused[host] = time.monotonic(), str(refusal(answer, host))
+
+    def _refuse_if_paused(self, host: str) -> None:
+        since, reason = self._paused.get(host, (None, ""))
+        if since is not None and time.monotonic() < since + _PAUSE:
+            raise Failure(reason, transient=True)
+
+    def _robots_text(self, url: str, asking: Asking, life: float) -> str:
+        origin = urls.origin_of(url)
+        name = f"{_host(url, asking)}@{origin.partition(':')[0]}-robots"
+        with self._reading[name]:
+            if not _is_younger(self._robots.get(name), life):
+                with self._hosts.edit(name) as state:
+                    self._robots[name] = state.get("read", 0), state.get("text", "")
+            if not _is_younger(self._robots[name], life):
+                text = self._read_robots(origin, asking)
+                self._robots[name] = time.time(), text
+                with self._hosts.edit(name) as state:
+                    state.update(read=time.time(), text=text)
+            return self._robots[name][1]
+
+    def _read_robots(self, origin: str, asking: Asking) -> str:
+        url, host, jar = f"{origin}/robots.txt", _host(origin, asking), RequestsCookieJar()
+        limits = _limits(asking, sizes.PAGE)._replace(truncate=True)
+        for _ in range(MAX_REDIRECTS + 1):
+            asked = _host(url, asking)
+            request = exchange.prepare("GET", *_addressed(url, asking), jar)
+            self._hosts.wait_turn(asked, asking.settings["host_gap"])
+            try:
+                answer = exchange.send(request, jar, limits, asked)
+            except Failure as failure:
+                if failure.transient:
+                    self._paused[host] = time.monotonic(), str(failure)
+                raise
+            finally:
+                self._hosts.answered(asked)
+            if answer.status >= 500 or answer.status == 429:
+                reason = f"robots.txt of {host} answered HTTP {answer.status}, so the host gets an hour's rest"
+                wanted = redirects.rest(answer.headers.get("Retry-After", "0"), time.time())
+                self._hosts.rest(host, max(wanted, ROBOTS_REST), reason)
+                raise Failure(reason, transient=True)
+            reference = redirects.target(answer.status, answer.headers, b"")
+            url = urls.resolve(answer.url, reference) if reference else ""
+            if not urls.is_web(url):
+                return asking.masked(answer.body[: robots.MAX_SIZE].decode("utf-8", "replace"))
+        return ""  # RFC 9309 lets a file behind endless redirects count as missing
+
+
+def refusal(answer: Answer, host: str) -> Failure:
+    status = answer.status
+    phrase = next((f" ({known.phrase})" for known in HTTPStatus if known == status), "")
+    transient = status >= 500 or status in (202, 408, 425, 429)
+    return Failure(f"HTTP {status}{phrase} from {host}", transient=transient, missing=status in (404, 410))
+
+
+def _host(url: str, asking: Asking) -> str:
+    return asking.masked(urls.host_of(url))
+
+
+def _limits(asking: Asking, size: int) -> Limits:
+    return Limits(asking.settings["timeout"], size, bool(asking.settings.get("public_only")))
+
+
+def _addressed(url: str, asking: Asking) -> tuple[str, dict[str, str]]:
+    """The URL and headers to send. A login in the track's address goes where its headers go."""
+    headers = {"User-Agent": asking.settings["user_agent"], **_HEADERS}
+    home, origin = urls.origin_of(asking.home), urls.origin_of(url)
+    if origin in (home, home.replace("http://", "https://", 1)):
+        headers |= {name: secrets.expand(value) for name, value in asking.settings.get("headers", {}).items()}
+        if asking.home != urls.without_login(asking.home):
+            login = asking.home.split("/")[2].rpartition("@")[0]
+            url = urls.without_login(url).replace("://", f"://{login}@", 1)
+    return url, headers
+
+
+def _is_younger(robots_file: tuple[float, str] | None, life: float) -> bool:
+    return robots_file is not None and 0 <= time.time() - robots_file[0] < life

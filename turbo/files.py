@@ -1,0 +1,89 @@
+"""Writing files so that a crash leaves the old content or the new, never a part."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def replace(path: Path, data: bytes, temporary: Path, *, sync: bool = True) -> None:
+    """The caller's lock must cover `temporary`. Its name is fixed, so the next write sweeps up after a crash."""
+    descriptor = _open(temporary, os.O_WRONLY | os.O_TRUNC)
+    try:
+        try:
+            _write(descriptor, data, path, sync)
+        finally:
+            os.close(descriptor)
+        try:
+            os.replace(temporary, path)
+        except FileNotFoundError:
+            make_folder(path.parent)
+            os.replace(temporary, path)
+    except OSError:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+
+
+def append(path: Path, data: bytes, *, sync: bool = True) -> None:
+    """On a full disk, nothing is added. The caller's lock must cover the file."""
+    descriptor = _open(path, os.O_WRONLY | os.O_APPEND)
+    size = os.fstat(descriptor).st_size
+    try:
+        _write(descriptor, data, path, sync)
+    except OSError:
+        with suppress(OSError):
+            os.ftruncate(descriptor, size)
+        raise
+    finally:
+        os.close(descriptor)
+    if sync and not size:
+        sync_folder(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name survives a power cut only once its folder is synced."""
+    with suppress(FileNotFoundError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
+    """Hold a file, made if need be, against other processes and threads. Without `wait`, raises BlockingIOError."""
+    descriptor = _open(path, os.O_RDWR)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _open(path: Path, flags: int) -> int:
+    try:
+        return os.open(path, flags | os.O_CREAT, 0o666)
+    except FileNotFoundError:
+        make_folder(path.parent)
+        return os.open(path, flags | os.O_CREAT, 0o666)
+
+
+def _write(descriptor: int, data: bytes, path: Path, sync: bool) -> None:
+    rest = memoryview(data)
+    try:
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+        if sync:
+            os.fsync(descriptor)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

@@ -1,0 +1,132 @@
+"""The records that stages exchange; turbo-records(5) describes every field."""
+
+import binascii
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from turbo import clock, tracks
+from turbo.errors import Failure
+
+Record = dict[str, Any]
+
+_NUMBER = (int, float)
+_Types = dict[str, type | tuple[type, ...]]
+_REQUIRED: dict[str, _Types] = {
+    "track": {"track": str, "kind": str, "address": str},
+    "source": {"track": str, "key": str, "outcome": str, "time": str},
+    "end": {"track": str, "sources": int, "outcome": str},
+}
+_OPTIONAL: _Types = {
+    "settings": dict, "generation": int, "known": dict, "listing": list, "complete": bool, "heirs": dict,
+    "kind": str, "url": str, "content_type": str, "body": str, "body_base64": str, "digest": str, "tree": str,
+    "rules": dict, "error": str, "warning": str, "pages": list, "skipped": int, "time": str, "fetched": str,
+    "timezone": str, "etag": str, "last_modified": str, "lastmod": str,
+}  # fmt: skip
+_SETTINGS: _Types = {
+    "every": _NUMBER, "host_gap": _NUMBER, "timeout": _NUMBER, "recheck": _NUMBER, "max_size": int, "max_pages": int,
+    "user_agent": str, "timezone": str, "folder": str, "headers": dict, "select": list, "ignore": list,
+    "ignore_text": list, "key": list, "include": list, "exclude": list, "via": list,
+}  # fmt: skip
+_PAGE: _Types = {
+    "title": str, "text": str, "shape": str, "units": list, "key": str, "source": str, "path": str, "change": str,
+    "note": str, "detail": str, "cause": str, "previous": int, "replaces": str, "lines_added": int,
+    "lines_removed": int, "held": dict,
+}  # fmt: skip
+
+
+def faults(record: Record) -> Iterator[str]:
+    """What is wrong with a record of a known type. Scripts edit records, so no stage takes their form on trust."""
+    required = _REQUIRED.get(record["type"]) if isinstance(record.get("type"), str) else None
+    if required is None:
+        return
+    yield from (f'the {record["type"]} record has no "{name}"' for name in required if name not in record)
+    yield from _mistyped(record, required)
+    yield from _mistyped(record, _OPTIONAL)
+    if not tracks.is_name(record["track"]):
+        yield f"{record['track']!r} is no name for a track"
+    if record.get("kind", "url") not in tracks.KINDS:
+        yield f"{record['kind']!r} is no kind of track"
+    yield from (f'"{name}" is no RFC 3339 time' for name in ("time", "fetched") if not _is_time(record.get(name)))
+    for settings in (record.get("settings"), record.get("rules")):
+        yield from settings_faults(settings) if settings else ()
+    if not _is_zone(record.get("timezone", "")):
+        yield '"timezone" is unknown'
+    if not all(isinstance(key, str) for key in (*record.get("listing", ()), *record.get("heirs", {}).values())):
+        yield '"listing" and "heirs" must hold strings'
+    if record["type"] == "track" and not all(isinstance(one, dict) for one in record.get("known", {}).values()):
+        yield '"known" must hold objects'
+    for page in record.get("pages", ()):
+        yield from _mistyped(page, _PAGE) if isinstance(page, dict) and "text" in page else ['a page has no "text"']
+
+
+def source(track: tracks.Track, key: str) -> Record:
+    """All but the outcome and the body."""
+    record = {"type": "source", "track": track.name, "kind": track.kind, "key": key, "time": clock.now()}
+    listed = {"listed": True} if track.kind in tracks.LISTED else {}
+    return record | listed | {"rules": track.rules, "timezone": track.settings["timezone"]}
+
+
+def end(name: str, sources: int, failure: Failure | None = None, **more: Any) -> Record:
+    record = {"type": "end", "track": name, "sources": sources, "outcome": "done", **more}
+    return failed(record, failure) if failure else record
+
+
+def put_body(source: Record, data: bytes) -> None:
+    """As text where that is exact, so that jq can read it."""
+    try:
+        source["body"] = data.decode("utf-8")
+    except UnicodeDecodeError:
+        source["body_base64"] = binascii.b2a_base64(data, newline=False).decode()
+
+
+def body_of(source: Record) -> bytes | None:
+    if "body" in source:
+        return str(source["body"]).encode("utf-8", "replace")
+    try:
+        return binascii.a2b_base64(source["body_base64"]) if "body_base64" in source else None
+    except ValueError:
+        raise Failure("body_base64 is not base64") from None
+
+
+def failed(record: Record, failure: Failure) -> Record:
+    """The record marked with its failure, and without what a failed read must not leave behind."""
+    kept = {name: value for name, value in record.items() if name not in ("body", "body_base64", "pages")}
+    outcome = "missing" if failure.missing and record["type"] == "source" else "failed"
+    return kept | {"outcome": outcome, "error": str(failure), "transient": failure.transient}
+
+
+def _mistyped(fields: Record, types: _Types) -> Iterator[str]:
+    for name, value in fields.items():
+        if name in types and not isinstance(value, types[name]):
+            yield f'"{name}" has the wrong type'
+
+
+def settings_faults(settings: Record) -> Iterator[str]:
+    yield from _mistyped(settings, _SETTINGS)
+    for name, value in settings.items():
+        values = value.values() if isinstance(value, dict) else value
+        if name in _SETTINGS and isinstance(value, list | dict) and not all(isinstance(one, str) for one in values):
+            yield f'"{name}" must hold strings'
+    try:
+        for pattern in settings.get("ignore_text", ()):
+            re.compile(pattern)
+    except re.error as error:
+        yield f'"ignore_text": {error}'
+    if not _is_zone(settings.get("timezone", "")):
+        yield '"timezone" is unknown'
+
+
+def _is_time(time: str | None) -> bool:
+    try:
+        return time is None or (datetime.fromisoformat(time).tzinfo is not None and "1900" < time < "9000")
+    except ValueError:
+        return False
+
+
+def _is_zone(timezone: str) -> bool:
+    try:
+        return not timezone or bool(clock.local("2000-01-01T00:00:00Z", timezone))
+    except ValueError:
+        return False

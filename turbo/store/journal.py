@@ -1,0 +1,145 @@
+"""The history: one line for each revision, in the order of their numbers, only ever appended to."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from turbo import files
+
+Line = dict[str, Any]
+
+_BLOCK = 1 << 16
+_TRACK = re.compile(rb'"track": "([^"]*)"')
+_ESSENTIAL = {"revision": int, "time": str, "track": str, "path": str, "change": str, "cause": str, "note": str}
+
+
+class Journal:
+    """Reading needs no lock. It passes over a line that is torn or damaged; `turbo verify` reports those."""
+
+    def __init__(self, state: Path) -> None:
+        self.path = state / "journal.jsonl"
+        self._applied = state / "applied"
+        self._lock = state / "locks" / "journal"
+
+    def size(self) -> int:
+        try:
+            return os.stat(self.path).st_size
+        except FileNotFoundError:
+            return 0
+
+    def lines(self, offset: int = 0) -> Iterator[Line]:
+        if self.size() > offset:
+            with self.path.open("rb") as file:
+                file.seek(offset)
+                yield from filter(None, map(parse, file))
+
+    def since(self, revision: int) -> Iterator[Line]:
+        """The lines after a revision, found by bisection."""
+        if not self.size():
+            return
+        with self.path.open("rb") as file:
+            low, high = 0, self.size()
+            while high - low > 2048:
+                middle = (low + high) // 2
+                file.seek(middle)
+                file.readline()
+                line = next(filter(None, map(parse, file)), None)
+                low, high = (middle, high) if line and line["revision"] <= revision else (low, middle)
+            file.seek(low)
+            yield from (line for line in map(parse, file) if line and line["revision"] > revision)
+
+    def find(self, revision: int) -> Line | None:
+        line = next(self.since(revision - 1), None)
+        return line if line and line["revision"] == revision else None
+
+    def newest_first(self) -> Iterator[Line]:
+        return filter(None, map(parse, self._backwards()))
+
+    def last_revision(self) -> int:
+        """A damaged line keeps its number."""
+        damaged = 0
+        for raw in self._backwards():
+            if line := parse(raw):
+                return int(line["revision"]) + damaged
+            damaged += raw.endswith(b"\n") and not raw.isspace()
+        return damaged
+
+    def track_names(self, end: int) -> set[str]:
+        """The tracks that have lines before an offset."""
+        names: set[bytes] = set()
+        if self.size():
+            with self.path.open("rb") as file:
+                while (room := min(end - file.tell(), 1 << 20)) > 0 and (lines := file.readlines(room - 1 or 1)):
+                    names.update(_TRACK.findall(b"".join(lines)))
+        return {name.decode("utf-8", "replace") for name in names}
+
+    def applied(self) -> int:
+        """The offset up to which out/ and the tracks' states are known to agree with the journal."""
+        try:
+            return int(self._applied.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return 0
+
+    def unapplied(self) -> list[Line]:
+        return list(self.lines(self.applied()))
+
+    def is_settled(self) -> bool:
+        return self.applied() == self.size()
+
+    def locked(self) -> AbstractContextManager[int]:
+        """The methods below need this lock."""
+        return files.locked(self._lock)
+
+    def drop_torn_line(self) -> bool:
+        last = next(self._backwards(), b"\n")
+        if not last.endswith(b"\n"):
+            os.truncate(self.path, self.size() - len(last))
+        return not last.endswith(b"\n")
+
+    def append(self, lines: list[Line]) -> list[Line]:
+        """Number the lines and commit them."""
+        numbered = [{"revision": number, **line} for number, line in enumerate(lines, self.last_revision() + 1)]
+        files.append(self.path, b"".join(map(encode, numbered)))
+        return numbered
+
+    def mark_applied(self) -> None:
+        """Not synced: a mark that is lost only causes lines to be applied again, which changes nothing."""
+        with files.locked(self._applied) as descriptor:
+            os.pwrite(descriptor, b"%020d\n" % self.size(), 0)
+
+    def _backwards(self) -> Iterator[bytes]:
+        if self.size():
+            with self.path.open("rb") as file:
+                yield from _backwards(file)
+
+
+def parse(raw: bytes) -> Line | None:
+    try:
+        line = json.loads(raw) if raw.endswith(b"\n") else None
+    except ValueError:
+        return None
+    sound = isinstance(line, dict) and all(isinstance(line.get(name), kind) for name, kind in _ESSENTIAL.items())
+    return line if sound else None
+
+
+def encode(line: Line) -> bytes:
+    """Readable by grep, and on one line for every tool."""
+    text = json.dumps(line, ensure_ascii=False)
+    if not text.isascii():
+        text = re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda sign: f"\\u{ord(sign[0]):04x}", text)
+    return text.encode() + b"\n"
+
+
+def _backwards(file: BinaryIO) -> Iterator[bytes]:
+    position, rest, size = file.seek(0, os.SEEK_END), b"", 4096
+    while position:
+        start = max(position - size, 0)
+        file.seek(start)
+        lines = (file.read(position - start) + rest).splitlines(keepends=True)
+        rest = lines.pop(0) if start and lines else b""
+        yield from reversed(lines)
+        position, size = start, _BLOCK

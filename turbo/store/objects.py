@@ -1,0 +1,66 @@
+"""Contents, gzipped and named by the SHA-256 of what they hold."""
+
+import gzip
+import json
+import re
+import zlib
+from pathlib import Path
+
+from turbo import digests, files
+from turbo.errors import Failure
+from turbo.pages import Units
+
+
+class Objects:
+    def __init__(self, state: Path) -> None:
+        self.folder = state / "objects"
+        self._unsynced: set[Path] = set()
+
+    def path(self, digest: str) -> Path:
+        if not re.fullmatch("[0-9a-f]{64}", digest):
+            raise Failure(f"{digest!r} is no object's name")
+        return self.folder / digest[:2] / f"{digest[2:]}.gz"
+
+    def get(self, digest: str) -> bytes:
+        return unpack(self.path(digest), digest)
+
+    def text(self, digest: str) -> str:
+        return self.get(digest).decode()
+
+    def units(self, digest: str) -> Units:
+        units: Units = json.loads(self.text(digest))
+        return units
+
+    def put(self, data: bytes, temporary: Path) -> str:
+        """Call `sync` before anything refers to the object."""
+        digest = digests.of_bytes(data)
+        path = self.path(digest)
+        try:
+            unpack(path, digest)
+        except Failure:  # missing, or damaged and now mended
+            files.replace(path, pack(data), temporary)
+        self._unsynced.add(path.parent)
+        return digest
+
+    def put_units(self, units: Units, temporary: Path) -> str:
+        return self.put(json.dumps(units, separators=(",", ":")).encode(), temporary)
+
+    def sync(self) -> None:
+        while self._unsynced:
+            files.sync_folder(self._unsynced.pop())
+
+
+def pack(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=1, mtime=0)
+
+
+def unpack(path: Path, digest: str) -> bytes:
+    try:
+        data = gzip.decompress(path.read_bytes())
+    except FileNotFoundError:
+        raise Failure(f"the object {digest} is missing") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        data = None
+    if data is None or digests.of_bytes(data) != digest:
+        raise Failure(f"the object {digest} is damaged ({path})")
+    return data

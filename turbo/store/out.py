@@ -1,0 +1,107 @@
+"""Keeping out/ in step with the history. Every method but `is_in_step` needs the journal's lock."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from turbo import digests, files
+from turbo.errors import Failure
+from turbo.stage import cause_of
+from turbo.store import Store, pagefile
+from turbo.store.journal import Line
+from turbo.store.state import Entry, TrackState
+
+TEMPORARY = ".turbo-writing"
+
+
+class Out:
+    def __init__(self, store: Store, warn: Callable[[str, str], None]) -> None:
+        self._store, self._folder, self._warn = store, store.out, warn
+        self._unsynced: set[Path] = set()
+        self.errors: dict[str, str] = {}  # track → why one of its files is behind
+
+    def is_in_step(self, entry: Entry) -> bool:
+        return "stamp" in entry and entry["stamp"] == _stamp(f"{self._folder}/{entry['path']}")
+
+    def follow(self, state: TrackState, line: Line, before: Entry, text: str | None = None) -> None:
+        """Write or remove the file for a line that the state has just applied. `before` is the page's old entry."""
+        if line["change"] == "removed":
+            self.remove(state, line["path"], before.get("file"))
+        else:
+            self.write(state, line["key"], line, text)
+
+    def write(self, state: TrackState, key: str, line: Line | None = None, text: str | None = None) -> None:
+        """A failure leaves the entry without a stamp, so the next run writes the file."""
+        entry = state.pages[key]
+        path = self._folder / entry["path"]
+        try:
+            line = line or self._store.journal.find(entry["revision"])
+            if line is None:
+                raise Failure(f"revision {entry['revision']} is not in the journal")
+            data = pagefile.render(line, self._store.objects.text(line["objects"]["text"]) if text is None else text)
+            found = _read(path)
+            if found != data:
+                if found is None and "stamp" in entry:
+                    self._warn(state.name, f"{path} was deleted; writing it again")
+                self._rescue(state.name, entry["path"], found, entry.get("file"))
+                files.replace(path, data, self._folder / TEMPORARY)
+            self._unsynced.add(path.parent)
+            state.set_page(key, entry | {"file": digests.short(data), "stamp": _stamp(str(path))})
+        except (OSError, Failure) as error:
+            self.errors[state.name] = f"cannot write {entry['path']} ({cause_of(error)})"
+
+    def remove(self, state: TrackState, name: str, written: str | None) -> None:
+        path = self._folder / name
+        leftovers = [one for one in state.summary.pop("leftovers", []) if one[0] != name]
+        try:
+            if (found := _read(path)) is not None:
+                self._rescue(state.name, name, found, written)
+                path.unlink()
+            with suppress(OSError):  # until a folder is not empty
+                while (path := path.parent) != self._folder:
+                    path.rmdir()
+            self._unsynced.add(path)
+        except OSError as error:
+            self.errors[state.name] = f"cannot remove {name} ({cause_of(error)})"
+            leftovers.append([name, written])
+        if leftovers:
+            state.summary["leftovers"] = leftovers
+
+    def remove_leftovers(self, state: TrackState) -> None:
+        leftovers = state.summary.pop("leftovers", [])
+        in_use = {entry["path"] for entry in state.pages.values()} if leftovers else set()
+        for name, written in leftovers:
+            if name not in in_use:
+                self.remove(state, name, written)
+
+    def sweep(self) -> None:
+        with suppress(OSError):
+            (self._folder / TEMPORARY).unlink()
+
+    def sync(self) -> None:
+        while self._unsynced:
+            files.sync_folder(self._unsynced.pop())
+
+    def _rescue(self, track: str, name: str, found: bytes | None, written: str | None) -> None:
+        """Keep a file that is not as we wrote it: someone's work is in it."""
+        if found is not None and digests.short(found) != written:
+            copy = self._store.folder / "edited" / f"{name.removesuffix('.md')}.{digests.short(found)[:8]}.md"
+            files.replace(copy, found, self._store.temporary(".journal"))
+            files.sync_folder(copy.parent)
+            self._warn(track, f"{self._folder / name} was edited; the edited text is now in {copy}")
+
+
+def _stamp(path: str) -> str | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return f"{status.st_size}@{status.st_mtime_ns}"
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None

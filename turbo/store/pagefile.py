@@ -1,0 +1,40 @@
+"""A revision as the bytes of its file in out/, and which paths a track may write."""
+
+import re
+from pathlib import PurePosixPath
+
+from turbo import tracks
+from turbo.store.journal import Line
+
+# Plain only where every YAML reader, of version 1.1 or 1.2, takes it for a string.
+_PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null|y|n)$)[^\W\d_](?:[\w.,/()?&=%+~@-]| (?=\w)|:(?=/|\d))*")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]+")
+_SEGMENT = re.compile(r"[^./\\\x00-\x1f\x7f\ud800-\udfff][^/\\\x00-\x1f\x7f\ud800-\udfff]*")
+
+
+def title_of(line: Line) -> str:
+    return line.get("title") or PurePosixPath(line["path"]).stem
+
+
+def render(line: Line, text: str) -> bytes:
+    fields = {"title": title_of(line), "source": line["source"], "revision": line["note"], "detail": line.get("detail")}
+    front = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
+    return f"---\n{front}---\n\n".encode() + text.encode("utf-8", "replace")
+
+
+def belongs_to(path: str, name: str, kind: str) -> bool:
+    if kind in tracks.ONE_PAGE:
+        return path == f"{name}.md"
+    segments = path.removeprefix(f"{name}/").split("/")
+    return (
+        path.startswith(f"{name}/")
+        and path.endswith(".md")
+        and all(_SEGMENT.fullmatch(segment) and len(segment.encode()) <= 255 for segment in segments)
+    )
+
+
+def _scalar(text: str) -> str:
+    text = _UNPRINTABLE.sub(" ", text)
+    if _PLAIN.fullmatch(text) and not text.endswith("."):
+        return text
+    return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'

@@ -1,0 +1,49 @@
+"""Finishing what a crash left: the journal is the truth, and the pages and states are brought up to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from turbo import files
+from turbo.store import Store, is_pending
+from turbo.store.out import Out
+from turbo.store.state import TrackState
+
+
+@contextmanager
+def committing(store: Store, out: Out) -> Iterator[None]:
+    """Hold the journal, with every earlier line applied. What the block appends, it must apply before it ends."""
+    with store.journal.locked():
+        if not store.journal.is_settled():
+            _redo(store, out)
+        yield
+        store.journal.mark_applied()
+
+
+def save_states(store: Store, out: Out, states: list[TrackState], whole: set[str] | None = None) -> None:
+    """Pages reach the disk before the states that vouch for them."""
+    out.sync()
+    for state in states:
+        store.save(state, whole=whole is None or state.name in whole, sync=True)
+    files.sync_folder(store.folder / "tracks")
+
+
+def _redo(store: Store, out: Out) -> None:
+    """No track's lock is needed: whoever takes one comes through here before it reads that track's state."""
+    journal = store.journal
+    journal.drop_torn_line()
+    out.sweep()
+    states: dict[str, TrackState] = {}
+    redone: set[str] = set()
+    if journal.applied() > journal.size():  # the journal has lost lines that states already count on
+        states = {name: store.saved(name) for name in store.names()}
+    for line in journal.unapplied():
+        if line["track"] not in states:
+            states[line["track"]] = store.saved(line["track"])
+        state = states[line["track"]]
+        if is_pending(line, state):
+            before = state.pages.get(line["key"], {})
+            state.replay(line)
+            redone.add(state.name)
+            out.follow(state, line, before)
+    save_states(store, out, [state for state in states.values() if state.damaged or state.name in redone])
+    journal.mark_applied()

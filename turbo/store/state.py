@@ -1,0 +1,163 @@
+"""What is known of one track, and how a run or a journal line changes it. No I/O; turbo-state(5) has the fields."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from turbo import clock, digests, tracks
+from turbo.records import Record
+from turbo.store.journal import Line
+from turbo.tracks import Track
+
+Entry = dict[str, Any]
+
+_BODY = ("url", "content_type", "digest")
+_VALIDATORS = ("etag", "last_modified")
+_DEBUT = ("baseline", "cause")  # how a source's next version will be recorded
+_KNOWN = (*_BODY, *_VALIDATORS, "rules", "tree", "lastmod", "read", "error")
+
+
+class TrackState:
+    __slots__ = ("damaged", "dirty", "name", "pages", "sources", "summary")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.summary: Entry = {}
+        self.sources: dict[str, Entry] = {}
+        self.pages: dict[str, Entry] = {}  # a track of one page keeps it under the key ""
+        self.dirty: set[tuple[str, str]] = set()  # the entries that differ from the file
+        self.damaged = False  # the file could not be trusted, and this was rebuilt from the journal
+
+    @property
+    def revision(self) -> int:
+        return int(self.summary.get("revision", 0))
+
+    @property
+    def generation(self) -> int:
+        """Grows with every revision and every run. A state rebuilt from the journal forgets only the runs."""
+        return self.revision * 1_000_000 + int(self.summary.get("runs", 0))
+
+    def set_source(self, key: str, entry: Entry | None) -> None:
+        self._set("source", self.sources, key, entry)
+
+    def set_page(self, key: str, entry: Entry | None) -> None:
+        self._set("page", self.pages, key, entry)
+
+    def known(self) -> dict[str, Entry]:
+        """What turbo-fetch may rely on."""
+        return {
+            key: {name: entry[name] for name in _KNOWN if name in entry} | ({"held": True} if "held" in entry else {})
+            for key, entry in self.sources.items()
+            if "digest" in entry and "unsure" not in entry
+        }
+
+    def begin(self, track: Track, listing: Collection[str] | None, *, provisional: bool = False) -> None:
+        """Note, before anything is read, which versions will be baselines and which the work of an edited track."""
+        first = not self.summary.get("listed")
+        if track.kind not in tracks.LISTED:
+            if track.key not in self.sources:
+                self.set_source(track.key, {"baseline": True} if first else {"cause": "rules"})
+            return
+        if listing is None:
+            return
+        old = self.summary.get("scope", track.scope)
+        moved = old.get(track.kind) != track.key
+        for place, key in enumerate(listing):
+            entry = self.sources.get(key)
+            if entry is None:
+                capped = track.kind == "sitemap" and place >= min(track.settings["max_pages"], old.get("max_pages", 0))
+                by_rules = moved or capped or not tracks.includes(old, key)
+                self.set_source(key, ({"baseline": True} if first else {}) | ({"cause": "rules"} if by_rules else {}))
+            elif moved and track.kind == "go":
+                self.set_source(key, entry | {"cause": "rules"})
+        if moved or old != track.scope:
+            for key in self.sources.keys() - listing:
+                if moved or not tracks.includes(track.settings, key):
+                    self.set_source(key, self.sources[key] | {"cause": "rules"})
+        self.summary |= {"scope": track.scope, "listed": not (first and provisional)}
+
+    def accept(self, source: Record, *, revised: bool) -> None:
+        """Take in a good answer. `revised` says that its body has become an object."""
+        key, old = source["key"], self.sources.get(source["key"], {})
+        if source["kind"] not in tracks.LISTED:
+            self._forget_sources_but(key)
+            self.summary["listed"] = True
+        if "digest" not in source:  # a 304, which repeats only some validators
+            entry = _without(old, "error", "misses", "held", "lastmod") | _only(source, *_VALIDATORS)
+        elif source["outcome"] == "unchanged" and source["digest"] == old.get("digest"):
+            entry = _without(old, "error", "misses", "held", "lastmod", *_VALIDATORS) | _only(source, *_VALIDATORS)
+            entry |= _only(source, *_BODY)
+        else:
+            entry = _only(source, *_BODY, *_VALIDATORS, "tree")
+            entry["rules"] = digests.of_rules(source["kind"], source.get("rules", {}))
+            entry["fetched"] = source.get("fetched", source["time"])
+            if not revised and (last := old.get("object", old.get("digest"))):
+                entry["object"] = last
+            if source.get("pages") == []:
+                entry["empty"] = True
+        if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
+            entry |= _only(old, "error", "misses", "held", "read", *_DEBUT)
+            entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
+        else:
+            entry = _without(entry, *_DEBUT) | _only(source, "lastmod") | {"read": int(clock.seconds(source["time"]))}
+        self.set_source(key, entry)
+
+    def hold(self, source: Record, pages: Mapping[str, Any]) -> None:
+        """The validators and digests stay those of the stored version, so the next run looks again."""
+        held = _only(source, *_BODY, "time") | {"pages": pages}
+        self.set_source(
+            source["key"], _without(self.sources.get(source["key"], {}), "error", "misses") | {"held": held}
+        )
+
+    def fail(self, source: Record) -> None:
+        old = self.sources.get(source["key"], {})
+        in_a_row = old if source["outcome"] == "missing" else _without(old, "misses")
+        self.set_source(source["key"], in_a_row | {"error": source.get("error", "failed")})
+
+    def forget_body(self, key: str) -> None:
+        self.set_source(key, _only(self.sources[key], "error", "misses"))
+
+    def apply(self, line: Line) -> None:
+        """Point the page at a revision. Until it has a `stamp`, its file counts as behind."""
+        key: str = line.get("replaces", line["key"])
+        old = self.pages.get(key, {})
+        self.set_page(key, None)
+        if line["change"] != "removed":
+            self.set_page(line["key"], {"path": line["path"], "revision": line["revision"]} | _only(old, "file"))
+        self.summary |= {"revision": line["revision"], "runs": 0, "changed": line["time"]}
+
+    def replay(self, line: Line) -> None:
+        """Apply a line whose run was lost: the source's body is known from it, but no validator can be trusted."""
+        self.apply(line)
+        if line["change"] == "removed":  # a source that went missing is still the track's, and its return is news
+            self.set_source(line.get("missed") or line["key"], {} if "missed" in line else None)
+            return
+        origin = line["origin"]
+        key = origin["key"]
+        if line["kind"] not in tracks.LISTED:
+            self._forget_sources_but(key)
+        old = self.sources.get(key, {})
+        # A feed may have more items to come from the same answer.
+        entry = _only(old, *_DEBUT) if line["kind"] == "feed" else {}
+        entry |= _only(origin, "url", "content_type", "rules") | (_only(old, "rules") if "unsure" not in old else {})
+        self.set_source(key, entry | {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True})
+        if line["kind"] in tracks.ONE_PAGE or not line["baseline"]:
+            self.summary["listed"] = True
+
+    def _forget_sources_but(self, key: str) -> None:
+        for other in self.sources.keys() - {key}:
+            self.set_source(other, None)
+
+    def _set(self, table: str, entries: dict[str, Entry], key: str, entry: Entry | None) -> None:
+        if entry is None:
+            entries.pop(key, None)
+        else:
+            entries[key] = entry
+        self.dirty.add((table, key))
+
+
+def _only(entry: Mapping[str, Any], *names: str) -> Entry:
+    return {name: entry[name] for name in names if name in entry}
+
+
+def _without(entry: Entry, *names: str) -> Entry:
+    return {name: value for name, value in entry.items() if name not in names}

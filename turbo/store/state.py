@@ -118,7 +118,7 @@ class TrackState:
 
     def apply(self, line: Line) -> None:
         """Point the page at a revision. Until it has a `stamp`, its file counts as behind."""
-        key: str = line.get("replaces", line["key"])
+        key = str(line.get("replaces", line["key"]))
         old = self.pages.get(key, {})
         self.set_page(key, None)
         if line["change"] != "removed":

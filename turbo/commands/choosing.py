@@ -3,14 +3,16 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from turbo import clock, config, schedule, tracks, urls
-from turbo.config import Config
+from turbo.config import Config, publishing
 from turbo.errors import Fatal
 from turbo.manifests import manifest_kind
 from turbo.records import Record
 from turbo.stage import complain
 from turbo.store import Store
+from turbo.store.users import Users
 from turbo.tracks import Settings, Track
 
 _UNSENT = ("paused",)
@@ -18,17 +20,27 @@ _SITEMAP_KEYS = ("max_pages", "recheck")
 
 
 def load(flag: str | None) -> Config:
-    """The configuration, with every track that there is."""
-    return config.load(flag)
+    """The configuration, with every track that there is: those of the file, then the URLs that users added."""
+    return with_added(config.load(flag))
+
+
+def with_added(configuration: Config) -> Config:
+    written = [track for track in configuration.tracks if not track.name.startswith(tracks.ADDED)]
+    added = [
+        publishing.added_track(one.track, one.url, configuration.settings, configuration.top)
+        for one in Users(configuration.places.state).tracked()
+    ]
+    return configuration._replace(tracks=written + added)
 
 
 def stamp(configuration: Config) -> object:
     """Changes when `load` might give something else."""
-    try:
-        status = configuration.path.stat()
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    stamps = []
+    for path in (configuration.path, Users(configuration.places.state).path):
+        with suppress(OSError):
+            status = path.stat()
+            stamps.append((status.st_mtime_ns, status.st_size, status.st_ino))
+    return stamps
 
 
 def runnable(

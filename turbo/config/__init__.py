@@ -84,7 +84,7 @@ def check_selectors(config: Config) -> None:
         root = compose(config.text)
         assert root
         top = values.pairs(root)
-        for node, track in zip(top["tracks"][1].value, config.tracks, strict=True):
+        for node, track in zip(top["tracks"][1].value, config.tracks, strict=False):  # added URLs come last
             entries.check_selectors(node, track.kind)
         for kind in ("url", "feed", "data"):
             entries.check_selectors(top["defaults"][1], kind)

@@ -1,0 +1,116 @@
+"""The users of the web pages, the URLs that they added, and who tracks what. turbo-serve(1) describes the files."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from turbo import clock, digests, files, tracks, urls
+from turbo.errors import Failure
+
+_PUBLIC_ID = re.compile("[0-9a-f]{20}")
+
+
+class Added(NamedTuple):
+    track: str
+    url: str
+    users: list[str]  # public ids
+
+
+class Users:
+    """Reading takes no lock. A URL's line stays when its last user leaves, so its name is never another's."""
+
+    def __init__(self, state: Path) -> None:
+        self.path = state / "added.jsonl"
+        self._folder = state / "users"
+        self._lock, self._temporary = state / "locks" / "users", state / "tmp" / ".users"
+
+    def tracked(self) -> list[Added]:
+        """The URLs that somebody tracks."""
+        return list({one.track: one for one in map(_parse, self._lines()) if one and one.users}.values())
+
+    def exists(self, user: str) -> bool:
+        return bool(_PUBLIC_ID.fullmatch(user)) and (self._folder / f"{user}.json").exists()
+
+    def public_ids(self) -> list[str]:
+        return sorted(path.stem for path in self._folder.glob("*.json") if _PUBLIC_ID.fullmatch(path.stem))
+
+    def identify(self, private_id: str) -> str | None:
+        """The public id that goes with a private one."""
+        user = _public_id(private_id)
+        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+            if json.loads((self._folder / f"{user}.json").read_bytes())["hash"] == _hash(private_id):
+                return user
+        return None
+
+    def create(self, most: int) -> tuple[str, str]:
+        """A new user's private id, which is kept nowhere, and public id."""
+        private_id = os.urandom(24).hex()
+        user = _public_id(private_id)
+        with files.locked(self._lock):
+            if len(self.public_ids()) >= most:
+                raise Failure(f"this server has {most} users, which is as many as it takes")
+            fields = {"hash": _hash(private_id), "created": clock.now()}
+            files.replace(self._folder / f"{user}.json", json.dumps(fields).encode() + b"\n", self._temporary)
+            files.sync_folder(self._folder)
+        return private_id, user
+
+    def add(self, user: str, url: str, most: int) -> Added:
+        """`url` must be in its normal form."""
+        with files.locked(self._lock):
+            lines = self._lines()
+            known = [one for one in map(_parse, lines) if one]
+            old = next((one for one in known if one.url == url), None)
+            if old and user in old.users:
+                return old
+            if sum(user in one.users for one in known) >= most:
+                raise Failure(f"you track {most} URLs, which is the most for one user; stop tracking one first")
+            taken = {one.track for one in known}
+            new = old or Added(next(name for name in _names(url) if name not in taken), url, [])
+            new = new._replace(users=[*new.users, user])
+            self._save(lines, new)
+        return new
+
+    def remove(self, user: str, url: str) -> None:
+        with files.locked(self._lock):
+            lines = self._lines()
+            if old := next((one for one in map(_parse, lines) if one and one.url == url and user in one.users), None):
+                self._save(lines, old._replace(users=[other for other in old.users if other != user]))
+
+    def _lines(self) -> list[bytes]:
+        try:
+            return self.path.read_bytes().splitlines()
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def _save(self, lines: list[bytes], new: Added) -> None:
+        """A line that cannot be read is kept as it is, for someone to mend."""
+        others = [line for line in lines if not (old := _parse(line)) or old.url != new.url]
+        files.replace(self.path, b"\n".join([*others, json.dumps(new._asdict()).encode(), b""]), self._temporary)
+        files.sync_folder(self.path.parent)
+
+
+def _parse(line: bytes) -> Added | None:
+    with suppress(ValueError, TypeError, KeyError, AttributeError):
+        fields = json.loads(line)
+        one = Added(fields["track"], fields["url"], fields["users"])
+        named = one.track.startswith(tracks.ADDED) and tracks.is_name(one.track)
+        if named and urls.is_web(one.url) and isinstance(one.users, list):
+            return one
+    return None
+
+
+def _names(url: str) -> Iterator[str]:
+    return (f"{tracks.ADDED}{tracks.name_for(url)}-{digests.short(url)[:length]}" for length in (6, 24))
+
+
+def _hash(private_id: str) -> str:
+    """A private id is 192 random bits, so it needs neither salt nor stretching."""
+    return digests.of_bytes(private_id.encode("utf-8", "replace"))
+
+
+def _public_id(private_id: str) -> str:
+    return digests.short("public id", private_id)[:20]

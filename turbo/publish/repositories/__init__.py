@@ -1,0 +1,1 @@
+"""Carrying revisions into Subversion and git; turbo-commit(1) describes what they hold."""

@@ -1,13 +1,36 @@
-"""The entries of `notify`."""
+"""The entries of `notify`. No message here repeats an address, since most hold a secret."""
 
+import re
 from typing import Any
 
-from yaml import Node
+from yaml import Node, ScalarNode
 
 from turbo.config import values
-
-_KEYS: dict[str, values.Reader] = {"to": values.text, "tracks": values.each(values.text)}
+from turbo.config.values import Mistake
 
 
 def read(node: Node) -> list[dict[str, Any]]:
-    return [] if values.is_empty(node) else values.each(lambda one: values.section(one, _KEYS, ("to",)))(node)
+    return [] if values.is_empty(node) else values.each(_entry)(node)
+
+
+def _entry(node: Node) -> dict[str, Any]:
+    if isinstance(node, ScalarNode):
+        return {"to": _address(node)}
+    for name, (key, _) in values.pairs(node).items():
+        if not re.fullmatch(r"[A-Za-z_ -]+", name):
+            raise Mistake(key, 'part of an address stands where a key should; write to: "ADDRESS", with the quotes')
+    return values.section(node, {"to": _address, "tracks": _tracks}, ("to",))
+
+
+def _address(node: Node) -> str:
+    address = values.text(node).strip()
+    if not re.match(r"[A-Za-z][A-Za-z0-9+.-]*://|\$\{", address):
+        raise Mistake(node, "this is no Apprise address; write it like mailto://user:${PASSWORD}@example.com")
+    return address
+
+
+def _tracks(node: Node) -> list[str]:
+    names = values.each(values.text)(node)
+    if not names:
+        raise Mistake(node, "the list of tracks is empty; name some, or leave it out for all that are not private")
+    return names

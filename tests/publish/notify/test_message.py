@@ -1,0 +1,36 @@
+import pytest
+
+from turbo.publish.notify import grouping, message
+from turbo.publish.notify.message import View
+
+
+def line(number, detail="a → b"):
+    page = {"revision": number, "track": f"track-{number}", "path": f"{number}.md", "change": "changed"}
+    return page | {"note": "Changed on 2026-01-01 10:00 UTC: 1 block changed.", "detail": detail}
+
+
+def event(track, kind="failed"):
+    return {"time": "2026-01-01T10:00:00Z", "track": track, "event": kind, "message": "HTTP 500"}
+
+
+@pytest.mark.parametrize("room", [40, 160, 1600, 10_000])
+def test_a_message_fits_its_room(room):
+    news, events = [line(n, "long " * 500) for n in range(3000)], [event(f"t{n}") for n in range(3000)]
+    body = message.body([[one] for one in news], [[one] for one in events], View(room))
+    assert body.startswith("0.md") and len(body) <= room and len(message.subject(news, events)) <= 150
+
+
+def test_what_is_left_out_is_counted():
+    body = message.body([[line(n)] for n in range(100)], [[event("t")]], View(1000))
+    assert f"And {100 - body.count('Changed on')} more changes" in body and "t failed on 2026-01-01 10:00 UTC." in body
+
+
+def test_tracked_text_neither_breaks_lines_nor_rings_a_channel():
+    body = message.body([[line(1, "a\n\x1b[2Jb @everyone <!here> <@123> @types/node")]], [], View(1000))
+    assert body.splitlines()[2:] == ["a [2Jb @\u2060everyone <\u2060!here> <\u2060@123> @types/node"]
+
+
+def test_tracks_that_fail_alike_are_told_together_and_each_stays_in_order():
+    events = [event("a"), event("b"), event("a", "recovered"), event("a")]
+    assert grouping.of_events(events) == [events[:2], events[2:3], events[3:]]
+    assert message.subject([], events) == "turbo: a, b failed"

@@ -1,0 +1,69 @@
+"""Telling an address the news and events that it has not had yet."""
+
+import time
+from typing import NamedTuple
+
+from turbo.config import Config
+from turbo.errors import Failure
+from turbo.publish.notify import grouping, message, places
+from turbo.publish.notify.addresses import Address
+from turbo.publish.notify.places import Place
+from turbo.publish.notify.sending import Sender
+from turbo.store import Store, events, revisions
+
+
+class Outcome(NamedTuple):
+    sent: str  # the subject; empty when nothing went out
+    error: str
+    last_error: str  # that of the try before this one
+
+
+def catch_up(address: Address, store: Store, configuration: Config) -> Outcome:
+    """The place moves only once the message is out, so a crash repeats it rather than losing it."""
+    with places.locked(store, address):
+        saved = places.read(store, address)
+        place = saved or places.first(store, configuration.path.stat().st_mtime, time.time())
+        if saved is None:
+            places.write(store, address, place)
+        try:
+            sent, after = _send(address, store, configuration, place, check=saved is None or bool(place.error))
+        except Failure as failure:
+            sent, after = "", place._replace(error=str(failure))
+        if after != place:
+            places.write(store, address, after)
+    return Outcome(sent, after.error, place.error)
+
+
+def send_test(address: Address) -> Outcome:
+    subject = "turbo: a test"
+    try:
+        Sender(address.to).send(subject, "This address works. News of the tracks will arrive here.")
+    except Failure as failure:
+        return Outcome("", str(failure), "")
+    return Outcome(subject, "", "")
+
+
+def _send(address: Address, store: Store, configuration: Config, place: Place, *, check: bool) -> tuple[str, Place]:
+    """With `check`, the address is tried for sense even when there is nothing to tell."""
+    private = {track.name: bool(track.settings.get("private")) for track in configuration.tracks}
+    revision, offset = place.revision, place.events
+    news, troubles = [], []
+    for line in store.journal.since(place.revision):
+        revision = line["revision"]
+        if revisions.is_news(line) and address.wants(line, private):
+            news.append(line)
+    for event, after in events.since(store.folder, place.events):
+        offset = after
+        if places.is_sound(event) and address.wants(event, private):
+            troubles.append(event)
+    subject = ""
+    if news or troubles:
+        sender, subject = Sender(address.to), message.subject(news, troubles)
+        groups = grouping.of_news(news, store.journal, store.objects), grouping.of_events(troubles)
+        base_url = configuration.top.get("serve", {}).get("base_url", "")
+        hidden = {line["track"] for line in news if private.get(line["track"], True)}
+        view = message.View(sender.room(subject), configuration.settings["timezone"], base_url, hidden)
+        sender.send(subject, message.body(*groups, view), failing=any(one["event"] == "failed" for one in troubles))
+    elif check:
+        Sender(address.to)
+    return subject, Place(revision, offset)

@@ -1,0 +1,91 @@
+"""Add a page's past to the history, from the copies in the Internet Archive."""
+
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from turbo import config, secrets
+from turbo.commands import choosing, handing
+from turbo.commands.arguments import Parser, count
+from turbo.commands.importing_wayback import Import, Wishes
+from turbo.config import Config
+from turbo.errors import Failure, Fatal
+from turbo.fetch import archive, captures
+from turbo.fetch.hosts import Hosts
+from turbo.stage import complain
+from turbo.store import Store, archiving
+from turbo.tracks import Track
+
+LIMIT = 100
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("name", nargs="?", metavar="TRACK", help="the same as --track")
+    parser.add_argument("--track", help="the url track whose page is wanted")
+    parser.add_argument("--limit", type=count, default=LIMIT, metavar="N", help=f"the newest N captures ({LIMIT})")
+    parser.flag("--dry-run", "list the copies that would go in, and store none")
+    parser.flag("--skip-failed", "skip a copy that the archive keeps failing to serve")
+    parser.add_argument("--patchwork", metavar="PROGRAM", help="also hand each copy to this program")
+    parser.add_argument("--patchwork-config", metavar="FILE", help="that program's configuration")
+    parser.add_argument("--patchwork-args", metavar="WORDS", help="its arguments, with {file} {time} {slug} {config}")
+    parser.flag("--force", "hand copies over though the page has been tracked")
+    options = parser.parse()
+    wishes, configuration = _wishes(options), choosing.load(options.config)
+    track = _track(configuration, options)
+    config.check_selectors(configuration)
+    try:
+        _import(configuration, track, wishes)
+    except Failure as failure:
+        complain(track.name, str(failure))
+        return 1
+    return 0
+
+
+def _wishes(options: Any) -> Wishes:
+    hand_over = None
+    if options.patchwork:
+        words = handing.command(options.patchwork, options.patchwork_config, options.patchwork_args)
+        hand_over = partial(handing.hand_over, words, options.patchwork_config)
+    elif (options.patchwork_config or options.patchwork_args) and not options.dry_run:
+        raise Fatal("-patchwork-config and -patchwork-args need -patchwork, which names the program")
+    return Wishes(options.limit, options.dry_run, options.skip_failed, options.force, hand_over)
+
+
+def _track(configuration: Config, options: Any) -> Track:
+    names = {options.track, options.name} - {None}
+    if len(names) != 1:
+        raise Fatal("name one url track, as in -track home")
+    (track,) = configuration.named(list(names))
+    if track.kind != "url":
+        raise Fatal(f"{track.name} is a {track.kind} track; only a url track can be imported")
+    if secrets.names_in([track.key]):
+        raise Fatal(f"the address of {track.name} holds a ${{NAME}}, and secrets are not sent to the archive")
+    return track
+
+
+def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
+    store = Store(configuration.places)
+    with ExitStack() as stack:
+        if not wishes.dry_run:
+            store.prepare()
+            try:
+                stack.enter_context(archiving.locked(store, track.name))
+            except BlockingIOError:
+                raise Failure("another import of this track is running") from None
+        hosts = Hosts(store.folder / "hosts" if store.folder.is_dir() else None)
+        # The track's own gap is for its own site.
+        settings = {**configuration.settings, "timeout": track.settings["timeout"]}
+        wayback = archive.Archive(configuration.top.get("wayback", archive.ADDRESS), hosts, settings)
+        try:
+            listed = captures.changes(wayback.captures_of(track.key))
+        except Failure as failure:
+            raise Failure(f"the captures cannot be listed: {failure}; nothing was imported") from None
+        if not listed:
+            print(f"{track.name}: the archive has no copy of {track.key}")
+            return
+        work = Import(store, track, wayback, wishes)
+        work.run(listed)
+    counts = ", ".join(f"{number} {what}" for what, number in work.counts.items()) or "nothing new to import"
+    older = f"; {len(listed) - wishes.limit} more beyond -limit" if len(listed) > wishes.limit else ""
+    print(f"{track.name}: {counts}{older}{' (a dry run: nothing was stored)' if wishes.dry_run else ''}")

@@ -70,7 +70,7 @@ def _wording(store, days):
     for role, content in contents.items():
         path = store.objects.path(names[role])
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(objects.pack(content.encode()))
+        path.write_bytes(packing.pack(content.encode()))
     return names, len(contents["source"])
 
 

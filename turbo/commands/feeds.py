@@ -1,0 +1,47 @@
+"""Write the feeds as static files, for any web server."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from turbo import files, stage
+from turbo.commands import choosing
+from turbo.commands.arguments import Parser
+from turbo.compare.summary import counted
+from turbo.errors import Failure, Fatal
+from turbo.publish.feeds import folder as static
+from turbo.publish.feeds.catalog import Catalog
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("--folder", metavar="FOLDER", help="write here, in place of the configured folder")
+    parser.flag("--quiet", "print nothing on success")
+    parser.flag("--news", "tell a failure only when it starts, changes or ends")
+    options = parser.parse()
+    configuration = choosing.load(options.config)
+    configured = configuration.top.get("feeds", {})
+    if not options.folder and not configured:
+        raise Fatal(f"{configuration.path} names no folder for feeds; add `feeds: {{folder: site}}`, or give --folder")
+    folder = Path(os.path.abspath(options.folder or configuration.folder / os.path.expanduser(configured["folder"])))
+    state = configuration.places.state
+    with files.locked(state / "locks" / "feeds"):
+        catalog = Catalog(choosing.load(options.config))  # a track may have become private while we waited
+        last = static.read_mark(state / "feeds.json")
+        try:
+            mark, count = static.write(catalog, folder, configured.get("base_url", ""), last)
+        except (OSError, Failure) as error:
+            mark = {"error": f"cannot write the feeds ({stage.cause_of(error)}); the next run tries again"}
+        if mark != last:
+            with suppress(OSError):  # without a mark, the next run only has more to do
+                files.replace(state / "feeds.json", json.dumps(mark).encode(), state / "tmp/.feeds", sync=False)
+    if "error" in mark:
+        if not options.news or mark["error"] != last.get("error"):
+            stage.complain(mark["error"])
+        return 1
+    if options.news and "error" in last:
+        stage.complain("recovered; the feeds are written again")
+    if not options.quiet:
+        print(stage.printable(f"{folder}: {counted(count, 'file')} changed"))
+    return 0

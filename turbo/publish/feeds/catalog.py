@@ -1,0 +1,144 @@
+"""The part of the history that may be shown, and the ways to select from it. Nothing private gets past this module."""
+
+import heapq
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from turbo import layout, urls
+from turbo.config import Config
+from turbo.errors import Failure
+from turbo.publish.repositories.links import takes
+from turbo.store import Store, index
+from turbo.store.history import History, Query
+from turbo.store.journal import Line
+from turbo.store.users import Users
+
+_TITLES = {
+    "user": "URLs of user {}",
+    "track": "{}",
+    "repository": "Repository {}",
+    "url": "{}",
+    "subtree": "Below {}",
+    "domain": "Anything at {}",
+}
+KEYS = tuple(_TITLES)
+
+
+class Selection(NamedTuple):
+    """Different keys narrow, and a repeated key widens."""
+
+    pairs: tuple[tuple[str, str], ...] = ()
+
+    def values(self, key: str) -> list[str]:
+        return [value for name, value in self.pairs if name == key]
+
+    @property
+    def title(self) -> str:
+        parts = [_TITLES[key].format(" or ".join(values)) for key in KEYS if (values := self.values(key))]
+        return ", ".join(parts) or "All changes"
+
+    def address(self, form: str = "atom") -> str:
+        """Below `feeds/` on the server."""
+        single = len(self.pairs) == 1 and self.pairs[0][1].strip("/.") and not urls.is_web(self.pairs[0][1])
+        path = f"{self.pairs[0][0]}/{quote(self.pairs[0][1], safe='/,=')}" if single else "all"
+        query = urlencode([*(() if single else self.pairs), *([] if form == "atom" else [("format", form)])])
+        return f"{path}?{query}" if query else path
+
+
+def selecting(key: str, value: str) -> Selection:
+    return Selection(((key, value),))
+
+
+class Catalog:
+    """A track is private if the configuration says so now; once it has left the configuration, each line says."""
+
+    def __init__(self, configuration: Config) -> None:
+        self.configuration = configuration
+        self.store = Store(configuration.places)
+        self.history, self.users = History(self.store), Users(self.store.folder)
+        self.added = self.users.tracked()
+        self.tracks = {track.name: track for track in configuration.tracks if not track.settings.get("private")}
+        self.repositories: dict[str, Mapping[str, Any]] = {
+            one["name"]: one
+            for one in configuration.top.get("repositories", ())
+            if "tracks" not in one or self.tracks.keys() & one["tracks"]
+        }
+        self._configured = {track.name for track in configuration.tracks}
+
+    def query(self, selection: Selection) -> Query:
+        """Raises Failure for a name that is unknown, and the same for one that is private."""
+        narrowing = [
+            {name for value in values for name in self._tracks_of(key, value)}
+            for key in ("user", "track", "repository")
+            if (values := selection.values(key))
+        ]
+        return Query(
+            tracks=sorted(set.intersection(*narrowing)) if narrowing else None,
+            places=[place for value in selection.values("url") for place in _places(value)] or None,
+            subtrees=[place for value in selection.values("subtree") for place in _folders(value)] or None,
+            domains=[urls.host_of(value) or value.lstrip("*") for value in selection.values("domain")] or None,
+        )
+
+    def find(self, query: Query, limit: int | None = None) -> list[Line]:
+        """Newest first."""
+        present = [name for name in (self.tracks if query.tracks is None else query.tracks) if name in self.tracks]
+        queries = [query._replace(tracks=present)]
+        if query.tracks is None or not self._configured.issuperset(query.tracks):
+            queries.append(query._replace(hidden=list(self._configured), public_only=True))
+        found = (self.history.find(one, limit) for one in queries)
+        merged = heapq.merge(*found, key=lambda line: index.rank(line["time"], line["revision"]), reverse=True)
+        return list(islice(merged, limit))
+
+    def line(self, revision: int) -> Line | None:
+        line = self.store.journal.find(revision)
+        return line if line and self.shows(line) else None
+
+    def shows(self, line: Line) -> bool:
+        name = index.track_of(self.history.path_of(line))
+        return name in self.tracks if name in self._configured else not line.get("private")
+
+    def track_of(self, line: Line) -> str:
+        """What the line's track is called now."""
+        return str(line["track"]) if line["track"] in self.tracks else index.track_of(self.history.path_of(line))
+
+    def before(self, line: Line) -> Line | None:
+        """The version that a line changed. Raises Failure if that may not be shown."""
+        old = self.store.journal.find(line["previous"]) if "previous" in line else self.history.earlier(line)
+        if not self.shows(old) if old else "previous" in line:
+            raise Failure("the version before this one is not available")
+        return old
+
+    def offered(self) -> Iterator[tuple[str, Selection]]:
+        """The feeds that are worth listing, each under the name of its group."""
+        yield "", Selection()
+        yield from (("Tracks", selecting("track", name)) for name in self.tracks)
+        yield from (("Repositories", selecting("repository", name)) for name in self.repositories)
+        domains = {domain_of(track.key) for track in self.tracks.values()}
+        yield from (("Domains", selecting("domain", domain)) for domain in sorted(domains - {""}))
+
+    def _tracks_of(self, key: str, value: str) -> Sequence[str]:
+        if key == "user" and self.users.exists(value):
+            return [one.track for one in self.added if value in one.users]
+        if key == "track" and (value in self.tracks or self.find(Query(tracks=[value]), 1)):
+            return [value]
+        if key == "repository" and value in self.repositories:
+            names = {*self.tracks, *self.history.tracks()}
+            return [name for name in names if takes(self.repositories[value], name, False)]
+        raise Failure(f"there is no such {key}")
+
+
+def domain_of(address: str) -> str:
+    """Empty for a local file."""
+    host = urls.host_of(address) if urls.is_web(address) and "${" not in address else ""
+    return (host if host.endswith("]") else host.partition(":")[0]).removeprefix("www.").rstrip(".")
+
+
+def _places(value: str) -> list[str]:
+    """A repository path may also be written as the URL that it stands for."""
+    return [value, layout.of_url(value if urls.is_web(value) else f"https://{value}")]
+
+
+def _folders(value: str) -> list[str]:
+    return [value, _places(value.rstrip("/") + "/")[1].rpartition("/")[0]]

@@ -1,0 +1,99 @@
+"""A selection's news as a feed."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from html import escape
+
+from turbo.compare.summary import counted
+from turbo.errors import Failure
+from turbo.publish.feeds import identity, rows, wording
+from turbo.publish.feeds.catalog import Catalog, Selection
+from turbo.publish.feeds.formats import Entry, Feed
+from turbo.publish.repositories.links import browse_url
+from turbo.store.journal import Line
+
+ENTRIES = 50
+LARGEST_COMPARED = 1 << 20  # packed bytes of a version; fifty larger ones would take a feed minutes
+
+_COLOURS = {"ins": "#c9f0d3", "del": "#ffd9d6"}
+
+
+class Feeds:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.installation = identity.installation(catalog.store)
+        self._versions = lru_cache(4096)(self._find_versions)
+        self._diff = lru_cache(2048)(self._make_diff)
+
+    def feed(self, selection: Selection, address: str, server: str) -> Feed:
+        """`server` is the address of the web pages, or empty. Raises Failure for an unknown name."""
+        lines = self._catalog.find(self._catalog.query(selection)._replace(news_only=True), ENTRIES)
+        entries = [self._entry(line, server, selection.values("repository")) for line in lines]
+        name = self._id(Selection(tuple(sorted(selection.pairs))).address())
+        return Feed(name, f"turbo: {selection.title}", address, server and f"{server}/", entries)
+
+    def _id(self, name: str) -> str:
+        return uuid.uuid5(self.installation, name).urn
+
+    def _entry(self, line: Line, server: str, repositories: list[str]) -> Entry:
+        commits = {
+            name: found
+            for name, repository in self._catalog.repositories.items()
+            if (found := browse_url(self._catalog.store.folder, repository, line["revision"]))
+        }
+        page, source = server and f"{server}/diff/{line['revision']}", wording.link_to(line.get("source", ""))
+        links = {"The whole diff": page, **{f"Commit in {name}": to for name, to in commits.items()}, "Source": source}
+        footer = [f'<a href="{escape(to)}">{escape(label)}</a>' for label, to in links.items() if to]
+        said = [text for text in (line["note"], line.get("detail")) if text]
+        html = [*(f"<p>{escape(text, quote=False)}</p>" for text in said), self._changes(line["revision"])]
+        html.append(f"<p>{' · '.join([f'{wording.sizes(line)} lines', *footer])}</p>")
+        return Entry(
+            # With the time, since a state folder that is restored from a backup gives its numbers out again.
+            id=self._id(f"{line['revision']} {line['time']}"),
+            title=f"{wording.title_of(line)}: {wording.gist(line)}",
+            time=line["time"],
+            track=line["track"],
+            summary=f"{' '.join(said)} ({wording.sizes(line)})",
+            html="\n".join(html),
+            link=next(filter(None, [*map(commits.get, repositories), page, *commits.values(), source]), ""),
+            source=source,
+        )
+
+    def _changes(self, revision: int) -> str:
+        """The objects are looked for every time, so that what was purged does not live on in the cache."""
+        with suppress(Failure, OSError):
+            versions = [line for line in self._versions(revision) if line and "objects" in line]
+            paths = [self._catalog.store.objects.path(line["objects"]["text"]) for line in versions]
+            if any(path.stat().st_size > LARGEST_COMPARED for path in paths):
+                return "<p>The page is too large to compare in a feed.</p>"
+            return self._diff(revision)
+        return "<p>The text of this change is not available.</p>"
+
+    def _find_versions(self, revision: int) -> tuple[Line | None, Line | None]:
+        line = self._catalog.store.journal.find(revision)
+        return line and self._catalog.before(line), line
+
+    def _make_diff(self, revision: int) -> str:
+        shown, more = rows.cut(rows.edits_of(self._catalog.store.objects, *self._versions(revision)))
+        rest = f"<p>… and {counted(more, 'more block')}.</p>" if more else ""
+        return f"<blockquote>{''.join(_paragraphs(shown))}{rest}</blockquote>" if shown else ""
+
+
+def _paragraphs(shown: list[rows.Row]) -> Iterator[str]:
+    section = ""
+    for row in shown:
+        if row.section not in (section, "") and row.block != "heading":
+            yield f"<p><b>{escape(row.section, quote=False)}</b></p>"
+        section = row.section
+        text = "".join(_marked(*piece) for piece in row.pieces).replace("</del><ins", "</del> <ins")
+        text = f"<i>Moved:</i> {text}" if row.kind == "moved" else text
+        yield f"<pre>{text}</pre>" if row.block == "code" else f"<p>{text}</p>"
+
+
+def _marked(mark: str, text: str) -> str:
+    text = escape(text, quote=False)
+    return (
+        text if mark == "same" else f'<{mark} style="background-color: {_COLOURS[mark]}; color: #111">{text}</{mark}>'
+    )

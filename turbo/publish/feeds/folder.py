@@ -1,0 +1,120 @@
+"""The feeds as static files. A run writes only the feeds that new revisions can have changed."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from turbo import VERSION, digests, files, layout
+from turbo.config import publishing
+from turbo.publish.feeds import formats
+from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
+from turbo.publish.feeds.entries import Feeds
+from turbo.publish.feeds.formats import FORMATS
+from turbo.store.history import Query
+from turbo.store.journal import Line
+from turbo.store.revisions import is_news
+
+LONGEST_NAME = 700  # bytes of a feed's path; some systems stop at 1024 for the whole
+OPML = "feeds.opml"
+
+_EXTENSIONS = tuple(form.extension for form in FORMATS.values())
+
+
+def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -> tuple[dict[str, Any], int]:
+    """`last` is the mark that the last call returned. Returns the next, and how many files were written or removed."""
+    feeds, server = Feeds(catalog), publishing.serving(catalog.configuration.top)["base_url"]
+    revision = catalog.store.journal.last_revision()
+    users = [selecting("user", user) for user in catalog.users.public_ids()]
+    named = {selection for _, selection in catalog.offered()} | set(users)
+    # A track that is forgotten loses its state, and perhaps the texts that its entries quote.
+    about = [VERSION, folder, base_url, feeds.installation, catalog.added, users, catalog.store.names()]
+    basis = digests.short(catalog.configuration.text, repr(about))
+    present = set(_ours(folder))
+    count = 0
+    if last.get("basis") == basis and last.get("files") == len(present) and last.get("revision", 0) <= revision:
+        news = [line for line in catalog.store.journal.since(last["revision"]) if is_news(line)]
+        due = _touched(catalog, filter(catalog.shows, news))
+        if any("browse" in repository for repository in catalog.repositories.values()):  # a commit may come late
+            due |= {Selection(), *(selecting("repository", name) for name in catalog.repositories)}
+    else:
+        due = named | _touched(catalog, catalog.find(Query(news_only=True)))
+        wanted = {folder / file_of(selection, form) for selection in due for form in FORMATS}
+        count += sum(_remove(path, folder) for path in present - wanted)
+
+    def address(selection: Selection, form: str) -> str:
+        return f"{base_url}{'/' * bool(base_url)}{quote(file_of(selection, form), safe='/,=')}"
+
+    listing = formats.opml((group, one.title, address(one, "atom")) for group, one in catalog.offered())
+    count += _put(folder, OPML, listing)
+    for selection in due:
+        feed = feeds.feed(selection, "", server)
+        for name, form in FORMATS.items():
+            data = form.write(feed._replace(address=base_url and address(selection, name)))
+            count += _put(folder, file_of(selection, name), data)
+    return {"basis": basis, "revision": revision, "files": sum(1 for _ in _ours(folder))}, count
+
+
+def file_of(selection: Selection, form: str) -> str:
+    """A folder is never called like a feed's file: `/a` and `/a.xml/b` may both be tracked."""
+    *folders, name = "/".join(selection.pairs[0] if selection.pairs else ["all"]).split("/")
+    safe = [f"{part}~" if part.lower().endswith(_EXTENSIONS) or part in (".", "..") else part for part in folders]
+    return "/".join([*safe, name + FORMATS[form].extension])
+
+
+def read_mark(path: Path) -> dict[str, Any]:
+    with suppress(FileNotFoundError, ValueError):
+        mark = json.loads(path.read_bytes())
+        if isinstance(mark, dict) and isinstance(mark.get("revision", 0), int):
+            return mark
+    return {}
+
+
+def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
+    """The feeds that hold any of these lines."""
+    pages = {(line["track"], line["path"], line.get("source")): line for line in news}.values()
+    tracks = {catalog.track_of(line) for line in pages}
+    pairs = {("track", name) for name in tracks}
+    pairs |= {("user", user) for one in catalog.added if one.track in tracks for user in one.users}
+    pairs = {(key, value) for key, value in pairs if key != "user" or catalog.users.exists(value)}
+    pairs |= {("repository", name) for name in catalog.repositories if tracks}
+    for line in pages:
+        place = layout.repository_path(line).split("/")
+        pairs |= {("url", "/".join(place)), *(("subtree", "/".join(place[:end])) for end in range(1, len(place)))}
+        pairs |= {("domain", domain) for domain in _domains(domain_of(line.get("origin", {}).get("key", "")))}
+    fitting = {selecting(key, value) for key, value in pairs if len(value.encode()) <= LONGEST_NAME}
+    return fitting | ({Selection()} if tracks else set())
+
+
+def _domains(host: str) -> list[str]:
+    """`docs.example.com` also feeds `example.com`."""
+    labels = host.split(".")
+    above = [] if labels[-1].isdigit() else [".".join(labels[start:]) for start in range(1, len(labels) - 1)]
+    return [name for name in (host, *above) if 0 < len(name.encode()) <= 250]
+
+
+def _ours(folder: Path) -> Iterator[Path]:
+    """Where feeds may lie."""
+    paths = [*folder.glob("all.*"), *(path for key in KEYS for path in (folder / key).rglob("*"))]
+    return (path for path in paths if path.suffix in _EXTENSIONS)
+
+
+def _put(folder: Path, name: str, data: bytes) -> bool:
+    with suppress(FileNotFoundError):
+        if (folder / name).read_bytes() == data:
+            return False
+    files.replace(folder / name, data, folder / ".turbo-writing", sync=False)
+    return True
+
+
+def _remove(path: Path, folder: Path) -> bool:
+    """Only a file that names us as its maker: the folder may hold the rest of a site."""
+    if not path.is_file() or formats.GENERATOR.encode() not in path.read_bytes()[:150]:
+        return False
+    path.unlink()
+    with suppress(OSError):  # until a folder is not empty
+        while (path := path.parent) != folder:
+            path.rmdir()
+    return True

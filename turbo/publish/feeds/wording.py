@@ -1,0 +1,27 @@
+"""How feeds and pages name a revision."""
+
+from turbo import tracks, urls
+from turbo.store import pagefile
+from turbo.store.journal import Line
+
+
+def title_of(line: Line) -> str:
+    if line["track"].startswith(tracks.ADDED) and not line.get("title"):
+        return str(line["source"]).partition("://")[2]
+    return pagefile.title_of(line)
+
+
+def gist(line: Line) -> str:
+    """The note without its time, which readers show anyway."""
+    verb, _, rest = str(line["note"]).partition(" on ")
+    said = rest.partition(": ")[2]
+    return (said if verb == "Changed" and said else f"{verb}: {said}" if said else verb).removesuffix(".")
+
+
+def sizes(line: Line) -> str:
+    return f"+{line.get('lines_added', 0)}/-{line.get('lines_removed', 0)}"
+
+
+def link_to(address: str) -> str:
+    """Empty unless it is safe to follow: a tracked feed chooses the addresses of its items."""
+    return urls.resolve("", address) if urls.is_web(address) and "${" not in address else ""

@@ -1,0 +1,113 @@
+"""What a request works with: the configuration as it is now, and what the server keeps between requests."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from flask import abort, g, request
+
+from turbo.config import Config, publishing
+from turbo.errors import Failure
+from turbo.places import Places
+from turbo.publish.feeds.catalog import KEYS, Catalog, Selection
+from turbo.publish.feeds.entries import Feeds
+from turbo.publish.web.guards import Rate
+from turbo.records import Record
+from turbo.store.history import Query
+from turbo.store.journal import Line
+from turbo.tracks import Track
+
+MOST_FILTERS = 50
+_REMEMBERED = 10_000  # feeds, for their Last-Modified
+
+
+class Helpers(NamedTuple):
+    """What needs packages that this one may not import."""
+
+    configuration: Callable[[], Config]  # gives the same object until something changes
+    refuse_private: Callable[[str], None]  # this and the next raise Failure
+    preview: Callable[[Track, Places], Record]
+
+
+class View(NamedTuple):
+    catalog: Catalog
+    feeds: Feeds
+    serve: dict[str, Any]
+
+
+class Site:
+    def __init__(self, helpers: Helpers) -> None:
+        self.helpers = helpers
+        self.adds, self.new_users, self.previews = Rate(), Rate(), Rate()
+        self._lock = threading.Lock()
+        self._modified: OrderedDict[str, tuple[str, int]] = OrderedDict()
+        self._view = _view_of(helpers.configuration())
+
+    def view(self) -> View:
+        with self._lock:
+            if (configuration := self.helpers.configuration()) is not self._view.catalog.configuration:
+                self._view = _view_of(configuration)
+            return self._view
+
+    def modified(self, address: str, digest: str) -> int:
+        """When a feed was first seen as it is now. No entry's time will do: one may vanish, or share its second."""
+        with self._lock:
+            last, since = self._modified.pop(address, ("", 0))
+            if digest != last:
+                since = max(int(time.time()), since + 1)
+            self._modified[address] = digest, since
+            if len(self._modified) > _REMEMBERED:
+                self._modified.popitem(last=False)
+        return since
+
+
+def _view_of(configuration: Config) -> View:
+    catalog = Catalog(configuration)
+    return View(catalog, Feeds(catalog), publishing.serving(configuration.top))
+
+
+def site() -> Site:
+    found: Site = g.site
+    return found
+
+
+def view() -> View:
+    found: View = request.environ["turbo.view"]
+    return found
+
+
+def root() -> str:
+    """The server's address as users know it, with no slash last."""
+    return str(view().serve["base_url"] or request.url_root.rstrip("/"))
+
+
+def selected(*first: tuple[str, str]) -> tuple[Selection, Query]:
+    """By the request's query."""
+    pairs = [*first, *request.args.items(multi=True)]
+    spelled = (("domain" if key == "domin" else key, value.strip()) for key, value in pairs)
+    selection = Selection(tuple(dict.fromkeys((key, value) for key, value in spelled if key in KEYS and value)))
+    if len(selection.pairs) > MOST_FILTERS:
+        abort(400, f"An address may hold up to {MOST_FILTERS} filters.")
+    try:
+        return selection, view().catalog.query(selection)
+    except Failure as failure:
+        abort(404, sentence(failure))
+
+
+def number(name: str) -> int | None:
+    written = request.args.get(name, "")
+    if written and not (written.isascii() and written.isdigit() and len(written) < 12):
+        abort(400, f'"{name}" must be a number.')
+    return int(written) if written else None
+
+
+def line_at(revision: int) -> Line:
+    return view().catalog.line(revision) or abort(404, "There is no such revision.")
+
+
+def sentence(failure: Failure) -> str:
+    """A host's name, which may come first, keeps its case."""
+    text = str(failure)
+    return f"{text[0].upper() + text[1:] if text.partition(' ')[0].isalpha() else text}."

@@ -43,8 +43,28 @@ def host_of(url: str) -> str:
     return found[2].lower().removesuffix(":443" if found[1].lower() == "https://" else ":80")
 
 
+def ascii_host_of(url: str) -> str:
+    """The host as it is sent, so that both spellings of an international name are one host."""
+    host = host_of(url)
+    if host.isascii():
+        return host
+    import idna
+
+    name, colon, port = host.partition(":")
+    try:
+        return idna.encode(name, uts46=True).decode() + colon + port
+    except UnicodeError:
+        return host
+
+
 def origin_of(url: str) -> str:
-    return f"{url.partition(':')[0].lower()}://{host_of(url)}"
+    return f"{url.partition(':')[0].lower()}://{ascii_host_of(url)}"
+
+
+def login_of(url: str) -> str:
+    """`user:password`, as written."""
+    found = _ORIGIN.match(url)
+    return url[found.end(1) : found.start(2)][:-1] if found else ""
 
 
 def without_login(url: str) -> str:

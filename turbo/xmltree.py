@@ -17,7 +17,7 @@ _PREDEFINED = ("amp;", "lt;", "gt;", "quot;", "apos;")
 
 def mended(data: bytes, content_type: str = "") -> bytes:
     """The document in UTF-8, without blank lines before it, bare ampersands, HTML entities or control characters."""
-    text = _FORBIDDEN.sub(" ", decode(data, content_type, markup=True)).lstrip()
+    text = _FORBIDDEN.sub(" ", decode(data, content_type, markup=True)).lstrip().lstrip("\ufeff \t\r\n")
     if declaration := _DECLARATION.match(text):
         text = text[declaration.end() :]
     declared = {f"{name};" for name in re.findall(r"<!ENTITY\s+(\w+)", text)}
@@ -37,11 +37,22 @@ def mended(data: bytes, content_type: str = "") -> bytes:
 
 
 def parse(data: bytes, content_type: str = "") -> etree._Element:
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
+    """A fault of namespaces, such as a prefix that nobody declared, loses nothing; any other is an error."""
+    document = mended(data, content_type)
     try:
-        return etree.fromstring(mended(data, content_type), parser)
+        return etree.fromstring(document, parser := _parser(recover=False))
     except etree.XMLSyntaxError as error:
-        raise Failure(f"the XML is broken or cut short: {error.msg}") from None
+        faults = [one for one in parser.error_log.filter_from_errors() if one.domain_name != "NAMESPACE"]
+        if faults or not parser.error_log:
+            cause = f"{faults[0].message.strip()}, line {faults[0].line}" if faults else error.msg
+            raise Failure(f"the XML is broken or cut short: {cause}") from None
+    return etree.fromstring(document, _parser(recover=True))
+
+
+def _parser(*, recover: bool) -> "etree.XMLParser[etree._Element]":
+    return etree.XMLParser(
+        resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True, recover=recover
+    )
 
 
 def local_name(element: etree._Element) -> str:

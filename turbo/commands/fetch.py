@@ -1,8 +1,10 @@
 """Read the sources of tracks, URLs or files, and print them as records."""
 
 import os
+import resource
 import signal
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from turbo.commands.arguments import Parser
 from turbo.errors import Fatal
 from turbo.records import Record
 from turbo.stream import Input
+
+_DESCRIPTORS = 4096
 
 
 def main() -> int:
@@ -36,12 +40,21 @@ def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
     from turbo.fetch.lanes import Lanes
     from turbo.fetch.web import Web
 
+    _allow_sockets()
     lanes = Lanes(Web(Hosts(state and state / "hosts")))
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: lanes.stop())
     status = stage.send(lanes.fetch(tracks), quiet=quiet)
     return 128 + signal.SIGTERM if lanes.stopped else status
+
+
+def _allow_sockets() -> None:
+    """Each of 200 hosts takes a few descriptors, and some systems start a process with 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _DESCRIPTORS:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(_DESCRIPTORS, hard) if hard >= 0 else _DESCRIPTORS, hard))
 
 
 def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:

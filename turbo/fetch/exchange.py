@@ -2,23 +2,21 @@
 keeps a cookie, sleeps on Retry-After or reads netrc behind our back."""
 
 import http.client
-import os
 import socket
 import ssl
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
-from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from turbo import urls
 from turbo.errors import Failure
-from turbo.fetch import deadline, sizes
+from turbo.fetch import connections, sizes
 from turbo.fetch.addresses import public_addresses
 from turbo.fetch.deadline import Deadline
 
@@ -44,20 +42,28 @@ class Limits(NamedTuple):
     truncate: bool = False  # keep the start of a body that is too large, in place of failing
 
 
+def as_sent(url: str) -> str:
+    """Quoted, with its dot segments resolved, and without login or fragment."""
+    request, bare = requests.PreparedRequest(), urls.without_login(url).partition("#")[0]
+    try:
+        request.prepare_url(bare, None)
+    except ValueError:
+        raise Failure(f"{bare} is no valid address") from None
+    return str(request.url)
+
+
 def prepare(method: str, url: str, headers: Mapping[str, str], jar: RequestsCookieJar) -> requests.PreparedRequest:
     request = requests.PreparedRequest()
     request.method = method
-    try:
-        request.prepare_url(url, None)
-    except ValueError:
-        raise Failure(f"{urls.without_login(url)} is no valid address") from None
+    request.url = as_sent(url)
     try:
         # As Latin-1 on the wire, a value's UTF-8 bytes arrive as they are.
         request.prepare_headers({name: value.encode().decode("latin-1") for name, value in headers.items()})
-        if "@" in url:
-            request.prepare_auth(None)
     except ValueError:
         raise Failure("a header's value is not one line of text") from None
+    if login := urls.login_of(url):  # requests drops one without a password, and fails on one beyond Latin-1
+        pair = unquote_to_bytes(login if ":" in login else f"{login}:")
+        request.headers.setdefault("Authorization", f"Basic {b64encode(pair).decode()}")
     if jar:
         given = request.headers.pop("Cookie", None)
         request.prepare_cookies(jar)
@@ -95,8 +101,8 @@ def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Respons
     proxies = _proxies(urls.origin_of(url))
     if proxies and limits.public_only:
         public_addresses(urlsplit(url).hostname or "", 0)  # the proxy resolves again, so it must keep its own guard
-    adapter = _adapter(limits.public_only and not proxies)
-    return adapter.send(request, stream=True, timeout=limits.timeout, verify=_authorities(), proxies=proxies)
+    adapter, trusted = connections.adapter(limits.public_only and not proxies), connections.authorities()
+    return adapter.send(request, stream=True, timeout=limits.timeout, verify=trusted, proxies=proxies)
 
 
 def _read(response: requests.Response, limits: Limits) -> bytes:
@@ -123,6 +129,7 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
     wordings: dict[type[BaseException], Callable[[Any], str]] = {
         TimeoutError: lambda _: f"timeout: {host} gave no whole answer within {limits.timeout:g}s",
         socket.gaierror: lambda _: f"the name {host} does not resolve",
+        urllib3.exceptions.LocationValueError: lambda _: f"the name of {host} or of its proxy is not valid",
         ssl.SSLCertVerificationError: lambda e: f"the certificate of {host} is not trusted: {e.verify_message}",
         ssl.SSLError: lambda e: f"TLS with {host} failed: {e.reason}",
         http.client.IncompleteRead: lambda _: f"the answer from {host} was cut short",
@@ -142,58 +149,3 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
 def _proxies(origin: str) -> dict[str, str]:
     proxies = requests.utils.get_environ_proxies(origin)
     return proxies if requests.utils.select_proxy(origin, proxies) else {}
-
-
-@lru_cache(maxsize=1)
-def _authorities() -> str | bool:
-    names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
-    return next(filter(None, map(os.environ.get, names)), True)
-
-
-@lru_cache(maxsize=2)
-def _adapter(public_only: bool) -> HTTPAdapter:
-    """Guarded requests have connections of their own, so they cannot pick up an open one to a private host."""
-
-    class Watched(HTTPConnection):
-        def _new_conn(self) -> socket.socket:
-            connected = _connect_in_public(self) if public_only else super()._new_conn()
-            deadline.current().watch(connected)
-            self.used = False
-            return connected
-
-        def request(self, *args: Any, **options: Any) -> None:
-            if self.sock and self.used:
-                deadline.current().watch(self.sock)
-                deadline.current().reused = True
-            super().request(*args, **options)
-            self.used = True
-
-    class WatchedTLS(Watched, HTTPSConnection):
-        pass
-
-    pools = {
-        "http": type("Pool", (urllib3.HTTPConnectionPool,), {"ConnectionCls": Watched}),
-        "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
-    }
-
-    class Adapter(HTTPAdapter):
-        def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
-            manager = super().proxy_manager_for(proxy, **options)
-            if not proxy.lower().startswith("socks"):
-                manager.pool_classes_by_scheme = pools
-            return manager
-
-    adapter = Adapter(pool_connections=256, pool_maxsize=2)
-    adapter.poolmanager.pool_classes_by_scheme = pools
-    return adapter
-
-
-def _connect_in_public(connection: HTTPConnection) -> socket.socket:
-    *others, last = public_addresses(connection.host, connection.port)
-    timeout = connection.timeout if isinstance(connection.timeout, int | float) else None
-    for address in others:
-        try:
-            return socket.create_connection((address, connection.port), timeout)
-        except OSError:
-            continue
-    return socket.create_connection((last, connection.port), timeout)

@@ -15,6 +15,8 @@ from turbo.errors import Failure
 
 LONGEST_REST = 24 * 3600
 _LONGEST_QUEUE = 20  # turns; a later booking can only come from a clock that was set back
+_REST = {"since", "until", "reason"}
+_TYPES: dict[str, Any] = dict.fromkeys(("asked", "booked", "read", "since", "until"), int | float) | {"text": str}
 
 
 class Hosts:
@@ -31,7 +33,8 @@ class Hosts:
         while True:
             with self.edit(host) as state:
                 now = time.time()
-                self._refuse_if_resting(state, now)
+                if reason := _resting(state, now):
+                    break
                 state["asked"] = min(state.get("asked", 0), now)
                 turn = state["asked"] + gap
                 if gap and not booked:
@@ -42,6 +45,12 @@ class Hosts:
                     state["asked"] = now
                     return
             time.sleep(turn - now)
+        raise Failure(reason, transient=True)
+
+    def resting(self, host: str) -> str:
+        """Why the host is to be left alone, if it is."""
+        with self.edit(host) as state:
+            return _resting(state, time.time())
 
     def answered(self, host: str) -> None:
         """The gap counts from here, so the host sees all of it however long connecting took."""
@@ -51,7 +60,9 @@ class Hosts:
     def rest(self, host: str, seconds: float, reason: str) -> None:
         with self.edit(host) as state:
             now = time.time()
-            state["rest"] = {"since": now, "until": now + min(seconds, LONGEST_REST), "reason": reason}
+            until = now + min(seconds, LONGEST_REST)
+            if not _resting(state, now) or state["rest"]["until"] < until:
+                state["rest"] = {"since": now, "until": until, "reason": reason}
 
     @contextmanager
     def edit(self, name: str) -> Iterator[dict[str, Any]]:
@@ -68,12 +79,15 @@ class Hosts:
             if new != old.rstrip():
                 os.pwrite(descriptor, new.ljust(len(old) - 1) + b"\n", 0)  # in place: the lock is on this file
 
-    @staticmethod
-    def _refuse_if_resting(state: dict[str, Any], now: float) -> None:
-        rest = state.get("rest")
-        if rest and rest["since"] - LONGEST_REST <= now < rest["until"]:
-            raise Failure(rest["reason"], transient=True)
-        state.pop("rest", None)
+
+def _resting(state: dict[str, Any], now: float) -> str:
+    rest = state.get("rest")
+    if rest and now < rest["since"]:  # the clock was set back, which must not make the rest last for days
+        rest.update(since=now, until=now + rest["until"] - rest["since"])
+    if rest and now < rest["until"]:
+        return str(rest["reason"])
+    state.pop("rest", None)
+    return ""
 
 
 def _parsed(data: bytes) -> dict[str, Any]:
@@ -82,4 +96,9 @@ def _parsed(data: bytes) -> dict[str, Any]:
         state = json.loads(data)
     except ValueError:
         return {}
-    return state if isinstance(state, dict) else {}
+    sound = _is_sound(state) and ("rest" not in state or (_is_sound(state["rest"]) and state["rest"].keys() >= _REST))
+    return state if sound else {}
+
+
+def _is_sound(fields: object) -> bool:
+    return isinstance(fields, dict) and all(isinstance(fields[name], _TYPES.get(name, object)) for name in fields)

@@ -5,13 +5,16 @@ import select
 import signal
 import stat
 import subprocess
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from turbo.errors import Failure
 from turbo.fetch import sizes
+
+_TICK = 50  # milliseconds
+_LONGEST_LINE = 300  # of stderr; a longer one is left out, since cutting it could split a secret
 
 _running: set[int] = set()
 
@@ -31,27 +34,22 @@ def read_file(path: Path, shown: str, limit: int) -> bytes:
 
 def run_via(words: list[str], url: str, folder: str, timeout: float, limit: int) -> bytes:
     command = [word.replace("{url}", url) for word in words]
-    with tempfile.TemporaryFile() as errors:
+    try:
+        process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, process_group=0)
+    except OSError as error:
+        raise Failure(f"via: cannot run {words[0]}: {error.strerror}") from None
+    _running.add(process.pid)
+    with process:
         try:
-            process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors, process_group=0
-            )
-        except OSError as error:
-            raise Failure(f"via: cannot run {words[0]}: {error.strerror}") from None
-        _running.add(process.pid)
-        with process:
-            try:
-                data = _output(process, time.monotonic() + timeout, limit)
-            except subprocess.TimeoutExpired:
-                raise Failure(f"timeout: {words[0]} did not finish within {timeout:g}s", transient=True) from None
-            finally:
-                _end(process.pid)
-        if process.returncode:
-            errors.seek(max(errors.seek(0, os.SEEK_END) - 200, 0))
-            last = errors.read().decode("utf-8", "replace").strip().rpartition("\n")[2]
-            raise Failure(
-                f"via: {words[0]} ended with status {process.returncode}{last and ': ' + last}", transient=True
-            )
+            data, errors = _output(process, time.monotonic() + timeout, limit)
+        except subprocess.TimeoutExpired:
+            raise Failure(f"timeout: {words[0]} did not finish within {timeout:g}s", transient=True) from None
+        finally:
+            _end(process.pid)
+    if process.returncode:
+        last = errors.strip().rpartition(b"\n")[2]
+        said = f": {last.decode('utf-8', 'replace')}" if 0 < len(last) <= _LONGEST_LINE else ""
+        raise Failure(f"via: {words[0]} ended with status {process.returncode}{said}", transient=True)
     return data
 
 
@@ -60,20 +58,30 @@ def end_commands() -> None:
         _end(group)
 
 
-def _output(process: subprocess.Popen[bytes], deadline: float, limit: int) -> bytes:
-    assert process.stdout
-    data = bytearray()
-    while len(data) <= limit:
-        left = deadline - time.monotonic()
-        waiting = select.poll()
-        waiting.register(process.stdout)
-        if left <= 0 or not waiting.poll(left * 1000):
+def _output(process: subprocess.Popen[bytes], deadline: float, limit: int) -> tuple[bytes, bytes]:
+    """All of stdout and the end of stderr. What the command leaves running may hold both open for ever."""
+    assert process.stdout and process.stderr
+    data, errors, waiting = bytearray(), bytearray(), select.poll()
+    pipes = {process.stdout.fileno(): data, process.stderr.fileno(): errors}
+    for pipe in pipes:
+        waiting.register(pipe, select.POLLIN)
+    while pipes:
+        if time.monotonic() >= deadline:
             raise subprocess.TimeoutExpired(process.args, 0)
-        if not (chunk := os.read(process.stdout.fileno(), 1 << 18)):
-            process.wait(left)
-            return bytes(data)
-        data += chunk
-    raise sizes.too_large(limit)
+        ended = process.poll() is not None
+        ready = waiting.poll(_TICK)
+        if ended and not ready:
+            break
+        for pipe, _ in ready:
+            pipes[pipe] += (chunk := os.read(pipe, 1 << 18))
+            if not chunk:
+                waiting.unregister(pipe)
+                del pipes[pipe]
+        del errors[: -10 * _LONGEST_LINE]
+        if len(data) > limit:
+            raise sizes.too_large(limit)
+    process.wait(max(deadline - time.monotonic(), 0))
+    return bytes(data), bytes(errors)
 
 
 def _end(group: int) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbo import secrets, urls
 from turbo.errors import Failure
-from turbo.fetch import local, sizes
+from turbo.fetch import exchange, local, sizes
 from turbo.fetch.exchange import Answer
 from turbo.fetch.web import Asking, Web, refusal
 from turbo.tracks import Track
@@ -32,13 +32,25 @@ class Reader:
 
     def home(self) -> str:
         """The track's own address, with its secrets filled in."""
-        return secrets.expand(self._track.address) if self._names else self._track.address
+        return secrets.expand_address(self._track.address) if self._names else self._track.address
 
     def path(self) -> Path:
         return Path(self._settings.get("folder", "."), os.path.expanduser(self.home()))
 
     def masked(self, text: str) -> str:
         return secrets.mask(text, self._names)
+
+    def resting(self, url: str) -> str:
+        """Why a request for this URL would fail at once, if it would."""
+        return self._web.resting(self._asking().host(url))
+
+    def listing(self, url: str, limit: int) -> Read:
+        """Never through `via`, and with its secrets left in, since the addresses in it are still to be asked for."""
+        answer = self._web.get(url, self._asking(), limit)
+        if answer.status not in (200, 203):
+            raise refusal(answer, self._asking().host(answer.url))
+        packed = answer.body.startswith(sizes.GZIP_MARK)
+        return Read(answer.url, sizes.gunzipped(answer.body, limit) if packed else answer.body, answer.content_type)
 
     def page(self, url: str, known: Mapping[str, str]) -> Read:
         """A source of the track, under the limit that fits what arrives."""
@@ -51,10 +63,10 @@ class Reader:
             raise sizes.too_large(sizes.PAGE)
         return read
 
-    def file(self, url: str, limit: int, known: Mapping[str, str], *, unpack: bool, plain: bool = False) -> Read:
-        """`unpack` opens gzip that no header announces; `plain` leaves `via` out."""
+    def file(self, url: str, limit: int, known: Mapping[str, str], *, unpack: bool) -> Read:
+        """`unpack` opens gzip that no header announces."""
         try:
-            read = self._read(url, limit, known, plain)
+            read = self._read(url, limit, known)
         except Failure as failure:
             failure.args = (self.masked(str(failure)),)
             raise
@@ -64,33 +76,41 @@ class Reader:
             data = sizes.gunzipped(data, limit)
         if data and self._names and (textual or b"\0" not in data[:1024]) and not data.startswith(b"%PDF"):
             data = self.masked(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
-        return read._replace(data=data)
+        return read._replace(data=data, content_type=self.masked(read.content_type))
 
-    def _read(self, url: str, limit: int, known: Mapping[str, str], plain: bool) -> Read:
+    def _asking(self) -> Asking:
+        return Asking(self._settings, self.home(), self._names, self._track.address)
+
+    def _read(self, url: str, limit: int, known: Mapping[str, str]) -> Read:
         settings = self._settings
+        if (settings.get("added") or settings.get("public_only")) and ("via" in settings or not urls.is_web(url)):
+            raise Failure("a URL added through the web may neither read a file nor run a command")
         if not urls.is_web(url):
             return Read(self._track.key, local.read_file(self.path(), self._track.key, limit))
-        asking = Asking(settings, self.home(), self._names)
-        if "via" in settings and not plain:
-            self._web.admit(url, asking)
-            data = local.run_via(settings["via"], url, settings.get("folder", "."), settings["timeout"], limit)
-            return Read(self._shown(url, asking), data, "text/html; charset=utf-8" if _is_html(data) else "")
+        asking = self._asking()
+        if "via" in settings:
+            with self._web.turn(exchange.as_sent(url), asking):
+                data = local.run_via(settings["via"], url, settings.get("folder", "."), settings["timeout"], limit)
+            return Read(asking.shown(url), data, "text/html; charset=utf-8" if _is_html(data) else "")
         answer = self._web.get(url, asking, limit, known)
         if answer.status == 304 and settings.get("verify_type") and self._type_changed(answer, asking, known):
             answer, known = self._web.get(url, asking, limit), {}
-        confirmed = answer.status == 304 and not known.keys().isdisjoint(_VALIDATORS)
+        shown = asking.shown(answer.url)
+        confirmed = answer.status == 304 and known.get("url") == shown and not known.keys().isdisjoint(_VALIDATORS)
         if answer.status not in (200, 203) and not confirmed:
-            raise refusal(answer, urls.host_of(answer.url))
+            raise refusal(answer, asking.host(answer.url))
         validators = {name: value for name, header in _VALIDATORS.items() if (value := answer.headers.get(header))}
-        usable = {name: value for name, value in validators.items() if value.isprintable()}
-        return Read(asking.shown(answer.url), None if confirmed else answer.body, answer.content_type, usable)
-
-    def _shown(self, url: str, asking: Asking) -> str:
-        return self._track.key if url == asking.home else asking.shown(url)
+        usable = {
+            name: value for name, value in validators.items() if value.isprintable() and self.masked(value) == value
+        }
+        return Read(shown, None if confirmed else answer.body, answer.content_type, usable)
 
     def _type_changed(self, answer: Answer, asking: Asking, known: Mapping[str, str]) -> bool:
         """A server that refuses HEAD says nothing by that, so GET decides."""
-        head = self._web.ask("HEAD", answer.url, asking, 0)
+        try:
+            head = self._web.ask("HEAD", answer.url, asking, 0)
+        except Failure:
+            return True
         return head.status != 200 or head.content_type != known.get("content_type", "")
 
 

@@ -10,9 +10,9 @@ DEFAULT_REST = 60
 
 _HEAD = 16384
 _INERT = re.compile(r"(?is)<!--.*?(?:-->|$)|<(noscript|script|template|textarea|xmp)\b.*?(?:</\1|$)")
-_META = re.compile(r"""(?i)<meta\s(?:[^>"']|"[^"]*"|'[^']*')*>""")
-_ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_AT_ONCE = re.compile(r"""(?is)\s*0+(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?["']?(.+?)["']?\s*""")
+_META = re.compile(r"""(?i)<meta\s(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
+_ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_AT_ONCE = re.compile(r"""(?is)0++(?:\.\d*+)?[;,\s]++(?:url\s*+=\s*+)?+(?:"([^"]*).*|'([^']*).*|(.*))""")
 
 
 def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
@@ -29,8 +29,8 @@ def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
     for meta in _META.findall(_INERT.sub("", head.decode("utf-8", "replace"))):
         attributes = {name.lower(): unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(meta)}
         if attributes.get("http-equiv", "").lower() == "refresh":
-            found = _AT_ONCE.fullmatch(attributes.get("content", ""))
-            return found[1] if found else None
+            found = _AT_ONCE.fullmatch(attributes.get("content", "").strip())
+            return (found[1] or found[2] or found[3] or None) if found else None
     return None
 
 

@@ -19,6 +19,13 @@ class Verdict(NamedTuple):
     delay: float
 
 
+def text_of(body: bytes) -> str:
+    """Whole lines only: half a rule would be a wider one."""
+    if len(body) > MAX_SIZE:
+        body = body[:MAX_SIZE].replace(b"\r", b"\n").rpartition(b"\n")[0]
+    return body.decode("utf-8", "replace")
+
+
 def verdict(robots: str, user_agent: str, url: str) -> Verdict:
     """`url` must be the one that will be sent, with its dot segments resolved."""
     if not robots:

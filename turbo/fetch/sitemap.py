@@ -12,6 +12,7 @@ from turbo.fetch.reading import Reader
 from turbo.tracks import Track
 
 MAX_FILES = 50  # besides the one that the track names
+MAX_PARTS = 4_000_000  # tags, entities and lines in a file; 50 MB of tiny ones would take gigabytes
 
 _ENTRIES = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
 _DATES = ("lastmod", "updated", "pubDate", "date")
@@ -32,47 +33,60 @@ class Listing:
     def complete(self) -> bool:
         return self.failure is None and not self.unread
 
+    def add(self, key: str, entry: Entry) -> None:
+        """A page that is listed twice has moved when either date has."""
+        first = self.pages.setdefault(key, entry)
+        if entry.lastmod not in first.lastmod and len(first.lastmod) < 200:
+            self.pages[key] = first._replace(lastmod=f"{first.lastmod} {entry.lastmod}".strip())
+
+    def fail(self, failure: Failure) -> None:
+        """The first failure is told, unless a later one may pass, which earns the track a retry."""
+        if self.failure is None or failure.transient > self.failure.transient:
+            self.failure = failure
+
 
 def read(reader: Reader, track: Track, listing: Listing) -> Iterator[None]:
     """Fill the listing, pausing after each file so that the host's other tracks get their turn."""
     home = reader.home()
-    queue, seen, hosts, files, found = deque([home]), {home}, {urls.host_of(home)}, 0, 0
+    queue, seen, hosts, files, found = deque([home]), {home}, {urls.ascii_host_of(home)}, 0, 0
     while queue and files <= MAX_FILES:
         url = queue.popleft()
         files += 1
         try:
-            file = reader.file(url, max(sizes.SITEMAP, track.settings.get("max_size", 0)), {}, unpack=True, plain=True)
+            file = reader.listing(url, max(sizes.SITEMAP, track.settings.get("max_size", 0)))
             is_index, entries = parse(file.data or b"", file.content_type)
         except Failure as failure:
-            if url == home:
-                raise
-            listing.failure = listing.failure or Failure(
-                f"{reader.masked(url)}: {failure}", transient=failure.transient
-            )
+            where = "" if url == home else f"{urls.without_login(url)}: "
+            listing.fail(Failure(reader.masked(f"{where}{failure}"), transient=failure.transient))
+            yield
             continue
         if url == home:
-            hosts |= {urls.host_of(file.url), reader.masked(urls.host_of(home))}
-        for entry in entries:
-            listed = entry.url if urls.is_web(entry.url) and " " not in entry.url else urls.resolve(file.url, entry.url)
-            if is_index and listed not in seen and urls.is_web(listed):
-                seen.add(listed)
-                queue.append(listed)
-            elif not is_index and urls.is_web(listed) and urls.host_of(listed) in hosts:
+            hosts.add(urls.ascii_host_of(file.url))
+        for listed, lastmod in entries:
+            plain = urls.is_web(listed) and " " not in listed and listed.isprintable()
+            address = listed if plain else urls.resolve(file.url, listed)
+            if is_index and address not in seen and urls.is_web(address):
+                seen.add(address)
+                queue.append(address)
+            elif not is_index and urls.is_web(address) and urls.ascii_host_of(address) in hosts:
                 found += 1
-                key = urls.without_tracking(urls.without_login(listed).partition("#")[0])
+                key = urls.without_tracking(reader.masked(urls.without_login(address)).partition("#")[0])
                 if tracks.includes(track.settings, key):
-                    listing.pages.setdefault(key, entry._replace(url=key if key == listed else listed))
+                    listing.add(key, Entry(address, reader.masked(lastmod)))
+        del file, entries  # many tracks may be waiting here
         yield
     listing.unread = len(queue)
     if not listing.pages:
-        host = reader.masked(urls.host_of(home))
+        host = urls.host_of(track.address)
         reason = "include and exclude leave none of the sitemap's pages" if found else None
         raise listing.failure or Failure(reason or f"the sitemap lists no pages on its own host, {host}")
 
 
 def parse(data: bytes, content_type: str = "") -> tuple[bool, list[Entry]]:
     """Whether the file is an index, and its entries."""
-    start = decode(data[:1024], content_type).lstrip()
+    if sum(map(data.count, b"<&\n\r")) > MAX_PARTS:
+        raise Failure(f"the sitemap has over {MAX_PARTS:,} tags and lines")
+    start = decode(data[:65536], content_type).replace("\ufeff", "").lstrip()
     if not start.startswith("<"):
         lines = [line.strip() for line in decode(data, content_type).splitlines() if line.strip()]
         listed = [Entry(line) for line in lines if urls.is_web(line)]
@@ -90,7 +104,7 @@ def parse(data: bytes, content_type: str = "") -> tuple[bool, list[Entry]]:
         fields: dict[str, str] = {}
         for child in element:
             if child.get("rel", "alternate") == "alternate" and child.get("hreflang") is None:
-                fields.setdefault(xmltree.local_name(child), (child.text or child.get("href") or "").strip())
+                fields.setdefault(xmltree.local_name(child), (child.text or "").strip() or child.get("href", ""))
         if url := fields.get("loc") or fields.get("link"):
             entries.append(Entry(url, next((fields[name] for name in _DATES if name in fields), "")))
     return kind == "sitemapindex", entries

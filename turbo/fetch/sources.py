@@ -47,7 +47,7 @@ def source(track: Track, key: str, known: Known, read: Callable[[Known], Read]) 
     record["outcome"] = "read"
     if "tree" in usable:
         record["known"] = {"tree": usable["tree"]}
-    records.put_body(record, got.data)
+    records.put_body(record, got.data, packed=bool(track.settings.get("packed")))
     return record
 
 
@@ -75,17 +75,23 @@ def _site(record: Record, track: Track, reader: Reader) -> Steps:
         key for key in keys[:cap] if needs_reading(known.get(key, {}), listing.pages[key].lastmod, rules, recheck, now)
     ]
     # Longest unread first, so that a crawl that was interrupted goes on where it stopped.
-    for key in sorted(due, key=lambda key: known.get(key, {}).get("read", 0)):
+    due.sort(key=lambda key: known.get(key, {}).get("read", 0))
+    sent, failure_at_end = 0, listing.failure
+    for key in due:
         url, lastmod = listing.pages[key]
         read = source(track, key, known.pop(key, {}), partial(reader.page, url))
         yield read | {"lastmod": lastmod} if lastmod else read
+        sent += 1
+        if read.get("transient") and sent < len(due) and (reason := reader.resting(url)):
+            failure_at_end = Failure(f"{reason}; leaving the other pages for the next run", transient=True)
+            break
     warnings = []
     if len(keys) > cap:
         warnings.append(f"the sitemap lists more than max_pages; reading the first {cap}")
     if listing.unread:
         warnings.append(f"the index has over {sitemap.MAX_FILES} files; reading the first, and removing nothing")
     warning = {"warning": "; ".join(warnings)} if warnings else {}
-    yield end(track.name, len(due), listing.failure, skipped=min(len(keys), cap) - len(due), **warning)
+    yield end(track.name, sent, failure_at_end, skipped=min(len(keys), cap) - len(due), **warning)
 
 
 def _module(record: Record, track: Track, reader: Reader) -> Steps:

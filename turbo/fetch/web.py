@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -32,13 +33,23 @@ class Asking(NamedTuple):
     settings: Settings
     home: str = ""  # the track's own address, expanded: only its origin gets the track's headers
     secret_names: tuple[str, ...] = ()
+    written: str = ""  # the same address with its ${NAME}s, which hides values too short for masking
 
     def masked(self, text: str) -> str:
         return secrets.mask(text, self.secret_names)
 
     def shown(self, url: str) -> str:
         """A URL as records and state may hold it."""
+        if self.secret_names and self.written and url in (self.home, exchange.as_sent(self.home)):
+            url = self.written
         return urls.without_tracking(self.masked(urls.without_login(url))).partition("#")[0]
+
+    def host(self, url: str) -> str:
+        """A URL's host as messages and the hosts' state name it."""
+        host = urls.ascii_host_of(url)
+        if self.secret_names and "${" in urls.host_of(self.written) and host == urls.ascii_host_of(self.home):
+            return urls.without_login(self.written).split("/")[2].partition("?")[0]
+        return self.masked(host)
 
 
 class Web:
@@ -57,12 +68,12 @@ class Web:
             if reference is None:
                 return answer
             following = urls.resolve(answer.url, reference).partition("#")[0]
-            if answer.status == 200 and (following == answer.url or not urls.is_web(following)):
+            if answer.status == 200 and (not urls.is_web(following) or exchange.as_sent(following) == answer.url):
                 return answer  # a page that reloads itself, or opens an app
             if not urls.is_web(following):
-                raise Failure(f"{_host(url, asking)} redirects to something that is no web address")
+                raise Failure(f"{asking.host(url)} redirects to something that is no web address")
             url = following
-        raise Failure(f"{_host(url, asking)} redirects over {MAX_REDIRECTS} times, as in a loop")
+        raise Failure(f"{asking.host(url)} redirects over {MAX_REDIRECTS} times, as in a loop")
 
     def ask(
         self,
@@ -78,20 +89,31 @@ class Web:
         request = exchange.prepare(method, *_addressed(url, asking), jar)
         if known and known.get("url") == asking.shown(str(request.url)):  # only there do its validators mean anything
             request.headers.update({header: known[name] for name, header in _CONDITIONS.items() if name in known})
-        host = _host(url, asking)
-        gap = self.admit(str(request.url), asking)
-        try:
+        host = asking.host(url)
+        with self.turn(str(request.url), asking):
             answer = exchange.send(request, jar, _limits(asking, size), host)
+        self._heed(answer, host)
+        return answer
+
+    @contextmanager
+    def turn(self, url: str, asking: Asking) -> Iterator[None]:
+        """Around a request, ours or a browser's."""
+        gap = self.admit(url, asking)
+        try:
+            yield
         finally:
             if gap:
-                self._hosts.answered(host)
-        self._heed(answer, host)
-        return answer._replace(url=urls.without_login(answer.url))
+                self._hosts.answered(asking.host(url))
+
+    def resting(self, host: str) -> str:
+        """Why a request to this host would fail at once, if it would."""
+        return self._pausing(host) or self._hosts.resting(host)
 
     def admit(self, url: str, asking: Asking) -> float:
         """Return, with the gap in force, once it is this URL's turn; fail if robots.txt or a rest forbids it."""
-        host, gap = _host(url, asking), float(asking.settings["host_gap"])
-        self._refuse_if_paused(host)
+        host, gap = asking.host(url), float(asking.settings["host_gap"])
+        if reason := self._pausing(host):
+            raise Failure(reason, transient=True)
         if asking.settings["robots"]:
             agent = asking.settings["user_agent"]
             verdict = robots.verdict(self._robots_text(url, asking, ROBOTS_LIFE), agent, url)
@@ -113,49 +135,51 @@ class Web:
         elif answer.status == 429:
             self._paused[host] = time.monotonic(), str(refusal(answer, host))
 
-    def _refuse_if_paused(self, host: str) -> None:
-        since, reason = self._paused.get(host, (None, ""))
-        if since is not None and time.monotonic() < since + _PAUSE:
-            raise Failure(reason, transient=True)
+    def _pausing(self, name: str) -> str:
+        since, reason = self._paused.get(name, (None, ""))
+        return reason if since is not None and time.monotonic() < since + _PAUSE else ""
 
     def _robots_text(self, url: str, asking: Asking, life: float) -> str:
         origin = urls.origin_of(url)
-        name = f"{_host(url, asking)}@{origin.partition(':')[0]}-robots"
+        name = f"{asking.host(url)}@{origin.partition(':')[0]}-robots"
         with self._reading[name]:
             if not _is_younger(self._robots.get(name), life):
                 with self._hosts.edit(name) as state:
                     self._robots[name] = state.get("read", 0), state.get("text", "")
             if not _is_younger(self._robots[name], life):
-                text = self._read_robots(origin, asking)
+                # Kept under the file's name, not the host's, so that `robots: false` is a remedy at once.
+                if reason := self.resting(name):
+                    raise Failure(reason, transient=True)
+                text = self._read_robots(origin, asking, name)
                 self._robots[name] = time.time(), text
                 with self._hosts.edit(name) as state:
                     state.update(read=time.time(), text=text)
             return self._robots[name][1]
 
-    def _read_robots(self, origin: str, asking: Asking) -> str:
-        url, host, jar = f"{origin}/robots.txt", _host(origin, asking), RequestsCookieJar()
+    def _read_robots(self, origin: str, asking: Asking, name: str) -> str:
+        url, host, jar = f"{origin}/robots.txt", asking.host(origin), RequestsCookieJar()
         limits = _limits(asking, sizes.PAGE)._replace(truncate=True)
         for _ in range(MAX_REDIRECTS + 1):
-            asked = _host(url, asking)
+            asked = asking.host(url)
             request = exchange.prepare("GET", *_addressed(url, asking), jar)
             self._hosts.wait_turn(asked, asking.settings["host_gap"])
             try:
                 answer = exchange.send(request, jar, limits, asked)
             except Failure as failure:
                 if failure.transient:
-                    self._paused[host] = time.monotonic(), str(failure)
+                    self._paused[name] = time.monotonic(), str(failure)
                 raise
             finally:
                 self._hosts.answered(asked)
             if answer.status >= 500 or answer.status == 429:
                 reason = f"robots.txt of {host} answered HTTP {answer.status}, so the host gets an hour's rest"
-                wanted = redirects.rest(answer.headers.get("Retry-After", "0"), time.time())
-                self._hosts.rest(host, max(wanted, ROBOTS_REST), reason)
+                self._hosts.rest(name, ROBOTS_REST, reason)
+                self._heed(answer, asked)
                 raise Failure(reason, transient=True)
             reference = redirects.target(answer.status, answer.headers, b"")
             url = urls.resolve(answer.url, reference) if reference else ""
             if not urls.is_web(url):
-                return asking.masked(answer.body[: robots.MAX_SIZE].decode("utf-8", "replace"))
+                return asking.masked(robots.text_of(answer.body))
         return ""  # RFC 9309 lets a file behind endless redirects count as missing
 
 
@@ -164,10 +188,6 @@ def refusal(answer: Answer, host: str) -> Failure:
     phrase = next((f" ({known.phrase})" for known in HTTPStatus if known == status), "")
     transient = status >= 500 or status in (202, 408, 425, 429)
     return Failure(f"HTTP {status}{phrase} from {host}", transient=transient, missing=status in (404, 410))
-
-
-def _host(url: str, asking: Asking) -> str:
-    return asking.masked(urls.host_of(url))
 
 
 def _limits(asking: Asking, size: int) -> Limits:
@@ -180,8 +200,7 @@ def _addressed(url: str, asking: Asking) -> tuple[str, dict[str, str]]:
     home, origin = urls.origin_of(asking.home), urls.origin_of(url)
     if origin in (home, home.replace("http://", "https://", 1)):
         headers |= {name: secrets.expand(value) for name, value in asking.settings.get("headers", {}).items()}
-        if asking.home != urls.without_login(asking.home):
-            login = asking.home.split("/")[2].rpartition("@")[0]
+        if login := urls.login_of(asking.home):
             url = urls.without_login(url).replace("://", f"://{login}@", 1)
     return url, headers
 

@@ -1,0 +1,42 @@
+import gzip
+import zlib
+
+import pytest
+
+from turbo.errors import Failure
+from turbo.fetch import sizes
+
+TEXT = b"tea and cake " * 100
+PACKED = {
+    "gzip": ("gzip", gzip.compress(TEXT)),
+    "x-gzip": ("X-Gzip", gzip.compress(TEXT)),
+    "two members": ("gzip", gzip.compress(TEXT[:700]) + gzip.compress(TEXT[700:])),
+    "padding": ("gzip", gzip.compress(TEXT) + b"\0\n"),
+    "zlib": ("deflate", zlib.compress(TEXT)),
+    "bare deflate": ("deflate", zlib.compress(TEXT, wbits=-15)),
+    "two codings": ("deflate, gzip", gzip.compress(zlib.compress(TEXT))),
+}
+REFUSED = {
+    "half": ("gzip", gzip.compress(TEXT)[:25], "cut short"),
+    "no checksum": ("gzip", gzip.compress(TEXT)[:-4], "cut short"),
+    "not packed at all": ("gzip", TEXT, "damaged"),
+    "brotli": ("br", TEXT, '"br", which turbo cannot unpack'),
+    "endless members": ("gzip", gzip.compress(b"") * 1001, "over 1000 parts"),
+}
+
+
+@pytest.mark.parametrize("coding, data", PACKED.values(), ids=PACKED)
+def test_the_limit_counts_unpacked_bytes(coding, data):
+    assert sizes.decoded(data, coding, len(TEXT)) == TEXT
+    with pytest.raises(Failure, match="over the limit"):
+        sizes.decoded(data, coding, len(TEXT) - 1)
+
+
+@pytest.mark.parametrize("coding, data, cause", REFUSED.values(), ids=REFUSED)
+def test_what_cannot_be_unpacked_is_an_error(coding, data, cause):
+    with pytest.raises(Failure, match=cause):
+        sizes.decoded(data, coding, sizes.PAGE)
+
+
+def test_a_charset_sent_as_a_coding_is_none():
+    assert sizes.decoded(TEXT, "UTF-8", sizes.PAGE) == TEXT

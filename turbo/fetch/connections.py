@@ -1,0 +1,110 @@
+"""The connections under an exchange: watched by its deadline, kept open, and guarded where strangers ask."""
+
+import http.client
+import os
+import socket
+import ssl
+import threading
+from functools import lru_cache
+from typing import Any
+
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests.utils import DEFAULT_CA_BUNDLE_PATH
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from turbo.errors import Failure
+from turbo.fetch import deadline
+from turbo.fetch.addresses import public_addresses
+
+_BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_loading = threading.Lock()
+
+
+class _Response(http.client.HTTPResponse):
+    def _read_status(self) -> tuple[str, int, str]:
+        """http.client passes over 100 alone, and would take Early Hints for the answer."""
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, 100 if 101 < status < 200 else status, reason
+
+    def _read_next_chunk_size(self) -> int:
+        """http.client would read a chunk of negative size without any limit."""
+        size: int = super()._read_next_chunk_size()  # type: ignore[misc]
+        if size < 0:
+            raise ValueError(size)
+        return size
+
+
+@lru_cache(maxsize=2)
+def adapter(public_only: bool) -> HTTPAdapter:
+    """Guarded requests have connections of their own, so they cannot pick up an open one to a private host."""
+
+    class Watched(HTTPConnection):
+        response_class = _Response
+
+        def _new_conn(self) -> socket.socket:
+            connected = _connect_in_public(self) if public_only else super()._new_conn()
+            deadline.current().watch(connected)
+            self.used = False
+            return connected
+
+        def request(self, *args: Any, **options: Any) -> None:
+            if self.sock and self.used:
+                deadline.current().watch(self.sock)
+                deadline.current().reused = True
+            super().request(*args, **options)
+            self.used = True
+
+    class WatchedTLS(Watched, HTTPSConnection):
+        def connect(self) -> None:
+            with _loading:
+                self.ssl_context = _trust(authorities())
+            if not (self.proxy and self.proxy.scheme == "https"):  # TLS with the proxy itself goes by these
+                self.ca_certs = self.ca_cert_dir = None
+            super().connect()
+
+    pools = {
+        "http": type("Pool", (urllib3.HTTPConnectionPool,), {"ConnectionCls": Watched}),
+        "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
+    }
+
+    class Adapter(HTTPAdapter):
+        def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+            manager = super().proxy_manager_for(proxy, **options)
+            if not proxy.lower().startswith("socks"):
+                manager.pool_classes_by_scheme = pools
+            return manager
+
+    made = Adapter(pool_connections=256, pool_maxsize=2)
+    made.poolmanager.pool_classes_by_scheme = pools
+    return made
+
+
+def authorities() -> str:
+    """The file or folder of the certificates to trust."""
+    return next(filter(None, map(os.environ.get, _BUNDLES)), DEFAULT_CA_BUNDLE_PATH)
+
+
+@lru_cache(maxsize=1)
+def _trust(path: str) -> ssl.SSLContext:
+    """Made once: urllib3 would load the bundle for each connection, which costs more than all the rest of it."""
+    context = urllib3.util.create_urllib3_context()
+    try:
+        context.load_verify_locations(*((None, path) if os.path.isdir(path) else (path, None)))
+    except OSError:
+        raise Failure(f"the CA bundle {path} holds no certificates that can be read") from None
+    context.set_alpn_protocols(["http/1.1"])
+    # urllib3 sets them anew for each connection, which OpenSSL does not allow while other threads connect.
+    context.set_alpn_protocols = lambda _: None  # type: ignore[method-assign, assignment]
+    return context
+
+
+def _connect_in_public(connection: HTTPConnection) -> socket.socket:
+    *others, last = public_addresses(connection.host, connection.port)
+    timeout = connection.timeout if isinstance(connection.timeout, int | float) else None
+    for address in others:
+        try:
+            return socket.create_connection((address, connection.port), timeout)
+        except OSError:
+            continue
+    return socket.create_connection((last, connection.port), timeout)

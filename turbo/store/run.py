@@ -111,6 +111,7 @@ def summary_after(run: Run, state: TrackState, end: Record, error: str, now: flo
     listed = track.kind in tracks.LISTED
     first = run.errors[0] if run.errors else ""
     pages = f"{len(run.errors)} of {len(run.seen) + end.get('skipped', 0)} pages failed; {first}"
+    part_for_good = "listing" in run.record and error == end.get("error") and not end.get("transient")  # of an index
     summary |= {
         "settings": track.digest,
         "started": min(clock.seconds(run.record["time"]), now) if "time" in run.record else now,
@@ -120,6 +121,6 @@ def summary_after(run: Run, state: TrackState, end: Record, error: str, now: flo
         "track_error": error,
         "warning": end.get("warning", ""),
         # Where only some pages failed, and for good, an early retry would only fail again.
-        "retry": bool(error or (first and (run.transient or not listed))),
+        "retry": bool((error and not part_for_good) or (first and (run.transient or not listed))),
     }
     return summary

@@ -69,6 +69,8 @@ class TrackState:
                 self.set_source(key, ({"baseline": True} if first else {}) | ({"cause": "rules"} if by_rules else {}))
             elif moved and track.kind == "go":
                 self.set_source(key, entry | {"cause": "rules"})
+            elif track.kind == "sitemap" and "cause" in entry and "digest" in entry:
+                self.set_source(key, _without(entry, "cause"))  # the edit that was to remove it has been undone
         if moved or old != track.scope:
             for key in self.sources.keys() - listing:
                 if moved or not tracks.includes(track.settings, key):

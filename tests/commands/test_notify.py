@@ -141,12 +141,15 @@ def test_private_tracks_go_only_where_they_are_named(project, site, hook, second
         terms(site, days, f"/{name}")
     write_without_notifying(project)
     named = [{"to": second.to, "tracks": ["closed"]}, {"to": second.to, "tracks": "closed"}]
-    project.configure(tracks[0], tracks[1] | {"private": True}, notify=[hook.to, *named])
+    project.configure(tracks[0], tracks[1] | {"private": True}, notify=[hook.to, *named], serve={"base_url": site.url})
     project.turbo("notify")
     assert [message["title"] for message in hook.got() + second.got()] == [
         "turbo: 1 change in open",
         "turbo: 1 change in closed",
     ]
+    (public,) = [line for line in project.journal()[3:] if line["track"] == "open"]
+    assert hook.got()[0]["message"].endswith(f"\n{site.url}/diff/{public['revision']}")
+    assert "/diff/" not in second.got()[0]["message"]
 
 
 def test_the_same_edit_under_many_headings_is_told_once(project, site, hook):

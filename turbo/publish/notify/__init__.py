@@ -61,7 +61,7 @@ def _send(address: Address, store: Store, configuration: Config, place: Place, *
         sender, subject = Sender(address.to), message.subject(news, troubles)
         groups = grouping.of_news(news, store.journal, store.objects), grouping.of_events(troubles)
         base_url = configuration.top.get("serve", {}).get("base_url", "")
-        hidden = {line["track"] for line in news if private.get(line["track"], True)}
+        hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
         view = message.View(sender.room(subject), configuration.settings["timezone"], base_url, hidden)
         sender.send(subject, message.body(*groups, view), failing=any(one["event"] == "failed" for one in troubles))
     elif check:

@@ -55,7 +55,7 @@ def _change(group: Sequence[Line], view: View) -> str:
 
 
 def _link(line: Line, view: View) -> str:
-    return ""
+    return f"{view.base_url}/diff/{line['revision']}" if view.base_url and line["track"] not in view.hidden else ""
 
 
 def _event(group: Sequence[Event], view: View) -> str:

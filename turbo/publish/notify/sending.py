@@ -1,5 +1,6 @@
 """Handing a message to Apprise. Its own messages name hosts and recipients, so failures are worded here."""
 
+import os
 import re
 import threading
 from urllib.parse import quote
@@ -18,7 +19,9 @@ class Sender:
     """Raises Failure for an address that cannot work."""
 
     def __init__(self, to: str) -> None:
-        encoded = _NAMED_PASSWORD.sub(lambda found: found[1] + quote(secrets.expand(found[2]), safe="%"), to)
+        encoded = _NAMED_PASSWORD.sub(
+            lambda found: found[1] + quote(os.fsencode(secrets.expand(found[2])), safe=""), to
+        )
         address = secrets.expand(encoded).strip()
         with _loading:
             from apprise import Apprise

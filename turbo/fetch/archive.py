@@ -53,16 +53,16 @@ def pace(address: str, host_gap: float) -> Pace:
 class Archive:
     def __init__(self, address: str, hosts: Hosts, settings: Settings) -> None:
         """Of `settings`, only the user agent, the gap and the timeout are used: headers are not the archive's."""
-        self._written, self._names = urls.without_login(address).rstrip("/"), tuple(secrets.names_in([address]))
-        self._address = secrets.expand(address).rstrip("/")
-        self._host = secrets.mask(urls.host_of(self._address), self._names)
+        self._address = secrets.expand_address(address).rstrip("/")
+        own = {"user_agent": settings["user_agent"], "timeout": settings["timeout"], "robots": True}
+        self._asking = Asking(own, self._address, tuple(secrets.names_in([address])), address.rstrip("/"))
+        self._host = self._asking.host(self._address)
         self._hosts, self._web = hosts, Web(hosts)
         self._pace = pace(self._address, settings["host_gap"])
-        self._settings = {"user_agent": settings["user_agent"], "timeout": settings["timeout"], "robots": True}
 
     def link(self, capture: Capture) -> str:
         """Where a person can see it."""
-        return f"{self._written}/web/{capture.timestamp}/{capture.original}"
+        return f"{urls.without_login(self._asking.written)}/web/{capture.timestamp}/{capture.original}"
 
     def captures_of(self, url: str) -> list[Capture]:
         query = [
@@ -113,14 +113,15 @@ class Archive:
 
     def _ask(self, path: str, gap: float, size: int) -> Answer:
         """Not through `Web.ask`, which would take a captured 429 for the archive's own."""
-        headers, jar = {"User-Agent": self._settings["user_agent"], "Accept-Encoding": "gzip"}, RequestsCookieJar()
+        settings = {**self._asking.settings, "host_gap": gap}
+        headers, jar = {"User-Agent": settings["user_agent"], "Accept-Encoding": "gzip"}, RequestsCookieJar()
         request = exchange.prepare("GET", self._address + path, headers, jar)
         try:
-            self._web.admit(str(request.url), Asking(self._settings | {"host_gap": gap}, self._address, self._names))
+            self._web.admit(str(request.url), self._asking._replace(settings=settings))
         except Failure as failure:
             raise (Unavailable(str(failure), transient=True) if failure.transient else failure) from None
         try:
-            answer = exchange.send(request, jar, Limits(self._settings["timeout"], size), self._host)
+            answer = exchange.send(request, jar, Limits(settings["timeout"], size), self._host)
         finally:
             self._hosts.answered(self._host)
         wait = answer.headers.get("Retry-After")

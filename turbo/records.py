@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from turbo import clock, tracks
+from turbo import clock, packing, tracks
 from turbo.errors import Failure
 
 Record = dict[str, Any]
+
+BODIES = ("body", "body_base64", "body_gzip")
 
 _NUMBER = (int, float)
 _Types = dict[str, type | tuple[type, ...]]
@@ -22,7 +24,7 @@ _OPTIONAL: _Types = {
     "settings": dict, "generation": int, "known": dict, "listing": list, "complete": bool, "heirs": dict,
     "kind": str, "url": str, "content_type": str, "body": str, "body_base64": str, "digest": str, "tree": str,
     "rules": dict, "error": str, "warning": str, "pages": list, "skipped": int, "time": str, "fetched": str,
-    "timezone": str, "etag": str, "last_modified": str, "lastmod": str,
+    "timezone": str, "etag": str, "last_modified": str, "lastmod": str, "body_gzip": str,
 }  # fmt: skip
 _SETTINGS: _Types = {
     "every": _NUMBER, "host_gap": _NUMBER, "timeout": _NUMBER, "recheck": _NUMBER, "max_size": int, "max_pages": int,
@@ -73,8 +75,11 @@ def end(name: str, sources: int, failure: Failure | None = None, **more: Any) ->
     return failed(record, failure) if failure else record
 
 
-def put_body(source: Record, data: bytes) -> None:
-    """As text where that is exact, so that jq can read it."""
+def put_body(source: Record, data: bytes, *, packed: bool = False) -> None:
+    """As text where that is exact, so that jq can read it; packed where only our own stages will."""
+    if packed:
+        source["body_gzip"] = binascii.b2a_base64(packing.pack(data), newline=False).decode()
+        return
     try:
         source["body"] = data.decode("utf-8")
     except UnicodeDecodeError:
@@ -85,14 +90,26 @@ def body_of(source: Record) -> bytes | None:
     if "body" in source:
         return str(source["body"]).encode("utf-8", "replace")
     try:
-        return binascii.a2b_base64(source["body_base64"]) if "body_base64" in source else None
+        if "body_base64" in source:
+            return binascii.a2b_base64(source["body_base64"])
+        return packing.unpack(packed) if (packed := packed_body_of(source)) else None
     except ValueError:
-        raise Failure("body_base64 is not base64") from None
+        raise Failure("the body in the record is damaged") from None
+
+
+def packed_body_of(source: Record) -> bytes | None:
+    """The body as gzip, if it travels so, and no script has put another beside it."""
+    if "body_gzip" not in source or "body" in source or "body_base64" in source:
+        return None
+    try:
+        return binascii.a2b_base64(source["body_gzip"])
+    except ValueError:
+        raise Failure("the body in the record is damaged") from None
 
 
 def failed(record: Record, failure: Failure) -> Record:
     """The record marked with its failure, and without what a failed read must not leave behind."""
-    kept = {name: value for name, value in record.items() if name not in ("body", "body_base64", "pages")}
+    kept = {name: value for name, value in record.items() if name not in (*BODIES, "pages")}
     outcome = "missing" if failure.missing and record["type"] == "source" else "failed"
     return kept | {"outcome": outcome, "error": str(failure), "transient": failure.transient}
 

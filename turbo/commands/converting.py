@@ -17,14 +17,13 @@ if TYPE_CHECKING:
 
 MAX_JOBS = 4
 _AHEAD = 4  # records for each worker that may wait behind an unfinished one
-_LARGE = 4 << 20  # bytes of a body after which a worker is replaced, to give its memory back
+_LARGE = 4 << 20  # characters of Markdown after which a worker is replaced, to give its memory back
 
 
 class _Slot:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.done = False
-        self.size = 0
 
 
 def default_jobs() -> int:
@@ -82,18 +81,11 @@ class _Pool:
         slot.done = record.get("type") != "source" or record["outcome"] != "read" or "pages" in record
         if slot.done:
             return
-        from turbo.convert import formats
         from turbo.workers import Worker
 
-        try:
-            body = body_of(record)
-        except Failure as failure:
-            slot.record, slot.done = records.failed(record, failure), True
-            return
-        worker = self._idle.pop() if self._idle else Worker(formats.convert)
-        known = None if record.get("rules", {}).get("raw") else record.get("known", {}).get("tree")
-        worker.start(body, record.get("kind", "url"), known)
-        self._busy[worker.connection], slot.size = (worker, slot), len(body.data)
+        worker = self._idle.pop() if self._idle else Worker(_convert)
+        worker.start(record)
+        self._busy[worker.connection] = worker, slot
 
     def collect(self, others: list[Input]) -> None:
         """Wait until a worker is done, or one of the others can be read."""
@@ -101,7 +93,7 @@ class _Pool:
             if ready in self._busy:
                 worker, slot = self._busy.pop(ready)
                 slot.record, slot.done = _finished(slot.record, worker), True
-                if worker.alive and slot.size > _LARGE:
+                if worker.alive and sum(len(page["text"]) for page in slot.record.get("pages", ())) > _LARGE:
                     worker.close()
                 if worker.alive:
                     self._idle.append(worker)
@@ -109,6 +101,13 @@ class _Pool:
     def close(self) -> None:
         for worker in self._idle:
             worker.close()
+
+
+def _convert(source: Record) -> tuple[object, str]:
+    from turbo.convert import formats
+
+    known = None if source.get("rules", {}).get("raw") else source.get("known", {}).get("tree")
+    return formats.convert(body_of(source), source.get("kind", "url"), known)[:]
 
 
 def body_of(source: Record) -> Body:

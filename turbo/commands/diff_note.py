@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from typing import Any
 
 from turbo import places, stage, tracks
 from turbo.commands.arguments import Parser
@@ -65,7 +66,7 @@ class _OpenTrack:
             page["key"] = key
             page.setdefault("source", source.get("url", key) if track.kind == "go" else source["key"])
             entry = self._state.pages.get(key)
-            if entry is None and (gone := self._record.get("heirs", {}).get(key)) in self._state.pages:
+            if entry is None and (gone := self._former_key(page, source)) in self._state.pages:
                 page["replaces"], entry = gone, self._state.pages[gone]
             if entry:
                 page.update(path=entry["path"], previous=entry["revision"])
@@ -75,6 +76,18 @@ class _OpenTrack:
                 page["path"] = self._names.claim(names.wanted(address, track.kind), key)
             last = self._version(source, entry["revision"]) if entry else None
             page.update(change.judge(page, source, last, self._state.sources.get(source["key"], {}), track.settings))
+
+    def _former_key(self, page: Record, source: Record) -> Any:
+        if source["kind"] != "feed":
+            return self._record.get("heirs", {}).get(page["key"])
+        # An item's key has more parts for as long as another item of the feed shares its id.
+        key = page["key"]
+        for old in [old for old in self._state.pages if key.startswith(f"{old} ") or old.startswith(f"{key} ")]:
+            if all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
+                line = self._store.journal.find(self._state.pages[old]["revision"]) or {}
+                if (line.get("source"), line.get("title")) == (page["source"], page.get("title")):
+                    return old
+        return None
 
     def _version(self, source: Record, revision: int) -> change.Version:
         lost: Record = {"objects": {"text": "", "source": ""}, "origin": source, "title": "", "source": "", "note": ""}

@@ -15,6 +15,7 @@ def main() -> int:
     parser.flag("--due", "only the tracks whose time has come")
     parser.flag("--fresh", "leave out what is known from earlier runs")
     parser.flag("--names", "print names, one a line, in place of records")
+    parser.flag("--packed", "have bodies travel as gzip, which is faster, and of no use to jq")
     parser.flag("--plan", "first tell the driver what there is to do")
     options = parser.parse()
     configuration = choosing.load(options.config)
@@ -30,6 +31,7 @@ def main() -> int:
 
         output = Output()
         for record in choosing.track_records(chosen, store, fresh=options.fresh):
+            record["settings"] |= {"packed": True} if options.packed else {}
             output.write(record)
     return 0
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from turbo.convert import text
@@ -16,10 +17,14 @@ class Span(NamedTuple):
 
 
 BREAK = Span("\n", style="break")
+_LOOK = itemgetter(1, 2, 3)
 
 
 def tidy(spans: Sequence[Span]) -> list[Span]:
     """One spelling for the same words, however markup split them; spaces stand outside links and styles."""
+    if len(spans) == 1 and spans[0] is not BREAK:
+        words = text.one_line(spans[0].text)
+        return [Span(words, *spans[0][1:])] if words else []
     tidied: list[Span] = []
     gap: Span | None = None  # the space or line break that is due before the next word
     for span in _joined(spans):
@@ -30,6 +35,8 @@ def tidy(spans: Sequence[Span]) -> list[Span]:
         if written[:1].isspace():
             gap = gap or Span(" ")
         if words := " ".join(written.split()):
+            if tidied and span.link and tidied[-1].link not in ("", span.link):
+                gap = gap or Span(" ")  # a style sheet parts them, or a minifier has joined them
             if gap and tidied:
                 inside = gap is not BREAK and tidied[-1].link == span.link
                 style = span.style if tidied[-1].style == span.style else ""
@@ -73,7 +80,7 @@ def _joined(spans: Sequence[Span]) -> list[Span]:
     if len(spans) < 2:
         return list(spans)
     joined: list[Span] = []
-    for (link, style, image), run in groupby(spans, key=lambda span: span[1:]):
+    for (link, style, image), run in groupby(spans, key=_LOOK):
         if image or style == BREAK.style:
             joined += run
         else:

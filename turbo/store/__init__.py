@@ -65,9 +65,9 @@ class Store:
         """Every track that has a state, configured or not."""
         return sorted(path.stem.replace("+", "/") for path in self.folder.glob("tracks/*.jsonl"))
 
-    def keep_body(self, name: str, key: str, data: bytes) -> None:
+    def keep_body(self, name: str, key: str, packed: bytes) -> None:
         """The last good body that made no revision. Not synced: `last_body` falls back on the last that made one."""
-        files.replace(self.body_path(name, key), objects.pack(data), self.temporary(name), sync=False)
+        files.replace(self.body_path(name, key), packed, self.temporary(name), sync=False)
 
     def drop_body(self, name: str, key: str) -> None:
         with suppress(FileNotFoundError):

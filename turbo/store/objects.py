@@ -1,12 +1,10 @@
 """Contents, gzipped and named by the SHA-256 of what they hold."""
 
-import gzip
 import json
 import re
-import zlib
 from pathlib import Path
 
-from turbo import digests, files
+from turbo import digests, files, packing
 from turbo.errors import Failure
 from turbo.pages import Units
 
@@ -31,14 +29,14 @@ class Objects:
         units: Units = json.loads(self.text(digest))
         return units
 
-    def put(self, data: bytes, temporary: Path) -> str:
-        """Call `sync` before anything refers to the object."""
+    def put(self, data: bytes, temporary: Path, packed: bytes | None = None) -> str:
+        """Call `sync` before anything refers to the object. `packed` is the same data, if it is at hand as gzip."""
         digest = digests.of_bytes(data)
         path = self.path(digest)
         try:
             unpack(path, digest)
         except Failure:  # missing, or damaged and now mended
-            files.replace(path, pack(data), temporary)
+            files.replace(path, packed or packing.pack(data), temporary)
         self._unsynced.add(path.parent)
         return digest
 
@@ -50,16 +48,12 @@ class Objects:
             files.sync_folder(self._unsynced.pop())
 
 
-def pack(data: bytes) -> bytes:
-    return gzip.compress(data, compresslevel=1, mtime=0)
-
-
 def unpack(path: Path, digest: str) -> bytes:
     try:
-        data = gzip.decompress(path.read_bytes())
+        data = packing.unpack(path.read_bytes())
     except FileNotFoundError:
         raise Failure(f"the object {digest} is missing") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except ValueError:
         data = None
     if data is None or digests.of_bytes(data) != digest:
         raise Failure(f"the object {digest} is damaged ({path})")

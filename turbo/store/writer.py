@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
-from turbo import clock, digests, records, tracks
+from turbo import clock, digests, packing, records, tracks
 from turbo.errors import Failure, Fatal
 from turbo.pages import Units
 from turbo.records import Record
@@ -121,14 +121,9 @@ class Writer:
         held = {page.get("key", ""): page.get("held", {}) for page in pages if page["change"] == "held"}
         for page in changed:
             revisions.check(page, run, state)
-        body, before = records.body_of(source), state.sources.get(source["key"], {})
-        if changed or held:
-            source["digest"] = self._store.objects.put(body or b"", self._store.temporary(state.name))
-        elif body is not None and (digest := digests.of_bytes(body)) != before.get("digest"):
-            source["digest"] = digest
-            self._store.keep_body(state.name, source["key"], body)
+        size = self._store_body(state, source, as_object=bool(changed or held))
         for page in changed:
-            line = revisions.version(self._store, run.track, source, (source["digest"], len(body or b"")), page)
+            line = revisions.version(self._store, run.track, source, (source["digest"], size), page)
             self._lines.append((run, line, page["text"]))
             self._text += len(page["text"])
         for page in pages:
@@ -139,6 +134,19 @@ class Writer:
             state.hold(source, held)
         else:
             state.accept(source, revised=bool(changed))
+
+    def _store_body(self, state: TrackState, source: Record, *, as_object: bool) -> int:
+        """Sets the source's digest to that of what is stored. Returns the size of an object."""
+        packed = records.packed_body_of(source)
+        if as_object:
+            body = records.body_of(source) or b""
+            source["digest"] = self._store.objects.put(body, self._store.temporary(state.name), packed)
+            return len(body)
+        if not (packed and "digest" in source) and (plain := records.body_of(source)) is not None:
+            source["digest"], packed = digests.of_bytes(plain), packing.pack(plain)
+        if packed and source["digest"] != state.sources.get(source["key"], {}).get("digest"):
+            self._store.keep_body(state.name, source["key"], packed)
+        return 0
 
     def _end(self, run: Run, end: Record) -> None:
         name = run.record["track"]

@@ -1,11 +1,8 @@
 """Dropping what is no content: scripts, navigation, sidebars, forms and what is hidden."""
 
-import re
-from collections.abc import Iterator
-
 from lxml import etree
 
-from turbo.convert.html import consent
+from turbo.convert.html import consent, hiding
 
 _UNSEEN = (
     "script", "style", "noscript", "template", "title", "meta", "link", "svg", "canvas", "iframe", "noframes",
@@ -14,21 +11,9 @@ _UNSEEN = (
 _FURNITURE = ("nav", "aside", "search")
 _FURNITURE_ROLES = {"navigation", "complementary", "search"}
 _CONTROLS = ("button", "input", "select", "textarea")
-_POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
-
-_ROLES = etree.XPath("descendant::*/@role")
-_HIDING = etree.XPath(
-    "descendant::*/@hidden | descendant::*/@aria-hidden | descendant::*/@style"
-    " | descendant::dialog[not(@open)]"
-)  # fmt: skip
-_HIDING_STYLE = re.compile(
-    r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\s*(?:!\s*important\s*)?(?:;|$)"
-)
-_OPENERS = etree.XPath(
-    "descendant::*[@aria-controls or @aria-expanded or @data-target or @data-bs-target or @data-toggle"
-    " or @data-bs-toggle or @role = 'tab']"
-)
-_SIZE = etree.XPath("string-length(normalize-space(.))")
+_LABELLED = ("h1", "h2", "h3", "h4", "th", "dt")  # a button inside one of these holds its text
+_TELLING = frozenset({"role", *hiding.HIDING, *hiding.OPENING})
+_SPACE = b" \t\r\n"
 
 
 def clean(roots: list[etree._Element], quiet: bool) -> None:
@@ -38,19 +23,22 @@ def clean(roots: list[etree._Element], quiet: bool) -> None:
             if template.get("shadowrootmode"):
                 template.tag = "div"
         etree.strip_elements(root, *_UNSEEN, with_tail=False)
-        if quiet:
-            for banner in consent.banners(root):
-                empty(banner, seen=False)
-        for element in list(_furniture(root)):
-            empty(element)
-        questions = _drop_hidden(root)
+        _drop_furniture(list(root.iterdescendants(*_FURNITURE)))
+        # One pass in place of a query for each attribute: this is most of the cost of a page that has not changed.
+        telling = [element for element in root.iterdescendants() if not _TELLING.isdisjoint(element.keys())]
+        for banner in list(consent.banners(root, telling)) if quiet else ():
+            empty(banner, seen=False)
+        _drop_furniture([element for element in telling if element.get("role") in _FURNITURE_ROLES])
+        for form in list(root.iterdescendants("form")):
+            if not _holds_page(form, root):
+                empty(form)
+        hidden, questions = hiding.find(root, telling)
+        for element in hidden:
+            empty(element, seen=False)
         for control in list(root.iterdescendants(*_CONTROLS)):
-            if (
-                control in questions
-                or next(control.iterancestors("h1", "h2", "h3", "h4", "th", "dt"), None) is not None
-            ):
-                control.tag = "div" if control in questions and _is_tab(control) else "span"
-            else:
+            if control in questions:
+                control.tag = "div" if control.get("role") == "tab" else "span"
+            elif control.tag != "button" or next(control.iterancestors(*_LABELLED), None) is None:
                 empty(control)
 
 
@@ -65,71 +53,22 @@ def spare(element: etree._Element) -> None:
     """Make an element look like none that `clean` drops."""
     if element.tag in (*_UNSEEN, *_FURNITURE, *_CONTROLS, "form", "dialog"):
         element.tag = "div"
-    for name in ("role", "hidden", "aria-hidden", "style", "id", "class"):
+    for name in ("role", "id", "class", *hiding.HIDING):
         element.attrib.pop(name, "")
 
 
-def _furniture(root: etree._Element) -> Iterator[etree._Element]:
-    by_role = (role.getparent() for role in _ROLES(root) if role in _FURNITURE_ROLES)
-    for element in (*root.iterdescendants(*_FURNITURE), *by_role):
-        # An end tag that was forgotten puts the whole page into the menu.
-        if element.find(".//main") is None:
-            yield element
-    for form in root.iterdescendants("form"):
-        holds_page = next(form.iter("h1", "article", "main"), None) is not None
-        if not holds_page and _SIZE(form) < max(0.9 * _SIZE(root), 500):
-            yield form
+def size(element: etree._Element) -> int:
+    """Of its text, white space aside."""
+    return len(etree.tostring(element, method="text", encoding="utf-8", with_tail=False).translate(None, _SPACE))
 
 
-def _drop_hidden(root: etree._Element) -> set[etree._Element]:
-    """Returns the controls that open a panel: their text is the question to the panel's answer."""
-    hidden = {
-        found if isinstance(found, etree._Element) else found.getparent() for found in _HIDING(root) if _hides(found)
-    }
-    hidden -= _whole_page(root, hidden)
-    panels = {control: _panels(control, root) for control in _OPENERS(root)}
-    questions: set[etree._Element] = set()
-    hidden -= {one for one in hidden if one.get("role") == "tabpanel" or one.get("hidden") == "until-found"}
-    # A panel that is opened may hold the control of another.
-    while reached := [one for one in panels if one not in hidden and hidden.isdisjoint(one.iterancestors())]:
-        for control in reached:
-            if opened := panels.pop(control):
-                hidden.difference_update(opened)
-                questions.add(control)
-    for element in hidden:
-        empty(element, seen=False)
-    return questions
+def _drop_furniture(elements: list[etree._Element]) -> None:
+    for element in elements:
+        if next(element.iter("main"), None) is None:  # a forgotten end tag puts the whole page into the menu
+            empty(element)
 
 
-def _hides(found: etree._Element | etree._ElementUnicodeResult) -> bool:
-    if isinstance(found, etree._Element) or found.attrname == "hidden":
+def _holds_page(form: etree._Element, root: etree._Element) -> bool:
+    if next(form.iter("h1", "article", "main"), None) is not None:
         return True
-    return found.strip().lower() == "true" if found.attrname == "aria-hidden" else bool(_HIDING_STYLE.search(found))
-
-
-def _whole_page(root: etree._Element, hidden: set[etree._Element]) -> set[etree._Element]:
-    """Sites hide their only `main` behind an open dialog, or until a script has run."""
-    mains = root.findall(".//main")
-    return hidden & {mains[0], *mains[0].iterancestors()} if len(mains) == 1 else set()
-
-
-def _panels(control: etree._Element, root: etree._Element) -> list[etree._Element]:
-    if control.get("aria-haspopup", "false") != "false":
-        return []
-    if {control.get("data-toggle"), control.get("data-bs-toggle")} & {"modal", "dropdown", "offcanvas", "tooltip"}:
-        return []
-    targets = (control.get(name, "") for name in ("data-target", "data-bs-target", "href"))
-    ids = control.get("aria-controls", "").split() + [target[1:] for target in targets if target.startswith("#")]
-    panels = [panel for name in ids for panel in root.xpath("id($name)", name=name)]
-    if not ids and control.get("aria-expanded"):
-        # With no name to go by, the panel is what follows the control, or the heading around it.
-        panels = control.xpath(
-            "(following-sibling::*[1] | self::*[not(following-sibling::*)]/../following-sibling::*[1])"
-        )
-    if _is_tab(control) and not panels:
-        return [control]
-    return [panel for panel in panels if panel.get("role") not in _POPUP_ROLES and panel.tag not in ("dialog", "nav")]
-
-
-def _is_tab(control: etree._Element) -> bool:
-    return control.get("role") == "tab"
+    return size(form) >= 400 and size(form) >= 0.9 * size(root)

@@ -7,10 +7,11 @@ from lxml import etree
 
 _LONGEST = 2500  # characters; the settings of a known vendor may be longer
 
-_CANDIDATES = etree.XPath("descendant::*/@id | descendant::*/@class | descendant::*/@role | descendant::*/@aria-label")
-_HINT = re.compile(
-    r"ookie|onsent|gdpr|GDPR|dialog|onetrust|didomi|usercentrics|truste|cmp|cc-|cky-|osano|iubenda|klaro"
-)
+_BOXES = ("div", "section", "footer", "form", "p", "span")
+_HINTS = (
+    "ookie", "onsent", "gdpr", "GDPR", "onetrust", "didomi", "usercentrics", "cmp2", "cmpbox", "cc-window", "osano",
+    "iubenda", "klaro",
+)  # fmt: skip
 _VENDOR = re.compile(
     r"(?:^|\s)(?:onetrust-(?:consent|banner|pc)-sdk|CybotCookiebotDialog|didomi-(?:host|notice)|usercentrics-root"
     r"|truste-consent-track|qc-cmp2-container|cmplz-cookiebanner|cc-window|cky-consent-container|osano-cm-window"
@@ -28,8 +29,15 @@ _ANSWER = re.compile(
 )
 
 
-def banners(root: etree._Element) -> Iterator[etree._Element]:
-    found = [value.getparent() for value in _CANDIDATES(root) if _HINT.search(value)]
+def banners(root: etree._Element, with_roles: list[etree._Element]) -> Iterator[etree._Element]:
+    """`with_roles` holds at least the elements that have a role."""
+    boxes = list(root.iterdescendants(*_BOXES))
+    names = [f"{box.get('id', '')} {box.get('class', '')}" for box in boxes]
+    all_names = " ".join(names)
+    found = [
+        box for hint in _HINTS if hint in all_names for box, name in zip(boxes, names, strict=True) if hint in name
+    ]
+    found += [one for one in with_roles if one.get("role") in ("dialog", "alertdialog", "region")]
     for element in dict.fromkeys([*found, *root.iterdescendants("dialog")]):
         if next(element.iter("main", "article"), None) is None and _is_banner(element):
             yield element

@@ -9,6 +9,7 @@ from turbo import urls
 from turbo.convert.html.parsing import writable
 
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
+_SIMPLE = re.compile(r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?)?(?:/[\w%~+,:=-][\w%~+,:=.-]*+)++/?(?:#[\w%.:-]+)?")
 _HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}
 _LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
 _PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
@@ -38,12 +39,19 @@ def settle(root: etree._Element, base: str, quiet: bool) -> None:
 
 @lru_cache(maxsize=1024)
 def _target(base: str, reference: str, quiet: bool) -> str:
+    if _SIMPLE.fullmatch(reference) and (reference[0] == "h" or urls.is_web(base)):  # most are, and parsing is slow
+        return reference if reference[0] == "h" else _origin(base) + reference
     url = urls.resolve(base, reference)
     scheme = _SCHEME.match(url)
     if scheme and scheme[1].lower() not in _HARMLESS:
         return ""
     url = urls.without_tracking(url) if quiet else url
     return url if url.isascii() else writable(url)
+
+
+@lru_cache(maxsize=1)
+def _origin(base: str) -> str:
+    return urls.resolve(base, "/").removesuffix("/")
 
 
 def _source(image: etree._Element, quiet: bool) -> str:

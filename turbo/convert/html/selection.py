@@ -11,10 +11,6 @@ from turbo.errors import Failure
 
 SLIVER = 0.2  # of the page's text
 
-_MAIN = etree.XPath(".//main | .//@role[. = 'main']/..")
-_SIZE = etree.XPath("string-length(normalize-space(.))")
-_FURNITURE = etree.XPath(".//a[not(ancestor::footer)] | .//footer[not(ancestor::footer)]")
-
 
 def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
     """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
@@ -44,11 +40,12 @@ def default_content(root: etree._Element) -> list[etree._Element]:
     body = root.findall("body")
     if not body:
         return []
-    whole = _prose_size(body[0])
-    for containers in (_MAIN(body[0]), list(body[0].iter("article"))):
-        inside = set(containers)
-        outermost = [one for one in containers if inside.isdisjoint(one.iterancestors())]
-        if any(map(_SIZE, outermost)) and sum(map(_prose_size, outermost)) >= SLIVER * whole:
+    for tag in ("main", "article"):
+        outermost = [one for one in body[0].iter(tag) if next(one.iterancestors(tag), None) is None]
+        size = sum(map(cleaning.size, outermost))
+        if size and (
+            2 * size >= cleaning.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0])
+        ):
             return outermost
     return body
 
@@ -57,9 +54,10 @@ def quoted(select: Sequence[str]) -> str:
     return ", ".join(f'"{selector}"' for selector in select)
 
 
-def _prose_size(element: etree._Element) -> float:
+def _prose_size(element: etree._Element) -> int:
     """Menus and footers are long, but their length says nothing about where the content is."""
-    return float(max(_SIZE(element) - sum(map(_SIZE, _FURNITURE(element))), 0))
+    parts = (part for part in element.iter("a", "footer") if next(part.iterancestors("footer"), None) is None)
+    return max(cleaning.size(element) - sum(map(cleaning.size, parts)), 0)
 
 
 def _matches(root: etree._Element, selector: str) -> list[etree._Element | str]:

@@ -54,16 +54,15 @@ _CLOCK_LABEL = re.compile(
 
 
 def settle(root: etree._Element, now: datetime | None) -> None:
-    whole = etree.tostring(root, method="text", encoding="unicode", with_tail=False)
-    hints = [hint for hint in _RELATIVE_HINTS if hint in whole]
-    clocks = now is not None and bool(_CLOCK_HINT.search(whole))
-    if not hints and not clocks:
+    whole = etree.tostring(root, method="text", encoding="utf-8", with_tail=False)
+    hints = [re.escape(hint) for hint in _RELATIVE_HINTS if hint.encode() in whole]
+    hints += [_CLOCK_HINT.pattern] if now and re.search(_CLOCK_HINT.pattern.encode(), whole) else []
+    if not hints:
         return
-    for element, side, owner, written in _texts(root):
-        settled = written
-        if any(hint in written for hint in hints):
-            settled = _without_relative(settled, owner)
-        if now and clocks and _CLOCK_HINT.search(written):
+    hinted = re.compile("|".join(hints)).search
+    for element, side, owner, written in (one for one in _texts(root) if hinted(one[3])):
+        settled = _without_relative(written, owner)
+        if now and _CLOCK_HINT.search(written):
             settled = _without_clock(settled, now)
         if (
             settled != written

@@ -1,0 +1,67 @@
+"""What a reader cannot see. A panel that a visible control opens, such as an accordion's or a tab's, is not that."""
+
+import re
+
+from lxml import etree
+
+HIDING = ("hidden", "aria-hidden", "style")
+OPENING = frozenset(
+    {"aria-controls", "aria-expanded", "data-target", "data-bs-target", "data-toggle", "data-bs-toggle"}
+)
+
+_HIDING_STYLE = re.compile(
+    r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\s*(?:!\s*important\s*)?(?:;|$)"
+)
+_POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
+_POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
+_BY_ID = etree.XPath("id($name)")
+_NEXT = etree.XPath("following-sibling::*[1] | self::*[not(following-sibling::*)]/../following-sibling::*[1]")
+
+_Elements = set[etree._Element]
+
+
+def find(root: etree._Element, candidates: list[etree._Element]) -> tuple[_Elements, _Elements]:
+    """The hidden elements, and the controls that open a panel: their text is the question to its answer."""
+    hidden = {element for element in candidates if _is_hidden(element)}
+    hidden |= {dialog for dialog in root.iterdescendants("dialog") if dialog.get("open") is None}
+    mains = list(root.iterdescendants("main"))
+    if len(mains) == 1:  # sites hide their only `main` behind an open dialog, or until a script has run
+        hidden -= {mains[0], *mains[0].iterancestors()}
+    controls = [one for one in candidates if one.get("role") == "tab" or not OPENING.isdisjoint(one.keys())]
+    questions: _Elements = set()
+    # A panel that is opened may hold the control of another.
+    while reached := {one for one in controls if _is_seen(one, root, hidden)}:
+        controls = [one for one in controls if one not in reached]
+        for control in reached:
+            if panels := _panels(control):
+                hidden.difference_update(panels)
+                questions.add(control)
+    return hidden, questions
+
+
+def _is_hidden(element: etree._Element) -> bool:
+    hides = (
+        element.get("hidden", "until-found") != "until-found"
+        or element.get("aria-hidden", "").strip().lower() == "true"
+        or _HIDING_STYLE.search(element.get("style", ""))
+    )
+    return bool(hides) and element.get("role") != "tabpanel"
+
+
+def _is_seen(control: etree._Element, root: etree._Element, hidden: _Elements) -> bool:
+    line = {control, *control.iterancestors()}
+    return root in line and hidden.isdisjoint(line)
+
+
+def _panels(control: etree._Element) -> list[etree._Element]:
+    toggles = {control.get("data-toggle"), control.get("data-bs-toggle")}
+    if control.get("aria-haspopup", "false") != "false" or toggles & _POPUP_TOGGLES:
+        return []
+    targets = (control.get(name, "") for name in ("data-target", "data-bs-target", "href"))
+    ids = control.get("aria-controls", "").split() + [target[1:] for target in targets if target.startswith("#")]
+    panels = [panel for name in ids if name.isprintable() for panel in _BY_ID(control, name=name)]
+    if not ids and control.get("aria-expanded"):  # then the panel follows the control, or the heading around it
+        panels = _NEXT(control)
+    if control.get("role") == "tab" and not panels:
+        return [control]
+    return [panel for panel in panels if panel.get("role") not in _POPUP_ROLES and panel.tag not in ("dialog", "nav")]

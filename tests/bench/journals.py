@@ -4,9 +4,9 @@ import json
 import random
 from pathlib import Path
 
-from turbo import clock, digests
+from turbo import clock, digests, packing
 from turbo.places import Places
-from turbo.store import Store, objects, recovery
+from turbo.store import Store, recovery
 from turbo.store.out import Out
 
 START = 1_600_000_000

@@ -10,11 +10,17 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from turbo import config, files
+from turbo import config, files, places
 from turbo.config import values
 from turbo.errors import Fatal
 
 _PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)(?:[^\W_]|\.{0,2}/)[\w./+=&%~@?:-]*(?<!:)")
+
+
+def load_or_start(flag: str | None) -> config.Config:
+    """An empty configuration where there is none yet; `save` creates its file."""
+    path = places.config_path(flag)
+    return config.load(flag) if os.path.lexists(path) else config.parse("", path)
 
 
 def written(value: Any) -> str:
@@ -49,6 +55,8 @@ def with_tracks(text: str, tracks: Sequence[Mapping[str, Any]]) -> str:
         return _splice(text, at, at, "".join(f", {written(track)}" for track in tracks))
     if isinstance(node, SequenceNode) and node.value:
         indent, at = " " * node.start_mark.column, _line_end(text, _end(node, text))
+        while re.match(f"{indent} +#", text[at:]):  # these comments belong to the last track
+            at = _line_end(text, at)
     else:
         colon = text.index(":", key.end_mark.index) + 1
         text = text[:colon] + text[max(colon, node.end_mark.index) :]  # drops [] or null
@@ -62,16 +70,17 @@ def with_key(text: str, name: str, key: str, value: Any) -> str:
     own = {name.value: (name, node) for name, node in track.value}
     if key in own and own[key][1].start_mark.index > own[key][0].start_mark.index:
         label, node = own[key]
-        if isinstance(node, SequenceNode) and not node.flow_style and isinstance(value, list):
-            old = [item.value for item in node.value]
-            if value[: len(old)] == old:  # only additions, so each item keeps its comment
-                at = _line_end(text, _end(node, text))
-                lines = "".join(f"{' ' * node.start_mark.column}- {written(item)}\n" for item in value[len(old) :])
-                return _splice(text, at, at, _fresh_line(text[:at]) + lines)
+        if text.startswith("&", node.start_mark.index):
+            raise Fatal(f'"{key}" of the track "{name}" has an anchor, which others may share; set it by hand')
+        old = [item.value for item in node.value] if isinstance(node, SequenceNode) else []
+        if old and isinstance(value, list) and value[: len(old)] == old:
+            return _extended(text, node, value[len(old) :])
         spelled = _in_flow(value) if track.flow_style else written(value)
         return _splice(text, label.end_mark.index, _end(node, text), f": {spelled}")
     if key in own:
-        raise Fatal(f'"{key}" of the track "{name}" is an alias, which turbo cannot edit; set it by hand')
+        at = own[key][0].end_mark.index
+        end = at + len(re.split(r"(?<=[^\s:])(?=[\s,}])", text[at:], maxsplit=1)[0])  # of the alias
+        return _splice(text, at, end, f": {_in_flow(value)}")
     if track.flow_style:
         at = track.start_mark.index + text[track.start_mark.index :].index("{") + 1
         return _splice(text, at, at, f"{key}: {_in_flow(value)}, ")
@@ -80,15 +89,49 @@ def with_key(text: str, name: str, key: str, value: Any) -> str:
     return _splice(text, at, at, _fresh_line(text[:at]) + line)
 
 
+def with_name(text: str, old: str, new: str) -> str:
+    """The configuration with a track renamed, also where repositories and addresses mention it."""
+    root = config.compose(text)
+    top = values.pairs(root) if isinstance(root, MappingNode) else {}
+    names: set[Node] = set()
+    for section, key in (("tracks", "name"), ("repositories", "tracks"), ("notify", "tracks")):
+        for item in _items(top[section][1]) if section in top else ():
+            if isinstance(item, MappingNode) and key in (own := values.pairs(item)):
+                names.update(node for node in _items(own[key][1]) if node.value == old)
+    for node in sorted(names, key=lambda one: -one.start_mark.index):
+        spelled = text[node.start_mark.index : node.end_mark.index]
+        anchor = re.match(r"(?:&\S+\s+)?", spelled)
+        assert anchor
+        start = node.start_mark.index + anchor.end()
+        text = _splice(text, start, _end(node, text), written(new))
+    return text
+
+
 def save(path: Path, text: str) -> None:
     """Nothing is written that would not load."""
     config.check_selectors(config.parse(text, path))
     real = Path(os.path.realpath(path))
     temporary = real.with_name(f".{real.name}.{os.getpid()}")
+    real.parent.mkdir(parents=True, exist_ok=True)
     if real.exists():
         temporary.touch(0o600)
         shutil.copymode(real, temporary)
     files.replace(real, text.encode(), temporary)
+
+
+def _items(node: Node) -> list[Node]:
+    """One value may stand for a list of one."""
+    return list(node.value) if isinstance(node, SequenceNode) else [node]
+
+
+def _extended(text: str, node: Node, items: list[Any]) -> str:
+    """A list with more items, in which the old ones keep their comments."""
+    if getattr(node, "flow_style", False):
+        at = _end(node.value[-1], text)
+        return _splice(text, at, at, "".join(f", {_in_flow(item)}" for item in items))
+    at = _line_end(text, _end(node, text))
+    lines = "".join(f"{' ' * node.start_mark.column}- {written(item)}\n" for item in items)
+    return _splice(text, at, at, _fresh_line(text[:at]) + lines)
 
 
 def _in_flow(value: Any) -> str:

@@ -1,0 +1,46 @@
+"""Print each block of a page with the revision in which it last changed."""
+
+import json
+from collections.abc import Iterator
+
+from turbo import clock, stage
+from turbo.commands import browsing
+from turbo.commands.arguments import Parser
+from turbo.compare.blame import blame
+from turbo.compare.diff import Version
+from turbo.errors import Failure
+from turbo.store.history import Query
+from turbo.store.journal import Line
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    browsing.add_version_flags(parser)
+    parser.flag("--json", "print an object for each block")
+    options = parser.parse()
+    browser = browsing.Browser.open(options.config)
+    line = browser.require_version(browser.chosen(options))
+    troubles: list[Failure] = []
+    blamed = blame(line, browser.version(line), _older(browser, line, troubles))
+    width = len(str(max((origin["revision"] for origin, _ in blamed), default=0)))
+    for origin, block in blamed:
+        if options.json:
+            about = {name: origin[name] for name in ("revision", "time", "cause")}
+            print(json.dumps(about | {"section": block.section, "text": block.value}))
+        else:
+            margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], browser.timezone):%Y-%m-%d}  "
+            level = block.key.removeprefix("heading ")
+            text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
+            print(margin + browsing.harmless(text).replace("\n", f"\n{margin}"))
+    for trouble in troubles:
+        stage.complain(f"{trouble}; what it changed is put down to a later revision")
+    return 1 if troubles else 0
+
+
+def _older(browser: browsing.Browser, line: Line, troubles: list[Failure]) -> Iterator[tuple[Line, Version]]:
+    for one in browser.history.find(Query(paths=[browser.history.path_of(line)], before=line["revision"])):
+        if one["change"] != "removed":
+            try:
+                yield one, browser.version(one)
+            except Failure as failure:
+                troubles.append(failure)

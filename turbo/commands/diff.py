@@ -1,0 +1,90 @@
+"""Show what a revision changed, word by word."""
+
+import re
+import sys
+
+from turbo import stage
+from turbo.commands import browsing
+from turbo.commands.arguments import Parser
+from turbo.commands.browsing import Browser, harmless, paint
+from turbo.compare import patch
+from turbo.compare.diff import Piece, Version, edits_between
+from turbo.compare.edits import Edit
+from turbo.compare.excerpts import Excerpt, excerpts
+from turbo.pages import Unit
+from turbo.store.journal import Line
+
+_BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
+_SIGNS = {"changed": "~", "added": "+", "removed": "-", "moved": ">"}
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    browsing.add_version_flags(parser)
+    parser.add_argument("--from", dest="start", metavar="N|DATE", help="compare with this, not the version before")
+    parser.add_argument("-u", "--unified", action="store_true", help="print a patch")
+    options = parser.parse()
+    browser = Browser.open(options.config)
+    new = browser.chosen(options)
+    if not options.revision and options.start is None and options.date is None:
+        while "renamed_from" in new and (before := browser.history.earlier(new)):
+            new = before
+    old = browser.history.earlier(new) if options.start is None else _start(browser, new, options.start)
+    sides = [line if line and line["change"] != "removed" else None for line in (old, new)]
+    if options.unified:
+        _print_patch(browser, *sides)
+    else:
+        labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
+        print(paint(stage.printable(f"{new['path']}: {' → '.join(labels)}"), _BOLD))
+        _print_words(browser, *sides)
+    return 0
+
+
+def _start(browser: Browser, new: Line, word: str) -> Line | None:
+    """Before its first version, a page was empty."""
+    path = browser.history.path_of(new)
+    if not re.fullmatch(r"r?[0-9]{1,18}", word):
+        return browser.standing(path, word)
+    line = browser.numbered(path, int(word.removeprefix("r")))
+    return browser.history.earlier(line) if "renamed_to" in line else line
+
+
+def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
+    before, after = (browser.file(line).decode() if line else "" for line in (old, new))
+    labels = (f"{line['path']}\t(revision {line['revision']})" if line else "/dev/null" for line in (old, new))
+    on_terminal = sys.stdout.isatty()
+    for row in patch.unified(before, after, *labels):
+        print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
+
+
+def _print_words(browser: Browser, old: Line | None, new: Line | None) -> None:
+    versions = [browser.version(line) if line else None for line in (old, new)]
+    nothing = Version(shape=next((one.shape for one in versions if one), "blocks"))
+    edits = edits_between(versions[0] or nothing, versions[1] or nothing)
+    found = list(excerpts(edits))
+    if old and new and old.get("title") != new.get("title"):
+        titles = (Unit("title", line.get("title", ""), "(title)") for line in (old, new))
+        found[:0] = excerpts([Edit("changed", *titles)])
+    section = ""
+    for excerpt in found:
+        if excerpt.section != section:
+            section = excerpt.section
+            print(paint(f"@ {harmless(stage.printable(section or '(top)'))}", _CYAN))
+        print(_drawn(excerpt))
+    if not found:
+        print("The words are the same.")
+
+
+def _drawn(excerpt: Excerpt) -> str:
+    text = "".join(_piece(piece, marked=excerpt.kind == "changed") for piece in excerpt.pieces)
+    sign = _SIGNS[excerpt.kind]
+    return f"{sign} " + text.replace("\n", f"\n{sign} ")
+
+
+def _piece(piece: Piece, *, marked: bool) -> str:
+    text = harmless(piece.text)
+    if piece.mark == "del":
+        return paint(f"[-{text}-]" if marked else text, _RED)
+    if piece.mark == "ins":
+        return paint(f"{{+{text}+}}" if marked else text, _GREEN)
+    return text

@@ -1,0 +1,54 @@
+"""List revisions, newest first."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+
+from turbo import stage
+from turbo.commands.arguments import Parser, count
+from turbo.commands.browsing import Browser, harmless, paint
+from turbo.store import journal, revisions
+from turbo.store.journal import Line
+
+_BOLD = 1
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("page", nargs="?", metavar="TRACK|PAGE", help="only this track, path under out/, or URL")
+    parser.add_argument("--since", metavar="DATE", help="from the start of this day, month or minute")
+    parser.add_argument("--until", metavar="DATE", help="up to its end")
+    parser.add_argument("-n", "--limit", type=count, metavar="N", help="at most so many")
+    parser.flag("--news", "leave out baselines, the work of rules, and copies from the archive")
+    parser.flag("--json", "print the journal's lines")
+    options = parser.parse()
+    browser = Browser.open(options.config)
+    since = None if options.since is None else browser.span(options.since)[0]
+    until = None if options.until is None else browser.span(options.until)[1]
+    lines: Iterator[Line]
+    if options.page is None:
+        lines = (
+            line
+            for line in browser.store.journal.newest_first()
+            if (since or "") <= line["time"] <= (until or "9") and (not options.news or revisions.is_news(line))
+        )
+    else:
+        query = browser.query(options.page)
+        lines = browser.history.find(query._replace(since=since, until=until, news_only=options.news))
+    for line in islice(lines, options.limit and min(options.limit, sys.maxsize)):
+        if options.json:
+            text = journal.encode(line).decode()
+            sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+        else:
+            _tell(line, browser.when(line))
+    return 0
+
+
+def _tell(line: Line, when: str) -> None:
+    note, detail = line["note"], line.get("detail")
+    if "renamed_from" in line:  # its note is that of the version it carries over
+        note, detail = f"Renamed on {when}, from {line['renamed_from']}.", None
+    cause = f" ({line['cause']})" if line["cause"] != "source" else " (baseline)" if line.get("baseline") else ""
+    print(paint(f"r{line['revision']}", _BOLD), harmless(stage.printable(f"{line['path']}: {note}{cause}")))
+    if detail:
+        print("   ", harmless(stage.printable(detail)))

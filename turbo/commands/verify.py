@@ -1,0 +1,30 @@
+"""Check the journal, the objects, the tracks' states and out/ against each other."""
+
+from turbo import config, places, stage
+from turbo.commands.arguments import Parser
+from turbo.store import Store, verifying
+from turbo.store.out import Out
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.flag("--rebuild", "first write out/ and the tracks' states again from the history")
+    options = parser.parse()
+    found = places.find(options.config)
+    if not places.has_config(options.config) and not found.state.is_dir():
+        found = config.load().places  # which says what is missing; a wrong folder must not pass for a sound one
+    if options.rebuild:
+        store = Store(found)
+        out = Out(store, stage.complain)
+        for name in verifying.rebuild(store, out):
+            stage.complain(name, "a run is reading the track, and mends its pages itself")
+        for name, error in out.errors.items():
+            stage.complain(name, error)
+    status = 0
+    for finding in verifying.verify(Store(found)):
+        if finding.is_fault:
+            print(stage.printable(finding.message))
+            status = 1
+        else:
+            stage.complain(finding.message)
+    return status

@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 from urllib.parse import quote, unquote
 
 from turbo import digests, urls
 
 MAX_SEGMENT = 150  # bytes; a checkout fails at 256, and a repository may add a suffix
+MAX_FOLDERS = 500  # bytes for all of them together; some systems end a whole path at 1024
 
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|%~\u2028\u2029\ufffd]|^\.|[. ]$')
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|%~\u2028\u2029\ufffd-\uffff\ud800-\udfff]|^\.|[. ]$')
 
 
 def repository_path(line: Mapping[str, Any]) -> str:
@@ -32,7 +34,10 @@ def of_url(url: str) -> str:
     *folders, name = (unquote(part) for part in urls.path_of(url).split("/"))
     pairs = sorted((pair for pair in url.partition("?")[2].split("&") if pair), key=lambda one: one.partition("=")[0])
     name = ",".join([name or "index", *(unquote(pair.replace("+", " ")) for pair in pairs)])
-    return "/".join(map(_segment, [re.sub(r"[:\[\]]", "_", urls.host_of(url)), *filter(None, folders), name]))
+    segments = [_segment(one) for one in (re.sub(r"[:\[\]]", "_", urls.host_of(url)), *filter(None, folders))]
+    kept = sum(size <= MAX_FOLDERS for size in accumulate(len(one.encode()) + 1 for one in segments))
+    rest = [digests.short(*segments)[:8]] if segments[kept:] else []
+    return "/".join([*segments[:kept], *rest, _segment(name)])
 
 
 def _segment(text: str) -> str:
@@ -43,4 +48,4 @@ def _segment(text: str) -> str:
 
 
 def _escaped(sign: re.Match[str]) -> str:
-    return f"%{ord(sign[0]):02X}" if sign[0].isascii() else quote(sign[0])
+    return f"%{ord(sign[0]):02X}" if sign[0].isascii() else quote(sign[0], errors="surrogatepass")

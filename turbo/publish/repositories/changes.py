@@ -1,0 +1,54 @@
+"""What passes between the planning, which is the same for every repository, and Subversion or git."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class Content(NamedTuple):
+    data: bytes
+    type: str  # the Content-Type, or "" when none is known
+
+
+class Change(NamedTuple):
+    """One commit. It moves files, drops one, and writes `content`, if there is any, at `path`."""
+
+    time: str
+    message: str
+    path: str
+    content: Content | None
+    moves: Sequence[tuple[str, str]] = ()
+    new_folders: Sequence[str] = ()  # outermost first
+    dropped: str = ""  # a file, or the outermost folder that would be left with nothing
+
+
+class Logged(NamedTuple):
+    id: str
+    message: str
+
+
+class Backend(Protocol):
+    batch: int  # how many commits land at once
+    keeps_types: bool
+    head: str  # the commit that `log` read up to; `read`, `paths` and `commit` start from it
+
+    def open(self) -> str:
+        """Create the repository if need be, and return what tells it from any other."""
+
+    def log(self, since: str) -> list[Logged] | None:
+        """The commits after an earlier head, oldest first; all for "", and None if that head is gone."""
+
+    def paths(self) -> list[str]:
+        """Every file, and with a slash at its end every folder."""
+
+    def read(self, path: str) -> bytes: ...
+
+    def commit(self, changes: Sequence[Change]) -> list[str]:
+        """Land all or none, and none over what came after `head`. That stays put if others may have come between."""
+
+    def close(self) -> None:
+        """Tidy up after commits were made."""
+
+
+def parents(path: str) -> list[str]:
+    """Outermost first."""
+    return [path[:place] for place, sign in enumerate(path) if sign == "/"]

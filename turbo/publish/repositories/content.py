@@ -1,0 +1,54 @@
+"""What a repository keeps of a revision, and under which type."""
+
+import re
+
+from turbo import layout
+from turbo.publish.repositories.changes import Content
+from turbo.store import pagefile
+from turbo.store.journal import Line
+from turbo.store.objects import Objects
+
+_MARKDOWN = "text/markdown; charset=utf-8"
+_TYPE = re.compile(r"[a-z0-9!#$&^_.+-]+/[a-z0-9!#$&^_.+-]+")
+_TEXTUAL = re.compile(r".*[/+.-](?:json\w*|ndjson|xml|yaml|toml|csv|javascript|ecmascript|markdown|sql|sh)")
+_SAYS_NOTHING = ("", "application/octet-stream", "binary/octet-stream")
+
+
+def is_markdown(line: Line, store: str) -> bool:
+    return store == "markdown" or line["kind"] in ("feed", "go")
+
+
+def path_of(line: Line, store: str) -> str:
+    return str(line["path"]) if store == "markdown" else layout.repository_path(line)
+
+
+def object_of(line: Line, store: str) -> str:
+    return str(line.get("objects", {}).get("text" if is_markdown(line, store) else "source", ""))
+
+
+def of(line: Line, store: str, objects: Objects) -> Content:
+    """Raises Failure when the object is missing or damaged."""
+    if is_markdown(line, store):
+        return Content(pagefile.render(line, objects.text(object_of(line, store))), _MARKDOWN)
+    return Content(objects.get(object_of(line, store)), tidy_type(line.get("origin", {}).get("content_type", "")))
+
+
+def tidy_type(header: str) -> str:
+    """Subversion refuses a type that is malformed, and takes `TEXT/HTML` for binary."""
+    media, *parameters = (part.strip() for part in re.sub(r"[^ -~]", "", header[:200]).split(";"))
+    media = media.partition(",")[0].strip().lower()
+    return "; ".join([media, *filter(None, parameters)]) if _TYPE.fullmatch(media) else ""
+
+
+def is_text(content: Content) -> bool:
+    media = content.type.partition(";")[0]
+    if media in _SAYS_NOTHING:
+        return not content.data.startswith(b"%PDF-") and b"\0" not in content.data
+    return media.startswith("text/") or bool(_TEXTUAL.fullmatch(media))
+
+
+def svn_type(content: Content) -> str:
+    """`svn diff` and `svn blame` pass over a file whose type does not start with `text/`."""
+    if is_text(content) and not content.type.startswith("text/"):
+        return "text/plain"
+    return content.type or "application/octet-stream"

@@ -1,0 +1,58 @@
+"""Which lines of the journal a repository has yet to be given."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from turbo import digests, tracks
+from turbo.publish.repositories.links import takes
+from turbo.store.index import track_of
+from turbo.store.journal import Journal, Line
+
+
+class Pending:
+    """`privacy` tells of every configured track whether it is private."""
+
+    def __init__(self, journal: Journal, repository: Mapping[str, Any], privacy: Mapping[str, bool]) -> None:
+        self._journal, self._repository, self._privacy = journal, repository, privacy
+
+    @cached_property
+    def selection(self) -> str:
+        """When this changes, lines that were passed over may be wanted after all."""
+        known = sorted(pair for pair in self._privacy.items() if not pair[0].startswith(tracks.ADDED))
+        return digests.short(json.dumps([self._repository.get("tracks"), known]))
+
+    def after(self, place: int) -> Iterator[tuple[Line, str]]:
+        """Each line with the name that its track has today; that is "" if the repository does not take it."""
+        renames, last = self._renames(place)
+        for line in self._journal.since(place):
+            if line["revision"] > last:
+                return
+            name = line["track"]
+            for revision, old, new in renames:
+                name = new if old == name and revision >= line["revision"] else name
+            private = self._privacy.get(name, line.get("private", False))
+            yield line, name if takes(self._repository, name, private) else ""
+
+    def is_forgotten(self, line: Line, name: str) -> bool:
+        """Whether the line's objects may have been purged on purpose."""
+        return name not in self._privacy or self._forgotten.get(name, 0) > line["revision"]
+
+    def _renames(self, place: int) -> tuple[list[tuple[int, str, str]], int]:
+        """Each with the last of its revisions; also the last revision that was looked at."""
+        renames: list[tuple[int, str, str]] = []
+        for line in self._journal.since(place):
+            place = line["revision"]
+            if "renamed_to" in line:
+                names = (line["track"], track_of(line["renamed_to"]))
+                if renames and renames[-1][1:] == names:
+                    renames.pop()
+                renames.append((place, *names))
+        return renames, place
+
+    @cached_property
+    def _forgotten(self) -> dict[str, int]:
+        """When each track was last forgotten; its name may be in use again."""
+        removals = (line for line in self._journal.lines() if line["change"] == "removed")
+        return {line["track"]: line["revision"] for line in removals if line["note"].endswith("was forgotten.")}

@@ -75,7 +75,7 @@ def _site(record: Record, track: Track, reader: Reader) -> Steps:
         key for key in keys[:cap] if needs_reading(known.get(key, {}), listing.pages[key].lastmod, rules, recheck, now)
     ]
     # Longest unread first, so that a crawl that was interrupted goes on where it stopped.
-    due.sort(key=lambda key: known.get(key, {}).get("read", 0))
+    due.sort(key=lambda key: (known.get(key, {}).get("read", 0), "error" in known.get(key, {})))
     sent, failure_at_end = 0, listing.failure
     for key in due:
         url, lastmod = listing.pages[key]

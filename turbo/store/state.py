@@ -43,8 +43,9 @@ class TrackState:
         self._set("page", self.pages, key, entry)
 
     def known(self) -> dict[str, Entry]:
-        """What turbo-fetch may rely on."""
-        return {
+        """What turbo-fetch may rely on. Of a source without a sure body, that is only its place in a crawl."""
+        failed = {key: _only(entry, "read", "error") for key, entry in self.sources.items() if "error" in entry}
+        return failed | {
             key: {name: entry[name] for name in _KNOWN if name in entry} | ({"held": True} if "held" in entry else {})
             for key, entry in self.sources.items()
             if "digest" in entry and "unsure" not in entry
@@ -113,7 +114,9 @@ class TrackState:
     def fail(self, source: Record) -> None:
         old = self.sources.get(source["key"], {})
         in_a_row = old if source["outcome"] == "missing" else _without(old, "misses")
-        self.set_source(source["key"], in_a_row | {"error": source.get("error", "failed")})
+        # It goes to the back of the next crawl, or a page that always asks for a rest would keep the others unread.
+        tried = {"read": int(clock.seconds(source["time"]))} if source.get("listed") else {}
+        self.set_source(source["key"], in_a_row | tried | {"error": source.get("error", "failed")})
 
     def forget_body(self, key: str) -> None:
         self.set_source(key, _only(self.sources[key], "error", "misses"))

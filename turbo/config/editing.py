@@ -20,6 +20,8 @@ _PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)(?:[^\W_]|\.{0,2}/)
 def load_or_start(flag: str | None) -> config.Config:
     """An empty configuration where there is none yet; `save` creates its file."""
     path = places.config_path(flag)
+    if not path.parent.is_dir():
+        raise Fatal(f"{path.parent} is no folder, so {path.name} cannot be written there")
     return config.load(flag) if os.path.lexists(path) else config.parse("", path)
 
 
@@ -33,7 +35,8 @@ def written(value: Any) -> str:
         return value
     if isinstance(value, str) and value.isprintable() and ("\\" in value or '"' in value):
         return "'" + value.replace("'", "''") + "'"
-    return json.dumps(value, ensure_ascii=isinstance(value, str) and not value.isprintable())
+    spelled = json.dumps(value, ensure_ascii=False)
+    return "".join(sign if sign.isprintable() else f"\\U{ord(sign):08x}" for sign in spelled)
 
 
 def entry(track: Mapping[str, Any], indent: str = "  ") -> str:
@@ -112,7 +115,6 @@ def save(path: Path, text: str) -> None:
     config.check_selectors(config.parse(text, path))
     real = Path(os.path.realpath(path))
     temporary = real.with_name(f".{real.name}.{os.getpid()}")
-    real.parent.mkdir(parents=True, exist_ok=True)
     if real.exists():
         temporary.touch(0o600)
         shutil.copymode(real, temporary)

@@ -1,0 +1,122 @@
+"""Look at an address, a file or a Go module, and add a track for it."""
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from turbo import config, secrets, tracks, urls
+from turbo.commands import choosing, converting, discovering, looking, preview
+from turbo.commands.arguments import Parser
+from turbo.compare.summary import clipped, counted
+from turbo.config import Config, editing
+from turbo.errors import Failure, Fatal
+from turbo.fetch.web import Web
+from turbo.records import Record
+from turbo.stage import complain, printable
+from turbo.tracks import Track
+
+SHOWN_LINES = 8
+TRIED_PAGES = 3  # of a sitemap or a module, until one can be read
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("address", metavar="URL|FILE")
+    parser.add_argument("--name", help="call the track this")
+    parser.add_argument("--select", action="append", metavar="SELECTOR", help="track only this part; may be repeated")
+    parser.add_argument("--every", metavar="DURATION", help="how often to look, such as 30m or 1d")
+    parser.flag("--dry-run", "show the track, and write nothing")
+    options = parser.parse()
+    configuration = editing.load_or_start(options.config)
+    address = _as_written(options.address, configuration)
+    select = options.select[0] if len(options.select or ()) == 1 else options.select
+    keys = {key: value for key, value in (("select", select), ("every", options.every)) if value is not None}
+    name = _name(options.name, options.address, configuration)
+    web = looking.polite_web(configuration.places.state)
+    kind = "go" if os.path.isdir(options.address) else "url" if urls.is_web(address) else "data"
+    first = _track(configuration, {"name": name, kind: address, **keys})
+    _refuse_duplicate(first, options.select, configuration)
+    try:
+        kind, source = discovering.kind_of(first, web)
+        entry = {"name": name, kind: address, **keys}
+        track = _track(configuration, entry)
+        _show(track, source, web)
+    except Failure as failure:
+        raise Failure(f"{first.key}: {failure}; nothing was added") from None
+    for what, url in discovering.announced(track, source, web) if source and kind == "url" else ():
+        print(printable(f"The site announces a {what}, which `turbo add` can track too: {url}"))
+    if not options.dry_run:
+        configuration = editing.load_or_start(options.config)  # reading took a while
+        editing.save(configuration.path, editing.with_tracks(configuration.text, [entry]))
+    print(f"{'Would add' if options.dry_run else 'Added'} to {configuration.path}:\n{editing.entry(entry)}", end="")
+    return 0
+
+
+def _as_written(address: str, configuration: Config) -> str:
+    """A relative path in turbo.yaml starts at that file's folder."""
+    if urls.is_web(address):
+        if address != urls.without_login(address) and not secrets.names_in([address]):
+            complain("warning: the login will stand in turbo.yaml; ${NAME} in its place is read from the environment")
+        return address.partition("#")[0]
+    if "://" in address or not os.path.exists(address):
+        raise Fatal(f"{urls.without_login(address)} is no file and no web address like https://example.com/page")
+    folder, name = os.path.split(os.path.abspath(address))
+    path = os.path.relpath(os.path.join(os.path.realpath(folder), name), os.path.realpath(configuration.folder))
+    return path if path.split("/")[0] in (".", "..") else f"./{path}"
+
+
+def _name(wanted: str | None, address: str, configuration: Config) -> str:
+    used = {track.name.casefold() for track in configuration.tracks}
+    if wanted is not None and wanted.casefold() in used:
+        raise Fatal(f'{configuration.path} has a track "{wanted}" already; choose another name')
+    place = address if urls.is_web(address) else os.path.abspath(address)
+    return choosing.free_name(tracks.name_for(place), used) if wanted is None else wanted
+
+
+def _track(configuration: Config, entry: dict[str, Any]) -> Track:
+    """As it will be once it is written, `defaults` included."""
+    text = editing.with_tracks(configuration.text, [entry])
+    config.check_selectors(configuration)
+    try:
+        changed = config.parse(text, configuration.path)
+        config.check_selectors(changed)
+    except Fatal as error:  # its line is not in the file
+        raise Fatal(str(error).removeprefix(str(configuration.path)).partition(": ")[2]) from None
+    return changed.tracks[-1]
+
+
+def _refuse_duplicate(new: Track, select: list[str] | None, configuration: Config) -> None:
+    def place(track: Track) -> str:
+        if urls.is_web(track.address):
+            return urls.without_tracking(track.key.partition("#")[0]).rstrip("/")
+        return os.path.realpath(configuration.folder / os.path.expanduser(track.address))
+
+    for track in configuration.tracks:
+        if place(track) == place(new) and select in (None, track.settings.get("select")):
+            raise Failure(f'the track "{track.name}" reads {new.key} already; --select can add another part of it')
+
+
+def _show(track: Track, source: Record | None, web: Web) -> None:
+    count = None
+    if source and track.kind not in tracks.LISTED:
+        stream: Iterable[Record] = [source | {"kind": track.kind, "rules": track.rules}]
+    else:
+        stream = looking.fetch(track, web)
+        count = len(next(stream).get("listing", ()))
+    errors = []
+    for record in map(converting.converted, islice(stream, TRIED_PAGES)):
+        if "pages" in record:
+            break
+        errors += [record["error"]] if "error" in record else []
+    else:
+        raise Failure(errors[0] if errors else "there is nothing to read")
+    print(f"A {track.kind} track of {counted(count or len(record['pages']), 'page')}.")
+    for page in record["pages"][:1]:
+        lines = [line for line in page["text"][:20_000].splitlines() if line.strip()]
+        for line in [*filter(None, [page["title"]]), *lines[:SHOWN_LINES], *(["…"] if lines[SHOWN_LINES:] else [])]:
+            print(f"  | {printable(clipped(line, 110))}")
+    for trouble in preview.troubles(record):
+        complain(track.name, trouble)
+    if track.kind == "sitemap" and (count or 0) > track.settings["max_pages"]:
+        complain(track.name, f"warning: only the first {track.settings['max_pages']} are read; max_pages raises that")

@@ -1,0 +1,158 @@
+"""Find what moves on its own in a track, and propose rules against it."""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from turbo import config
+from turbo.commands import converting, looking, sampling
+from turbo.commands.arguments import Parser, count
+from turbo.commands.sampling import Past
+from turbo.compare.summary import clipped, counted
+from turbo.config import editing
+from turbo.convert import tuning
+from turbo.convert.body import Body, Rules
+from turbo.convert.tuning import Series, finding
+from turbo.convert.tuning.evidence import Proposal, applied, changes
+from turbo.errors import Failure, Fatal
+from turbo.records import Record
+from turbo.stage import complain, printable
+from turbo.store import Store
+from turbo.tracks import Track
+
+READS = 6
+LEAST_READS = 3
+
+_KINDS = ("url", "sitemap", "feed", "data")
+
+
+def main() -> int:
+    parser = Parser(__doc__)
+    parser.add_argument("track", metavar="TRACK")
+    parser.add_argument("--reads", type=count, default=READS, metavar="N", help=f"how often to read it ({READS})")
+    parser.flag("--write", "put the rules into turbo.yaml")
+    options = parser.parse()
+    configuration = config.load(options.config)
+    config.check_selectors(configuration)
+    (track,) = configuration.named([options.track])
+    if track.kind not in _KINDS:
+        raise Fatal(f"{track.name} is a {track.kind} track; only {', '.join(_KINDS)} tracks can be tuned")
+    if options.reads < LEAST_READS:
+        raise Fatal(f"it takes at least {LEAST_READS} reads to tell noise from an edit")
+    store = Store(configuration.places)
+    try:
+        proposals, in_place = _tuned(track, store, options.reads)
+    except Failure as failure:
+        raise Failure(f"{track.name}: {failure}") from None
+    if proposals and options.write:
+        _write(options.config, track.name, proposals, in_place)
+        print(f"Wrote {counted(len(proposals), 'rule')} to {configuration.path}.")
+    elif proposals:
+        print(f"`turbo tune {track.name} --write` puts this into {configuration.path}.")
+    return 0
+
+
+def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool]:
+    """The sure proposals, and whether they take the place of the track's rules under their key."""
+    past = Past(store, track)
+    rounds = sampling.rounds(track, looking.polite_web(store.folder), past)
+    first = [(source, converting.converted(dict(source))) for source in next(rounds)]
+    if dead := [source for source, result in first if "error" not in source and _is_dead(result)]:
+        return [_new_select(track, dead[0], store, past)], track.kind != "sitemap"
+    live = {source["key"]: [converting.body_of(source)] for source, result in first if "error" not in result}
+    if not live:
+        raise Failure(first[0][1]["error"])
+    if sys.stderr.isatty():
+        complain(track.name, f"reading it {reads} times, {track.settings['host_gap']:g}s apart")
+    for source in (source for each in islice(rounds, reads - 1) for source in each if source["key"] in live):
+        result = converting.converted(dict(source))
+        if "error" in result:
+            complain(track.name, source["key"], result["error"], "leaving this read out")
+        else:
+            live[source["key"]].append(converting.body_of(source))
+    if max(map(len, live.values())) < LEAST_READS:
+        raise Failure(f"fewer than {LEAST_READS} reads succeeded, too few to tell noise from an edit")
+    rules, stored = next(iter(live.values()))[0].rules, past.bodies()
+    sources = [Series(stored.get(key, []), live.get(key, [])) for key in live | stored]
+    proposals = tuning.propose(sources, track.kind, rules)
+    counts = counted(sum(map(len, live.values())), "read"), counted(sum(map(len, stored.values())), "stored version")
+    print(f"{track.name}: compared {' and '.join(counts)}.")
+    for line in _report(track, proposals, sources, past, rules):
+        print(printable(line))
+    if track.settings.get("raw"):
+        complain(track.name, "warning: with raw, every change of the bytes is a revision, whatever the rules")
+    return [proposal for proposal in proposals if not proposal.doubt], False
+
+
+def _is_dead(result: Record) -> bool:
+    return bool(result.get("error", "").startswith(("select ", "what select ")))
+
+
+def _new_select(track: Track, source: Record, store: Store, past: Past) -> Proposal:
+    page = past.state.pages.get(source["key"] if track.kind == "sitemap" else "")
+    line = store.journal.find(page["revision"]) if page else None
+    if not line or "objects" not in line:
+        raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
+    proposal = finding.new_select(converting.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
+    if not proposal:
+        raise Failure("select matches nothing, and nothing on the page is like the stored text; choose another by hand")
+    print(f"{track.name}: select matches nothing. The text is now here:\n{printable(_rule(proposal))}")
+    return proposal
+
+
+def _rule(proposal: Proposal) -> str:
+    return f"  {proposal.key}: {editing.written(proposal.rule)}  # {proposal.why}"
+
+
+def _report(track: Track, proposals: list[Proposal], sources: list[Series], past: Past, old: Rules) -> Iterator[str]:
+    new = applied(old, proposals)
+    if new != old:
+        yield "These rules silence what moves on its own:"
+        yield from (_rule(proposal) for proposal in proposals if not proposal.doubt)
+        yield from _history(track, past, old, new)
+    for proposal in (proposal for proposal in proposals if proposal.doubt):
+        yield from (f"Not proposed, since {proposal.doubt}:", _rule(proposal))
+    reads = [[tuning.lines_of(tuning.pages_of(body, track.kind, new)) for body in one.live] for one in sources]
+    for versions in filter(changes, reads):
+        lines = [line for version in versions for line in version]
+        steady = set.intersection(*map(set, versions))
+        example = clipped(next((line for line in lines if line not in steady), "the order of its blocks"), 80)
+        how = "Still moves" if changes(versions) > 1 else "Changed once between reads, as an edit would"
+        yield f"{how}: {example}"
+    if not proposals and not any(map(changes, reads)):
+        yield "Nothing moves on its own."
+
+
+def _history(track: Track, past: Past, old: Rules, new: Rules) -> Iterator[str]:
+    pages = cache(lambda body, rules: tuning.pages_of(body, track.kind, rules))
+
+    def is_same(bodies: list[Body], key: str, rules: Rules) -> bool:
+        was, now = (pages(body, rules).get(key if track.kind == "feed" else "") for body in bodies)
+        return bool(was and now and (was["title"], was["text"]) == (now["title"], now["text"]))
+
+    told: dict[bool, list[str]] = {True: [], False: []}
+    for line in reversed(past.lines):
+        earlier = past.before(line) if line["change"] == "changed" and line["cause"] == "source" else None
+        bodies = [body for one in (earlier, line) if earlier and one and (body := past.body(one))]
+        if len(bodies) == 2 and not is_same(bodies, line["key"], old):
+            words = f"  r{line['revision']} {line['path']}: {line['note']} {line.get('detail', '')}"
+            told[is_same(bodies, line["key"], new)].append(words.rstrip())
+    for silenced, heading in ((True, "They would have silenced"), (False, "They would have kept")):
+        if told[silenced] or (silenced and told[False]):
+            yield f"{heading} {counted(len(told[silenced]), 'revision')}{':' if told[silenced] else '.'}"
+            yield from told[silenced]
+
+
+def _write(config_flag: str | None, name: str, proposals: list[Proposal], in_place: bool) -> None:
+    configuration = config.load(config_flag)  # anew, since reading took a while
+    (track,), text = configuration.named([name]), configuration.text
+    for key in dict.fromkeys(proposal.key for proposal in proposals):
+        # A track's own list hides the one in `defaults`, so it starts as a copy of that.
+        kept = [] if in_place else track.settings.get(key, [])
+        rules = list(dict.fromkeys([*kept, *(proposal.rule for proposal in proposals if proposal.key == key)]))
+        text = editing.with_key(text, name, key, rules[0] if in_place else rules)
+    for was, now in zip(configuration.tracks, config.parse(text, configuration.path).tracks, strict=True):
+        if was != now and was.name != name:
+            raise Fatal(f'"{was.name}" shares its keys with "{name}" through an anchor; add the rules by hand')
+    editing.save(configuration.path, text)

@@ -1,0 +1,57 @@
+"""What counts as moving on its own, and the proposals that come of it."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from turbo.convert.body import Rules
+
+T = TypeVar("T")
+
+MONEY = re.compile(r"[$€£¥₹₽₩]|\b(?:USD|EUR|GBP|CHF|JPY|BRL|CAD|AUD|INR|kr|zł|(?i:prices?|dollars|euros?))\b")
+MAY_BE_REAL = "it stood still just now, so these may be real edits"
+IS_MONEY = "it looks like a price"
+
+
+class Proposal(NamedTuple):
+    key: str  # select, ignore or ignore_text
+    rule: str
+    why: str
+    doubt: str = ""  # why the rule is only mentioned, and never written
+
+
+class Evidence(NamedTuple, Generic[T]):
+    versions: Sequence[T]  # of one page, oldest first
+    others: Sequence[T]  # every other version of the track's pages, where a rule must do no harm
+    live: bool  # the versions were read moments apart
+
+    def moves(self, values: Iterable[object]) -> bool:
+        """One change between reads may be an author at work; two are not. Stored versions all differ somewhere."""
+        return changes(values) >= (2 if self.live else max(3, len(self.versions) // 2))
+
+
+def changes(values: Iterable[object]) -> int:
+    return sum(old != new for old, new in pairwise(values))
+
+
+def movement(versions: Iterable[Sequence[Hashable]]) -> int:
+    """How much differs from each version to the next. Neighbours are counted, so that order matters."""
+    counts = (Counter(pairwise([None, *version, None])) for version in versions)
+    return sum((old - new).total() + (new - old).total() for old, new in pairwise(counts))
+
+
+def applied(rules: Rules, proposals: Iterable[Proposal]) -> Rules:
+    for key, rule, _, doubt in proposals:
+        if not doubt and key == "ignore":
+            rules = rules._replace(ignore=(*rules.ignore, rule))
+        elif not doubt:
+            rules = rules._replace(ignore_text=(*rules.ignore_text, rule))
+    return rules
+
+
+def shown(values: Iterable[str]) -> str:
+    """The first few that differ."""
+    distinct = list(dict.fromkeys(values))[:3]
+    return ", ".join(f'"{value if len(value) <= 40 else value[:39] + "…"}"' for value in distinct)

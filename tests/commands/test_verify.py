@@ -86,3 +86,16 @@ def test_a_run_under_way_is_no_fault(project, site):
 
 def test_a_folder_without_turbo_is_not_called_sound(project):
     assert "turbo.yaml does not exist" in project.turbo("verify", status=2).stderr
+
+
+def test_a_line_that_was_mended_in_place_is_found_again(project, site):
+    edited(project, site, terms(1), terms(2))
+    journal = project.state / "journal.jsonl"
+    sound = journal.read_bytes()
+    journal.write_bytes(sound.replace(b'"time": "2', b'"time": "x', 1))
+    assert "revision 1 is damaged" in project.turbo("show", "t", "-r", "1", status=1).stderr
+    assert "r2 " in project.turbo("log").stdout
+    assert "r1 " not in project.turbo("log", "t").stdout
+    journal.write_bytes(sound)
+    project.turbo("verify", "--rebuild")
+    assert "r1 " in project.turbo("log", "t").stdout

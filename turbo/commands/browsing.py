@@ -13,7 +13,7 @@ from turbo.commands.arguments import Parser, count
 from turbo.compare.diff import Version
 from turbo.config.values import suggestion
 from turbo.errors import Failure, Fatal
-from turbo.store import Store, pagefile, purging
+from turbo.store import Store, pagefile, purging, verifying
 from turbo.store.history import History, Query
 from turbo.store.journal import Line
 from turbo.tracks import ONE_PAGE
@@ -64,7 +64,10 @@ class Browser:
         return dates.span(date, self.timezone, clock.now())
 
     def when(self, line: Line) -> str:
-        return clock.shown(line["time"], self.timezone)
+        try:
+            return clock.shown(line["time"], self.timezone)
+        except ValueError:  # a damaged line
+            return "an unknown date"
 
     def query(self, word: str) -> Query:
         """For a track or a page."""
@@ -98,6 +101,8 @@ class Browser:
 
     def numbered(self, word: str | None, revision: int) -> Line:
         line = self.store.journal.find(revision)
+        if 0 < revision <= self.store.journal.last_revision() and not (line and verifying.is_whole(line)):
+            raise Failure(f"the journal's line for revision {revision} is damaged or lost; see turbo verify")
         if line and word in (None, line["path"], line["track"]):  # as it was called then
             return line
         if word is None:

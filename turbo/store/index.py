@@ -40,17 +40,17 @@ class Index:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._path = journal.path.with_name("index.sqlite")
+        self._lock = journal.path.parent / "locks" / "index"
         self._memory: Database | None = None
         self._memory_lock = threading.Lock()
 
     def ask(self, question: Callable[[Database], _Answer]) -> _Answer:
         """Askers take turns, so one of them may replace a damaged file."""
         if self._memory is None:
-            with suppress(OSError, sqlite3.DatabaseError), files.locked(self._path.parent / "locks" / "index"):
+            with suppress(OSError, sqlite3.DatabaseError), files.locked(self._lock):
                 with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(self._path)) as database:
                     return question(self._caught_up(database))
-                for suffix in ("-journal", ""):
-                    self._path.with_name(self._path.name + suffix).unlink(missing_ok=True)
+                self._delete()
                 with closing(sqlite3.connect(self._path)) as database:
                     return question(self._caught_up(database))
         with self._memory_lock:  # the folder is read-only, or its disk is full
@@ -59,6 +59,15 @@ class Index:
                 return question(self._caught_up(self._memory))
             self._memory = sqlite3.connect(":memory:", check_same_thread=False)
             return question(self._caught_up(self._memory))
+
+    def drop(self) -> None:
+        """Only the journal's end is watched, so a line that was mended in place goes unnoticed without this."""
+        with files.locked(self._lock):
+            self._delete()
+
+    def _delete(self) -> None:
+        for suffix in ("-journal", ""):
+            self._path.with_name(self._path.name + suffix).unlink(missing_ok=True)
 
     def _copy(self) -> Database:
         memory = sqlite3.connect(":memory:", check_same_thread=False)

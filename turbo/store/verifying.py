@@ -10,6 +10,7 @@ from turbo import clock
 from turbo.errors import Failure
 from turbo.stage import cause_of
 from turbo.store import Store, is_pending, journal, pagefile, purging, recovery
+from turbo.store.index import Index
 from turbo.store.journal import Line
 from turbo.store.out import TEMPORARY, Out
 from turbo.store.state import TrackState
@@ -48,7 +49,7 @@ class Past:
 
     def _take(self, line: Line | None) -> str | None:
         expected = self._expected = self._expected + 1
-        if line is None or not _is_whole(line):
+        if line is None or not is_whole(line):
             return "the line is damaged"
         self._expected = line["revision"]
         if line["cause"] != "archive":
@@ -76,6 +77,7 @@ def rebuild(store: Store, out: Out) -> list[str]:
     past, busy = Past(store), []
     past.read()
     store.prepare()
+    Index(store.journal).drop()
     with recovery.committing(store, out):
         past.read()
         out.sweep()
@@ -99,7 +101,8 @@ def rebuild(store: Store, out: Out) -> list[str]:
     return busy
 
 
-def _is_whole(line: Line) -> bool:
+def is_whole(line: Line) -> bool:
+    """A damaged line may still be JSON."""
     try:
         clock.seconds(line["time"])
         texts = [line["key"], line["kind"], line["source"], line["origin"]["key"]]

@@ -1,6 +1,7 @@
 """The part of the history that may be shown, and the ways to select from it. Nothing private gets past this module."""
 
 import heapq
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -78,7 +79,7 @@ class Catalog:
             tracks=sorted(set.intersection(*narrowing)) if narrowing else None,
             places=[place for value in selection.values("url") for place in _places(value)] or None,
             subtrees=[place for value in selection.values("subtree") for place in _folders(value)] or None,
-            domains=[urls.host_of(value) or value.lstrip("*") for value in selection.values("domain")] or None,
+            domains=[host for value in selection.values("domain") for host in _hosts(value)] or None,
         )
 
     def find(self, query: Query, limit: int | None = None) -> list[Line]:
@@ -132,7 +133,17 @@ class Catalog:
 def domain_of(address: str) -> str:
     """Empty for a local file."""
     host = urls.host_of(address) if urls.is_web(address) and "${" not in address else ""
-    return (host if host.endswith("]") else host.partition(":")[0]).removeprefix("www.").rstrip(".")
+    return _without_port(host).removeprefix("www.").rstrip(".")
+
+
+def _hosts(value: str) -> list[str]:
+    """An international name is stored as it was written in turbo.yaml, but in ASCII when it was added."""
+    url = value if urls.is_web(value) else f"https://{value.lstrip('*.')}"
+    return [_without_port(host) for host in (urls.host_of(url), urls.ascii_host_of(url))]
+
+
+def _without_port(host: str) -> str:
+    return re.sub(r":\d*$", "", host)
 
 
 def _places(value: str) -> list[str]:

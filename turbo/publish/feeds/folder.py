@@ -13,6 +13,7 @@ from turbo.publish.feeds import formats
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.feeds.formats import FORMATS
+from turbo.store import purging
 from turbo.store.history import Query
 from turbo.store.journal import Line
 from turbo.store.revisions import is_news
@@ -29,8 +30,7 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -
     revision = catalog.store.journal.last_revision()
     users = [selecting("user", user) for user in catalog.users.public_ids()]
     named = {selection for _, selection in catalog.offered()} | set(users)
-    # A track that is forgotten loses its state, and perhaps the texts that its entries quote.
-    about = [VERSION, folder, base_url, feeds.installation, catalog.added, users, catalog.store.names()]
+    about = [VERSION, folder, feeds.installation, catalog.added, users, len(purging.purged(catalog.store))]
     basis = digests.short(catalog.configuration.text, repr(about))
     present = set(_ours(folder))
     count = 0
@@ -105,7 +105,7 @@ def _put(folder: Path, name: str, data: bytes) -> bool:
     with suppress(FileNotFoundError):
         if (folder / name).read_bytes() == data:
             return False
-    files.replace(folder / name, data, folder / ".turbo-writing", sync=False)
+    files.replace(folder / name, data, folder / ".turbo-writing")
     return True
 
 

@@ -28,9 +28,16 @@ _WORDINGS = {
 }
 
 
+class _Response(Response):
+    def set_data(self, value: bytes | str) -> None:
+        """A title that came from JSON may hold half a surrogate pair."""
+        super().set_data(value.encode("utf-8", "replace") if isinstance(value, str) else value)
+
+
 def application(helpers: Helpers, *, local: bool = False) -> WSGIApplication:
     """`local` says that only this machine can connect."""
     site, app = Site(helpers), Flask(__name__)
+    app.response_class = _Response
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.url_map.merge_slashes = False
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}

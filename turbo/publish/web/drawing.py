@@ -11,16 +11,25 @@ from turbo.compare.summary import counted
 from turbo.publish.feeds import wording
 from turbo.publish.feeds.catalog import domain_of, selecting
 from turbo.publish.web.site import view
+from turbo.store.journal import Line
 
-_QUOTED_EDIT = re.compile(r'"((?:(?!"[;:] |" → ").){0,200})" → "(.{0,200}?)"(?=$|; | and \d+ more$)')
+_VALUE = r"""((?<!\S)"(?:(?!"[;:] |" → ).){0,200}?"|(?<=: )[^\s"]{1,80}|(?<=→ )[^\s"]{1,80}?)"""
+_EDIT = re.compile(rf"{_VALUE} → {_VALUE}(?=$|; | and \d+ more$)")
 _TARGET = re.compile(r"(<(?:[a-z]+:|/)[^<>\s]*>)")
 
 
 def detail(text: str) -> Markup:
     """`"30 days" → "7 days"` as a deletion and an insertion."""
-    parts = _QUOTED_EDIT.split(text)
+    parts = [
+        part[1:-1] if at % 3 and part[2:] and part[0] == '"' else part for at, part in enumerate(_EDIT.split(text))
+    ]
     forms = (Markup("{}"), Markup("<del>{}</del>"), Markup(" → <ins>{}</ins>"))
     return Markup().join(forms[at % 3].format(part) for at, part in enumerate(parts))
+
+
+def repeats(line: Line) -> bool:
+    """Whether the detail says all that the note does, as with one changed field."""
+    return str(line.get("detail")).replace(": ", " ") == wording.gist(line)
 
 
 def prose(text: str) -> Markup:
@@ -48,6 +57,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "link": wording.link_to,
     "name": wording.title_of,
     "prose": prose,
+    "repeats": repeats,
     "track_feed": lambda name: selecting("track", name),
     "url_feed": lambda line: selecting("url", layout.repository_path(line)),
     "when": when,

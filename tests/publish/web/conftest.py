@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support.project import Project
+from tests.support.server import serve
+from tests.support.site import Site, html
+
+MARKUP = "&lt;script&gt;alert(1)&lt;/script&gt;"
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """A server, to be read only. Each track has a baseline; then terms changes twice, and the others once."""
+    project, site, other = Project(tmp_path_factory.mktemp("history")), Site(), Site("127.0.0.2")
+    clauses = [f"Clause {n} stays as it is." for n in range(20)]
+
+    def publish(days):
+        terms = html(*clauses, f"Notice is {days} days.", f"{MARKUP} {days}", "<script>x()</script>", title=MARKUP)
+        return [
+            {"name": "terms", "url": site.serve("/legal/terms", terms)},
+            {"name": "fees", "url": site.serve("/legalese?v=1", html(f"The fee is {days} coins.", title="Fees"))},
+            {"name": "far", "url": other.serve("/a:b", html(f"It takes {days} hours.", title="Far"))},
+            {"name": "hush", "url": site.serve("/legal/hush", html(f"hush {days}", title="hush")), "private": True},
+            {"name": "broken", "url": site.serve("/broken", status=410)},
+        ]
+
+    browse = "https://example.com/commit/{commit}"
+    repositories = [{"name": "mirror", "git": "./mirror", "tracks": ["fees", "hush"], "browse": browse}]
+    project.configure(*publish(30), repositories=repositories)
+    project.turbo("once", status=1)
+    publish(14)
+    project.turbo("once", status=1)
+    publish(7)
+    project.turbo("once", "terms")
+    client = serve(project)
+    client.project, client.place = project, site.host.replace(":", "_")
+    client.revisions = lambda track: [line["revision"] for line in project.journal() if line["track"] == track]
+    yield client
+    for part in (project, site, other):
+        part.close()

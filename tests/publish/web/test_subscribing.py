@@ -1,0 +1,61 @@
+import lxml.html
+import pytest
+from lxml import etree
+
+from tests.support.server import texts
+
+pytestmark = pytest.mark.needs("git")
+
+FEEDS = {
+    "all": ("all", "far fees terms terms"),
+    "track": ("track/terms", "terms terms"),
+    "repository": ("repository/mirror", "fees"),
+    "url": ("url/{}/legal/terms", "terms terms"),
+    "url with a query": ("url/{}/legalese,v=1", "fees"),
+    "a private url": ("url/{}/legal/hush", ""),
+    "subtree, by whole segments": ("subtree/{}/legal/", "terms terms"),
+    "domain": ("domain/127.0.0.2", "far"),
+    "the other spelling": ("domin/127.0.0.2", "far"),
+    "a repeated key widens": ("all?track=far&track=fees", "far fees"),
+    "different keys narrow": ("all?track=far&track=fees&domain=127.0.0.1", "fees"),
+    "a route and a key": ("repository/mirror?track=terms", ""),
+}
+
+
+@pytest.mark.parametrize("path, tracks", FEEDS.values(), ids=FEEDS)
+def test_feeds_hold_their_news(history, path, tracks):
+    path = "/feeds/" + path.format(history.place)
+    feed, items = history.feed(path), history.get(path, params={"format": "json"}).json()["items"]
+    assert sorted(entry.tags[0].term for entry in feed.entries) == tracks.split()
+    assert [item["id"] for item in items] == [entry.id for entry in feed.entries]
+    assert history.feed(feed.feed.links[0].href).entries == feed.entries
+
+
+def test_an_entry_holds_the_edit(history):
+    item, line = history.get("/feeds/all?format=json").json()["items"][0], history.project.journal()[-1]
+    content = lxml.html.fromstring(item["content_html"])
+    assert item["title"] == "<script>alert(1)</script>: 2 blocks changed"
+    assert all(said in content.text_content() for said in (line["note"], line["detail"], "+2/-2"))
+    assert (texts(content, "del"), texts(content, "ins"), texts(content, "script")) == (["14", "14"], ["7", "7"], [])
+    assert item["url"] == f"{history.url}/diff/{line['revision']}"
+
+
+def test_a_page_announces_its_own_feed(history):
+    address = history.page("/pages/far.md").cssselect("link[type='application/atom+xml']")[0].get("href")
+    assert [entry.title for entry in history.feed(address).entries] == ["Far: 1 block changed"]
+
+
+def test_a_repositorys_feed_links_to_its_browser(history):
+    commit = history.feed("/feeds/repository/mirror").entries[0].link.removeprefix("https://example.com/commit/")
+    assert "14 coins" in history.project.run("git", "-C", "mirror", "show", commit).stdout
+
+
+@pytest.mark.parametrize("asked, told", [("If-None-Match", "ETag"), ("If-Modified-Since", "Last-Modified")])
+def test_an_unchanged_feed_costs_a_304(history, asked, told):
+    assert history.get("/feeds/all", headers={asked: history.get("/feeds/all").headers[told]}).status_code == 304
+
+
+def test_opml_lists_feeds_that_exist(history):
+    addresses = etree.fromstring(history.get("/feeds.opml").content).xpath("//@xmlUrl")
+    titles = "All changes,terms,fees,far,broken,Repository mirror,Anything at 127.0.0.1,Anything at 127.0.0.2"
+    assert [history.feed(address).feed.title.removeprefix("turbo: ") for address in addresses] == titles.split(",")

@@ -100,12 +100,14 @@ def test_an_edit_between_two_reads_is_no_noise():
     assert [one.rule for one in propose(live)] == [r"(?<=^Visitors: )\d[\d,.]*$"]
 
 
-def test_a_moving_price_is_only_mentioned():
-    assert [one.doubt for one in propose([page(f"<p>Gold is at ${n} an ounce.</p>") for n in range(6)])] == [IS_MONEY]
+@pytest.mark.parametrize("markup", ["<p>Gold is at ${} an ounce.</p>", "<p>Gold: <b class='spotPrice'>{}</b></p>"])
+def test_a_moving_price_is_only_mentioned(markup):
+    assert [one.doubt for one in propose([page(markup.format(n)) for n in range(6)])] == [IS_MONEY]
 
 
 PAST = {
     "a count of seats": (lambda n: f"<p>There are {n} seats left.</p>", MAY_BE_REAL),
+    "a quota": (lambda n: f"<p>The plan includes {n + 1},000 views a month.</p>", MAY_BE_REAL),
     "a version": (lambda n: f"<p>The latest release is 1.{n}.0 now.</p>", MAY_BE_REAL),
     "a list of news": (lambda n: f"<ul class='news'>{teasers(LINKED, n)}</ul>", MAY_BE_REAL),
     "a visit counter": (lambda n: f"<p>Visitors: {n}</p>", ""),
@@ -131,6 +133,23 @@ def test_a_class_that_once_held_a_notice_is_passed_over():
     old = page("<div class='box'><p>We close in May.</p></div>" + box(0))
     proposals = propose([page(box(n)) for n in range(6)], [old])
     assert lines(old, proposals)[-1] == "We close in May."
+
+
+AROUND = {
+    "in a list item": "<ul><li><p>Dogs are welcome.</p><p><b>{n}</b> views</p><ul>{list}</ul></li></ul>",
+    "a price in the same box": "<div class='box'><p>Dogs: $5</p><ul>{list}</ul></div>",
+    "a paragraph with a link": "<div class='box'><p>Dogs: <a href='/d'>yes</a></p><p>See: {links}</p></div>",
+    "a second list of links": "<ul><li><a href='/news/dogs'>Dogs</a></li></ul><hr><ul>{list}</ul>",
+}
+
+
+@pytest.mark.parametrize("markup", AROUND.values(), ids=AROUND)
+def test_what_stands_beside_a_list_is_kept(markup):
+    link = "<a href='{1}'>{0}</a> "
+    live = [page(markup.format(n=n, list=teasers(LINKED, n), links=teasers(link, n))) for n in range(7)]
+    proposals = propose(live[:6])
+    assert lines(live[6], proposals) == lines(live[0], proposals)
+    assert "Dogs" in "".join(lines(live[6], proposals))
 
 
 def test_a_page_that_is_all_rotation_is_left_alone():

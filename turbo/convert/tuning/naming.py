@@ -106,7 +106,8 @@ def _by_label(element: Element) -> Iterator[str]:
     # The entries of a list that has no element of its own all follow its label.
     label = next((one for one in element.itersiblings(preceding=True) if one.tag != element.tag), None)
     if label is not None and element.find(".//a") is not None and (test := _text_test(label, whole=True)):
-        yield f"//{_tag(element)}{_ONLY_LINKS}[preceding-sibling::*[not(self::{_tag(element)})][1][{test}]]"
+        entry = _tag(element) + _ONLY_LINKS
+        yield f"//{entry}[preceding-sibling::*[not(self::{entry})][1][{test}]]"
 
 
 def _by_links(element: Element) -> Iterator[str]:

@@ -30,10 +30,9 @@ class Trial(NamedTuple):
 
 def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
     for _ in range(MAX_RULES):
-        before = _movement(evidence.versions)
-        if not before:
-            return
         counters = {block.strings for row in values.rows(evidence) for block in row}
+        if not (before := _movement(evidence.versions, counters)):
+            return
         standing = _standing(evidence.versions)
         candidates = _candidates(evidence.versions, standing | counters)
         trials = (_trial(evidence, *ranked, standing, counters) for ranked in candidates.items())
@@ -44,8 +43,9 @@ def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
         evidence = evidence._replace(versions=best.kept)
 
 
-def _movement(versions: Sequence[Outline]) -> int:
-    return movement([block.strings for block in version.blocks] for version in versions)
+def _movement(versions: Sequence[Outline], counters: set[Strings]) -> int:
+    """Counters have narrower rules, so a list earns nothing by taking one along."""
+    return movement([one.strings for one in version.blocks if one.strings not in counters] for version in versions)
 
 
 def _standing(versions: Sequence[Outline]) -> set[Strings]:
@@ -84,8 +84,12 @@ def _candidates(versions: Sequence[Outline], still: set[Strings]) -> dict[str, i
 def _kind(block: Block) -> Kind:
     if block.element is None:
         return ()
-    parent = block.element.getparent()
+    parent = _parent(block)
     return block.element.tag, parent is not None and parent.tag, len(block.strings) > 1, not block.within
+
+
+def _parent(block: Block) -> Element | None:
+    return None if block.element is None else block.element.getparent()
 
 
 def _list_of(block: Block) -> Element | None:
@@ -100,59 +104,85 @@ def _words(blocks: Sequence[Block]) -> int:
 def _trial(
     evidence: Evidence[Outline], selector: str, rank: int, standing: set[Strings], counters: set[Strings]
 ) -> Trial | None:
-    """None unless the selector takes what moves, and next to nothing else."""
+    """None unless the selector takes a whole list that moves, and next to nothing else."""
     splits = []
     for version in evidence.versions:
         splits.append(version.split(selector))
-        fixed = [block for block in splits[-1][1] if (block.within or block.strings) in standing]
-        if _words(fixed) > BULK_WORDS or any(block.within for block in fixed):
+        if _harms(splits[-1][1], standing, counters):
             return None
     taken = [gone for _, gone in splits]
     every = [block for gone in taken for block in gone]
     always = set.intersection(*({block.strings for block in gone} for gone in taken))
     still = standing | {one.strings for one in every if one.within and one.strings in always and not one.strings[1:]}
-    sentences = {strings for strings in counters if len(strings[0].split()) > LABEL_WORDS}
-    if any(block.within in counters or (block.strings in sentences and _list_of(block) is None) for block in every):
-        return None
-    moving = {
+    wandering = [block for block in every if block.strings not in still and block.strings not in counters]
+    kinds = {
         kind
-        for kind in set(map(_kind, every))
-        if evidence.moves(
-            [one.strings for one in gone if _kind(one) == kind and one.strings not in still] for gone in taken
-        )
+        for kind in {_kind(block) for block in every if block.strings not in still}
+        if evidence.moves([one.strings for one in gone if _kind(one) == kind] for gone in taken)
     }
-    entries = [block for block in every if _kind(block) in moving]
-    labels = [block for block in every if _kind(block) not in moving]
-    pinned = [block for block in entries if block.strings in still or block.strings in sentences]
-    if all(block.strings in counters or block.strings in still for block in entries) or _words(labels) > LABEL_WORDS:
+    labels = [block for block in every if _kind(block) not in kinds]
+    pinned = [block for block in every if _kind(block) in kinds and block.strings in still]
+    if not wandering or _is_sentence(taken) or not _are_labels(labels, still) or not _belong(pinned, wandering):
         return None
-    if any(block.strings not in still for block in labels) or _is_sentence(taken) or not _belong(pinned, entries):
+    if any(_list_of(block) is None and _keeps_place(block, taken) for block in pinned):
         return None
+    places = {(_kind(block), _parent(block)) for block in wandering}
+    missed = (one for left, _ in splits for one in left if one.strings not in still and one.strings not in counters)
     past = [gone for other in evidence.others if (gone := other.split(selector)[1])]
-    if not all(_is_alike(gone, taken, moving, labels) for gone in past):
+    if any((_kind(one), _parent(one)) in places for one in missed):
+        return None
+    if not all(_is_alike(gone, taken, kinds, labels) for gone in past):
         return None
     kept = [version._replace(blocks=left) for version, (left, _) in zip(evidence.versions, splits, strict=True)]
-    cost = _movement(kept), rank == naming.PLACED, _words(labels) + _words(pinned), rank
+    counted = sum(block.strings in counters for block in every)
+    # A value in every entry is a part of the entry; any other has a narrower rule of its own.
+    lost = _words(labels) + _words(pinned) + (-counted if counted >= len(wandering) else counted)
+    cost = _movement(kept, counters), rank == naming.PLACED, lost, rank
+    why = "rotates: " + shown(block.text for block in wandering) + naming.caution(rank)
     doubt = _doubt(evidence, selector, taken, past, _words(splits[-1][0][1:]))
-    why = "rotates: " + shown(block.text for block in entries if block.strings not in still)
-    return Trial(cost, Proposal("ignore", selector, why + naming.caution(rank), doubt), kept)
+    return Trial(cost, Proposal("ignore", selector, why, doubt), kept)
+
+
+def _harms(gone: list[Block], standing: set[Strings], counters: set[Strings]) -> bool:
+    """Whether much that stands still would go, or a part of a sentence, or a sentence for its counter."""
+    if any(block.within in standing or block.within in counters for block in gone):
+        return True
+    sentences = any(block.strings in counters and _words([block]) > LABEL_WORDS for block in gone)
+    return sentences or _words([block for block in gone if block.strings in standing]) > BULK_WORDS
+
+
+def _are_labels(blocks: list[Block], still: set[Strings]) -> bool:
+    plain = all(block.strings in still and not re.search(r"\d", block.text) for block in blocks)
+    return plain and _words(blocks) <= LABEL_WORDS
 
 
 def _is_sentence(taken: list[list[Block]]) -> bool:
     """One block that keeps most of its words is not replaced; a part of it moves."""
     if any(len(gone) != 1 for gone in taken):
         return False
-    words = [Counter(gone[0].text.split()) for gone in taken]
+    words = [Counter(" ".join(one.text for one in gone[0].pieces if not one.link).split()) for gone in taken]
     shared = sum(min(count[word] for count in words) for word in words[0])
-    return shared > LABEL_WORDS and shared * 2 > max(count.total() for count in words)
+    return shared > LABEL_WORDS
 
 
-def _belong(pinned: list[Block], entries: list[Block]) -> bool:
-    """An entry may stand still by chance, but only among others that move."""
-    strings = {block.strings for block in pinned}
-    lively = {_list_of(block) for block in entries if block.strings not in strings}
-    placed = all(_list_of(one) in lively and (_list_of(one) is not None or one.strings[1:]) for one in pinned)
-    return placed and len(pinned) * 2 <= len(entries)
+def _belong(pinned: list[Block], wandering: list[Block]) -> bool:
+    """An entry may stand still by chance, but only among others like it that move."""
+    lively = {(_kind(block), _list_of(block)) for block in wandering}
+    longest = max(len(block.text) for block in wandering)
+    return len(pinned) <= len(wandering) and all(
+        (_kind(one), _list_of(one)) in lively
+        and (_list_of(one) is not None or one.strings[1:])
+        and len(one.text) <= 2 * longest
+        for one in pinned
+    )
+
+
+def _keeps_place(block: Block, taken: list[list[Block]]) -> bool:
+    """Counted from either end. A paragraph that does is the list's neighbour, though it looks like an entry."""
+    orders = [[one.strings for one in gone] for gone in taken]
+    if any(block.strings not in order for order in orders):
+        return True
+    return any(not changes(order[::step].index(block.strings) for order in orders) for step in (1, -1))
 
 
 def _is_alike(gone: list[Block], taken: list[list[Block]], moving: set[Kind], labels: list[Block]) -> bool:

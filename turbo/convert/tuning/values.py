@@ -10,6 +10,8 @@ from turbo.convert.tuning import naming
 from turbo.convert.tuning.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
 from turbo.convert.tuning.outline import Block, Outline
 
+MAX_VALUES = 40  # for which rules are sought
+
 _IN_TEXT = re.compile(
     r"(?a)\b\d{1,3}(?: \d{3})+\b|(?:\d{4}-\d\d-\d\d (?=\d\d:))?\b\w++(?:[,.:+/-]\w++)*+"
 )  # those with a digit count
@@ -62,7 +64,7 @@ def rows(evidence: Evidence[Outline]) -> Iterator[list[Block]]:
             continue
         for row in zip(*group, strict=True):
             paths = ([link.partition("?")[0] for link in block.strings[1:]] for block in row)
-            if not (changes(block.text for block in row) and changes(paths)):
+            if changes(one.strings for one in row) and not (changes(one.text for one in row) and changes(paths)):
                 yield list(row)
 
 
@@ -75,15 +77,18 @@ def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
     ]
     moving = {(one.string, one.start, one.end) for slot in slots if not _is_money(slot[-1]) for one in slot}
     done: set[str] = set()
-    for slot in slots:
+    for slot in slots[:MAX_VALUES]:
         last = slot[-1]
         own = moving | {(one.string, one.start, one.end) for one in slot}
         rule = next(_rules(evidence, slot, own), None)
         if rule and rule[1] not in done:
             done.add(rule[1])
             before, after = _context(last.string, last.start, last.end, 3)
-            unproven = not evidence.live and not _NOISE.search(f"{before} {after} {rule[1]}")
-            doubt = IS_MONEY if _is_money(last) else MAY_BE_REAL if unproven else ""
+            # People choose round numbers, as in "10,000 views a month"; counters seldom show them.
+            is_round = all(re.fullmatch(r"[\d,. ]*[05]", one.value) for one in slot)
+            unproven = not evidence.live and (is_round or not _NOISE.search(f"{before} {after} {rule[1]}"))
+            priced = _is_money(last) or (rule[0] == "ignore" and "price" in rule[1].lower())
+            doubt = IS_MONEY if priced else MAY_BE_REAL if unproven else ""
             why = f'{shown(one.value for one in slot)} in "{before}…{after}"'.removesuffix(' in "…"')
             yield Proposal(*rule, why, doubt)
 

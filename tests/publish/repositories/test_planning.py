@@ -105,3 +105,19 @@ def test_a_run_before_the_rename_leaves_no_second_file(project, repository, hist
     commit(project, repository, [1, 2, 3], {"terms": b"new"})
     history.add(b"newer", track="u")
     commit(project, repository, [1, 2, 3, 4], {"terms": b"newer"})
+
+
+def test_a_name_that_never_had_a_commit_gets_none_later(project, repository, history):
+    history.add(b"one")
+    for old, new in ("tu", "uv"):
+        history.add(None, track=old, renamed_to=f"{new}.md")
+        history.add(b"one", track=new, renamed_from=f"{old}.md")
+    history.add(b"two", track="v")
+    commit(project, repository, [1, 6], {"terms": b"two"})
+
+
+def test_a_page_may_move_below_another_pages_file(project, repository, history):
+    history.add(b"one", SITE + "/a")
+    history.add(b"two", SITE + "/b", "u")
+    history.add(b"two", SITE + "/a/b", "u")
+    commit(project, repository, [1, 2, 3], {"a/index": b"one", "a/b": b"two"})

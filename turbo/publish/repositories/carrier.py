@@ -109,8 +109,8 @@ class _Carrier:
         place = int(ledger.mark("place") or 0) if ledger.mark("selection") == self._pending.selection else 0
         batch: dict[int, Change] = {}
         size = 0
-        for line, name in self._pending.after(place):
-            if name and name not in held and (change := self._take(line, name)):
+        for line, names in self._pending.after(place):
+            if names and names[-1] not in held and (change := self._take(line, names)):
                 batch[line["revision"]] = change
                 size += len(change.content.data) if change.content else 0
             place = place if held else line["revision"]
@@ -119,10 +119,10 @@ class _Carrier:
                 batch, size = {}, 0
         self._land(batch, place)
 
-    def _take(self, line: Line, name: str) -> Change | None:
-        handled, committed = self._ledger.progress(line["track"])
-        if line["revision"] <= handled:
+    def _take(self, line: Line, names: list[str]) -> Change | None:
+        if line["revision"] <= self._ledger.handled(line["track"]):
             return None
+        name, committed = names[-1], max(map(self._ledger.committed, names))
         late, change = self._planner.follow(line), None
         try:
             if line["revision"] > committed:  # an older one would turn the repository back

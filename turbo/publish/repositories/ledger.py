@@ -75,9 +75,11 @@ class Ledger:
         if facts.digest:
             self._do("INSERT INTO files VALUES (?, ?, ?, ?, ?)", facts.path, page, facts.revision, *facts[3:5])
 
-    def progress(self, track: str) -> tuple[int, int]:
-        """The track's last revision that was handled, and its last that was committed."""
-        return self._do("SELECT handled, committed FROM tracks WHERE name = ?", track).fetchone() or (0, 0)
+    def committed(self, track: str) -> int:
+        return int(self._one("SELECT committed FROM tracks WHERE name = ?", track) or 0)
+
+    def handled(self, track: str) -> int:
+        return int(self._one("SELECT handled FROM tracks WHERE name = ?", track) or 0)
 
     def set_handled(self, track: str, revision: int) -> None:
         self._do("INSERT OR IGNORE INTO tracks (name) VALUES (?)", track)

@@ -23,17 +23,18 @@ class Pending:
         known = sorted(pair for pair in self._privacy.items() if not pair[0].startswith(tracks.ADDED))
         return digests.short(json.dumps([self._repository.get("tracks"), known]))
 
-    def after(self, place: int) -> Iterator[tuple[Line, str]]:
-        """Each line with the name that its track has today; that is "" if the repository does not take it."""
+    def after(self, place: int) -> Iterator[tuple[Line, list[str]]]:
+        """Each line with its track's names from then until today; with none if the repository does not take it."""
         renames, last = self._renames(place)
         for line in self._journal.since(place):
             if line["revision"] > last:
                 return
-            name = line["track"]
+            names = [line["track"]]
             for revision, old, new in renames:
-                name = new if old == name and revision >= line["revision"] else name
-            private = self._privacy.get(name, line.get("private", False))
-            yield line, name if takes(self._repository, name, private) else ""
+                if old == names[-1] and revision >= line["revision"]:
+                    names.append(new)
+            private = self._privacy.get(names[-1], line.get("private", False))
+            yield line, names if takes(self._repository, names[-1], private) else []
 
     def is_forgotten(self, line: Line, name: str) -> bool:
         """Whether the line's objects may have been purged on purpose."""

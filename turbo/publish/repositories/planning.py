@@ -94,8 +94,9 @@ class Planner:
             same = held.digest == digest and (held.type == new.type or not self._backend.keeps_types)
             if same or ("renamed_from" in line and self._form == "source"):
                 return None
-        moves = [(held.path, path)] if held and not stays else []
-        moves += [self._aside(one, path) for one in parents(path) if ledger.is_file(one) and (one, path) not in moves]
+        own = [(held.path, path)] if held and not stays else []
+        blocking = [one for one in parents(path) if ledger.is_file(one) and (one, path) not in own]
+        moves = [self._aside(one, path) for one in blocking] + own  # in this order, or git drops the blocking file
         for old, _ in moves:
             self._check(old)
         if ledger.is_file(path):

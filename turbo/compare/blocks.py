@@ -12,6 +12,7 @@ _MOST_QUOTED = 3
 _BRIDGE = 3  # unchanged words between two edits that are quoted as one
 _IDEOGRAPHS = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # written without spaces, so each is a word
 _WORD = re.compile(rf"<[^<>\s]+>\s*|[{_IDEOGRAPHS}]\s*|[^\s{_IDEOGRAPHS}]+\s*|\s+")
+_ENDS_CLAUSE = re.compile(r"\w[.,;]\s*$")
 _TARGET = re.compile(r" <(?:[a-z]+:|/)[^<>\s]*>")
 
 
@@ -74,6 +75,8 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[str, str]:
     texts = ["".join(side[part.start - leads : part.stop + follows]) for side, part in ((old, gone), (new, come))]
     if _TARGET.sub("", texts[0]).split() != _TARGET.sub("", texts[1]).split():
         texts = [_TARGET.sub("", text) for text in texts]
+    if texts[0].rstrip()[-1:] == texts[1].rstrip()[-1:] and all(map(_ENDS_CLAUSE.search, texts)):
+        texts = [text.rstrip()[:-1] for text in texts]
     before, after = _around_difference(*texts)
     return (before + " …", after + " …") if more else (before, after)
 

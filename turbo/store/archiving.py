@@ -20,12 +20,10 @@ def locked(store: Store, name: str) -> AbstractContextManager[int]:
 
 def append(store: Store, track: Track, source: Record, page: Record) -> Line:
     data, temporary = records.body_of(source) or b"", _temporary(store, track.name)
-    # Put first, so that `revisions.version` has no use for the file that belongs to the holder of the track's lock.
-    store.objects.put(page["text"].encode("utf-8", "replace"), temporary)
-    store.objects.put_units(page.get("units", []), temporary)
-    line = revisions.version(store, track, source, (store.objects.put(data, temporary), len(data)), page)
-    store.objects.sync()
-    with recovery.committing(store, Out(store, complain)):
+    with recovery.committing(store, Out(store, complain)):  # around the objects too, which keeps a purge off them
+        body = store.objects.put(data, temporary), len(data)
+        line = revisions.version(store.objects, temporary, track, source, body, page)
+        store.objects.sync()
         return store.journal.append([line])[0]
 
 

@@ -17,7 +17,7 @@ TEMPORARY = ".turbo-writing"
 
 class Out:
     def __init__(self, store: Store, warn: Callable[[str, str], None]) -> None:
-        self._store, self._folder, self._warn = store, store.out, warn
+        self._store, self._folder, self.warn = store, store.out, warn
         self._unsynced: set[Path] = set()
         self.errors: dict[str, str] = {}  # track → why one of its files is behind
 
@@ -43,7 +43,7 @@ class Out:
             found = _read(path)
             if found != data:
                 if found is None and "stamp" in entry:
-                    self._warn(state.name, f"{path} was deleted; writing it again")
+                    self.warn(state.name, f"{path} was deleted; writing it again")
                 self._rescue(state.name, entry["path"], found, entry.get("file"))
                 files.replace(path, data, self._folder / TEMPORARY)
             self._unsynced.add(path.parent)
@@ -89,7 +89,7 @@ class Out:
             copy = self._store.folder / "edited" / f"{name.removesuffix('.md')}.{digests.short(found)[:8]}.md"
             files.replace(copy, found, self._store.temporary(".journal"))
             files.sync_folder(copy.parent)
-            self._warn(track, f"{self._folder / name} was edited; the edited text is now in {copy}")
+            self.warn(track, f"{self._folder / name} was edited; the edited text is now in {copy}")
 
 
 def _stamp(path: str) -> str | None:

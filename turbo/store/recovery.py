@@ -30,7 +30,8 @@ def save_states(store: Store, out: Out, states: list[TrackState], whole: set[str
 def _redo(store: Store, out: Out) -> None:
     """No track's lock is needed: whoever takes one comes through here before it reads that track's state."""
     journal = store.journal
-    journal.drop_torn_line()
+    if journal.drop_torn_line():
+        out.warn("", "dropped a torn last line from the journal; what it told will be found again")
     out.sweep()
     states: dict[str, TrackState] = {}
     redone: set[str] = set()

@@ -1,13 +1,15 @@
 """The journal lines for a source's pages and for a removal."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from turbo import clock, digests
 from turbo.errors import Failure
 from turbo.records import Record
-from turbo.store import Store, pagefile
+from turbo.store import pagefile
 from turbo.store.journal import Line
+from turbo.store.objects import Objects
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
 from turbo.tracks import Track
@@ -42,12 +44,13 @@ def check(page: Record, run: Run, state: TrackState) -> None:
         raise Failure(f"{path} has no note, or an unknown cause")
 
 
-def version(store: Store, track: Track, source: Record, body: tuple[str, int], page: Record) -> Line:
+def version(
+    stored: Objects, temporary: Path, track: Track, source: Record, body: tuple[str, int], page: Record
+) -> Line:
     """Store a page's text and units, and return its line. `body` is the digest and size of the stored source."""
-    temporary = store.temporary(track.name)
     objects = {
-        "text": store.objects.put(page["text"].encode("utf-8", "replace"), temporary),
-        "units": store.objects.put_units(page.get("units", []), temporary),
+        "text": stored.put(page["text"].encode("utf-8", "replace"), temporary),
+        "units": stored.put_units(page.get("units", []), temporary),
         "source": body[0],
     }
     origin = {

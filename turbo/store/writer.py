@@ -122,8 +122,9 @@ class Writer:
         for page in changed:
             revisions.check(page, run, state)
         size = self._store_body(state, source, as_object=bool(changed or held))
+        temporary = self._store.temporary(state.name)
         for page in changed:
-            line = revisions.version(self._store, run.track, source, (source["digest"], size), page)
+            line = revisions.version(self._store.objects, temporary, run.track, source, (source["digest"], size), page)
             self._lines.append((run, line, page["text"]))
             self._text += len(page["text"])
         for page in pages:

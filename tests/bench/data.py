@@ -1,0 +1,45 @@
+"""One changed value in a large CSV or JSON file."""
+
+import json
+
+from tests.bench.measuring import at_most, cost, folder
+
+MB = 1_000_000
+
+
+def row(number):
+    return {
+        "id": f"SKU{number:07}",
+        "name": f"Café chair {number}",
+        "price": number % 900,
+        "stock": number % 37,
+        "shelf": "upper",
+    }
+
+
+def csv(count):
+    return "\n".join([",".join(row(0)), *(",".join(map(str, row(number).values())) for number in range(count))])
+
+
+def json_list(count):
+    return json.dumps([row(number) for number in range(count)], ensure_ascii=False)
+
+
+def change(write, name, size):
+    text = write(size * 100_000 // len(write(100_000).encode()))
+    with folder() as project:
+        project.configure({"data": name})
+        for edition in (text, text.replace("chair 5000", "table 5000", 1)):
+            (project.root / name).write_text(edition, "utf-8")
+            spent = cost(project, "turbo", "once")
+        assert "Café chair 5000 → Café table 5000" in spent.output
+        return spent
+
+
+def main() -> bool:
+    held = []
+    for write, name in ((csv, "big.csv"), (json_list, "big.json")):
+        small, large = change(write, name, 2 * MB), change(write, name, 20 * MB)
+        held.append(at_most(f"{name}: 20 MB, {large.seconds:.1f} s, over 2 MB", large.seconds / small.seconds, 12))
+        held.append(at_most(f"{name}: memory over the size of 20 MB", large.kilobytes * 1024 / (20 * MB), 40))
+    return all(held)

@@ -1,0 +1,27 @@
+from tests.support.site import html
+
+
+def test_check_says_what_it_found_and_writes_nothing(project, site):
+    project.configure(
+        {"name": "full", "url": site.serve("/full", html("word " * 30))},
+        {"name": "thin", "url": site.serve("/thin", html("word " * 29))},
+        {"name": "gone", "url": f"{site.url}/gone"},
+    )
+    done = project.turbo("check", status=1)
+    assert done.stdout.splitlines() == [
+        'full: 1 page, 30 words: "Terms"',
+        'thin: 1 page, 29 words: "Terms"',
+        "gone: 0 pages, 0 words, 1 failed",
+    ]
+    thin, gone = done.stderr.splitlines()
+    assert ("thin: warning: only 29 words" in thin, "gone: HTTP 404" in gone) == (True, True)
+    assert [path.name for path in project.root.iterdir()] == ["turbo.yaml"]
+
+
+def test_check_reads_afresh_and_leaves_the_change_for_once(project, site):
+    project.configure({"url": site.serve("/", html("Tea"), ETag='"1"')})
+    project.turbo("once")
+    assert "1 page" in project.turbo("check").stdout
+    site.serve("/", html("Cake"))
+    project.turbo("check", "t")
+    assert "1 block changed" in project.turbo("once").stdout

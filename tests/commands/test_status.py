@@ -1,0 +1,20 @@
+from tests.support.project import records
+from tests.support.site import html
+from turbo import clock
+
+
+def test_each_track_has_its_pages_outcome_and_next_run(project, site):
+    tracks = [
+        {"name": "good", "url": site.serve("/", html("Tea")), "every": "2h"},
+        {"name": "bad", "url": site.serve("/bad", status=500)},
+        {"name": "off", "url": site.url, "paused": True},
+    ]
+    project.configure(*tracks)
+    project.turbo("once", status=1)
+    good, bad, off = records(project.turbo("status", "--json").stdout)
+    assert (good["pages"], good["outcome"], good["last_change"]) == (1, "ok", project.journal()[0]["time"])
+    assert clock.seconds(good["next_run"]) - clock.seconds(good["last_run"]) == 7200
+    assert 900 <= clock.seconds(bad["next_run"]) - clock.seconds(bad["last_run"]) < 1800
+    assert (off["next_run"], off["outcome"]) == (None, None)
+    rows = project.turbo("status").stdout.splitlines()
+    assert ("failed: HTTP 500" in rows[2], "paused" in rows[3]) == (True, True)

@@ -1,0 +1,77 @@
+import pytest
+
+from tests.support.pages import page, table
+from turbo.compare import blocks
+
+HEAD = "<h2>Fees</h2>"
+ROW = "<table><tr><th>Plan<th>Price<tr><td>Pro<td>{}</table>"
+NOTES = {
+    "the same": ("<p>Tea", "<p>Tea", "", ""),
+    "a number with its unit": (
+        "<p>After 30 days we go.",
+        "<p>After 7 days we go.",
+        "1 block changed",
+        '"30 days" → "7 days"',
+    ),
+    "an inserted word": (
+        "<p>You may cancel it.",
+        "<p>You may not cancel it.",
+        "1 block changed",
+        '"may cancel" → "may not cancel"',
+    ),
+    "the last word": (
+        "<p>Open until Monday.",
+        "<p>Open until Friday.",
+        "1 block changed",
+        '"until Monday" → "until Friday"',
+    ),
+    "two edits in a block": (
+        "<p>1 cat sat on the mat with 2 dogs",
+        "<p>3 cat sat on the mat with 4 dogs",
+        "1 block changed",
+        '"1 cat …" → "3 cat …"',
+    ),
+    "an item": ("<ul><li>a<li>c</ul>", "<ul><li>a<li>b<li>c</ul>", "1 block added", 'added "b"'),
+    "two gone": ("<p>a<p>b<p>c", "<p>c", "2 blocks removed", 'removed "a"; removed "b"'),
+    "moved": ("<p>a<p>b<p>c", "<p>b<p>c<p>a", "1 block moved", 'moved "a"'),
+    "the edit is told from the addition beside it": (
+        "<p>Pay in ten days",
+        "<p>Hello there<p>Pay in two days",
+        "1 block changed, 1 block added",
+        '"ten days" → "two days"; added "Hello there"',
+    ),
+    "many": ("<p>z", "<p>z<p>a<p>b<p>c<p>d<p>e", "5 blocks added", 'added "a"; added "b"; added "c" and 2 more'),
+    "a link's target": (
+        "<p>See <a href=/a>this</a>.",
+        "<p>See <a href=/b>this</a>.",
+        "1 block changed",
+        '"this <https://example.com/a>" → "this <https://example.com/b>"',
+    ),
+    "another kind of block": ("<p>a", "<ul><li>a</ul>", "1 block changed", '"a" is now a list item, not a paragraph'),
+    "Japanese": ("<p>返金は十日以内です", "<p>返金は七日以内です", "1 block changed", '"十日" → "七日"'),
+}
+
+
+def describe(old, new):
+    return blocks.describe(page(old)["units"], page(new)["units"])
+
+
+@pytest.mark.parametrize("old, new, note, detail", **table(NOTES))
+def test_the_note_counts_and_the_detail_quotes(old, new, note, detail):
+    assert describe(HEAD + old, HEAD + new) == (note, detail and f"Fees: {detail}")
+
+
+def test_a_row_is_named_by_its_first_cell():
+    assert describe(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro: "49" → "59"'
+
+
+def test_a_renamed_heading_is_one_change():
+    assert describe("<h2>Fees</h2><p>a<p>b", "<h2>Costs</h2><p>a<p>b") == ("1 block changed", '"Fees" → "Costs"')
+
+
+def test_long_addresses_are_quoted_where_they_differ():
+    link = "<a href=/" + "long/" * 40 + "{}>a</a>"
+    detail = describe(link.format("one"), link.format("two")).detail
+    assert "long/one" in detail
+    assert "long/two" in detail
+    assert len(detail) < 120

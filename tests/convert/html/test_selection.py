@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.pages import markdown, page, table
+from turbo.errors import Failure
+
+LONG = " ".join(["words"] * 50)
+DEFAULTS = {
+    "main": ("<p>top</p><main>a b c</main><article>d</article>", "a b c"),
+    "every article, once": ("<p>top</p><article>a<article>b</article></article><article>c</article>", "a\n\nb\n\nc"),
+    "the body": ("<p>a</p><div>b</div>", "a\n\nb"),
+    "not a sliver": (f"<article>teaser</article><div>{LONG}</div>", f"teaser\n\n{LONG}"),
+    "not an empty main": ("<main></main><p>a</p>", "a"),
+    "menus and footers make no sliver": (f"<a href=/>{LONG}</a><main>a b c</main><footer>{LONG}</footer>", "a b c"),
+}
+
+
+@pytest.mark.parametrize("markup, expected", **table(DEFAULTS))
+def test_the_default_content(markup, expected):
+    assert markdown(markup) == expected
+
+
+ROWS = "<table id=t><tr><td>a<td>b<tr><td>c<td>d</table>"
+SELECTED = {
+    "in the page's order": ("<p id=a>a</p><p>x</p><p id=b>b</p>tail", {"select": ("#b", "#a")}, "a\n\nb"),
+    "nested matches once": ("<div>a<div>b</div></div>", {"select": "div"}, "a\n\nb"),
+    "a nav that is named": ("<nav>a</nav><p>x</p>", {"select": "nav"}, "a"),
+    "inside a nav": ("<nav><b>a</b> x</nav>", {"select": "nav b"}, "a"),
+    "named inside what is named": ("<main>a<aside><p hidden>b</p></aside></main>", {"select": "main, p"}, "a\n\nb"),
+    "the whole document": ("<title>t</title><p>a", {"select": "html"}, "a"),
+    "the implied tbody": (ROWS, {"select": "#t > tbody > tr:nth-child(2) > td:first-child"}, "c"),
+    "the tbody left out": (ROWS, {"select": "#t > tr:nth-child(2) > td:first-child"}, "c"),
+    "XPath": ("<p>a</p><p>b</p>", {"select": "//p[2]"}, "b"),
+    "an attribute": ("<p data-price=49>x</p>", {"select": "//p/@data-price"}, "49"),
+    "a meta element": ("<meta name=version content=1.2><p>x", {"select": "meta[name=version]"}, "1.2"),
+    "ignoring keeps the tail": ("<p>a <time>x</time>b", {"ignore": "time"}, "a b"),
+    "ignoring a block still parts": ("<div>a<div class=ad>x</div>b</div>", {"ignore": ".ad"}, "a\n\nb"),
+    "positions as served": ("<p>a<p>b<p>c<p>d", {"ignore": ("p:nth-child(2)", "p:nth-child(3)")}, "a\n\nd"),
+    "ignoring around what is selected": ("<p>a</p><div><p>x</p></div>", {"select": "p", "ignore": "div"}, "a"),
+    "ignoring text by XPath": ("<p>x<b>a</b></p>", {"ignore": "//p/text()"}, "a"),
+    "ignoring a link's target": ("<a href=/x>a</a>", {"ignore": "//a/@href"}, "a"),
+}
+
+
+@pytest.mark.parametrize("markup, rules, expected", **table(SELECTED))
+def test_select_and_ignore(markup, rules, expected):
+    assert markdown(markup, **rules) == expected
+
+
+def test_a_selector_that_matches_nothing_fails_and_points_to_tune():
+    with pytest.raises(Failure, match=r'"#terms" matches nothing.*turbo tune'):
+        page("<p>a", select="#terms")
+
+
+def test_a_selector_that_matches_no_text_fails():
+    with pytest.raises(Failure, match=r"#terms.* no text"):
+        page("<p>a<div id=terms></div>", select="#terms")
+
+
+def test_the_title_can_be_ignored():
+    assert page("<title>3 unread</title><p>a", ignore="title")["title"] == ""

@@ -12,6 +12,7 @@ PAGES = {
     "renamed and edited": (f"<div id='legal'>{FIRST}{SECOND.replace('two', 'six')}</div>{REST}", "#legal"),
     "inside generated classes": (f"<article><div class='css-1x2y3z'>{FIRST}{SECOND}</div></article>{REST}", "article"),
     "split up": (f"<div class='clause'>{FIRST}</div>{REST}<div class='clause'>{SECOND}</div>", "div.clause"),
+    "in a sidebar": (f"{REST}<aside id='legal'>{FIRST}{SECOND}</aside>", "#legal"),
     "gone": (REST, None),
 }
 

@@ -17,6 +17,7 @@ from turbo.pages import Unit
 
 LEAST_LIKENESS = 0.5
 _STEP_END = re.compile(r"(?<=.)[.\[]|$")
+_EVERYWHERE = "body, aside, nav, form, [role]"  # what select names is kept, though it is no content by default
 _TRIED = 4  # elements of each sort
 _CLOSE = 0.02  # of likeness, which a better name is worth
 
@@ -25,7 +26,7 @@ def new_select(body: Body, kind: str, old: Sequence[Unit]) -> Proposal | None:
     """Each candidate is proved by converting with it."""
     is_page = formats.format_of(body, kind) == "html"
     wanted = _bag(old, is_page)
-    bare = body._replace(rules=body.rules._replace(select=("body",) if is_page else ()))
+    bare = body._replace(rules=body.rules._replace(select=(_EVERYWHERE,) if is_page else ()))
     scores, ranks = {}, _selectors(bare, wanted) if is_page else dict.fromkeys(_paths(bare, kind, wanted), 0)
     for selector in ranks:
         try:

@@ -5,6 +5,7 @@ from lxml import etree
 
 from tests.support.server import parsed, serve
 from tests.support.site import html
+from turbo.store.users import Users
 
 
 @pytest.fixture
@@ -97,3 +98,18 @@ def test_purged_text_leaves_the_feeds(project, site, tracks):
     project.turbo("forget", "--purge", "a")
     project.turbo("feeds")
     assert "fortnight.&lt;/ins" not in (project.root / "site/all.xml").read_text()
+
+
+def test_a_users_feed_follows_their_list(project, site, tracks):
+    project.configure(*tracks, feeds={"folder": "site"}, serve={"allow_private": True})
+    users = Users(project.state)
+    (_, ann), (_, bob) = users.create(2), users.create(2)
+    users.add(ann, site.url + "/a", 1)
+    project.turbo("once")
+    site.serve("/a", html("Notice is 1 day."))
+    project.turbo("once")
+    assert [len(ids(project, f"user/{user}.xml")) for user in (ann, bob)] == [1, 0]
+    users.add(bob, site.url + "/a", 1)
+    users.add(users.create(3)[1], site.url + "/new", 1)
+    assert project.turbo("feeds").stdout.endswith(": 7 files changed\n")
+    assert ids(project, f"user/{bob}.xml") == ids(project, f"user/{ann}.xml")

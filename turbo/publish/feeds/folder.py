@@ -21,6 +21,7 @@ from turbo.store.revisions import is_news
 LONGEST_NAME = 700  # bytes of a feed's path; some systems stop at 1024 for the whole
 OPML = "feeds.opml"
 
+_MARK = {"revision": int, "named": list}
 _EXTENSIONS = tuple(form.extension for form in FORMATS.values())
 
 
@@ -28,19 +29,21 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -
     """`last` is the mark that the last call returned. Returns the next, and how many files were written or removed."""
     feeds, server = Feeds(catalog), publishing.serving(catalog.configuration.top)["base_url"]
     revision = catalog.store.journal.last_revision()
-    users = [selecting("user", user) for user in catalog.users.public_ids()]
-    named = {selection for _, selection in catalog.offered()} | set(users)
-    about = [VERSION, folder, feeds.installation, catalog.added, users, len(purging.purged(catalog.store))]
-    basis = digests.short(catalog.configuration.text, repr(about))
-    present = set(_ours(folder))
-    count = 0
-    if last.get("basis") == basis and last.get("files") == len(present) and last.get("revision", 0) <= revision:
+    users = {selecting("user", user) for user in catalog.users.public_ids()}
+    named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users)}
+    basis = digests.short(repr([VERSION, folder, base_url, server, feeds.installation, *_visibility(catalog)]))
+    mark = {"basis": basis, "revision": revision, "named": sorted(named), "added": digests.short(repr(catalog.added))}
+    present, count = set(_ours(folder)), 0
+    intact = last.get("basis") == basis and last.get("files") == len(present)
+    if intact and last["revision"] <= revision and named.keys() >= set(last["named"]):
         news = [line for line in catalog.store.journal.since(last["revision"]) if is_news(line)]
         due = _touched(catalog, filter(catalog.shows, news))
+        due |= {named[name] for name in named.keys() - set(last["named"])}
+        due |= users if mark["added"] != last.get("added") else set()
         if any("browse" in repository for repository in catalog.repositories.values()):  # a commit may come late
             due |= {Selection(), *(selecting("repository", name) for name in catalog.repositories)}
     else:
-        due = named | _touched(catalog, catalog.find(Query(news_only=True)))
+        due = set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
         wanted = {folder / file_of(selection, form) for selection in due for form in FORMATS}
         count += sum(_remove(path, folder) for path in present - wanted)
 
@@ -49,12 +52,12 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -
 
     listing = formats.opml((group, one.title, address(one, "atom")) for group, one in catalog.offered())
     count += _put(folder, OPML, listing)
-    for selection in due:
+    for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
         feed = feeds.feed(selection, "", server)
         for name, form in FORMATS.items():
             data = form.write(feed._replace(address=base_url and address(selection, name)))
             count += _put(folder, file_of(selection, name), data)
-    return {"basis": basis, "revision": revision, "files": sum(1 for _ in _ours(folder))}, count
+    return mark | {"files": sum(1 for _ in _ours(folder))}, count
 
 
 def file_of(selection: Selection, form: str) -> str:
@@ -67,9 +70,16 @@ def file_of(selection: Selection, form: str) -> str:
 def read_mark(path: Path) -> dict[str, Any]:
     with suppress(FileNotFoundError, ValueError):
         mark = json.loads(path.read_bytes())
-        if isinstance(mark, dict) and isinstance(mark.get("revision", 0), int):
+        if isinstance(mark, dict) and ("basis" not in mark or all(type(mark.get(k)) is t for k, t in _MARK.items())):
             return mark
     return {}
+
+
+def _visibility(catalog: Catalog) -> list[object]:
+    """What decides how old revisions are shown. A new track or user changes none of it."""
+    configured = {track.name for track in catalog.configuration.tracks}
+    private, former = configured - catalog.tracks.keys(), set(catalog.history.tracks()) - configured
+    return [sorted(private), sorted(former), catalog.repositories, len(purging.purged(catalog.store))]
 
 
 def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:

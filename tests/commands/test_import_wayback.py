@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 
+import brotli
 import pytest
 
 from tests.support.project import PATIENCE, records, wait_for
@@ -55,6 +56,12 @@ def times(project):
 
 def taken(project):
     return records((project.root / "taken").read_text())
+
+
+def test_a_copy_that_comes_as_brotli_is_imported(project, archive):
+    archive.capture(YEARS[0], brotli.compress(terms(30).encode()), Content_Encoding="br")
+    run(project)
+    assert "Give notice 30 days ahead." in project.turbo("show", "t", "-r", "1").stdout
 
 
 def test_copies_enter_the_history_once_and_touch_nothing_else(project, archive, three):

@@ -30,7 +30,7 @@ BROKEN = {
     "no last chunk": (wire(CHUNKED + b"3\r\nTea\r\n"), "cut short"),
     "chunk of negative size": (wire(CHUNKED + b"-1\r\n", b"x" * 999, 0.01), "cut short"),
     "half a gzip stream": (wire(OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"Tea")[:14]), "cut short"),
-    "a coding that was not asked for": (wire(OK + b"Content-Encoding: br\r\n\r\nTea"), "cannot unpack"),
+    "a coding that was not asked for": (wire(OK + b"Content-Encoding: compress\r\n\r\nTea"), "cannot unpack"),
     "endless body": (wire(OK + b"\r\n", b"x" * 99999), "over the limit of 20 MB"),
     "304 out of the blue": (wire(b"HTTP/1.1 304 Not Modified\r\n\r\n"), "HTTP 304"),
     "a part": (wire(b"HTTP/1.1 206 Partial Content\r\n\r\nTea"), "HTTP 206"),
@@ -91,6 +91,11 @@ def test_the_timeout_holds_on_a_kept_tls_connection(tls_site, other_site, monkey
 def test_a_broken_answer_is_never_a_body(site, answer, cause):
     site.answers["/"] = answer
     assert cause in fetch(site.url, robots=False, timeout=20)["error"]
+
+
+def test_an_answer_may_have_hundreds_of_headers(site):
+    site.answers["/"] = wire(OK + b"Set-Cookie: a=b\r\n" * 300 + b"\r\nTea")
+    assert fetch(site.url)["body"] == "Tea"
 
 
 def test_early_hints_are_not_the_answer(site):

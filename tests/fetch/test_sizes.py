@@ -1,6 +1,7 @@
 import gzip
 import zlib
 
+import brotli
 import pytest
 
 from turbo.errors import Failure
@@ -14,13 +15,17 @@ PACKED = {
     "padding": ("gzip", gzip.compress(TEXT) + b"\0\n"),
     "zlib": ("deflate", zlib.compress(TEXT)),
     "bare deflate": ("deflate", zlib.compress(TEXT, wbits=-15)),
+    "brotli": ("br", brotli.compress(TEXT)),
     "two codings": ("deflate, gzip", gzip.compress(zlib.compress(TEXT))),
 }
 REFUSED = {
     "half": ("gzip", gzip.compress(TEXT)[:25], "cut short"),
     "no checksum": ("gzip", gzip.compress(TEXT)[:-4], "cut short"),
     "not packed at all": ("gzip", TEXT, "damaged"),
-    "brotli": ("br", TEXT, '"br", which turbo cannot unpack'),
+    "half of brotli": ("br", brotli.compress(TEXT)[:-2], "cut short"),
+    "no brotli at all": ("br", TEXT, "damaged|cut short"),
+    "brotli bomb": ("br", brotli.compress(bytes(50 << 20), quality=1), "over the limit of 2 MB"),
+    "unknown": ("compress", TEXT, '"compress", which turbo cannot unpack'),
     "endless members": ("gzip", gzip.compress(b"") * 1001, "over 1000 parts"),
 }
 
@@ -40,3 +45,8 @@ def test_what_cannot_be_unpacked_is_an_error(coding, data, cause):
 
 def test_a_charset_sent_as_a_coding_is_none():
     assert sizes.decoded(TEXT, "UTF-8", sizes.PAGE) == TEXT
+
+
+def test_brotli_is_read_over_many_pieces():
+    text = b"".join(b"%d " % number for number in range(900_000))
+    assert sizes.decoded(brotli.compress(text, quality=1), "br", sizes.FILE) == text

@@ -20,6 +20,9 @@ from turbo.fetch.addresses import public_addresses
 _BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _loading = threading.Lock()
 
+MAX_HEADERS = 300  # http.client stops at 100, which sites with many cookies and preloads pass
+http.client._MAXHEADERS = MAX_HEADERS + 1  # type: ignore[attr-defined]  # it counts the blank line
+
 
 class _Response(http.client.HTTPResponse):
     def _read_status(self) -> tuple[str, int, str]:

@@ -8,6 +8,7 @@ MB = 1 << 20
 PAGE = 2 * MB
 FILE = 20 * MB
 SITEMAP = 50 * MB
+MAX_MEMBERS = 1000  # of a gzip stream
 
 GZIP_MARK = b"\x1f\x8b"
 _NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # servers do send the last ones; browsers shrug
@@ -35,6 +36,8 @@ def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
         elif coding == "deflate":
             has_header = len(data) > 1 and data[0] & 0x0F == 8 and (data[0] << 8 | data[1]) % 31 == 0
             data = _inflated(data, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS, limit, limit)[0]
+        elif coding == "br":  # never asked for, but the archive replays what a browser was sent
+            data = _unbrotlied(data, limit)
         elif coding not in _NO_CODING:
             raise Failure(f'the body is packed as "{coding}", which turbo cannot unpack')
     return data
@@ -42,13 +45,13 @@ def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
 
 def gunzipped(data: bytes, limit: int) -> bytes:
     members, room = [], limit
-    for _ in range(1000):
+    for _ in range(MAX_MEMBERS):
         member, data = _inflated(data, 16 + zlib.MAX_WBITS, room, limit)
         members.append(member)
         room -= len(member)
         if not data.startswith(GZIP_MARK):
             return b"".join(members)
-    raise Failure("the body is packed in over 1000 parts")
+    raise Failure(f"the body is packed in over {MAX_MEMBERS} parts")
 
 
 def _inflated(data: bytes, window: int, room: int, limit: int) -> tuple[bytes, bytes]:
@@ -62,3 +65,21 @@ def _inflated(data: bytes, window: int, room: int, limit: int) -> tuple[bytes, b
     if not inflater.eof:
         raise Failure("the packed body is cut short", transient=True)
     return body, inflater.unused_data
+
+
+def _unbrotlied(data: bytes, limit: int) -> bytes:
+    import brotli
+
+    unpacker, body = brotli.Decompressor(), bytearray()
+    try:
+        # In pieces, since the library may overshoot its limit by as much again.
+        while not unpacker.is_finished() and (piece := unpacker.process(data, output_buffer_limit=MB)):
+            body += piece
+            data = b""
+            if len(body) > limit:
+                raise too_large(limit)
+    except brotli.error:
+        raise Failure("the packed body is damaged", transient=True) from None
+    if not unpacker.is_finished():
+        raise Failure("the packed body is cut short", transient=True)
+    return bytes(body)

@@ -6,7 +6,7 @@ import zlib
 
 from turbo.errors import Failure
 
-MAX_UNPACKED = 200_000_000
+MAX_UNPACKED = 200 << 20
 MAX_PARTS = 10_000
 _PIECE = 1 << 20
 _ENCRYPTED = 0x1
@@ -22,7 +22,7 @@ def check_zip(data: bytes) -> None:
             if len(parts) > MAX_PARTS:
                 raise Failure(f"the file holds more than {MAX_PARTS:,} parts")
             if sum(part.file_size for part in parts) > MAX_UNPACKED:
-                raise Failure(f"the file unpacks to more than {MAX_UNPACKED // 1_000_000} MB")
+                raise Failure(f"the file unpacks to more than {MAX_UNPACKED >> 20} MB")
             for part in parts:
                 _check_part(archive, part)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError) as error:

@@ -1,0 +1,97 @@
+"""turbo-limits(7) says what the code does."""
+
+import http.client
+import re
+from pkgutil import resolve_name
+
+import pypdf
+import pytest
+
+from tests.support.project import ROOT
+from turbo import xmltree
+from turbo.config import publishing
+from turbo.errors import Failure
+from turbo.fetch import archive, connections
+from turbo.tracks import DEFAULTS
+
+UNITS = {"KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30, "h": 3600, "d": 86400}
+CONSTANTS = {
+    "Web page or plain text": "fetch.sizes:PAGE",
+    "Feed, data, document, manifest": "fetch.sizes:FILE",
+    "Sitemap file": "fetch.sizes:SITEMAP",
+    "Tags and lines in it": "fetch.sitemap:MAX_PARTS",
+    "Files in a sitemap index": "fetch.sitemap:MAX_FILES",
+    "Redirects": "fetch.web:MAX_REDIRECTS",
+    "Parts of a gzip body": "fetch.sizes:MAX_MEMBERS",
+    "robots.txt": "fetch.robots:MAX_SIZE",
+    "Crawl-delay": "fetch.robots:LONGEST_DELAY",
+    "Retry-After": "fetch.hosts:LONGEST_REST",
+    "Hosts at once": "fetch.lanes:MAX_HOSTS",
+    "Time for a source": "workers:SECONDS",
+    "Memory for a source": "workers:MEMORY",
+    "Depth of HTML": "convert.html.parsing:MAX_DEPTH",
+    "Depth of data": "convert.data.tree:MAX_DEPTH",
+    "Indented lists and quotes": "convert.blocks:MAX_INDENT",
+    "Span of a table cell": "convert.tables:MAX_SPAN",
+    "Values from YAML aliases": "convert.data.yaml:MAX_ALIASED",
+    "Growth of data as a page": "convert.data.page:MAX_GROWTH",
+    "DOCX, ODT, XLSX unpacked": "convert.archive:MAX_UNPACKED",
+    "Parts in one of these": "convert.archive:MAX_PARTS",
+    "Cells of a workbook": "convert.data.xlsx:MAX_CELLS",
+    "Repeated elements in ODT": "convert.documents.odt:MAX_REPEATED",
+    "Depth of a Go constraint": "fetch.gobuild:_DEEPEST",
+    "Characters of a Go value": "convert.go.literals:_LONGEST",
+    "Track name": "tracks:MAX_NAME",
+    "Duration": "config.values:_LONGEST",
+    "Steps in a field path": "fieldpaths:MAX_STEPS",
+    "Name of a page or folder": "compare.names:MAX_SEGMENT",
+    "Depth of a page's path": "compare.names:MAX_DEPTH",
+    "Name in a repository": "layout:MAX_SEGMENT",
+    "Folders above it, in all": "layout:MAX_FOLDERS",
+    "Imported watches, unpacked": "config.importing.changedetection:MAX_UNPACKED",
+    "Characters of a note": "compare.summary:NOTE_LENGTH",
+    "Characters of a message": "publish.notify.sending:MAX_BODY",
+    "Sending a message": "publish.notify.sending:TIMEOUT",
+    "Backlog of a new address": "publish.notify.places:REACH",
+    "Run of svn or git": "publish.repositories.access:TIMEOUT",
+    "Run of patchwork": "commands.handing:TIMEOUT",
+    "Entries in a feed": "publish.feeds.entries:ENTRIES",
+    "Version in a feed, packed": "publish.feeds.entries:LARGEST_COMPARED",
+    "Body of a request": "publish.web:MAX_REQUEST",
+    "Characters of an added URL": "publish.web.normal:MAX_URL",
+    "Filters in an address": "publish.web.site:MOST_FILTERS",
+    "Previews at once": "commands.previewing:AT_ONCE",
+    "Time for a preview": "commands.previewing:PATIENCE",
+}
+
+
+def documented():
+    page = re.sub(r"T\{\n|\nT\}", "", (ROOT / "man/man7/turbo-limits.7").read_text("utf-8"))
+    rows = re.findall(r"(?m)^(.+)\t([\d,]+) ?(\w*)\t.*\t.+$", page)
+    return {what: int(number.replace(",", "")) * UNITS.get(unit, 1) for what, number, unit in rows}
+
+
+def deepest_xml():
+    for depth in range(1, 5000):
+        try:
+            xmltree.parse(b"<a>" * (depth + 1) + b"</a>" * (depth + 1))
+        except Failure:
+            return depth
+    return pytest.fail("XML has no limit")
+
+
+def test_the_table_holds_the_figures_of_the_code():
+    serve = publishing.serving({})
+    assert documented() == {what: resolve_name(f"turbo.{name}") for what, name in CONSTANTS.items()} | {
+        "Pages of a sitemap": DEFAULTS["max_pages"],
+        "Whole answer, or via": DEFAULTS["timeout"],
+        "Headers in an answer": connections.MAX_HEADERS,
+        "One header": http.client._MAXLINE,
+        "Captures of an address": archive._ROWS * archive._MAX_PARTS,
+        "Depth of XML": deepest_xml(),
+        "Stream in a PDF, unpacked": pypdf.get_configuration().zlib_maximum_output_length >> 20 << 20,
+        "URLs of a user": serve["max_urls"],
+        "Users": serve["max_users"],
+        "URLs added in a minute": serve["adds_per_minute"],
+        "New users in a minute": serve["users_per_minute"],
+    }

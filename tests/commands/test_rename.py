@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
+from tests.support.faults import SOAK, feed
 from tests.support.project import Project, records
+from tests.support.site import html
 from tests.support.terms import edited, sitemap, terms
 
 # Dies before the Nth file is replaced or written to; a write to the journal gets as far as the given line.
@@ -30,11 +32,6 @@ main()
 
 def news(project):
     return [line["path"] for line in project.journal() if line["cause"] == "source" and not line["baseline"]]
-
-
-def feed(site, *names):
-    items = "".join(f"<item><link>{site.url}/{name}</link><description>{name}</description></item>" for name in names)
-    return site.serve("/feed", f"<rss version='2.0'><channel>{items}</channel></rss>", content_type="application/xml")
 
 
 def test_the_history_follows_the_new_name(project, site):
@@ -109,19 +106,32 @@ def test_refusals_change_nothing(project, site):
     assert (list(project.files()), len(project.journal())) == (["t.md"], 1)
 
 
-@pytest.mark.parametrize("kind, serve, run_between", [("sitemap", sitemap, True), ("feed", feed, False)])
-def test_killed_at_any_step_it_finishes_and_nothing_is_news(project, site, tmp_path, kind, serve, run_between):
-    project.configure({kind: serve(site, "a", "b")})
+@pytest.mark.parametrize("kind, retried_first", [("sitemap", False), ("feed", False), ("feed", True)])
+def test_killed_at_any_step_it_finishes_and_only_an_edit_is_news(project, site, tmp_path, kind, retried_first):
+    project.configure({kind: sitemap(site, "a", "b") if kind == "sitemap" else feed(site, a="About a.", b="About b.")})
     project.turbo("once")
-    texts = [project.page(f"t/{name}.md")["text"] for name in "ab"]
-    for step in itertools.count():
+    site.serve("/b", html("Edited."))
+    feed(site, a="About a.", b="Edited.")
+    for step in itertools.count(0, 1 if SOAK > 1 or kind == "sitemap" else 3):
         copy = Project(shutil.copytree(project.root, tmp_path / str(step)))
         if copy.run(sys.executable, "-c", DYING, "t", "new", str(step), status=None).returncode == 0:
             break
-        if run_between:
-            copy.turbo("once")
-        copy.turbo("rename", "t", "new")
-        assert [copy.page(path)["text"] for path in copy.files()] == texts
-        assert (list(copy.files()), news(copy)) == (["new/a.md", "new/b.md"], [])
+        for command in (["once"], ["rename", "t", "new"])[:: -1 if retried_first else 1]:
+            copy.turbo(*command)
+        assert {path: copy.page(path)["text"] for path in copy.files()} == {
+            "new/a.md": "About a.\n",
+            "new/b.md": "Edited.\n",
+        }
+        assert news(copy) in (["t/b.md"], ["new/b.md"])
         copy.turbo("verify")
     assert step >= 10
+
+
+def test_a_rename_that_was_given_up_takes_nothing_from_the_old_track(project, site):
+    edited(project, site, terms(30))
+    project.run(sys.executable, "-c", DYING, "t", "new", "1", status=-9)
+    assert (project.state / "tracks/new.jsonl").exists()
+    project.turbo("once")
+    project.configure({"url": f"{site.url}/terms"}, {"name": "new", "url": f"{site.url}/terms"})
+    project.turbo("once")
+    assert (list(project.files()), news(project), len(project.journal())) == (["new.md", "t.md"], [], 2)

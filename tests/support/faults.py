@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 from collections import Counter
+from html import escape
 from pathlib import Path
 
 from tests.demo.run import write_handbook
@@ -69,6 +70,19 @@ def news(project):
     lines = project.journal()
     assert [line["revision"] for line in lines] == list(range(1, len(lines) + 1))
     return Counter((line["path"], line["change"]) for line in lines if not line["baseline"])
+
+
+def told(project):
+    """The news, in its order."""
+    lines = [line for line in project.journal() if line["cause"] == "source" and not line["baseline"]]
+    return [(line["path"], line["change"]) for line in lines]
+
+
+def feed(site, path="/feed", **items):
+    """Serves an item of each name, with its HTML. Returns the URL."""
+    form = "<item><link>https://example.com/{}</link><description>{}</description></item>"
+    listed = "".join(form.format(name, escape(text)) for name, text in items.items())
+    return site.serve(path, f'<rss version="2.0"><channel>{listed}</channel></rss>', content_type="application/xml")
 
 
 def assert_sound(project):

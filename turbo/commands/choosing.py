@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from pathlib import Path
 
 from turbo import clock, config, schedule, tracks, urls
 from turbo.config import Config, publishing
@@ -35,21 +35,37 @@ def with_added(configuration: Config) -> Config:
 
 def stamp(configuration: Config) -> object:
     """Changes when `load` might give something else."""
-    stamps = []
-    for path in (configuration.path, Users(configuration.places.state).path):
-        with suppress(OSError):
-            status = path.stat()
-            stamps.append((status.st_mtime_ns, status.st_size, status.st_ino))
-    return stamps
+    return [stamp_of(path) for path in (configuration.path, Users(configuration.places.state).path)]
+
+
+def stamp_of(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def still_named(configuration: Config, names: Sequence[str]) -> list[Track]:
+    """For names that were chosen a while ago: the last user of an added URL may have dropped it since."""
+    present = {track.name for track in configuration.tracks}
+    kept = [name for name in names if name in present or not name.startswith(tracks.ADDED)]
+    return configuration.named(kept) if kept or not names else []
 
 
 def runnable(
-    configuration: Config, store: Store, names: Sequence[str], *, due: bool = False, fresh: bool = False
+    configuration: Config,
+    store: Store,
+    names: Sequence[str],
+    *,
+    due: bool = False,
+    fresh: bool = False,
+    unattended: bool = False,
 ) -> list[Track]:
     """Less the paused and the locked. Looking at a track with `fresh` disturbs nothing, so there a name suffices."""
     chosen = []
     now = time.time()
-    for track in configuration.named(names):
+    for track in still_named(configuration, names) if due or unattended else configuration.named(names):
         if track.settings.get("paused") and not (fresh and names):
             if names and not due:
                 complain(track.name, "the track is paused; leaving it out")
@@ -62,12 +78,13 @@ def runnable(
     return chosen
 
 
-def has_new_rules(track: Track, store: Store) -> bool:
-    """Whether stored bodies should be converted again before anything is fetched."""
-    if rules := store.summary(track.name).get("rules"):
-        return bool(rules != track.rules_digest)
-    sources = store.load(track.name).sources.values()  # no run has ended yet, but one may have stored pages
-    return any(entry.get("rules", track.rules_digest) != track.rules_digest for entry in sources)
+def needs_replay(track: Track, store: Store) -> bool:
+    """Whether stored bodies should be converted again, or a rename be finished, before anything is fetched."""
+    summary = store.summary(track.name)
+    if "rules" in summary and summary.get("settings") == track.digest and store.journal.is_settled():
+        return bool(summary["rules"] != track.rules_digest)
+    state, rules = store.load(track.name), track.rules_digest
+    return "renaming" in state.summary or any(entry.get("rules", rules) != rules for entry in state.sources.values())
 
 
 def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False) -> Iterator[Record]:
@@ -86,7 +103,7 @@ def track_record(track: Track, started: str) -> Record:
 
 
 def is_address(word: str) -> bool:
-    return urls.is_web(word) or os.path.exists(word) or "/" in word
+    return urls.is_web(word) or os.path.exists(word) or ("/" in word and not word.startswith(tracks.ADDED))
 
 
 def passing_tracks(addresses: Iterable[str], settings: Settings, taken: Iterable[str] = ()) -> Iterator[Track]:

@@ -1,10 +1,14 @@
 """Run turbo-commit, turbo-feeds and turbo-notify, where they are configured."""
 
-from turbo import files
+import os
+
+from turbo import digests, files
 from turbo.commands import choosing
 from turbo.commands.arguments import Parser, sibling
 from turbo.config import Config
+from turbo.errors import Fatal
 from turbo.store import Store
+from turbo.store.users import Users
 
 _COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "turbo-notify"}
 
@@ -15,13 +19,13 @@ def main() -> int:
     parser = Parser(__doc__)
     parser.flag("--news", "tell a failure only when it starts, changes or ends")
     options = parser.parse()
-    configuration = choosing.load(options.config)
+    configuration = _newest(options.config)
     store = Store(configuration.places)
     flags = ["--config", str(configuration.path), "--quiet", *["--news"] * options.news]
     commands = {key: [sibling(name), *flags] for key, name in _COMMANDS.items() if configuration.top.get(key)}
     if not commands:
         return 0
-    position = _position(store)
+    position = _position(configuration, store)
     # Messages must not wait for a slow repository. Feeds do, since they link to its commits.
     notifying = subprocess.Popen(commands.pop("notify")) if "notify" in commands else None
     statuses = [subprocess.call(command) for command in commands.values()] + [notifying.wait() if notifying else 0]
@@ -37,9 +41,27 @@ def is_wanted(configuration: Config, store: Store, *, after_run: bool) -> bool:
     if not any(configuration.top.get(key) for key in _COMMANDS):
         return False
     mark = store.folder / "published"
-    return after_run or not mark.exists() or mark.read_bytes() != _position(store)
+    return after_run or not mark.exists() or mark.read_bytes() != _position(configuration, store)
 
 
-def _position(store: Store) -> bytes:
+def terms(configuration: Config) -> str:
+    """Changes with whatever decides, beside the history, what is published: privacy, users' lists and purges."""
+    state = configuration.places.state
+    stamps = [choosing.stamp_of(path) for path in (Users(state).path, state / "purged.jsonl")]
+    return digests.short(configuration.text, repr(stamps))
+
+
+def _position(configuration: Config, store: Store) -> bytes:
     events = store.folder / "events.jsonl"
-    return b"%d %d\n" % (store.journal.size(), events.stat().st_size if events.exists() else 0)
+    sizes = store.journal.size(), events.stat().st_size if events.exists() else 0
+    return b"%d %d %s\n" % (*sizes, terms(configuration).encode())
+
+
+def _newest(flag: str | None) -> Config:
+    """`turbo run` gave this run a copy of the file when it began, and a track may have been made private since."""
+    if copy := os.environ.pop("TURBO_CONFIG_COPY", None):
+        try:
+            return choosing.load(flag)
+        except Fatal:
+            os.environ["TURBO_CONFIG_COPY"] = copy
+    return choosing.load(flag)

@@ -14,11 +14,13 @@ from turbo.tracks import Track
 def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iterator[Record]:
     configuration = choosing.load(config_flag)
     store = Store(configuration.places)
-    for track in choosing.runnable(configuration, store, names, due=False):
-        if not held and not choosing.has_new_rules(track, store):
+    for track in choosing.runnable(configuration, store, names, unattended=not held):
+        if not held and not choosing.needs_replay(track, store):
             continue
         state = store.load(track.name)
         wanted = [key for key, entry in state.sources.items() if _is_wanted(track, key, entry, held)]
+        if track.kind in tracks.LISTED and not state.is_kind_of(track):
+            wanted = []  # these are no pages of a listing
         if held and not wanted:
             continue
         stored = {"stored": "held" if held else "last"}
@@ -32,12 +34,12 @@ def _is_wanted(track: Track, key: str, entry: Entry, held: bool) -> bool:
         return False
     if held:
         return "held" in entry
-    # Some items of a feed that is partly held are newer than its last good body.
-    partly_newer = track.kind == "feed" and "held" in entry
-    return "digest" in entry and entry.get("rules") != track.rules_digest and not partly_newer
+    return "digest" in entry and entry.get("rules") != track.rules_digest
 
 
 def _source(store: Store, track: Track, key: str, entry: Entry, held: bool) -> Record:
+    # Some items of a feed that is partly held are newer than its last good body.
+    held = held or (track.kind == "feed" and "held" in entry)
     source, about = records.source(track, key), entry["held"] if held else entry
     try:
         data = store.objects.get(about["digest"]) if held else store.last_body(track.name, key, entry)

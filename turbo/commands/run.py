@@ -5,11 +5,12 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from turbo import config, digests, schedule, stage
-from turbo.commands import choosing
+from turbo.commands import choosing, publish
 from turbo.commands.arguments import Parser, sibling
 from turbo.config import Config
 from turbo.errors import Fatal
@@ -56,9 +57,11 @@ class _Runner:
         self._started: dict[str, _Started] = {}
         self._looks: dict[str, float] = {}  # when each track's state is next worth reading
         self._soonest = self._last_step = 0.0
-        self._broken = ""
+        self._broken = self._terms = ""
         self._stamp: object = None
-        self._take(self._load())
+        loaded = self._load()
+        loaded.named(names)  # only later may one of them have been dropped
+        self._take(loaded)
 
     def step(self, now: float) -> None:
         self._children = [child for child in self._children if child.poll() is None]
@@ -75,6 +78,10 @@ class _Runner:
             if due := [track for track in waking if self._looks[track.name] <= now]:
                 self._start(due, now)
             self._soonest = min((self._looks[track.name] for track in self._tracks), default=float("inf"))
+        if (terms := publish.terms(self._config)) != self._terms:  # this must not wait until a track is due
+            self._terms = terms
+            if publish.is_wanted(self._config, self._store, after_run=False):
+                self._spawn("publish", "--news")
 
     def stop(self) -> None:
         for child in self._children:
@@ -94,24 +101,26 @@ class _Runner:
         return now
 
     def _start(self, due: list[Track], now: float) -> None:
-        command = [sibling("patchwork-turbo"), "once", "--due", "--config", str(self._config.path), *self._flags]
-        environment = os.environ | {"TURBO_CONFIG_COPY": str(self._copy)}
-        names = [track.name for track in due]
-        child = subprocess.Popen([*command, *names], stdin=subprocess.DEVNULL, env=environment)
-        self._children.append(child)
+        child = self._spawn("once", "--due", *self._flags, *(track.name for track in due))
         for track in due:
             self._started[track.name] = _Started(child, now, track.digest)
             self._looks[track.name] = now + _RECHECK
 
+    def _spawn(self, *words: str) -> subprocess.Popen[bytes]:
+        command = [sibling("patchwork-turbo"), *words, "--config", str(self._config.path)]
+        environment = os.environ | {"TURBO_CONFIG_COPY": str(self._copy)}
+        self._children.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment))
+        return self._children[-1]
+
     def _load(self) -> Config:
         loaded = choosing.load(self._flag)
         config.check_selectors(loaded)
-        loaded.named(self._names)
         return loaded
 
     def _take(self, loaded: Config) -> None:
+        named = choosing.still_named(loaded, self._names)
         self._store, self._config = Store(loaded.places), loaded
-        self._tracks = [track for track in loaded.named(self._names) if not track.settings.get("paused")]
+        self._tracks = [track for track in named if not track.settings.get("paused")]
         self._looks, self._soonest = {}, 0
         # A file for each version, since runs that are under way still read theirs.
         self._copy = self._copies / f"{digests.short(loaded.text)}.yaml"
@@ -125,6 +134,8 @@ class _Runner:
             if str(error) != self._broken:
                 stage.complain(f"{error}; the last good configuration stays in force")
             self._broken = str(error)
+            with suppress(OSError, Fatal):  # URLs are still added and dropped
+                self._take(choosing.with_added(self._config))
         else:
             if self._broken:
                 stage.complain(f"{self._config.path} is sound again, and in force")

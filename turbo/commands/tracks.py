@@ -40,7 +40,7 @@ def _plan(configuration: Config, store: Store, chosen: list[Track]) -> str:
     """Words that end in NUL, for bash to read: the state folder, out/, the jobs, and the steps to take."""
     running = bool(chosen) or not store.journal.is_settled()
     steps = {
-        "replay": any(choosing.has_new_rules(track, store) for track in chosen),
+        "replay": any(choosing.needs_replay(track, store) for track in chosen),
         "fetch": running,
         "publish": publish.is_wanted(configuration, store, after_run=running),
     }

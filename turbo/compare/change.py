@@ -38,12 +38,14 @@ def judge(page: Record, source: Record, last: Version | None, entry: Mapping[str
         return {"change": "unchanged"}
     old = page["text"] if same_text else last.text()
     lines = edits.line_counts(old, page["text"])
+    before = entry.get("held", {}).get("pages", {}).get(page["key"], {})
+    if before and source.get("stored") == "last" and source["kind"] == "feed":  # the body is the one that is held
+        return {"change": "held", "held": before}
     if cause == "rules":
         return _revision("changed", cause, notes.dated("Converted again", "", *when, last.line["note"]), "", lines)
-    if not source.get("stored"):
-        before = entry.get("held", {}).get("pages", {}).get(page["key"], {})
-        if held := holding.hold(old, page["text"], page.get("title", ""), bool(settings.get("confirm")), before):
-            return {"change": "held", "held": held}
+    confirm = bool(settings.get("confirm"))
+    if not source.get("stored") and (held := holding.hold(old, page["text"], page.get("title", ""), confirm, before)):
+        return {"change": "held", "held": held}
     del old  # a data file's page may be huge, and its units are still to be loaded
     summaries = others if same_text else [_text_change(page, last), *others]
     note = notes.dated("Changed", "; ".join(one.note for one in summaries), *when, last.line["note"])

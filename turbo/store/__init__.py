@@ -102,6 +102,9 @@ class Store:
         for line in self.journal.lines():
             if is_pending(line, state):
                 state.replay(line)
+        for entry in state.sources.values():  # the runs behind these lines ended long ago
+            entry.pop("baseline", None)
+            entry.pop("cause", None)
         state.summary["listed"] = bool(state.pages)
         state.damaged = bool(state.pages) or self.state_path(name).exists()
         return state

@@ -34,7 +34,9 @@ def forget(store: Store, out: Out, name: str, timezone: str) -> int:
     """Returns how many pages went."""
     with holding(store, name), recovery.committing(store, out):
         state = store.saved(name)
-        lines = [removal(store, state, key, "the track was forgotten", timezone) for key in state.pages]
+        lines = [
+            removal(store, state, key, "the track was forgotten", timezone) | {"forgotten": True} for key in state.pages
+        ]
         for line in store.journal.append(lines) if lines else ():
             follow(out, state, line)
         drop(store, out, state)

@@ -1,4 +1,4 @@
-"""Moving a track's pages and state to another name. Each step may be the last, and a second try does the rest."""
+"""Moving a track's pages and state to another name. Each step may be the last, and a retry or a run does the rest."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,7 +12,7 @@ from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.store.state import TrackState
 
-_NOT_CARRIED = ("revision", "previous", "replaces", "renamed_from")
+_NOT_CARRIED = ("revision", "previous", "replaces", "renamed_from", "forgotten")
 
 
 def successor(store: Store, name: str) -> str | None:
@@ -27,8 +27,7 @@ def rename(store: Store, out: Out, names: tuple[str, str], timezone: str, edit_c
         old, new = map(store.saved, names)
         lines = [*_missing_half(store, old, new), *_moves(store, old, new, timezone)]
         lines = lines or list(_bare_move(store, old, new.name, timezone))
-        untouched = not new.pages and bool(old.sources)
-        if untouched:
+        if not new.pages and old.sources:
             _prepare(store, out, old, new)
         edit_config()  # before the journal, or a run would bring the old name's pages back
         for line in store.journal.append(lines) if lines else ():
@@ -37,30 +36,36 @@ def rename(store: Store, out: Out, names: tuple[str, str], timezone: str, edit_c
             else:
                 new.replay(line)
                 out.write(new, line["key"], line)
-        _settle(old, new, untouched)
-        recovery.save_states(store, out, [new])
         with suppress(OSError):  # losing an import's progress costs only requests
             (store.folder / "wayback" / old.name).rename(store.folder / "wayback" / new.name)
         forgetting.drop(store, out, old)
+        carried = new.summary.pop("renaming", {}).get("summary", {})
+        new.summary |= carried | {"runs": new.summary.get("runs", 0) + 1, "pages": len(new.pages)}
+        recovery.save_states(store, out, [new])
 
 
-def _settle(old: TrackState, new: TrackState, untouched: bool) -> None:
-    """After a crash the validators are lost, and each source is simply read again."""
-    for entry in new.sources.values():
-        if "unsure" in entry:
-            entry.pop("cause", None)
-    if untouched:
-        new.sources |= old.sources
-        carried = {name: value for name, value in old.summary.items() if name != "leftovers"}
-        new.summary = carried | {name: new.summary[name] for name in ("revision", "runs")}
-    new.summary["pages"] = len(new.pages)
+def resume(store: Store, out: Out, new: TrackState, timezone: str) -> None:
+    """For a run that finds a rename cut short. It must not read the pages while their past is under the old name."""
+    begun = new.summary["renaming"]
+    old = begun["from"]
+    try:
+        if successor(store, old) == new.name or store.load(old).generation == begun["generation"]:
+            rename(store, out, (old, new.name), timezone, lambda: None)
+            out.warn(new.name, f"its renaming from {old} was cut short; finished it")
+        else:  # the old track has gone on, so this one merely has the name that it was to get
+            with recovery.committing(store, out):
+                forgetting.drop(store, out, new)
+    except Failure as failure:
+        out.warn(new.name, f"its renaming from {old} was cut short, and it waits: {failure}")
 
 
 def _prepare(store: Store, out: Out, old: TrackState, new: TrackState) -> None:
-    """Should a run come before the rest is done, what it finds of the pages that have not moved yet is no news."""
-    known = {name: old.summary[name] for name in ("scope", "listed") if name in old.summary}
-    new.summary = known | {"revision": new.revision, "runs": new.summary.get("runs", 0) + 1}
-    new.sources = {key: {"cause": "rules"} for key in old.sources}
+    """All that the journal does not know moves first: validators, misses, held versions and last good bodies."""
+    own = ("revision", "runs", "leftovers", "rules", "renaming")
+    carried = {name: value for name, value in old.summary.items() if name not in own}
+    new.summary = {"revision": new.revision, "runs": new.summary.get("runs", 0) + 1}
+    new.summary["renaming"] = {"from": old.name, "generation": old.generation, "summary": carried}
+    new.sources = dict(old.sources)
     for key in old.sources:
         with suppress(FileNotFoundError):
             body = store.body_path(old.name, key).read_bytes()
@@ -70,7 +75,7 @@ def _prepare(store: Store, out: Out, old: TrackState, new: TrackState) -> None:
 
 def _moves(store: Store, old: TrackState, new: TrackState, timezone: str) -> Iterator[Line]:
     taken = {entry["path"].casefold() for entry in new.pages.values()}
-    for key, entry in old.pages.items():
+    for key, entry in sorted(old.pages.items(), key=lambda page: page[1]["revision"]):  # a feed's newest body last
         if (last := store.journal.find(entry["revision"])) is None:
             raise Failure(f"revision {entry['revision']}, of {entry['path']}, is not in the journal; see turbo verify")
         path = new.name + entry["path"].removeprefix(old.name)

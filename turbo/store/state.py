@@ -10,9 +10,12 @@ from turbo.tracks import Track
 
 Entry = dict[str, Any]
 
+WHOLE_FILE = ("file", "")  # dirty when the file must be rewritten, and not appended to
+
 _BODY = ("url", "content_type", "digest")
 _VALIDATORS = ("etag", "last_modified")
 _DEBUT = ("baseline", "cause")  # how a source's next version will be recorded
+_UNFINISHED = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
 _KNOWN = (*_BODY, *_VALIDATORS, "rules", "tree", "lastmod", "read", "error")
 
 
@@ -48,8 +51,12 @@ class TrackState:
         return failed | {
             key: {name: entry[name] for name in _KNOWN if name in entry} | ({"held": True} if "held" in entry else {})
             for key, entry in self.sources.items()
-            if "digest" in entry and "unsure" not in entry
+            if _is_sure(entry)
         }
+
+    def is_kind_of(self, track: Track) -> bool:
+        """Whether the last run read the same kind of thing."""
+        return "scope" not in self.summary or track.kind in self.summary["scope"]
 
     def begin(self, track: Track, listing: Collection[str] | None, *, provisional: bool = False) -> None:
         """Note, before anything is read, which versions will be baselines and which the work of an edited track."""
@@ -57,6 +64,7 @@ class TrackState:
         if track.kind not in tracks.LISTED:
             if track.key not in self.sources:
                 self.set_source(track.key, {"baseline": True} if first else {"cause": "rules"})
+            self.summary["scope"] = track.scope
             return
         if listing is None:
             return
@@ -64,7 +72,7 @@ class TrackState:
         moved = old.get(track.kind) != track.key
         for place, key in enumerate(listing):
             entry = self.sources.get(key)
-            if entry is None:
+            if entry is None or not self.is_kind_of(track):
                 capped = track.kind == "sitemap" and place >= min(track.settings["max_pages"], old.get("max_pages", 0))
                 by_rules = moved or capped or not tracks.includes(old, key)
                 self.set_source(key, ({"baseline": True} if first else {}) | ({"cause": "rules"} if by_rules else {}))
@@ -98,18 +106,19 @@ class TrackState:
             if source.get("pages") == []:
                 entry["empty"] = True
         if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
-            entry |= _only(old, "error", "misses", "held", "read", *_DEBUT)
+            entry |= _only(old, "error", "misses", "held", "read", *(() if "unsure" in old else _DEBUT))
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
             entry = _without(entry, *_DEBUT) | _only(source, "lastmod") | {"read": int(clock.seconds(source["time"]))}
-        self.set_source(key, entry)
+        self._set_converted(key, entry)
 
-    def hold(self, source: Record, pages: Mapping[str, Any]) -> None:
+    def hold(self, source: Record, pages: Mapping[str, Any], *, revised: bool) -> None:
         """The validators and digests stay those of the stored version, so the next run looks again."""
-        held = _only(source, *_BODY, "time") | {"pages": pages}
-        self.set_source(
-            source["key"], _without(self.sources.get(source["key"], {}), "error", "misses") | {"held": held}
-        )
+        entry = _without(self.sources.get(source["key"], {}), "error", "misses")
+        if revised:  # other items of a feed were taken, so the stored version no longer stands for the pages
+            same_rules = entry.get("rules") == digests.of_rules(source["kind"], source.get("rules", {}))
+            entry |= {"unsure": True} | ({} if same_rules else _UNFINISHED)
+        self._set_converted(source["key"], entry | {"held": _only(source, *_BODY, "time") | {"pages": pages}})
 
     def fail(self, source: Record) -> None:
         old = self.sources.get(source["key"], {})
@@ -133,22 +142,35 @@ class TrackState:
     def replay(self, line: Line) -> None:
         """Apply a line whose run was lost: the source's body is known from it, but no validator can be trusted."""
         self.apply(line)
-        if line["change"] == "removed":  # a source that went missing is still the track's, and its return is news
+        if "forgotten" in line or "renamed_to" in line:  # whatever has this name next starts afresh
+            self._forget_sources_but(None)
+            self.summary = _only(self.summary, "revision", "runs", "leftovers")
+        elif line["change"] == "removed":  # a source that went missing is still the track's, and its return is news
             self.set_source(line.get("missed") or line["key"], {} if "missed" in line else None)
-            return
+        elif not ("renamed_from" in line and _is_sure(self.sources.get(line["origin"]["key"], {}))):
+            self._recall(line)
+
+    def _recall(self, line: Line) -> None:
         origin = line["origin"]
-        key = origin["key"]
         if line["kind"] not in tracks.LISTED:
-            self._forget_sources_but(key)
-        old = self.sources.get(key, {})
-        # A feed may have more items to come from the same answer.
-        entry = _only(old, *_DEBUT) if line["kind"] == "feed" else {}
-        entry |= _only(origin, "url", "content_type", "rules") | (_only(old, "rules") if "unsure" not in old else {})
-        self.set_source(key, entry | {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True})
+            self._forget_sources_but(origin["key"])
+        entry = _only(origin, "url", "content_type", "rules")
+        entry |= {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True}
+        # A feed may have more items to come from the same answer, which are no more news than this one.
+        if line["kind"] == "feed" and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
+            entry |= _UNFINISHED | _only(line, *_DEBUT)
+        self._set_converted(origin["key"], entry)
         if line["kind"] in tracks.ONE_PAGE or not line["baseline"]:
             self.summary["listed"] = True
 
-    def _forget_sources_but(self, key: str) -> None:
+    def _set_converted(self, key: str, entry: Entry) -> None:
+        """The summary's `rules` vouch for every source, and are read from the file's first line."""
+        self.set_source(key, entry)
+        if self.summary.get("rules") not in (None, entry.get("rules")):
+            del self.summary["rules"]
+            self.dirty.add(WHOLE_FILE)
+
+    def _forget_sources_but(self, key: str | None) -> None:
         for other in self.sources.keys() - {key}:
             self.set_source(other, None)
 
@@ -158,6 +180,10 @@ class TrackState:
         else:
             entries[key] = entry
         self.dirty.add((table, key))
+
+
+def _is_sure(entry: Entry) -> bool:
+    return "digest" in entry and "unsure" not in entry
 
 
 def _only(entry: Mapping[str, Any], *names: str) -> Entry:

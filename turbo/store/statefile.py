@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from turbo import files
-from turbo.store.state import Entry, TrackState
+from turbo.store.state import WHOLE_FILE, Entry, TrackState
 
-_WHOLE_FILE = ("file", "")  # dirty when the file ends in a torn batch, after which nothing may be appended
 _NUMBER = (int, float)
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "revision": int, "runs": int, "next": _NUMBER, "started": _NUMBER, "read": _NUMBER, "misses": int, "scope": dict,
-    "path": str, "digest": str, "error": str, "leftovers": list,
+    "path": str, "digest": str, "error": str, "leftovers": list, "renaming": dict,
 }  # fmt: skip
 
 
@@ -43,13 +42,13 @@ def read(path: Path, name: str) -> TrackState:
         raise ValueError from error
     if not saved:
         raise ValueError
-    if torn or batch:
-        state.dirty.add(_WHOLE_FILE)
+    if torn or batch:  # nothing may be appended to half a batch
+        state.dirty.add(WHOLE_FILE)
     return state
 
 
 def append(path: Path, state: TrackState, temporary: Path, *, sync: bool) -> None:
-    if state.damaged or _WHOLE_FILE in state.dirty or not path.exists():
+    if state.damaged or WHOLE_FILE in state.dirty or not path.exists():
         rewrite(path, state, temporary, sync=sync)
         return
     tables = {"source": state.sources, "page": state.pages}

@@ -93,9 +93,13 @@ def test_a_damaged_object_is_named_and_can_be_left_out(project, repository, hist
     assert repository.revisions() == [2]
 
 
-def test_a_purged_track_blocks_nothing_even_when_its_name_is_used_again(project, repository, site):
+@pytest.mark.parametrize("misses", [0, 2])
+def test_a_purged_track_blocks_nothing_even_when_its_name_is_used_again(project, repository, site, misses):
     project.configure({"url": site.serve("/terms", "<p>Secret</p>")})
     project.turbo("once")
+    site.serve("/terms", status=404)
+    for _ in range(misses):  # so that no page is left to forget
+        project.turbo("once", status=1)
     project.turbo("forget", "--purge", "t")
     project.configure({"url": site.serve("/terms", "<p>Open</p>")}, repositories=[repository.entry])
     project.turbo("once")

@@ -44,7 +44,7 @@ def carry(job: Job, store: Store, base: Path, privacy: Mapping[str, bool], lock:
     folder, where = folder_of(store.folder, job.repository), access.of(job.repository, base)
     backend: Backend = (Subversion if "svn" in job.repository else Git)(where, folder, lock)
     identity = digests.short(json.dumps([where.address, backend.open()]))
-    pending, path = Pending(store.journal, job.repository, privacy), folder / "ledger.sqlite"
+    pending, path = Pending(store, job.repository, privacy), folder / "ledger.sqlite"
     for may_rebuild in (True, False):
         try:
             with closing(Ledger(path)) as ledger:

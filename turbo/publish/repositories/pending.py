@@ -7,15 +7,16 @@ from typing import Any
 
 from turbo import digests, tracks
 from turbo.publish.repositories.links import takes
+from turbo.store import Store, purging
 from turbo.store.index import track_of
-from turbo.store.journal import Journal, Line
+from turbo.store.journal import Line
 
 
 class Pending:
     """`privacy` tells of every configured track whether it is private."""
 
-    def __init__(self, journal: Journal, repository: Mapping[str, Any], privacy: Mapping[str, bool]) -> None:
-        self._journal, self._repository, self._privacy = journal, repository, privacy
+    def __init__(self, store: Store, repository: Mapping[str, Any], privacy: Mapping[str, bool]) -> None:
+        self._store, self._journal, self._repository, self._privacy = store, store.journal, repository, privacy
 
     @cached_property
     def selection(self) -> str:
@@ -38,7 +39,8 @@ class Pending:
 
     def is_forgotten(self, line: Line, name: str) -> bool:
         """Whether the line's objects may have been purged on purpose."""
-        return name not in self._privacy or self._forgotten.get(name, 0) > line["revision"]
+        forgotten = name not in self._privacy or self._forgotten.get(name, 0) > line["revision"]
+        return forgotten or line["revision"] in self._purged  # a track without pages is forgotten without a line
 
     def _renames(self, place: int) -> tuple[list[tuple[int, str, str]], int]:
         """Each with the last of its revisions; also the last revision that was looked at."""
@@ -55,5 +57,8 @@ class Pending:
     @cached_property
     def _forgotten(self) -> dict[str, int]:
         """When each track was last forgotten; its name may be in use again."""
-        removals = (line for line in self._journal.lines() if line["change"] == "removed")
-        return {line["track"]: line["revision"] for line in removals if line["note"].endswith("was forgotten.")}
+        return {line["track"]: line["revision"] for line in self._journal.lines() if line.get("forgotten")}
+
+    @cached_property
+    def _purged(self) -> set[int]:
+        return purging.purged(self._store)

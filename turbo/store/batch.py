@@ -1,0 +1,90 @@
+"""What is committed together. The order is objects, journal, pages, states; the journal is the commit."""
+
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from turbo.records import Record
+from turbo.store import Store, events, notices, recovery
+from turbo.store import run as ending
+from turbo.store.journal import Line
+from turbo.store.out import Out
+from turbo.store.run import Run
+from turbo.store.state import TrackState
+
+_MOST_RECORDS = 200
+_MOST_TEXT = 8 << 20
+
+
+class Batch:
+    """Good for one commit. `tell` gets the records that come of it."""
+
+    def __init__(self, store: Store, out: Out, tell: Callable[[Record], None]) -> None:
+        self._store, self._out, self._tell = store, out, tell
+        self._lines: list[tuple[Run, Line, str]] = []
+        self._text = 0
+        self.records = 0
+        self.states: dict[str, TrackState] = {}  # those to be saved
+        self.ends: dict[str, tuple[Run, Record]] = {}
+
+    @property
+    def full(self) -> bool:
+        return self.records >= _MOST_RECORDS or self._text >= _MOST_TEXT
+
+    def add(self, run: Run, line: Line, text: str = "") -> None:
+        self._lines.append((run, line, text))
+        self._text += len(text)
+
+    def commit(self) -> None:
+        states = list(self.states.values())
+        ended = [state for state in states if state.name in self.ends]
+        behind = [state for state in ended if not all(map(self._out.is_in_step, state.pages.values()))]
+        durable = bool(self._lines or behind or any("leftovers" in state.summary for state in ended))
+        self._store.objects.sync()
+        with recovery.committing(self._store, self._out) if durable else nullcontext():
+            if self._lines:
+                self._append()
+            for state in ended if durable else ():
+                self._mend(state)
+            outcomes = [self._close(run, end) for run, end in self.ends.values()]
+            if durable:
+                recovery.save_states(self._store, self._out, states, whole=set(self.ends))
+            else:
+                for state in states:  # nothing here that a power cut could lose and the next run not find again
+                    self._store.save(state, whole=state.name in self.ends, sync=False)
+        for outcome in outcomes:
+            self._tell(outcome)
+
+    def _append(self) -> None:
+        numbered = self._store.journal.append([line for _, line, _ in self._lines])
+        for (run, _, text), line in zip(self._lines, numbered, strict=True):
+            assert run.state
+            before = run.state.pages.get(line["key"], {})
+            run.state.apply(line)
+            run.revisions += 1
+            self._out.follow(run.state, line, before, text)
+            self._tell({"type": "revision", **line})
+
+    def _mend(self, state: TrackState) -> None:
+        """Redo failed writes, and pages that someone deleted or edited."""
+        self._out.errors.pop(state.name, None)
+        self._out.remove_leftovers(state)
+        for key in [key for key, entry in state.pages.items() if not self._out.is_in_step(entry)]:
+            self._out.write(state, key)
+
+    def _close(self, run: Run, end: Record) -> Record:
+        state, name = run.state, run.record["track"]
+        if state is None:
+            return notices.outcome(name, "skipped" if run.skip else "interrupted", 0, reason=run.skip)
+        if end["outcome"] != "interrupted" and not run.record.get("stored") and not ending.is_broken(run, end):
+            for key in ending.stale_sources(run, state):
+                state.set_source(key, None)
+                self._store.drop_body(name, key)
+        error = self._out.errors.pop(name, "") or ending.error_of(run, end)
+        before, state.summary = state.summary, ending.summary_after(run, state, end, error, round(time.time(), 3))
+        for notice in notices.of_end(name, end, error, before, state.summary):
+            self._tell(notice)
+        if event := notices.event(name, before, state.summary):
+            events.record(self._store.folder, event | {"private": bool(run.track.settings.get("private"))})
+        outcome = "failed" if error or run.errors else "interrupted" if end["outcome"] == "interrupted" else "ok"
+        return notices.outcome(name, outcome, run.revisions, error=error or next(iter(run.errors), ""))

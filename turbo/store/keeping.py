@@ -1,0 +1,49 @@
+"""A good answer on its way in: its objects are stored, its source's state moves on, and its lines are made."""
+
+from turbo import digests, packing, records
+from turbo.errors import Fatal
+from turbo.records import Record
+from turbo.store import Store, revisions
+from turbo.store.journal import Line
+from turbo.store.run import Run
+from turbo.store.state import TrackState
+
+
+def keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tuple[Line, str]]:
+    """The lines to commit, each with its page's text. Raises Failure, and then the state is as it was."""
+    pages = source.get("pages", [])
+    if source["outcome"] == "read" and ("pages" not in source or any("change" not in page for page in pages)):
+        raise Fatal("a source must pass through turbo-convert and turbo-diff-note before it is written")
+    changed = [page for page in pages if page["change"] in ("added", "changed")]
+    held = {page.get("key", ""): page.get("held", {}) for page in pages if page["change"] == "held"}
+    for page in changed:
+        revisions.check(page, run, state)
+    size = _store_body(store, state, source, as_object=bool(changed or held))
+    temporary = store.temporary(state.name)
+    lines = [
+        (revisions.version(store.objects, temporary, run.track, source, (source["digest"], size), page), page["text"])
+        for page in changed
+    ]
+    for page in pages:
+        if page["change"] == "unchanged" and page.get("replaces") in state.pages:
+            state.set_page(page["key"], state.pages[page["replaces"]])
+            state.set_page(page["replaces"], None)
+    if held:
+        state.hold(source, held, revised=bool(changed))
+    else:
+        state.accept(source, revised=bool(changed))
+    return lines
+
+
+def _store_body(store: Store, state: TrackState, source: Record, *, as_object: bool) -> int:
+    """Sets the source's digest to that of what is stored. Returns the size of an object."""
+    packed = records.packed_body_of(source)
+    if as_object:
+        body = records.body_of(source) or b""
+        source["digest"] = store.objects.put(body, store.temporary(state.name), packed)
+        return len(body)
+    if not (packed and "digest" in source) and (plain := records.body_of(source)) is not None:
+        source["digest"], packed = digests.of_bytes(plain), packing.pack(plain)
+    if packed and source["digest"] != state.sources.get(source["key"], {}).get("digest"):
+        store.keep_body(state.name, source["key"], packed)
+    return 0

@@ -13,6 +13,13 @@ TRACK = "tracks:\n  - name: a\n    url: https://example.com/\n"
 MISTAKES = {
     "an unknown key": (TRACK + "    selct: main\n", 'line 4: unknown key "selct"; did you mean "select"?'),
     "an unknown key on top": ("hostgap: 5s\n", 'line 1: unknown key "hostgap"; did you mean "host_gap"?'),
+    "another tracker's key": (TRACK + "    interval: 1h\n", 'unknown key "interval"; did you mean "every"?'),
+    "a top-level key in a track": (
+        TRACK + "    notify: json://x\n",
+        'line 4: unknown key "notify" here; it belongs at',
+    ),
+    "a track's key on top": (TRACK + "every: 1h\n", 'line 4: unknown key "every" here; it belongs to a track'),
+    "a bare address": ("tracks:\n  - https://example.com/\n", "line 2: a track has a name and an address"),
     "a key twice": (TRACK + "    url: https://example.org/\n", 'line 4: "url" is already set on line 3'),
     "too often": (TRACK + "    every: 30s\n", 'line 4: every: "30s" is too often; write at least 1m'),
     "no unit": (TRACK + "    every: 6\n", 'line 4: every: "6" is no duration'),
@@ -129,3 +136,12 @@ def test_any_text_loads_or_is_refused_with_a_line(start, rest):
         assert load(start + rest).places.out
     except Fatal as error:
         assert " line " in str(error)
+
+
+def test_a_missing_file_points_to_the_one_that_was_meant(tmp_path):
+    (tmp_path / "out").mkdir()
+    for made, remedy in ((None, "turbo init"), ("turbo.yaml", "go there"), ("out/turbo.yml", "rename .*turbo.yml")):
+        if made:
+            (tmp_path / made).touch()
+        with pytest.raises(Fatal, match=remedy):
+            config.load(str(tmp_path / "out/turbo.yaml"))

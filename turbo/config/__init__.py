@@ -11,7 +11,7 @@ import yaml
 from turbo import clock, places
 from turbo.config import notify, publishing, repositories, values
 from turbo.config import tracks as entries
-from turbo.config.values import Mistake, Reader
+from turbo.config.values import Mistake, Reader, UnknownKey
 from turbo.errors import Fatal
 from turbo.places import Places
 from turbo.tracks import DEFAULTS, Settings, Track
@@ -48,7 +48,7 @@ def load(flag: str | None = None) -> Config:
         data = Path(os.environ.get("TURBO_CONFIG_COPY") or path).read_bytes()
         return parse(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"), path)
     except FileNotFoundError:
-        raise Fatal(f"{path} does not exist; `turbo init` writes one, and -config names another") from None
+        raise Fatal(f"{path} does not exist; {_remedy_for_missing(path)}") from None
     except OSError as error:
         raise Fatal(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -95,12 +95,30 @@ def compose(text: str) -> yaml.Node | None:
     return node
 
 
+def _remedy_for_missing(path: Path) -> str:
+    if os.path.isfile(other := path.parent / f"{path.stem}.yml"):
+        return f"rename {other}, or name it with -config"
+    for folder in Path(os.path.abspath(path)).parents[1:]:
+        if os.path.isfile(folder / path.name):
+            return f"there is one in {folder}: go there, or name it with -config"
+    return "`turbo add URL` or `turbo init` writes one, and -config names another"
+
+
+def _misplaced(mistake: Mistake) -> str:
+    """A key that is known elsewhere is most often indented wrongly."""
+    if isinstance(mistake, UnknownKey) and mistake.name in _TOP:
+        return f'unknown key "{mistake.name}" here; it belongs at the top level, without indentation'
+    if isinstance(mistake, UnknownKey) and mistake.known == list(_TOP) and mistake.name in entries.KEYS:
+        return f'unknown key "{mistake.name}" here; it belongs to a track, indented under its name'
+    return ""
+
+
 @contextmanager
 def _located(path: Path, text: str) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:
-        raise Fatal(f"{path} line {mistake.line}: {mistake}") from None
+        raise Fatal(f"{path} line {mistake.line}: {_misplaced(mistake) or mistake}") from None
     except yaml.MarkedYAMLError as error:
         unclosed = error.context_mark and any(
             word in (error.context or "") for word in ("flow", "quoted", "simple key")

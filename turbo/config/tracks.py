@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from yaml import Node, SequenceNode
+from yaml import MappingNode, Node, SequenceNode
 
 from turbo import secrets, urls
 from turbo.config import values
@@ -94,6 +94,7 @@ _KEYS: dict[str, tuple[Reader, tuple[str, ...]]] = {  # key → its reader, and 
 _SETTINGS = {key: reader for key, (reader, _) in _KEYS.items()}
 _ADDRESSES = dict.fromkeys(KINDS, _place) | {"url": values.web_address, "sitemap": values.web_address, "go": _folder}
 _TRACK = {"name": _name, **_ADDRESSES, **_SETTINGS}
+KEYS = tuple(_TRACK)
 
 
 def read_defaults(node: Node) -> dict[str, Any]:
@@ -152,6 +153,8 @@ def _inherited(defaults: Settings, kind: str) -> dict[str, Any]:
 
 
 def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
+    if not isinstance(node, MappingNode):
+        raise Mistake(node, "a track has a name and an address, like - {name: terms, url: https://example.com/terms}")
     own = values.section(node, _TRACK, required=("name",))
     name, kinds = own.pop("name"), [kind for kind in KINDS if kind in own]
     if len(kinds) != 1:

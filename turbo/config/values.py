@@ -13,12 +13,33 @@ _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _BYTES = {"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 _LONGEST = 3650 * 86400
 _MERGE_DEPTH = 20
+_CALLED_ELSEWHERE = {  # our key → what other trackers and other programs call it
+    "every": ("interval", "frequency", "period", "schedule", "cron"),
+    "select": ("css", "xpath", "filter", "filters"),
+    "ignore": ("remove", "skip", "strip"),
+    "paused": ("enabled", "disabled", "active"),
+    "feed": ("rss", "atom"),
+    "data": ("json", "yaml", "csv", "xlsx"),
+    "doc": ("pdf", "odt"),
+    "host_gap": ("delay", "rate_limit"),
+    "notify": ("email", "mail", "notifications", "webhook"),
+    "repositories": ("svn", "git"),
+    "tracks": ("urls", "pages", "sites", "watches"),
+}
 
 
 class Mistake(Exception):
     def __init__(self, node: Node, message: str) -> None:
         super().__init__(message)
         self.line = node.start_mark.line + 1
+
+
+class UnknownKey(Mistake):
+    def __init__(self, key: Node, known: list[str]) -> None:
+        self.name = str(key.value)
+        meant = next((ours for ours in known if self.name.lower() in _CALLED_ELSEWHERE.get(ours, ())), self.name)
+        super().__init__(key, f'unknown key "{self.name}"; {suggestion(meant, known)}')
+        self.known = known
 
 
 def pairs(node: Node, depth: int = 0) -> dict[str, tuple[Node, Node]]:
@@ -45,7 +66,7 @@ def section(node: Node, readers: Mapping[str, Reader], required: tuple[str, ...]
     values = {}
     for name, (key, value) in pairs(node).items():
         if name not in readers:
-            raise Mistake(key, f'unknown key "{name}"; {suggestion(name, list(readers))}')
+            raise UnknownKey(key, list(readers))
         try:
             values[name] = readers[name](value)
         except Mistake as mistake:
@@ -61,7 +82,7 @@ def section(node: Node, readers: Mapping[str, Reader], required: tuple[str, ...]
 def suggestion(name: str, known: list[str]) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(name.lower(), known, n=1, cutoff=0.5)
+    close = get_close_matches(name.lower(), known, n=1, cutoff=0.6)
     if close:
         return f'did you mean "{close[0]}"?'
     return f"there are {', '.join(known[:20])}{' and more' if known[20:] else ''}" if known else "there are none"

@@ -24,6 +24,12 @@ FORMS = {
     "an undeclared prefix": f"<urlset><url><i:image><i:loc>{A}.png</i:loc></i:image><loc>{A}</loc></url></urlset>",
     "translations": f'<urlset><url><link rel="alternate" hreflang="de" href="{A}/de"/><loc>{A}</loc></url></urlset>',
     "an entry without loc": f"<urlset><url><loc/></url>{ENTRY}</urlset>",
+    "an image outside its wrapper": (
+        f'<urlset xmlns:image="urn:i"><url><image:loc>{A}.png</image:loc><loc>{A}</loc></url></urlset>'
+    ),
+    "a script's warning before it": f'Warning: no & such <file>\n<?xml version="1.0"?><urlset>{ENTRY}</urlset>',
+    "a comment before the declaration": f'<!-- theme -->\n<?xml version="1.0"?><urlset>{ENTRY}</urlset>',
+    "a script after it": urlset(A) + "\n<script>count()</script>Cached at noon",
     "text": f"\ufeff{A}\r\n\r\n",
     "RSS": f"<rss><channel><link>{A}/home</link><item><link>{A}</link></item></channel></rss>",
     "Atom": f'<feed><entry><link rel="edit" href="{A}/edit"/><link href="{A}">\n</link></entry></feed>',
@@ -34,6 +40,10 @@ BROKEN = {
     "a web page": ("<!DOCTYPE html><p>Just a moment", "a web page"),
     "other XML": ("<Error><Code>AccessDenied</Code></Error>", "<Error>"),
     "half": (urlset(A, A).removesuffix("</urlset>"), "cut short"),
+    "half, after a warning": ("<b>Warning</b>" + urlset(A, A).removesuffix("</urlset>"), "cut short"),
+    "entries after its end": (urlset(A) + ENTRY, "cut short"),
+    "a second one that is cut": (urlset(A) + "<urlset><ur", "cut short"),
+    "a page that quotes one": (f"<html><textarea>{urlset(A)}</textarea>", "a web page"),
     "millions of tags": ("<urlset>" + "<a/>" * sitemap.MAX_PARTS + "</urlset>", "tags and lines"),
 }
 

@@ -1,5 +1,6 @@
 """A sitemap's listing: XML in any namespace, indexes within indexes, text, gzip, and feeds used as sitemaps."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,6 +17,10 @@ MAX_PARTS = 4_000_000  # tags, entities and lines in a file; 50 MB of tiny ones 
 
 _ENTRIES = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
 _DATES = ("lastmod", "updated", "pubDate", "date")
+_OPENING = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+_CLOSING = re.compile(rb"</(?:\w+:)?(?:urlset|sitemapindex)\s*>")
+_LOCATION = re.compile(rb"<(?:\w+:)?loc[\s>]")
+_MAX_JUNK = 65536
 
 
 class Entry(NamedTuple):
@@ -86,6 +91,28 @@ def parse(data: bytes, content_type: str = "") -> tuple[bool, list[Entry]]:
     """Whether the file is an index, and its entries."""
     if sum(map(data.count, b"<&\n\r")) > MAX_PARTS:
         raise Failure(f"the sitemap has over {MAX_PARTS:,} tags and lines")
+    try:
+        return _parse(data, content_type)
+    except Failure:
+        if (bare := _without_junk(data, content_type)) is None:
+            raise
+    return _parse(bare, "text/xml; charset=utf-8")
+
+
+def _without_junk(data: bytes, content_type: str) -> bytes | None:
+    """A script's warning may stand before the XML, and a cache's stamp after it. Junk never holds an entry."""
+    if not _OPENING.search(data, 0, _MAX_JUNK):
+        return None
+    data = xmltree.mended(data, content_type)
+    opening, closing = _OPENING.search(data), _CLOSING.search(data, max(0, len(data) - _MAX_JUNK))
+    if not opening or not closing or _LOCATION.search(data[: opening.start()] + data[closing.end() :]):
+        return None
+    if _OPENING.search(data, closing.end()) or re.search(rb"(?i)<(?:html|body)\b", data[: opening.start()]):
+        return None  # a second sitemap that was cut short, or a page that quotes one
+    return b"\n" * data.count(b"\n", 0, opening.start()) + data[opening.start() : closing.end()]
+
+
+def _parse(data: bytes, content_type: str) -> tuple[bool, list[Entry]]:
     start = decode(data[:65536], content_type).replace("\ufeff", "").lstrip()
     if not start.startswith("<"):
         lines = [line.strip() for line in decode(data, content_type).splitlines() if line.strip()]
@@ -103,7 +130,8 @@ def parse(data: bytes, content_type: str = "") -> tuple[bool, list[Entry]]:
     for element in root.iter(f"{{*}}{_ENTRIES[kind]}"):
         fields: dict[str, str] = {}
         for child in element:
-            if child.get("rel", "alternate") == "alternate" and child.get("hreflang") is None:
+            is_picture = child.prefix in ("image", "video")  # its loc is sometimes left outside its wrapper
+            if child.get("rel", "alternate") == "alternate" and child.get("hreflang") is None and not is_picture:
                 fields.setdefault(xmltree.local_name(child), (child.text or "").strip() or child.get("href", ""))
         if url := fields.get("loc") or fields.get("link"):
             entries.append(Entry(url, next((fields[name] for name in _DATES if name in fields), "")))

@@ -75,3 +75,13 @@ def test_a_json_feed_on_disk(project):
     project.configure({"feed": "f.json"})
     project.turbo("once")
     assert project.page("t/a.md")["text"].strip() == "Tea"
+
+
+def test_a_move_to_https_or_www_is_no_news(once):
+    def feed(home, slash):
+        return rss(
+            f"<guid>{home}/?p=1</guid><description>Tea</description>", f"<link>{home}/b{slash}</link><title>B</title>"
+        )
+
+    assert [name for name, _, _ in once(feed("http://example.com", ""))] == ["b", "index-p-1"]
+    assert once(feed("https://www.example.com", "/")) == []

@@ -33,7 +33,15 @@ def _marks(item: Item) -> tuple[str, ...]:
     """What may identify the item, from the most lasting to the least."""
     name = urls.without_tracking(item.id) if urls.is_web(item.id) else item.id
     digest = hashlib.sha256(ascii(item).encode()).hexdigest()[:12]
-    return tuple(dict.fromkeys(filter(None, (name, item.link, item.title, item.date, *item.enclosures[:1], digest))))
+    marks = (_lasting(name), _lasting(item.link), item.title, item.date, *item.enclosures[:1], digest)
+    return tuple(dict.fromkeys(filter(None, marks)))
+
+
+def _lasting(name: str) -> str:
+    """A site that moves to https, or gains or loses `www.` or its closing slashes, still has the same items."""
+    if not urls.is_web(name):
+        return name
+    return re.sub(r"/(?=[?#]|$)", "", re.sub(r"(?i)^https?://(?:www\.)?", "https://", name), count=1)
 
 
 def address(base: str, reference: str) -> str:

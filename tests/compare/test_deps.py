@@ -16,7 +16,7 @@ NOTES = {
         "Updated net v0.60.0 → v0.61.0; added mod v0.42.0",
     ),
     "downgraded and removed": ("a 1, b ^1.10", "b ^1.9", "Downgraded b ^1.10 → ^1.9; removed a 1"),
-    "no order": ("a latest", "a next", "Changed a latest → next"),
+    "no order": ("a latest", "a next", "Updated a latest → next"),
     "moved": ("a 1", "a 1 dev", "Moved a to dev"),
     "moved and updated": ("a 1", "a 2 dev", "Updated a 1 → 2 (now in dev)"),
     "in two sections": ("a 1, a 1 dev", "a 2, a 2 dev", "Updated a 1 → 2"),

@@ -8,7 +8,7 @@ from turbo.compare.summary import Summary, clipped, listed
 from turbo.compare.versions import direction
 from turbo.pages import Unit, Units
 
-_VERBS = ("updated", "downgraded", "changed", "added", "removed", "moved")
+_VERBS = ("updated", "downgraded", "added", "removed", "moved")
 
 
 class _Edit(NamedTuple):
@@ -58,7 +58,7 @@ def _likeness(was: Unit, now: Unit) -> tuple[bool, int]:
 def _verb(was: Unit, now: Unit) -> str:
     if was.value == now.value:
         return "moved"
-    return {1: "updated", -1: "downgraded", 0: "changed"}[direction(was.value, now.value, of_go=now.section == "Go")]
+    return "downgraded" if direction(was.value, now.value, of_go=now.section == "Go") < 0 else "updated"
 
 
 def _subject(edit: _Edit) -> Unit:

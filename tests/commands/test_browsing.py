@@ -40,6 +40,7 @@ def test_show(project, files):
     assert [project.turbo("show", "t", "-r", str(n)).stdout for n in (1, 2, 3)] == files
     assert project.turbo("show", "t").stdout == files[2]
     assert project.turbo("show", "t", "--date", "2026-03-01").stdout == files[1]
+    assert project.turbo("show", "r2").stdout == files[1]
     assert project.turbo("show", "-r", "r1", "--source").stdout == BODIES[0]
 
 
@@ -98,6 +99,7 @@ def test_pages_of_a_sitemap_and_a_removed_one(project, site):
     sitemap(site, "a")
     project.turbo("once")
     assert "name one of t/a.md, t/b.md" in project.turbo("show", "t", status=2).stderr
+    assert "did you mean t/a.md?" in project.turbo("show", "a", status=2).stderr
     last = logged(project, "t/b")[1]
     assert f"its last version is -r {last}" in project.turbo("show", "t/b.md", status=2).stderr
     assert project.turbo("show", "t", "-r", str(last)).stdout == before["t/b.md"]

@@ -23,7 +23,9 @@ _STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def add_version_flags(parser: Parser) -> None:
-    parser.add_argument("page", nargs="?", metavar="PAGE", help="a track, a path under out/, or a URL")
+    parser.add_argument(
+        "page", nargs="?", metavar="PAGE", help="a track, a path under out/, a URL, or a revision as in r12"
+    )
     parser.add_argument("-r", "--revision", type=revision_number, metavar="N", help="this revision, not the last")
     parser.add_argument("--date", help="the revision that stood at the end of this day, month or minute")
 
@@ -79,10 +81,16 @@ class Browser:
         names = sorted({*self.history.tracks(), *self.configured})
         track = next((name for name in names if f"/{name}/" in f"/{word}"), None)
         known = (self.history.paths(track) if track else None) or names
+        ending = f"/{word.removesuffix('.md')}.md"
+        if alike := [path for name in names for path in self.history.paths(name) if path.endswith(ending)]:
+            raise Fatal(f'the history has no track or page "{word}"; did you mean {_some(alike)}?')
         raise Fatal(f'the history has no track or page "{word}"; {suggestion(word, known)}')
 
     def chosen(self, options: Any) -> Line:
         """The line that the flags of `add_version_flags` name; it may be a removal."""
+        number = re.fullmatch("r([1-9][0-9]{0,17})", options.page or "")
+        if number and not options.revision and options.page not in (*self.configured, *self.history.tracks()):
+            options.page, options.revision = None, int(number[1])  # as log prints it
         if options.revision and options.date is not None:
             raise Fatal("give a revision or a date, not both")
         if options.revision:

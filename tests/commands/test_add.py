@@ -102,3 +102,14 @@ def test_nothing_is_added(project, site, words, status, message):
     result = project.turbo("add", *(word.format(site.url) for word in words), status=status)
     assert message in result.stderr + result.stdout
     assert tracks(project) == [] and not project.state.exists()
+
+
+def test_an_address_without_its_scheme_is_shown_with_one(project):
+    assert "as in https://localhost:1/terms" in project.turbo("add", "localhost:1/terms", status=2).stderr
+
+
+def test_a_long_first_crawl_is_announced(project, site):
+    project.configure(host_gap="50ms", defaults={"max_pages": 3600})
+    site.serve("/0", PAGE)
+    url = site.serve("/map", "".join(f"{site.url}/{number}\n" for number in range(4800)), content_type="text/plain")
+    assert "takes about 3 minutes" in project.turbo("add", url).stdout

@@ -1,6 +1,7 @@
 """Look at an address, a file or a Go module, and add a track for it."""
 
 import os
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -59,6 +60,8 @@ def _as_written(address: str, configuration: Config) -> str:
         if address != urls.without_login(address) and not secrets.names_in([address]):
             complain("warning: the login will stand in turbo.yaml; ${NAME} in its place is read from the environment")
         return address.partition("#")[0]
+    if not os.path.exists(address) and re.fullmatch(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/[^@]*", address):
+        raise Fatal(f"{address} is no file; a web address needs its scheme, as in https://{address}")
     if "://" in address or not os.path.exists(address):
         raise Fatal(f"{urls.without_login(address)} is no file and no web address like https://example.com/page")
     folder, name = os.path.split(os.path.abspath(address))
@@ -120,3 +123,7 @@ def _show(track: Track, source: Record | None, web: Web) -> None:
         complain(track.name, trouble)
     if track.kind == "sitemap" and (count or 0) > track.settings["max_pages"]:
         complain(track.name, f"warning: only the first {track.settings['max_pages']} are read; max_pages raises that")
+    if track.kind == "sitemap":
+        gap = track.settings["host_gap"]
+        if (minutes := round(min(count or 0, track.settings["max_pages"]) * gap / 60)) > 1:
+            print(f"At one request every {gap}s (host_gap), reading them takes about {minutes} minutes.")

@@ -16,7 +16,7 @@ host_gap: 0s   # the site is our own
 tracks:
   - name: terms
     url: {site}/terms.html
-  - name: docs
+  - name: site
     sitemap: {site}/sitemap.xml
   - name: prices
     data: {site}/prices.json

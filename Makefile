@@ -32,10 +32,12 @@ bench: $(READY)
 	"$(BIN)/python" -m tests.bench.run $(ONLY)
 
 # The commands in .venv/bin are copies, so an edit in bin/ installs them again.
+# pip compiles no editable package, and where PYTHONDONTWRITEBYTECODE is set every start would do that anew.
 $(READY): setup.cfg $(wildcard bin/*)
 	@echo "Setting up .venv"
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	@.venv/bin/pip install --editable '.[test,lint]' >.venv/install.log 2>&1 || { tail -n 30 .venv/install.log; exit 1; }
+	@.venv/bin/python -m compileall -q turbo
 	@touch $@
 
 include turbo/templates/tracks.mk

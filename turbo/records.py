@@ -2,8 +2,9 @@
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from turbo import clock, packing, tracks
@@ -26,11 +27,13 @@ _OPTIONAL: _Types = {
     "rules": dict, "error": str, "warning": str, "pages": list, "skipped": int, "time": str, "fetched": str,
     "timezone": str, "etag": str, "last_modified": str, "lastmod": str, "body_gzip": str,
 }  # fmt: skip
+_FIELDS = {kind: _OPTIONAL | required for kind, required in _REQUIRED.items()}
 _SETTINGS: _Types = {
     "every": _NUMBER, "host_gap": _NUMBER, "timeout": _NUMBER, "recheck": _NUMBER, "max_size": int, "max_pages": int,
     "user_agent": str, "timezone": str, "folder": str, "headers": dict, "select": list, "ignore": list,
     "ignore_text": list, "key": list, "include": list, "exclude": list, "via": list,
 }  # fmt: skip
+_MANY = {name for name, kind in _SETTINGS.items() if kind in (list, dict)}
 _PAGE: _Types = {
     "title": str, "text": str, "shape": str, "units": list, "key": str, "source": str, "path": str, "change": str,
     "note": str, "detail": str, "cause": str, "previous": int, "replaces": str, "lines_added": int,
@@ -43,19 +46,21 @@ def faults(record: Record) -> Iterator[str]:
     required = _REQUIRED.get(record["type"]) if isinstance(record.get("type"), str) else None
     if required is None:
         return
-    yield from (f'the {record["type"]} record has no "{name}"' for name in required if name not in record)
-    yield from _mistyped(record, required)
-    yield from _mistyped(record, _OPTIONAL)
+    if not record.keys() >= required.keys():
+        yield f'the {record["type"]} record has no "{next(name for name in required if name not in record)}"'
+    yield from _mistyped(record, _FIELDS[record["type"]])
     if not tracks.is_name(record["track"]):
         yield f"{record['track']!r} is no name for a track"
     if record.get("kind", "url") not in tracks.KINDS:
         yield f"{record['kind']!r} is no kind of track"
-    yield from (f'"{name}" is no RFC 3339 time' for name in ("time", "fetched") if not _is_time(record.get(name)))
+    for name in ("time", "fetched"):
+        if name in record and not _is_time(record[name]):
+            yield f'"{name}" is no RFC 3339 time'
     for settings in (record.get("settings"), record.get("rules")):
         yield from settings_faults(settings) if settings else ()
     if not _is_zone(record.get("timezone", "")):
         yield '"timezone" is unknown'
-    if not all(isinstance(key, str) for key in (*record.get("listing", ()), *record.get("heirs", {}).values())):
+    if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
         yield '"listing" and "heirs" must hold strings'
     if record["type"] == "track" and not all(isinstance(one, dict) for one in record.get("known", {}).values()):
         yield '"known" must hold objects'
@@ -116,15 +121,18 @@ def failed(record: Record, failure: Failure) -> Record:
 
 def _mistyped(fields: Record, types: _Types) -> Iterator[str]:
     for name, value in fields.items():
-        if name in types and not isinstance(value, types[name]):
+        if not isinstance(value, types.get(name, object)):
             yield f'"{name}" has the wrong type'
+
+
+def _are_strings(values: Collection[object]) -> bool:
+    return not values or all(isinstance(one, str) for one in values)
 
 
 def settings_faults(settings: Record) -> Iterator[str]:
     yield from _mistyped(settings, _SETTINGS)
-    for name, value in settings.items():
-        values = value.values() if isinstance(value, dict) else value
-        if name in _SETTINGS and isinstance(value, list | dict) and not all(isinstance(one, str) for one in values):
+    for name in _MANY & settings.keys():
+        if not _are_strings(settings[name].values() if name == "headers" else settings[name]):
             yield f'"{name}" must hold strings'
     try:
         for pattern in settings.get("ignore_text", ()):
@@ -135,13 +143,14 @@ def settings_faults(settings: Record) -> Iterator[str]:
         yield '"timezone" is unknown'
 
 
-def _is_time(time: str | None) -> bool:
+def _is_time(time: str) -> bool:
     try:
-        return time is None or (datetime.fromisoformat(time).tzinfo is not None and "1900" < time < "9000")
+        return datetime.fromisoformat(time).tzinfo is not None and "1900" < time < "9000"
     except ValueError:
         return False
 
 
+@lru_cache(maxsize=16)
 def _is_zone(timezone: str) -> bool:
     try:
         return not timezone or bool(clock.local("2000-01-01T00:00:00Z", timezone))

@@ -10,13 +10,12 @@ from typing import Any, NoReturn
 
 from turbo.errors import Failure, Fatal
 
+_BUFFER = 1 << 16
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 def run(main: Callable[[], int]) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")  # cron has no locale
+    _open_streams()
     try:
         status = main()
         sys.stdout.flush()
@@ -31,6 +30,16 @@ def run(main: Callable[[], int]) -> NoReturn:
         with suppress(OSError):
             stream.flush()
     os._exit(status)  # tearing the interpreter down takes longer than many a run
+
+
+def _open_streams() -> None:
+    """cron has no locale, and PYTHONUNBUFFERED would make a system call of every record."""
+    raw = io.FileIO(1 if sys.stdout else os.devnull, "w")
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(raw, _BUFFER), "utf-8", "replace", line_buffering=raw.isatty(), write_through=True
+    )
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")
 
 
 def complain(*parts: str) -> None:
@@ -56,15 +65,15 @@ def send(records: Iterable[dict[str, Any]], *, quiet: bool) -> int:
 
     The first stage that meets a failure tells it, unless it is `quiet`, which leaves that to turbo-write.
     """
-    from turbo.stream import Output
+    from turbo import stream
 
-    output, status = Output(), 0
+    status = 0
     for record in records:
         if not quiet and record.get("type") in ("source", "end") and not record.get("told"):
             for trouble in filter(None, (record.get("error"), record.get("warning"))):
                 complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
                 record["told"] = True
             status |= "error" in record
-        output.write(record)
+        stream.write(record)
         del record  # it may be huge, and the next may be long in coming
     return status

@@ -1,4 +1,8 @@
-"""Records in and out, as JSON Lines."""
+"""Records in and out, as JSON Lines.
+
+The jsonlines package writes the reports, but not the stream: importing it in five processes costs a sixth of a run
+in which nothing has changed.
+"""
 
 import fcntl
 import json
@@ -6,16 +10,17 @@ import os
 import select
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-
-import jsonlines
+from functools import cache
 
 from turbo import records
 from turbo.errors import Fatal
 from turbo.records import Record
 
 _CHUNK = 1 << 20
+# In ASCII, so that no tool takes U+2028 for the end of a line.
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Input:
@@ -24,7 +29,7 @@ class Input:
     def __init__(self, descriptor: int = 0) -> None:
         self._descriptor = descriptor
         self._lines: deque[bytes] = deque()
-        self._reader = jsonlines.Reader(self._read_lines())
+        self._filled = (line for line in self._read_lines() if line and not line.isspace())
         self._number = 0
         self._over = False
 
@@ -33,11 +38,11 @@ class Input:
 
     def __next__(self) -> Record:
         try:
-            record: Record = self._reader.read(type=dict, skip_empty=True)
-        except EOFError:
-            raise StopIteration from None
-        except (jsonlines.InvalidLineError, RecursionError):
-            raise self.broken("not a JSON object") from None
+            record = json.loads(next(self._filled).decode().removeprefix("\ufeff"))
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise self.broken("not a JSON object")
         if fault := next(records.faults(record), None):
             raise self.broken(fault)
         return record
@@ -54,6 +59,7 @@ class Input:
     def _read_lines(self) -> Iterator[bytes]:
         unfinished: list[bytes] = []
         while not self._over:
+            flush()
             chunk = os.read(self._descriptor, _CHUNK)
             self._over = not chunk
             *whole, rest = chunk.split(b"\n") if chunk else [b"", b""]
@@ -68,16 +74,24 @@ class Input:
                 yield self._lines.popleft()
 
 
-class Output:
-    def __init__(self) -> None:
-        with suppress(OSError, AttributeError):  # only Linux lets a pipe hold a whole page
-            fcntl.fcntl(sys.stdout.fileno(), fcntl.F_SETPIPE_SZ, _CHUNK)
-        self._writer = jsonlines.Writer(sys.stdout.buffer, dumps=_dumps, flush=True)
-
-    def write(self, record: Record) -> None:
-        self._writer.write(record)
+def write(record: Record) -> None:
+    """Whoever is about to wait calls `flush`. Each flush wakes the next stage, which costs more than a small record."""
+    _widen_pipe()
+    sys.stdout.buffer.write(f"{_ENCODER.encode(record)}\n".encode())
 
 
-def _dumps(record: object) -> bytes:
-    """In ASCII, so that no tool takes U+2028 for the end of a line."""
-    return json.dumps(record, separators=(",", ":"), check_circular=False).encode()
+def flush() -> None:
+    sys.stdout.buffer.flush()
+
+
+def report(objects: Iterable[Record]) -> None:
+    """What a command prints for `--json`."""
+    import jsonlines
+
+    jsonlines.Writer(sys.stdout, dumps=json.dumps).write_all(objects)
+
+
+@cache
+def _widen_pipe() -> None:
+    with suppress(OSError, AttributeError):  # only Linux lets a pipe hold a whole page
+        fcntl.fcntl(sys.stdout.fileno(), fcntl.F_SETPIPE_SZ, _CHUNK)

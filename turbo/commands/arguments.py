@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from turbo import VERSION
@@ -13,7 +14,10 @@ from turbo.errors import Fatal
 class Parser(argparse.ArgumentParser):
     def __init__(self, description: str | None, *, config: bool = True) -> None:
         name = os.path.basename(sys.argv[0])
-        super().__init__(name, description=description, epilog=f"The manual: turbo help {name.removeprefix('turbo-')}")
+        epilog = f"The manual: turbo help {name.removeprefix('turbo-')}"
+        # Without a width, argparse imports shutil and its compressors to ask for the terminal's.
+        layout = partial(argparse.HelpFormatter, width=100)
+        super().__init__(name, description=description, epilog=epilog, formatter_class=layout)
         self.allow_abbrev = False
         self.add_argument("--version", action="version", version=f"patchwork-turbo {VERSION}")
         if config:

@@ -1,9 +1,8 @@
 """Print each block of a page with the revision in which it last changed."""
 
-import json
 from collections.abc import Iterator
 
-from turbo import clock, stage
+from turbo import clock, stage, stream
 from turbo.commands import browsing
 from turbo.commands.arguments import Parser
 from turbo.compare.blame import blame
@@ -26,7 +25,7 @@ def main() -> int:
     for origin, block in blamed:
         if options.json:
             about = {name: origin[name] for name in ("revision", "time", "cause")}
-            print(json.dumps(about | {"section": block.section, "text": block.value}))
+            stream.report([about | {"section": block.section, "text": block.value}])
         else:
             margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], browser.timezone):%Y-%m-%d}  "
             level = block.key.removeprefix("heading ")

@@ -10,7 +10,7 @@ from turbo import clock, records
 from turbo.convert.body import Body, Rules
 from turbo.errors import Failure, Fatal
 from turbo.records import Record
-from turbo.stream import Input
+from turbo.stream import Input, flush
 
 if TYPE_CHECKING:
     from turbo.workers import Worker
@@ -50,6 +50,7 @@ def convert_stream(stream: Input, jobs: int) -> Iterator[Record]:
             yield waiting.popleft().record
         has_room = reading and pool.has_room and len(waiting) < _AHEAD * jobs
         if waiting and not (has_room and stream.ready()):
+            flush()
             pool.collect([stream] if has_room else [])
         elif reading:
             try:

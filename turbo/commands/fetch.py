@@ -12,7 +12,7 @@ from turbo import places, stage
 from turbo.commands.arguments import Parser
 from turbo.errors import Fatal
 from turbo.records import Record
-from turbo.stream import Input
+from turbo.stream import Input, flush
 
 _DESCRIPTORS = 4096
 
@@ -45,7 +45,7 @@ def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: lanes.stop())
-    status = stage.send(lanes.fetch(tracks), quiet=quiet)
+    status = stage.send(lanes.fetch(tracks, flush), quiet=quiet)
     return 128 + signal.SIGTERM if lanes.stopped else status
 
 

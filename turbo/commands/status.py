@@ -1,10 +1,9 @@
 """Show each track: its pages, its last change, how its last run went, and when it is due."""
 
-import json
 import time
 from typing import Any
 
-from turbo import clock, stage
+from turbo import clock, stage, stream
 from turbo.commands import choosing
 from turbo.commands.arguments import Parser
 from turbo.store import Store, health
@@ -19,8 +18,7 @@ def main() -> int:
     store, now = Store(configuration.places), time.time()
     reports = [health.report(store, track, now) for track in configuration.named(options.track)]
     if options.json:
-        for report in reports:
-            print(json.dumps(report))
+        stream.report(reports)
         return 0
     timezone = configuration.settings["timezone"]
     rows = [("TRACK", "KIND", "PAGES", "LAST CHANGE", "NEXT RUN", "LAST OUTCOME")]

@@ -27,12 +27,11 @@ def main() -> int:
     if options.names:
         print(*(track.name for track in chosen), sep="\n", end="\n" * bool(chosen))
     elif chosen:
-        from turbo.stream import Output
+        from turbo import stream
 
-        output = Output()
         for record in choosing.track_records(chosen, store, fresh=options.fresh):
             record["settings"] |= {"packed": True} if options.packed else {}
-            output.write(record)
+            stream.write(record)
     return 0
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from turbo import places, stage
+from turbo import places, stage, stream
 from turbo.commands.arguments import Parser
 from turbo.commands.progress import Progress
 from turbo.errors import Fatal
@@ -12,7 +12,7 @@ from turbo.records import Record
 from turbo.store import Store
 from turbo.store.revisions import is_news
 from turbo.store.writer import Writer
-from turbo.stream import Input, Output
+from turbo.stream import Input
 
 
 def main() -> int:
@@ -20,12 +20,12 @@ def main() -> int:
     parser.flag("--text", "print a line for each revision, not records")
     parser.flag("--news", "print only news, and trouble only when it starts, changes or ends")
     options = parser.parse()
-    progress, output, status = Progress(), Output(), 0
+    progress, status = Progress(), 0
     try:
         for record in write(Input(), Writer(Store(places.find(options.config)), _word_api_removal), progress):
             status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
             with progress.aside():
-                _print(record, options, output)
+                _print(record, options)
     except OSError as error:
         if isinstance(error, BrokenPipeError):
             raise
@@ -36,17 +36,17 @@ def main() -> int:
     return status
 
 
-def write(stream: Input, writer: Writer, progress: Progress) -> Iterator[Record]:
+def write(records: Input, writer: Writer, progress: Progress) -> Iterator[Record]:
     """What has arrived is committed whenever the input pauses, so batches grow only where the disk is the limit."""
     try:
-        for record in stream:
+        for record in records:
             progress.see(record)
             try:
                 writer.take(record)
             except Fatal as error:
-                raise stream.broken(str(error)) from None
+                raise records.broken(str(error)) from None
             del record
-            if writer.full or not stream.ready():
+            if writer.full or not records.ready():
                 yield from writer.flush()
     except Fatal:
         yield from writer.flush()
@@ -57,7 +57,7 @@ def write(stream: Input, writer: Writer, progress: Progress) -> Iterator[Record]
         raise Fatal(f"{names}: the stream ends inside the track; nothing is removed")
 
 
-def _print(record: Record, options: Any, output: Output) -> None:
+def _print(record: Record, options: Any) -> None:
     kind = record.get("type")
     if kind == "notice":
         wanted = record.get("new") if options.news else record.get("level") != "recovery"
@@ -66,7 +66,7 @@ def _print(record: Record, options: Any, output: Output) -> None:
     elif options.news and not (kind == "revision" and is_news({"cause": "", **record})):
         return
     elif not options.text:
-        output.write(record)
+        stream.write(record)
     elif kind == "revision":
         print(stage.printable(f"{record.get('path')}: {record.get('note')} {record.get('detail', '')}".rstrip()))
 

@@ -2,8 +2,9 @@
 
 import queue
 import threading
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from turbo import urls
 from turbo.fetch import local, sources
@@ -14,6 +15,8 @@ from turbo.tracks import LISTED
 
 MAX_HOSTS = 200  # at once
 _WAITING = 8  # records that wait for the next stage; beyond that, fetching pauses
+_GATHERING = 0.01  # seconds for which records gather before the next stage is woken
+_NAP = 1  # seconds; a signal that arrives just as a wait begins is handled only when that wait ends
 
 
 class Lanes:
@@ -32,13 +35,11 @@ class Lanes:
         self.stopped = True
         self._made.put(None)
 
-    def fetch(self, records: Iterable[Record]) -> Iterator[Record]:
+    def fetch(self, records: Iterable[Record], flush: Callable[[], None] = lambda: None) -> Iterator[Record]:
         threading.Thread(target=self._take_in, args=(records,), daemon=True).start()
         sent: dict[str, int] = {}
         try:
-            while (record := self._made.get()) is not None:
-                if isinstance(record, BaseException):
-                    raise record
+            for record in self._coming(flush):
                 if record.get("type") == "track":
                     sent[record["track"]] = 0
                 elif record.get("type") == "source" and record["track"] in sent:
@@ -51,6 +52,23 @@ class Lanes:
             yield from (end(name, count, outcome="interrupted") for name, count in sent.items())
         finally:
             local.end_commands()
+
+    def _coming(self, flush: Callable[[], None]) -> Iterator[Record]:
+        flush_at = None
+        while True:
+            try:
+                record = self._made.get(timeout=max(flush_at - time.monotonic(), 0) if flush_at else _NAP)
+            except queue.Empty:
+                flush()
+                flush_at = None
+                continue
+            if record is None:
+                return
+            if isinstance(record, BaseException):
+                raise record
+            yield record
+            del record
+            flush_at = flush_at or time.monotonic() + _GATHERING
 
     def _take_in(self, records: Iterable[Record]) -> None:
         try:

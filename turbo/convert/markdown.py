@@ -27,15 +27,18 @@ def markdown(blocks: Sequence[Block]) -> str:
             shared += 1
         if lines and not _continues_list(before, within, shared):
             lines.append(_indent(within[:shared]).rstrip())
+        before = within
+        if not within:
+            lines.append(written)
+            continue
         first, *rest = written.split("\n")
         lines.append(_indent(within[:shared]) + "".join(opened.mark for opened in within[shared:]) + first)
         lines += [_indent(within) + line if line else _indent(within).rstrip() for line in rest]
-        before = within
     return "\n".join(lines) + "\n"
 
 
 def _indent(containers: Sequence[Container]) -> str:
-    return "".join("> " if container.mark == "> " else " " * len(container.mark) for container in containers)
+    return "".join(["> " if container.mark == "> " else " " * len(container.mark) for container in containers])
 
 
 def _continues_list(before: Sequence[Container], within: Sequence[Container], shared: int) -> bool:
@@ -80,7 +83,8 @@ class _Writer:
     def _element(self, tag: str, spans: list[Span]) -> str:
         self.output.clear()
         self.html2text.start = True  # no blank lines before the element
-        self.html2text.handle_tag(tag, {}, True)
+        if tag != "p":  # which asks for nothing but those blank lines
+            self.html2text.handle_tag(tag, {}, True)
         for link, run in groupby(spans, key=lambda span: span.link):
             if link:
                 if self.output and self.output[-1].endswith("!"):
@@ -97,10 +101,14 @@ class _Writer:
             self.html2text.handle_tag("br", {}, True)
             return
         written = text.code_span(span.text) if span.style == "code" else text.escape(span.text)
-        if span.style != "code" and (span.link or span.image):
+        if span.style != "code" and (span.link or span.image) and ("[" in written or "]" in written):
             written = re.sub(r"\\.|([\[\]])", lambda found: "\\" + found[1] if found[1] else found[0], written)
         if span.image:
             self.html2text.handle_tag("img", {"src": span.image, "alt": _ALT}, True)
             self.output[-2] = self.output[-2].replace(_ALT, written)
+            return
+        written = f"~~{written}~~" if span.style == "struck" else written
+        if span.link:
+            self.html2text.handle_data(written, True)
         else:
-            self.html2text.handle_data(f"~~{written}~~" if span.style == "struck" else written, True)
+            self.html2text.o(written)  # as handle_data does, less a slow pass over spaces that are tidy already

@@ -62,6 +62,10 @@ def test_a_bare_ampersand_and_any_lastmod_stay_as_written():
     assert sitemap.parse(urlset((f"{A}?a=1&b=2", "last May")).encode("utf-16"))[1] == [(f"{A}?a=1&b=2", "last May")]
 
 
+def test_an_ampersand_that_was_escaped_once_too_often_is_read():
+    assert sitemap.parse(urlset(f"<![CDATA[{A}?a=1&amp;b=2]]>").encode())[1] == [(f"{A}?a=1&b=2", "")]
+
+
 @pytest.mark.parametrize("text, cause", BROKEN.values(), ids=BROKEN)
 def test_what_is_no_sitemap_is_not_an_empty_one(text, cause):
     with pytest.raises(Failure, match=cause):

@@ -134,5 +134,6 @@ def _parse(data: bytes, content_type: str) -> tuple[bool, list[Entry]]:
             if child.get("rel", "alternate") == "alternate" and child.get("hreflang") is None and not is_picture:
                 fields.setdefault(xmltree.local_name(child), (child.text or "").strip() or child.get("href", ""))
         if url := fields.get("loc") or fields.get("link"):
+            url = url.replace("&amp;", "&")  # escaped twice, or once inside CDATA
             entries.append(Entry(url, next((fields[name] for name in _DATES if name in fields), "")))
     return kind == "sitemapindex", entries

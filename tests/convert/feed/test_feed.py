@@ -221,3 +221,8 @@ RECOGNISED = {
 @pytest.mark.parametrize("text, is_feed", RECOGNISED.values(), ids=RECOGNISED)
 def test_recognise_goes_by_the_bytes(text, is_feed):
     assert recognise(Body(text.encode(), URL, "text/html")) is is_feed
+
+
+def test_an_rss_title_keeps_its_angle_brackets_and_loses_its_entities():
+    [page] = pages(rss("<guid>1</guid><title><![CDATA[Vec<T> &amp; Box&#8217;s x&copy=1]]></title>"))
+    assert page["title"] == "Vec<T> & Box\u2019s x&copy=1"

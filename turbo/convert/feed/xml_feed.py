@@ -75,7 +75,7 @@ def _item(entry: Any, url: str, atom: bool) -> Item:
     return Item(
         id=name,
         link=address(url, link),
-        title=_title(entry),
+        title=_title(entry, atom),
         markup=markup,
         base=urls.resolve(url, base) if base else "",
         date=entry.get("published", ""),
@@ -104,8 +104,10 @@ def _extra(entry: Any, name: str) -> dict[str, str]:
     return {"value": value, "type": "text/html" if re.search(r"</\w+>|<br", value) else "text/plain"}
 
 
-def _title(entry: Any) -> str:
+def _title(entry: Any, atom: bool) -> str:
     title = entry.get("title") or entry.get("extratitle", "")
     if "html" in entry.get("title_detail", {}).get("type", ""):
         title = html.unescape(_MARKUP.sub(lambda tag: " " if tag[0].startswith("<br") else "", title))
+    elif not atom:  # RSS does not say whether a title is HTML, and feedparser guesses no when it holds `<T>`
+        title = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
     return one_line(title)

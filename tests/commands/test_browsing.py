@@ -115,3 +115,11 @@ def test_only_our_own_colours_reach_a_terminal(project, site):
         seen = on_terminal(project, *command.split())
         assert "days" in seen
         assert not set(seen) & set("\x1b\x07\x9b")
+
+
+def test_log_does_not_repeat_a_field_that_the_note_quotes(project):
+    project.configure({"data": "./prices.json"})
+    for price in (49, 59):
+        (project.root / "prices.json").write_text(json.dumps({"price": price}))
+        project.turbo("once")
+    assert project.turbo("log", "-n", "1").stdout.endswith(": price 49 → 59.\n")

@@ -7,6 +7,7 @@ from itertools import islice
 from turbo import stage
 from turbo.commands.arguments import Parser, count
 from turbo.commands.browsing import Browser, harmless, paint
+from turbo.compare.summary import beyond
 from turbo.store import journal, revisions
 from turbo.store.journal import Line
 
@@ -45,9 +46,9 @@ def main() -> int:
 
 
 def _tell(line: Line, when: str) -> None:
-    note, detail = line["note"], line.get("detail")
+    note, detail = line["note"], beyond(line["note"], line.get("detail") or "")
     if "renamed_from" in line:  # its note is that of the version it carries over
-        note, detail = f"Renamed on {when}, from {line['renamed_from']}.", None
+        note, detail = f"Renamed on {when}, from {line['renamed_from']}.", ""
     cause = f" ({line['cause']})" if line["cause"] != "source" else " (baseline)" if line.get("baseline") else ""
     print(paint(f"r{line['revision']}", _BOLD), harmless(stage.printable(f"{line['path']}: {note}{cause}")))
     if detail:

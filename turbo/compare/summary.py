@@ -35,3 +35,8 @@ def clipped(text: str, length: int = QUOTE_LENGTH) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def beyond(note: str, detail: str) -> str:
+    """The detail for a reader who has the note too: none where that already quotes the edit, as for a field."""
+    return "" if detail.replace(": ", " ", 1) in note else detail

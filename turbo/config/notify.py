@@ -25,7 +25,7 @@ def _entry(node: Node) -> dict[str, Any]:
 def _address(node: Node) -> str:
     address = values.text(node).strip()
     if not re.match(r"[A-Za-z][A-Za-z0-9+.-]*://|\$\{", address):
-        raise Mistake(node, "this is no Apprise address; write it like mailto://user:${PASSWORD}@example.com")
+        raise Mistake(node, "this is no Apprise address; write it like mailtos://user:${PASSWORD}@example.com")
     return address
 
 

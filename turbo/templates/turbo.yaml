@@ -7,7 +7,7 @@ host_gap: 5s              # the least time between two requests to one host
 # user_agent: "patchwork-turbo (+https://example.com/contact)"
 
 # notify:
-#   - to: "mailto://user:${SMTP_PASSWORD}@example.com"
+#   - to: "mailtos://user:${SMTP_PASSWORD}@example.com?smtp=smtp.example.com"
 
 tracks:
   - name: home

@@ -119,6 +119,16 @@ def test_a_failing_address_catches_up_and_holds_no_other_back(project, site, hoo
     assert [message["title"] for message in hook.got()] == ["turbo: 2 changes in t"] and len(second.got()) == 2
 
 
+def test_news_that_waits_for_an_address_follows_a_renamed_track(project, site, hook):
+    project.configure({"url": terms(site, 30)}, notify=[{"to": hook.to, "tracks": ["t"]}])
+    project.turbo("once")
+    terms(site, 7)
+    write_without_notifying(project)
+    project.turbo("rename", "t", "new")
+    project.turbo("notify")
+    assert [message["title"] for message in hook.got()] == ["turbo: 1 change in new"]
+
+
 def test_a_failing_track_is_told_once_and_once_more_on_recovery(project, site, hook):
     project.configure({"url": terms(site, 30)}, notify=[hook.to])
     project.turbo("once")

@@ -11,13 +11,7 @@ WRITE = "exec turbo-write < stream"
 
 def killed_copies(project, sample=None):
     project.shell(SAVE)
-    _, steps = faults.tripped(faults.copy(project, "whole"), "turbo-write", WRITE)
-    numbers = faults.step_numbers(steps, sample)
-    assert len(numbers) > 8
-    for number in numbers:
-        twin = faults.copy(project, f"killed-at-{number}")
-        assert faults.tripped(twin, "turbo-write", WRITE, number)[0].returncode == -9
-        yield twin
+    return faults.killed(project, "turbo-write", WRITE, sample)
 
 
 def test_a_first_version(project, site):

@@ -100,14 +100,27 @@ def copy(project, name):
     return Project(twin)
 
 
+def wire(command, at):
+    """The environment in which a command is killed at a step."""
+    return {"TRIP_COMMAND": command, "TRIP_AT": str(at), "PYTHONPATH": str(ROOT / "tests/faults/tripwire")}
+
+
+def killed(project, command, script, sample=None, seed=0):
+    """Copies of the folder, in each of which the command was killed at another step. In ../whole it was not."""
+    _, steps = tripped(copy(project, "whole"), command, script)
+    assert step_numbers(steps)
+    for number in step_numbers(steps, sample, seed):
+        twin = copy(project, f"killed-at-{number}")
+        assert tripped(twin, command, script, number)[0].returncode != 0
+        yield twin
+
+
 def tripped(project, command, script, at=0, *, full_disk=False):
     """Run a shell script with one command watched. Returns the result, and the steps that the command took."""
     log = project.root / "steps"
     log.write_text("")
-    wire = {"TRIP_COMMAND": command, "TRIP_AT": str(at), "TRIP_LOG": str(log)} | (
-        {"TRIP_ERROR": ""} if full_disk else {}
-    )
-    before, project.env = project.env, project.env | wire | {"PYTHONPATH": str(ROOT / "tests/faults/tripwire")}
+    more = {"TRIP_LOG": str(log)} | ({"TRIP_ERROR": ""} if full_disk else {})
+    before, project.env = project.env, project.env | wire(command, at) | more
     done = project.shell(script, status=None)
     project.env = before
     return done, [

@@ -10,6 +10,8 @@ from turbo.publish.notify.addresses import Address
 from turbo.publish.notify.places import Place
 from turbo.publish.notify.sending import Sender
 from turbo.store import Store, events, revisions
+from turbo.store.history import History
+from turbo.store.index import track_of
 
 
 class Outcome(NamedTuple):
@@ -48,10 +50,13 @@ def _send(address: Address, store: Store, configuration: Config, place: Place, *
     private = {track.name: bool(track.settings.get("private")) for track in configuration.tracks}
     revision, offset = place.revision, place.events
     news, troubles = [], []
+    history = History(store)
     for line in store.journal.since(place.revision):
         revision = line["revision"]
-        if revisions.is_news(line) and address.wants(line, private):
-            news.append(line)
+        if revisions.is_news(line):
+            path = line["path"] if line["track"] in private else history.path_of(line)  # it may have been renamed
+            today = line if path == line["path"] else line | {"track": track_of(path), "path": path}
+            news += [today] if address.wants(today, private) else []
     for event, after in events.since(store.folder, place.events):
         offset = after
         if places.is_sound(event) and address.wants(event, private):

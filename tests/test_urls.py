@@ -22,6 +22,9 @@ TRACKING = {
     "a token as sid": ("/a?sid=0123456789abcdef0123456789abcdef", "/a"),
     "a story as sid": ("/a?sid=42", "/a?sid=42"),
     "signed": ("/a?v=2&Expires=1&Signature=0123456789abcdefg", "/a?v=2"),
+    "a product beside a signature": ("/a?sku=7&sig=0123456789abcdefg", "/a?sku=7"),
+    "a token alone": ("/a?token=0123456789abcdefg", "/a?token=0123456789abcdefg"),
+    "a slug as session": ("/a?session=day-2-how-to-grow-a-pear-tree", "/a?session=day-2-how-to-grow-a-pear-tree"),
     "expires, unsigned": ("/a?expires=2030", "/a?expires=2030"),
     "order and spelling stay": ("/a?b=%20&a=+", "/a?b=%20&a=+"),
 }
@@ -54,7 +57,3 @@ def test_a_login_is_told_from_the_rest():
     url = "https://me:p@ss@example.com/@you?q#f"
     assert (urls.login_of(url), urls.without_login(url)) == ("me:p@ss", "https://example.com/@you?q#f")
     assert (urls.login_of("https://example.com/@you"), urls.path_of(url)) == ("", "/@you")
-
-
-def test_an_image_keeps_its_size_and_loses_its_version():
-    assert urls.without_cache_busting("/a.png?v=3&w=200&5f3a9c") == "/a.png?w=200"

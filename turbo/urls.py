@@ -8,23 +8,25 @@ _ORIGIN = re.compile(r"(?i)([a-z][a-z0-9+.-]*://)(?:[^/?#]*@)?([^/?#]*)")
 _PATH_SESSION = re.compile(r"(?i);(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)")
 _NEEDS_QUOTING = re.compile(r'[\x00-\x20\x7f-\xa0<>"`|\\\u2028\u2029]')
 
-_TRACKING = re.compile(
-    r"(?i)utm_\w+|(?:pk|mtm|piwik|hsa)_\w+|(?:fb|g|d|ms|tw|tt|y)clid|gclsrc|[gw]braid|gad_\w+|srsltid|igshid|mc_[ce]id"
-    r"|_ga|_gl|_hsenc|_hsmi|__hs\w+|hsctatracking|mkt_tok|vero_id|oly_(?:anon|enc)_id|li_fat_id|s_kwcid|_openstat"
-    r"|jsessionid|phpsessid|aspsessionid\w*|sessid|cfid|cftoken|oscsid|zenid"
+# Compiled when a query is first met: every command imports this module.
+_TRACKING = (
+    r"(?i)utm_\w+|(?:mtm|piwik|hsa)_\w+|(?:fb|g|d|tw|tt|y)clid|msclkid|gclsrc|[gw]braid|gad_\w+|srsltid|igsh(?:id)?"
+    r"|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|__hs\w+|hsctatracking|mkt_tok|vero_id|oly_(?:anon|enc)_id|li_fat_id|s_kwcid"
+    r"|_openstat|_kx|epik|ef_id|adobe_mc|irclickid|cjevent|_branch_\w+|wt\.mc_id|at_(?:campaign|medium)|elqtrack(?:id)?"
+    r"|__cf_chl_\w+|jsessionid|phpsessid|aspsessionid\w*|sessid|cftoken|oscsid|zenid|sesskey"
     r"|_wpnonce|_?csrf(?:_?token)?|csrfmiddlewaretoken|authenticity_token"
+    r"|pk_(?:campaign|cpn|kwd|keyword|source|medium|content|cid|vid)"
 )
 # These names also identify real things (a story, a conference session), so their value must look like a token.
-_SESSION = re.compile(r"(?i)(?:s|sid|session|session_?id)=(?=[^&]*\d)(?=[^&]*[a-z])[a-z0-9_%-]{24,}")
-_SIGNED = re.compile(r"(?i)(?:x-amz-signature|x-goog-signature|signature|sig|__token__|hdnts)=[^&]{16}")
-_SIGNATURE_PART = re.compile(
-    r"(?i)x-(?:amz|goog)-[\w-]+|signature|sig|expires|exp|policy|key-pair-id|keyname|awsaccesskeyid|googleaccessid"
-    r"|s[vtepr]|s[pi]r|sk\w{1,3}|__token__|hdnts"
+_SESSION = r"(?i)s=[0-9a-f]{32}|(?:sid|session|session_?id)=(?=.*\d)(?=.*[a-z])(?!(?:[^-]*-){5})[a-z0-9_%-]{24,}"
+_SIGNED = r"(?i)(?:x-amz-signature|x-goog-signature|signature|sig|__token__|hdnts)=[^&(]{16}"
+_SIGNATURE_PART = (
+    r"(?i)x-(?:amz|goog)-[\w-]+|signature|sig|exp(?:ires|iry|iration\w*)?|policy|key-pair-id|keyname|googleaccessid"
+    r"|(?:aws|oss)accesskeyid|s[vtepr]|s[pi]r|sk(?:oid|tid|[tesv])|__token__|hdnts"
 )
-_CACHE_BUSTER = re.compile(
-    r"(?i)(?:v|ver|version|rev|t|ts|time|timestamp|_|cb|cache|cachebust(?:er)?|nocache|bust|hash|itok|dpl|mtime)=.*"
-    r"|[0-9a-f]{6,}=?"
-)
+# A token may be what a link leads to, unless a moment of expiry stands beside it.
+_EXPIRY = r"(?i)exp(?:ires|iry)?=\d{10}(?:\d{3})?"
+_TOKEN = r"(?i)(?:token|md5|hmac)=[^&]{16,}"
 
 
 def is_web(address: str) -> bool:
@@ -32,7 +34,7 @@ def is_web(address: str) -> bool:
 
 
 def path_of(url: str) -> str:
-    return _split(_ORIGIN.sub("", url, count=1))[0]
+    return split(_ORIGIN.sub("", url, count=1))[0]
 
 
 def host_of(url: str) -> str:
@@ -75,24 +77,19 @@ def without_tracking(url: str) -> str:
     """Drop the parameters that tell visitors apart, and the signature of a link that expires."""
     if "?" not in url and ";" not in url and "(" not in url:
         return url
-    path, pairs, fragment = _split(url)
-    signed = any(_SIGNED.match(pair) for pair in pairs)
+    path, pairs, fragment = split(url)
+    signed = any(re.match(_SIGNED, pair) for pair in pairs)
+    lease = [[pair for pair in pairs if re.fullmatch(part, pair)] for part in (_EXPIRY, _TOKEN)]
 
     def is_noise(pair: str) -> bool:
         name = unquote(pair.partition("=")[0])
-        return bool(
-            _TRACKING.fullmatch(name) or _SESSION.fullmatch(pair) or (signed and _SIGNATURE_PART.fullmatch(name))
-        )
+        if (signed and re.fullmatch(_SIGNATURE_PART, name)) or (all(lease) and any(pair in part for part in lease)):
+            return True
+        if name.lower() == "cfid":
+            return "cftoken=" in url.lower()
+        return bool(re.fullmatch(_TRACKING, name) or re.fullmatch(_SESSION, pair))
 
-    return _join(_PATH_SESSION.sub("", path), [pair for pair in pairs if not is_noise(pair)], fragment)
-
-
-def without_cache_busting(url: str) -> str:
-    """For images only: in a link, `v=2` may well name the target."""
-    if "?" not in url:
-        return url
-    path, pairs, fragment = _split(url)
-    return _join(path, [pair for pair in pairs if not _CACHE_BUSTER.fullmatch(pair)], fragment)
+    return join(_PATH_SESSION.sub("", path), [pair for pair in pairs if not is_noise(pair)], fragment)
 
 
 def resolve(base: str, reference: str) -> str:
@@ -107,11 +104,12 @@ def resolve(base: str, reference: str) -> str:
     return _NEEDS_QUOTING.sub(lambda sign: quote(sign[0]), without_login(url))
 
 
-def _split(url: str) -> tuple[str, list[str], str]:
+def split(url: str) -> tuple[str, list[str], str]:
+    """All before the query, its pairs as written, and the fragment with its sign."""
     found = _PARTS.match(url)
     assert found  # every part of the pattern is optional
     return found[1], [pair for pair in (found[2] or "").split("&") if pair], found[3] or ""
 
 
-def _join(path: str, pairs: list[str], fragment: str) -> str:
+def join(path: str, pairs: list[str], fragment: str) -> str:
     return f"{path}?{'&'.join(pairs)}{fragment}" if pairs else path + fragment

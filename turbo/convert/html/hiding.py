@@ -9,9 +9,12 @@ OPENING = frozenset(
     {"aria-controls", "aria-expanded", "data-target", "data-bs-target", "data-toggle", "data-bs-toggle"}
 )
 
-_HIDING_STYLE = re.compile(
-    r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\s*(?:!\s*important\s*)?(?:;|$)"
+_HIDING_STYLE = re.compile(  # of two declarations, the later one counts
+    r"(?is)(?:^|;)\s*(display(?=\s*:\s*none)|visibility(?=\s*:\s*hidden))\s*:\s*\w+\s*"
+    r"(?:!\s*important\s*(?:;|$)|$|(?!.*;\s*\1\s*:);)"
 )
+# Scripts older than ARIA tie a control to its panel by nothing but such names.
+_FOLDING = re.compile(r"(?i)accordion|faq|collapsible|spoiler|\btabs?[-_]*(?:pane|content)|toggle[-_]*content")
 _POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
 _POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
 _BY_ID = etree.XPath("id($name)")
@@ -28,7 +31,7 @@ def find(root: etree._Element, candidates: list[etree._Element]) -> tuple[_Eleme
     if len(mains) == 1:  # sites hide their only `main` behind an open dialog, or until a script has run
         hidden -= {mains[0], *mains[0].iterancestors()}
     controls = [one for one in candidates if one.get("role") == "tab" or not OPENING.isdisjoint(one.keys())]
-    questions: _Elements = set()
+    questions = {button for button in root.iterdescendants("button") if _FOLDING.search(button.get("class", ""))}
     # A panel that is opened may hold the control of another.
     while reached := {one for one in controls if _is_seen(one, root, hidden)}:
         controls = [one for one in controls if one not in reached]
@@ -45,7 +48,13 @@ def _is_hidden(element: etree._Element) -> bool:
         or element.get("aria-hidden", "").strip().lower() == "true"
         or _HIDING_STYLE.search(element.get("style", ""))
     )
-    return bool(hides) and element.get("role") != "tabpanel"
+    return bool(hides) and not _is_panel(element)
+
+
+def _is_panel(element: etree._Element) -> bool:
+    if element.get("role") or element.tag not in ("div", "section", "dd", "p"):
+        return element.get("role") == "tabpanel"
+    return bool(_FOLDING.search(element.get("class", "")))
 
 
 def _is_seen(control: etree._Element, root: etree._Element, hidden: _Elements) -> bool:

@@ -6,12 +6,18 @@ from functools import lru_cache
 from lxml import etree
 
 from turbo import urls
+from turbo.convert.html import parameters
 from turbo.convert.html.parsing import writable
 
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
 _SIMPLE = re.compile(r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?)?(?:/[\w%~+,:=-][\w%~+,:=.-]*+)++/?(?:#[\w%.:-]+)?")
 _HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}
-_LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
+_LAZY = (
+    "data-src", "data-lazy-src", "data-original", "data-lazy", "data-echo", "data-orig-src", "data-cfsrc",
+    "data-lazyload", "data-actualsrc", "data-delayed-url", "data-pagespeed-lazy-src", "nitro-lazy-src", "data-srcset",
+    "data-lazy-srcset",
+)  # fmt: skip
+_CONTROLLING = ("data-toggle", "data-bs-toggle", "aria-controls")
 _PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
 _PROTECTED = "/cdn-cgi/l/email-protection"
 
@@ -28,13 +34,16 @@ def settle(root: etree._Element, base: str, quiet: bool) -> None:
             continue
         if "#" in href and len(link) == 0 and (link.text or "").strip() in _PERMALINK_SIGNS:
             link.text = None
+        if quiet and href.startswith("#") and any(link.get(name) for name in _CONTROLLING):
+            link.set("href", "")  # it opens a panel, whose id is often made anew for each answer
+            continue
         if quiet and _PROTECTED in href and (address := _unprotected(href.partition("#")[2])):
             href = f"mailto:{address}"
         link.set("href", _target(base, href, quiet))
     for image in root.iter("img"):
         if image.get("alt"):
             source = _target(base, written, quiet) if (written := _source(image, quiet)) else ""
-            image.set("src", urls.without_cache_busting(source) if quiet else source)
+            image.set("src", parameters.settled(source, image=True) if quiet else source)
 
 
 @lru_cache(maxsize=1024)
@@ -45,7 +54,7 @@ def _target(base: str, reference: str, quiet: bool) -> str:
     scheme = _SCHEME.match(url)
     if scheme and scheme[1].lower() not in _HARMLESS:
         return ""
-    url = urls.without_tracking(url) if quiet else url
+    url = parameters.settled(url) if quiet else url
     return url if url.isascii() else writable(url)
 
 

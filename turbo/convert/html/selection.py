@@ -6,16 +6,24 @@ from lxml import etree
 
 from turbo import selectors
 from turbo.convert.body import Rules
-from turbo.convert.html import cleaning, parsing
+from turbo.convert.html import cleaning, parsing, rescue
 from turbo.errors import Failure
 
 SLIVER = 0.2  # of the page's text
+_PARAGRAPH = 200  # characters
 
 
 def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
     """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
-    if not rules.select and not rules.ignore:
-        return []
+    rescue.place_streamed(root)
+    selected = _apply_selectors(root, rules) if rules.select or rules.ignore else []
+    rescue.keep_notes(root)
+    if rules.quiet:
+        rescue.keep_lazy_addresses(root)
+    return selected
+
+
+def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]:
     written = {selector: _matches(root, selector) for selector in (*rules.select, *rules.ignore)}
     found = written
     if root.find(".//table/tr") is not None:
@@ -43,11 +51,19 @@ def default_content(root: etree._Element) -> list[etree._Element]:
     for tag in ("main", "article"):
         outermost = [one for one in body[0].iter(tag) if next(one.iterancestors(tag), None) is None]
         size = sum(map(cleaning.size, outermost))
-        if size and (
-            2 * size >= cleaning.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0])
-        ):
+        if not size or (tag == "article" and _stand_beside_text(outermost, body[0])):
+            continue
+        if 2 * size >= cleaning.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0]):
             return outermost
     return body
+
+
+def _stand_beside_text(articles: list[etree._Element], body: etree._Element) -> bool:
+    """Comments and teasers are articles too, but lack the headline and are shorter than the text beside them."""
+    if any(next(article.iter("h1"), None) is not None for article in articles):
+        return False
+    outside = [p for p in body.iter("p") if next(p.iterancestors("article", "footer", "header"), None) is None]
+    return sum(map(_prose_size, outside)) > max(_PARAGRAPH, sum(map(_prose_size, articles)) / len(articles))
 
 
 def quoted(select: Sequence[str]) -> str:

@@ -1,142 +1,118 @@
 """Times that move by themselves: "5 minutes ago", and a clock that shows the moment of the fetch."""
 
 import re
-from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import datetime
+from functools import partial
 
 from lxml import etree
 
+from turbo.convert.html import clocks, runs
 from turbo.convert.html.parsing import writable
 
 AGO = "some time ago"
-NOW = "(time of reading)"
-CLOCK_SLACK = timedelta(seconds=120)
 
-_COUNT = r"(?:(?:about|almost|around|less than|over)\s+(?=an?\s|1\s)|about\s+|~\s*)?(?:\d+|an?|one|a few|several)"
-_SHORT = r"(?:sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|moments?|[smh])"
-_LONG = r"(?:days?|w(?:ee)?ks?|mo(?:nth)?s?|y(?:ea)?rs?|[dwy])"
-_RELATIVE = re.compile(
-    rf"(?i)\b(?:(?:{_COUNT}\s*(?:{_SHORT}|{_LONG}),?\s+(?:and\s+)?){{0,2}}{_COUNT}\s*(?:(?P<short>{_SHORT})|{_LONG})\s+ago"
-    r"|moments ago|just now|yesterday|last (?:week|month|year)"
-    r"|(?:vor|il y a|hace|há)\s+(?:\d+|eine[mr]|une?|una|uma?)\s+"
-    r"(?:(?P<foreign>se[ckg][ou]nd|minut|stunde|heure|hora)|tag|jour|d[ií]a|woche|seman|semaine|monat|mois|m[eê]s"
-    r"|jahr|an|año)(?:e|en|es|o|os|a|as|s)?)\b"
-)
-_RELATIVE_HINTS = (
-    " ago", "\xa0ago", "\nago", " Ago", " AGO", "ust now", "esterday", "ast week", "ast month", "ast year",
-    "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ",
+_SPELLED = r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_ROUGHLY = r"(?:(?:less than|over)\s+(?=an?\s|1\s)|(?:about|almost|around)\s+|~\s*)?"
+_COUNT = rf"{_ROUGHLY}(?:\d+(?:\.\d)?\+?|an?|one|a few|a couple of|several|{_SPELLED})"
+_UNITS = (
+    r"y(?:ea)?rs?|y", r"mo(?:nth)?s?", r"w(?:ee)?ks?|w", r"days?|d", r"h(?:ou)?rs?|h", r"min(?:ute)?s?|m",
+    r"sec(?:ond)?s?|moments?|s",
 )  # fmt: skip
-_STAMP_VERB = re.compile(
-    r"(?i)\b(?:post|updat|publish|edit|modifi|ask|answer|comment|open|clos|creat|add|releas|committ|check|refresh"
-    r"|sync|upload|submitt|generat|repli|chang|review|fetch)ed\b|\b(?:seen|active|activity|update|written)\b"
-    r"|\b(?:aktualisiert|veröffentlicht|mis à jour|publié|a[ct]+ualizado|publicado)\b"
+# From the largest unit down, so that in "12 min, 3 days ago" a video's length is not taken along.
+_ENGLISH = rf"(?={_COUNT}\s*[a-z])" + "".join(rf"(?:{_COUNT}\s*(?:{unit})\.?,?\s+(?:and\s+)?)?" for unit in _UNITS)
+_IN_WORDS = r"(?:moments|seconds) ago|just now|yesterday|last (?:week|month|year)"
+_SHORT = r"se[ckg][ou]nd|min|stunde|std|heure|hora|or[ae]\b|uur|godzin|timm|секунд|минут|час|saniye|dakika|saat"
+_LONG = (
+    r"tag|jour|d[ií]a|woche|seman|semaine|monat|mois|m[eê]s|jahr|an|año|giorn|settiman|dag|we+k|maand|jaar|dzień|dni"
+    r"|tyg|tydz|miesi|veck|månad|дн|день|недел|месяц|год|лет|gün|hafta|ay\b"
 )
-_THRESHOLD = re.compile(r"(?i)\b(?:than|least|most|over|under|to|within|before|after|since|until|from)\s*$")
-_STAMP_END = re.compile(r"\s*(?:$|[.,;:)\]|·•–—-]|by\b|in\b|at\b)")
-_LABEL_WORDS = 14
-_INLINE = {"span", "a", "b", "i", "em", "strong", "small", "abbr", "font", "u", "mark", "time"}
+_SPAN = rf"(?:\d+|eine[mr]|une?|una|uma?|een)\s+(?:{_SHORT}|{_LONG})"
+_RELATIVE = (
+    rf"(?i)(?<![a-z0-9$€£])(?<!\d[.,:])(?:(?:{_ENGLISH}(?<=\s)ago|{_IN_WORDS}|(?:vor|il y a|hace|há)"
+    rf"\s+{_SPAN}(?:ut)?[aeo]?[ns]?"
+    rf"|(?:för\s+)?{_SPAN}[^\W\d]{{0,4}}\s+(?:atrás|fa|geleden|temu|sedan|siden|назад|önce))\b(?:(?<=std|min)\.)?"
+    r"|\d+\s*(?:秒|分[钟鐘]?|時間|小[时時]|[日天]|초|분|시간|일)\s*[前전])"
+)
+_IS_SHORT = rf"(?i)[\d\s](?:{_SHORT}|hour|hr|[hms]\b|moment)|just now|^(?:moments|seconds)|[秒分時时초분시]"
+_HINTS = (
+    " ago", "\xa0ago", "\nago", "\tago", " Ago", " AGO", "ust now", "ust Now", "esterday", "ast week", "ast month",
+    "ast year", "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ",
+)  # fmt: skip
+_LATIN_HINTS = (" geleden", " temu", " sedan", " siden", "i fa", "e fa", "a fa", "o fa")
+_OTHER_HINTS = (" atrás", " назад", " önce", "前", " 전")
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = (
-    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?"
-    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?(?:st|nd|rd|th)?\s+{_MONTH},?\s+\d{{4}}|{_MONTH}\s+\d\d?(?:st|nd|rd|th)?,?\s+\d{{4}})"
+_VERB = (
+    r"(?:post|updat|publish|edit|modifi|ask|answer|comment|open|clos|creat|add|releas|committ|check|refresh|sync|upload"
+    r"|submitt|generat|repli|chang|review|fetch|join|merg|push|list|stream)ed|seen|active|activity|update|written|built"
+    r"|aktualisiert|veröffentlicht|mis à jour|publié|a[ct]+ualizado|publicado"
 )
-_CLOCK_HINT = re.compile(r":[0-5]\d")
-_MOMENT = re.compile(
-    rf"(?i)\b(?:(?P<before>{_DATE})(?:T|,?\s+(?:at\s+)?))?"
-    r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s*(?P<half>[ap])\.?m\b)?"
-    r"(?P<zone>Z\b|\s*(?:UTC|GMT)\b(?![+-])|\s*(?:UTC|GMT)?(?P<offset>[+-][01]\d):?(?P<rest>[0-5]\d)\b)?"
-    rf"(?:,?\s+(?:on\s+)?(?P<after>{_DATE}))?"
+_THRESHOLD = r"(?i)\b(?:than|least|most|over|under|to|within|before|after|since|until|from)\s*$"
+_END = r"(?i)\s*(?:$|[.,;:()\]|·•–—\x1f-]|(?:by|in|at|on|via|from|von|par|por)\b|\d)"
+_START = r"[|·•–—(\[]|\s-\s|[.!?]\s"
+_LABEL = (
+    rf"(?i)\W*(?:(?:this|the) (?:page|article|story|post|entry) was\s+)?"
+    rf"(?:(?:\w+ly|last|first)\s+)?(?:{_VERB}|reply)\W*"
+    r"(?:\b(?:by|in|on|von|par|por)\b(?:\W+\w+){0,3}\W*)?"
 )
-_CLOCK_LABEL = re.compile(
-    r"(?i)\b(?:generated|rendered|served|retrieved|printed|loaded|(?:server|current|local) time|now)\b"
-)
+_LABEL_WORDS = 14
+
+_STAMPS = ("time", "relative-time", "time-ago")
+_BRIEF = r"(?i)(?:\d+\s*(?:[smhdwy]|min|hr|mo|wk|yr)s?\.?|now|today|yesterday)(?=$| at |, )"
 
 
 def settle(root: etree._Element, now: datetime | None) -> None:
-    whole = etree.tostring(root, method="text", encoding="utf-8", with_tail=False)
-    hints = [re.escape(hint) for hint in _RELATIVE_HINTS if hint.encode() in whole]
-    hints += [_CLOCK_HINT.pattern] if now and re.search(_CLOCK_HINT.pattern.encode(), whole) else []
-    if not hints:
-        return
-    hinted = re.compile("|".join(hints)).search
-    for element, side, owner, written in (one for one in _texts(root) if hinted(one[3])):
-        settled = _without_relative(written, owner)
-        if now and _CLOCK_HINT.search(written):
-            settled = _without_clock(settled, now)
-        if (
-            settled != written
-            and next(iter(owner.xpath("ancestor-or-self::pre | ancestor-or-self::code")), None) is None
-        ):
-            setattr(element, side, writable(settled))
+    for stamp in root.iter(*_STAMPS):
+        if len(stamp) == 0 and _date_of(stamp) and (found := re.match(_BRIEF, (stamp.text or "").strip())):
+            stamp.text = writable((stamp.text or "").replace(found[0], _settled_stamp(stamp, now), 1))
+    whole = etree.tostring(root, method="text", encoding="unicode", with_tail=False)
+    hints = [re.escape(hint) for hint in (*_HINTS, *_OTHER_HINTS) if hint in whole]
+    hints += [rf"{hint}\b" for hint in _LATIN_HINTS if hint in whole and re.search(rf"{hint}(?![a-z])", whole)]
+    if hints:
+        hints.append(r"^ago\b")
+        for piece in runs.hinted(root, re.compile("|".join(hints)).search):
+            runs.replace(piece, _RELATIVE, partial(_settled, piece.owner, now))
+    if now:
+        clocks.settle(root, whole, now)
 
 
-def _texts(root: etree._Element) -> Iterator[tuple[etree._Element, str, etree._Element, str]]:
-    for element in root.iter():
-        if (text := element.text) and len(text) > 4:
-            yield element, "text", element, text
-        if (
-            (tail := element.tail)
-            and len(tail) > 4
-            and element is not root
-            and (owner := element.getparent()) is not None
-        ):
-            yield element, "tail", owner, tail
+def _settled(owner: etree._Element, now: datetime | None, found: re.Match[str]) -> str | None:
+    stamp = owner if owner.tag in _STAMPS else next(owner.iterancestors(*_STAMPS), None)
+    if stamp is not None:
+        return _settled_stamp(stamp, now)
+    return AGO if _is_stamp(found, owner) else None
 
 
-def _without_relative(text: str, owner: etree._Element) -> str:
-    def settled(found: re.Match[str]) -> str:
-        if owner.tag in ("time", "relative-time", "time-ago"):
-            date = re.match(r"\d{4}-\d\d-\d\d", owner.get("datetime", ""))
-            return date[0] if date else AGO
-        return AGO if _is_stamp(found, owner) else found[0]
+def _settled_stamp(stamp: etree._Element, now: datetime | None) -> str:
+    if now and clocks.is_present(stamp.get("datetime", ""), now):
+        return clocks.NOW
+    return _date_of(stamp) or AGO
 
-    return _RELATIVE.sub(settled, text)
+
+def _date_of(stamp: etree._Element) -> str:
+    found = re.match(r"\d{4}-\d\d-\d\d", stamp.get("datetime", ""))
+    return found[0] if found else ""
 
 
 def _is_stamp(found: re.Match[str], owner: etree._Element) -> bool:
-    """A stamp, that is, and not prose such as "founded 20 years ago" or "placed more than 24 hours ago"."""
-    before, after = found.string[: found.start()], found.string[found.end() :]
-    if not _STAMP_END.match(after):
+    """A stamp, that is, and not prose such as "founded 20 years ago" or "we delete logs made 24 hours ago"."""
+    before, after = (
+        found.string[max(found.start() - 300, 0) : found.start()],
+        found.string[found.end() : found.end() + 300],
+    )
+    if not re.match(_END, after) or re.search(_THRESHOLD, before[-30:]):
         return False
-    while owner.tag in _INLINE and (parent := owner.getparent()) is not None:
-        owner = parent
-    block = " ".join(owner.itertext())
-    if _THRESHOLD.search(block.partition(found[0])[0][-20:]):
-        return False
-    if found["short"] or found["foreign"]:
+    lead = re.split(_START, before)[-1]
+    in_sentence = bool(re.match(r"\s*(?:[.,;]|(?:in|at|on|from)\b)", after))
+    if re.fullmatch(_LABEL, lead):
         return True
-    alone = not before.strip(" \t\n·•|–—-(") and any(sign.isdigit() for sign in found[0])
-    return len(block.split()) <= _LABEL_WORDS and (alone or bool(_STAMP_VERB.search(block)))
-
-
-def _without_clock(text: str, now: datetime) -> str:
-    labelled = bool(_CLOCK_LABEL.search(text))
-    return _MOMENT.sub(lambda found: NOW if _is_now(found, now, labelled) else found[0], text)
-
-
-def _is_now(found: re.Match[str], now: datetime, labelled: bool) -> bool:
-    date = found["before"] or found["after"]
-    if not date and not (labelled and found["second"]):
-        return False  # opening hours and timetables also meet the present, once a day
-    hour = int(found["hour"]) % 12 + 12 * (found["half"].lower() == "p") if found["half"] else int(found["hour"])
-    shown = timedelta(hours=hour, minutes=int(found["minute"]), seconds=int(found["second"] or 30))
-    numbers = {int(number) for number in re.findall(r"\d+", date or "")}
-    for zone in _zones(found, now, labelled):
-        for days in (-1, 0, 1):
-            day = (now.astimezone(zone) + timedelta(days)).replace(hour=0, minute=0, second=0)
-            month = day.month in numbers or f"{day:%b}".lower() in (date or "").lower()
-            same_day = not date or (month and day.day in numbers and bool({day.year, day.year % 100} & numbers))
-            if same_day and abs(day + shown - now) <= CLOCK_SLACK:
-                return True
-    return False
-
-
-def _zones(found: re.Match[str], now: datetime, labelled: bool) -> list[tzinfo | None]:
-    if found["offset"]:
-        minutes = int(found["offset"][0] + found["rest"])
-        return [timezone(timedelta(hours=int(found["offset"]), minutes=minutes))]
-    if found["zone"]:
-        return [UTC]
-    # Trying every zone would take one real time in fifteen for the present, so that needs a word such as "generated".
-    return [timezone(timedelta(hours=hours)) for hours in range(-12, 15)] if labelled else [UTC, now.tzinfo]
+    if re.search(rf"(?i)\b(?:{_SPELLED})\b", found[0]):
+        return False
+    if re.search(_IS_SHORT, found[0]):
+        passive = re.search(rf"(?i)\b(?:was|were|last)\s+(?:{_VERB})\s*$", lead)
+        return not in_sentence or len(lead.split()) <= (6 if passive else 3)
+    alone = not lead.rpartition(runs.JOINT)[2].strip() or lead.rstrip().endswith(",")
+    if alone and not re.search(r"\d|ago", found[0]):  # "Yesterday" may head a column, or be a song
+        alone = owner.tag in ("span", "small", "abbr") and not re.search(r"\b[a-z]+\s*$", lead)
+    if len(f"{before} {after}".split()) > _LABEL_WORDS:
+        return alone and not lead.strip() and not in_sentence
+    return not in_sentence and (alone or bool(re.search(rf"(?i)\b(?:{_VERB})\b", before)))

@@ -1,4 +1,4 @@
-"""Pages that stand in for the real one with status 200: bot walls, login walls, maintenance and "not found".
+"""Pages that stand in for the real one with status 200: bot walls, login walls, maintenance, "not found" and errors.
 
 Size comes first: a page with much to say is none of these, whatever it is about. A small one needs two signs.
 """
@@ -8,8 +8,19 @@ from typing import NamedTuple
 
 from lxml import etree
 
-SMALL = 150  # words
+from turbo.convert.html import phrases
+
+SMALL = 150  # words of its own
 TINY = 40
+_SMALL_WITH_THEME = 500  # links and footers included
+
+# Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
+_CHALLENGE = (
+    r"_cf_chl_opt|id=.?(?:challenge-form|px-captcha|anubis_challenge)"
+    r"|captcha-delivery\.com/(?:[ci]\.js|captcha)|window\.gokuProps"
+)
+_CAPTCHA = r"g-recaptcha|h-captcha|cf-turnstile"
+_TITLE_PARTS = r"\s+[-|–—·:•‹›«»]+\s+|:\s+"
 
 
 class Signs(NamedTuple):
@@ -20,65 +31,13 @@ class Signs(NamedTuple):
     markup: str
 
 
-class _Wall(NamedTuple):
-    name: str
-    headline: str  # all of the title or first heading, less the site's name
-    sentence: str  # how a sentence of the text starts
-
-
-_SORRY = r"(?:(?:oops|whoops|sorry|uh.oh|we.re sorry|error|hmm)\W+)*(?:but )?"
-_SITE = r"(?:(?:the|this|our) )?(?:web ?site|site|service|server|store|shop|system|page|portal|app)"
-_HUMAN = (
-    r"(?:please )?(?:verify(?:ing)?|confirm|prove|making sure|checking)(?: that| if)? you(?: are|.re) (?:a |not a )?"
-    r"(?:human|robot|bot)|checking (?:your browser|if the site connection)|are you (?:a )?(?:human|robot)"
-)
-_DOWN = (
-    rf"(?:(?:{_SITE}|we)(?: is| are|.re)? )?(?:currently |temporarily |briefly )?"
-    r"(?:(?:down|offline|unavailable) for|under(?:going)?|performing|doing)(?: some)?"
-    r"(?: scheduled| routine| planned)? maintenance"
-    rf"|(?:503 )?{_SITE}(?: is)? (?:temporarily |currently )?(?:unavailable|offline)|we(?:.ll| will) be (?:right )?back"
-)
-_GONE = (
-    r"(?:404\W*)?(?:error\W*)?(?:(?:the |this |that )?(?:requested )?(?:page|url|file|article|document)\b[^.]{0,60}?"
-    r"(?:not found|(?:could|can) ?(?:not|n?.t) be found|does ?(?:not|n.t) exist|no longer (?:exists|available))"
-    r"|we (?:could|can) ?(?:not|n?.t) (?:seem to )?find (?:the|that|this|what)\b[^.]{0,60})"
-)
-_LOG_IN = r"(?:please |you (?:must|need to|have to) )?(?:be )?(?:log|sign)(?:g?ed)?[ -]?(?:in|on)"
-_BOT = _Wall(
-    "a bot wall",
-    rf"(?:{_HUMAN}).{{0,60}}|just a moment|one moment,? please|attention required"
-    r"|pardon our interruption|security check(?:point)?|one more step|ddos-guard"
-    r"|access (?:to this page has been )?denied|request (?:rejected|blocked)"
-    r"|(?:human|bot) verification|robot (?:check|or human)|(?:sorry, )?you have been blocked|captcha|client challenge",
-    rf"{_HUMAN}|(?:please )?enable (?:javascript|js) and (?:cookies|disable)|press (?:&|and) hold"
-    r"|(?:our systems have|we(?:.ve| have)?) detected unusual (?:traffic|activity)"
-    r"|(?:please )?(?:complete|solve) the (?:security check|captcha"
-    r"|challenge)|you don.t have permission to access|request unsuccessful|the requested url was rejected"
-    r"|(?:cloudflare )?ray id|as you were browsing|enter the characters you see"
-    r"|this website is using a security service",
-)
-_LOGIN = _Wall(
-    "a login wall",
-    rf"{_LOG_IN}(?: to .{{1,40}}| required)?|(?:authentication|authori[sz]ation) required|session expired|members only"
-    r"|welcome back|anmelden|anmeldung|connexion|iniciar sesión|entrar",
-    rf"{_LOG_IN}(?: or \w+(?: up)?)? to (?:continue|view|see|read|access)|your session has (?:expired|timed out)",
-)
-_MAINTENANCE = _Wall(
-    "a maintenance page",
-    rf"{_SORRY}(?:(?:{_DOWN}).{{0,30}}|(?:site |scheduled )?maintenance(?: mode| in progress)?|be right back"
-    r"|wartungsarbeiten|site en maintenance|(?:sitio )?en mantenimiento|(?:site )?em manutenção)",
-    rf"{_SORRY}(?:{_DOWN}|(?:please )?(?:check back|try again) (?:soon|later|shortly|in a))",
-)
-_NOT_FOUND = _Wall(
-    'a "not found" page',
-    rf"{_SORRY}(?:{_GONE}|404(?:\W*(?:error|not found))?|not found|nothing (?:was )?found|seite nicht gefunden"
-    r"|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada)",
-    rf"{_SORRY}(?:{_GONE}|it looks like nothing was found)",
-)
-# Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
-_CHALLENGE = r"_cf_chl_opt|id=.?(?:challenge-form|px-captcha|anubis_challenge)|captcha-delivery\.com|window\.gokuProps"
-_CAPTCHA = r"g-recaptcha|h-captcha|cf-turnstile"
-_TITLE_PARTS = r"\s+[-|–—·:•]+\s+|:\s+"
+class _Text(NamedTuple):
+    title: str
+    heading: str
+    sentences: list[str]  # the heading aside
+    words: int  # the theme aside
+    all_words: int
+    bare: bool  # it is the whole page, and no heading gives it another subject
 
 
 def signs_of(root: etree._Element, markup: str) -> Signs:
@@ -89,35 +48,61 @@ def signs_of(root: etree._Element, markup: str) -> Signs:
 def name(signs: Signs, content: list[etree._Element], *, selected: bool) -> str | None:
     """The kind of wall, if this is one. What `select` found is judged by its own text alone."""
     pieces: list[str] = []
-    words = 0
+    all_words = 0
     for piece in (piece for root in content for piece in root.itertext()):
-        if found := piece.split():
-            pieces.append(" ".join(found))
-            words += len(found)
-            if words > SMALL:
+        if not piece.isspace():
+            pieces.append(piece)
+            all_words += _count(piece)
+            if all_words > _SMALL_WITH_THEME:
                 return None
+    # One vendor folds a long explanation into its challenge.
+    tags = ("a", "footer", "details") if "anubis_challenge" in signs.markup else ("a", "footer")
+    theme = (part for root in content for part in root.iterdescendants(*tags))
+    outermost = (part for part in theme if next(part.iterancestors(*tags), None) is None)
+    words = all_words - sum(_count(piece) for part in outermost for piece in part.itertext())
+    if words > SMALL:
+        return None
     headings = (heading for root in content for heading in root.iter("h1", "h2"))
     heading = next((" ".join("".join(one.itertext()).split()) for one in headings), "")
-    title = "" if selected else " ".join(signs.title.split())
-    headlines = {part.strip(" .!?…") for line in (title, heading) for part in (line, *re.split(_TITLE_PARTS, line))}
-    sentences = [one for piece in pieces if piece != heading for one in re.split(r"(?<=[.!?])\s+", piece)]
-    for wall in (_BOT, _LOGIN, _MAINTENANCE, _NOT_FOUND):
-        headline = any(re.fullmatch(wall.headline, line, re.I) for line in headlines)
-        sentence = any(re.match(wall.sentence, one, re.I) for one in sentences)
-        if _is_wall(wall, signs, headline, sentence, words, bare=not heading and not selected):
-            return wall.name
-    return None
+    lines = (line for piece in pieces if (line := " ".join(piece.split())) != heading)
+    sentences = [one for line in lines for one in re.split(r"(?<=[.!?])\s+", line)]
+    bare = not selected and bool(re.fullmatch(rf"(?i)(?:{phrases.APOLOGY}\W*)?", heading))
+    text = _Text("" if selected else " ".join(signs.title.split()), heading, sentences, words, all_words, bare)
+    return next((wall.name for wall in phrases.WALLS if _is_wall(wall, signs, text)), None)
 
 
-def _is_wall(wall: _Wall, signs: Signs, headline: bool, sentence: bool, words: int, bare: bool) -> bool:
-    if headline and sentence:
+def _count(text: str) -> int:
+    """Scripts without spaces make long words."""
+    return len(text.split()) if text.isascii() else sum(1 + len(word) // 16 * 6 for word in text.split())
+
+
+def _says(pattern: str, *lines: str) -> bool:
+    parts = {part.strip(" .!?…。") for line in lines for part in (line, *re.split(_TITLE_PARTS, line))}
+    return any(re.fullmatch(pattern, part, re.I) for part in parts)
+
+
+def _is_wall(wall: phrases.Wall, signs: Signs, text: _Text) -> bool:
+    plain = _says(wall.headline, text.title, text.heading)
+    headline = plain or _says(wall.vague, text.title, text.heading)
+    said = [one for one in text.sentences if re.match(wall.sentence, one, re.I)]
+    figures = any(re.search(r"\d", one) for one in text.sentences)
+    # "Check back later" also follows "Sold out", and the hours of work that is only planned.
+    sentence = any(not re.match(phrases.LATER, one, re.I) for one in said)
+    if headline and (sentence or (said and not figures)):
         return True
-    if wall is _BOT:
-        if re.search(_CHALLENGE, signs.markup) and (headline or sentence or words < 10):
+    if wall is phrases.BOT:
+        if re.search(_CHALLENGE, signs.markup) and (headline or sentence or text.all_words < 10):
             return True
-        if (headline or sentence) and re.search(_CAPTCHA, signs.markup) and words <= TINY:
+        if (plain or sentence) and re.search(_CAPTCHA, signs.markup) and text.words <= TINY:
             return True
-    if wall is _LOGIN and signs.asks_password:
-        return headline or (sentence and words <= TINY) or words < 5
+    if signs.asks_password and wall is phrases.LOGIN:
+        mute = text.all_words < 5 and all(re.search(phrases.LOGIN_HELP, one) for one in text.sentences)
+        return headline or (sentence and text.words <= TINY) or mute
+    if signs.asks_password and sentence and wall is phrases.MAINTENANCE and text.title == text.heading:
+        return text.words <= 20  # the site's name, the notice, and a way in for its owner
     # With one sign only, the page must say next to nothing else.
-    return (headline and words <= 12) or (sentence and bare and words <= 20)
+    if plain or _says("404", text.title):
+        return headline and text.words <= 12
+    if headline:
+        return text.all_words <= 4 and not figures and (not text.title or _says(wall.vague, text.title))
+    return sentence and text.bare and text.words <= (TINY if text.heading else 20)

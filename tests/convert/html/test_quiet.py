@@ -1,0 +1,14 @@
+"""The trials that `make bench ONLY=quiet` puts into real pages, here in a made-up one."""
+
+import pytest
+
+from tests.bench.trials.judging import END, RULES, TEXT, is_right
+
+
+@pytest.mark.parametrize("box", ["main", "div"])
+@pytest.mark.parametrize("rule", RULES)
+def test_noise_is_silent_and_its_near_miss_alerts(rule, box):
+    page = (
+        f"<title>Terms</title><body><{box}><h1>Terms</h1><p>Read them well.</p>{TEXT}<p>That is all.</p></{box}>{END}"
+    )
+    assert [trial.name for trial in RULES[rule] if not is_right(trial, page)] == []

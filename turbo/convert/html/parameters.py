@@ -1,0 +1,54 @@
+"""What moves in the query of a link or an image, beyond what `urls.without_tracking` drops.
+
+These rules are too bold for the address that names a page: there, two pages must never become one.
+"""
+
+import re
+from urllib.parse import quote, unquote
+
+from turbo import urls
+
+_MOVING = (
+    r"(?i)(?:_|cb|rnd|rand|random|nocache)=(?:0\.)?\d{6,}|(?:cache_?bust(?:er)?|nocache)=.*|(?:pd|pf)_rd_\w+=.*"
+    r"|(?:trackingid|nonce|_token|form_key)=[\w%+/=-]{16,}|(?:xtor|ref_src)=.*|spm=\w+\.\w+\..*"
+)
+_BY_HOST = {
+    r"youtu\.be|youtube\.com|spotify\.com": r"si=.*",
+    r"google\.com": r"(?:ust|usg|ved|ei)=.*",
+    r"l\.(?:facebook|instagram)\.com": r"[he]=.*",
+    r"fbcdn\.net|cdninstagram\.com": r"(?:_nc_\w+|oh|oe)=.*",
+    r"discordapp\.(?:com|net)": r"(?:ex|is|hm)=.*",
+    r"licdn\.com": r"[et]=.*",
+}
+_WEB_TOKEN = r"\w+=eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+"
+_FILE = r"(?i).*\.(?:pdf|zip|gz|png|jpe?g|gif|webp|avif|svg|mp[34]|mov|docx?|xlsx?|csv)"
+# A version has a digit, which a ticker's or a theme's name has not.
+_VERSION = (
+    r"(?i)(?:v|ver|version|rev|ts|time|timestamp|cb|cache|bust|mtime)=.*\d.*|t=.*\d{3}.*|(?:_|hash|itok|dpl)=.*"
+    r"|(?:m|d|r|mod|modified|updated(?:_?at)?)=1\d{9}(?:\d{3})?|(?:0\.)?[0-9a-f]{6,}=?"
+)
+_INNER = r"(?i)([^=]*=)((?:https?%3A)?%2F.*%3F.*)"
+
+
+def settled(url: str, *, image: bool = False) -> str:
+    """Only an image loses its version: in a link, `v=2` may well name the target."""
+    url = urls.without_tracking(url)
+    if "=" not in url and "?" not in url:
+        return url
+    path, pairs, fragment = urls.split(url)
+    host = urls.host_of(url)
+    noise = [_MOVING, *(rule for hosts, rule in _BY_HOST.items() if re.fullmatch(rf"(?:.*\.)?(?:{hosts})", host))]
+    noise += [_VERSION] if image else []
+    noise += [_WEB_TOKEN] if "=eyJ" in url and re.fullmatch(_FILE, path) else []
+    kept = [_with_inner_settled(pair, image) for pair in pairs if not any(re.fullmatch(one, pair) for one in noise)]
+    return urls.join(path, kept, "" if fragment.startswith(("#utm_", "#xtor=")) else fragment)
+
+
+def _with_inner_settled(pair: str, image: bool) -> str:
+    """A redirector or an image resizer carries another address. One that is absurdly long is left as it is."""
+    found = re.fullmatch(_INNER, pair) if "%" in pair and len(pair) < 1000 else None
+    if not found:
+        return pair
+    inner = unquote(found[2])
+    calm = settled(inner, image=image)
+    return pair if calm == inner else found[1] + quote(calm, safe="")

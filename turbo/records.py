@@ -34,6 +34,8 @@ _SETTINGS: _Types = {
     "ignore_text": list, "key": list, "include": list, "exclude": list, "via": list,
 }  # fmt: skip
 _MANY = {name for name, kind in _SETTINGS.items() if kind in (list, dict)}
+_KNOWN: _Types = {"etag": str, "last_modified": str, "read": _NUMBER}
+_MOST_SECONDS = 10**9
 _PAGE: _Types = {
     "title": str, "text": str, "shape": str, "units": list, "key": str, "source": str, "path": str, "change": str,
     "note": str, "detail": str, "cause": str, "previous": int, "replaces": str, "lines_added": int,
@@ -62,8 +64,8 @@ def faults(record: Record) -> Iterator[str]:
         yield '"timezone" is unknown'
     if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
         yield '"listing" and "heirs" must hold strings'
-    if record["type"] == "track" and not all(isinstance(one, dict) for one in record.get("known", {}).values()):
-        yield '"known" must hold objects'
+    for known in record.get("known", {}).values() if record["type"] == "track" else ():
+        yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
     for page in record.get("pages", ()):
         yield from _mistyped(page, _PAGE) if isinstance(page, dict) and "text" in page else ['a page has no "text"']
 
@@ -134,6 +136,9 @@ def settings_faults(settings: Record) -> Iterator[str]:
     for name in _MANY & settings.keys():
         if not _are_strings(settings[name].values() if name == "headers" else settings[name]):
             yield f'"{name}" must hold strings'
+    for name in ("every", "host_gap", "timeout", "recheck"):
+        if not 0 <= settings.get(name, 0) <= _MOST_SECONDS:
+            yield f'"{name}" is out of range'
     try:
         for pattern in settings.get("ignore_text", ()):
             re.compile(pattern)

@@ -119,7 +119,8 @@ def body_of(source: Record) -> Body:
     lists = {name: tuple(written.get(name, ())) for name in ("select", "ignore", "ignore_text", "key")}
     rules = Rules(**lists, quiet=bool(written.get("quiet", True)))
     time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
-    return Body(data, source.get("url") or source["key"], source.get("content_type", ""), rules, time)
+    url = (source.get("url") or source["key"]).encode("utf-8", "replace").decode()  # a file's name may be any bytes
+    return Body(data, url, source.get("content_type", ""), rules, time)
 
 
 def _finished(source: Record, worker: "Worker") -> Record:

@@ -1,7 +1,7 @@
 # make demo    run turbo on a small site on loopback, and show what it found
 # make test    run the tests
 # make lint    ruff, mypy, shellcheck, mandoc and the direction of imports
-# make soak    the fault tests, at length
+# make soak    the fault and property tests, at length
 # make bench   the benchmarks of tests/bench
 # make once, make due and make track/NAME run the turbo.yaml in this folder.
 
@@ -27,6 +27,7 @@ lint: $(READY)
 
 soak: $(READY)
 	TURBO_SOAK=20 "$(BIN)/pytest" --numprocesses auto -q tests/faults
+	TURBO_SOAK=20 "$(BIN)/pytest" --numprocesses auto -q -m hypothesis --ignore tests/faults
 
 bench: $(READY)
 	"$(BIN)/python" -m tests.bench.run $(ONLY)

@@ -4,13 +4,28 @@ import os
 import shutil
 
 import pytest
+from hypothesis import HealthCheck, settings
 
+from tests.support.faults import SOAK
 from tests.support.project import Project
 from tests.support.site import Site
+
+# The same examples on every run, however busy the machine.
+settings.register_profile(
+    "turbo", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("turbo")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): the test runs these system programs")
+
+
+def pytest_collection_modifyitems(items):
+    """A test's own `max_examples` beats any profile, so TURBO_SOAK is applied here. tests/faults applies it itself."""
+    for test in {item.function for item in items if item.path.parent.name != "faults"}:
+        if own := getattr(test, "_hypothesis_internal_use_settings", None):
+            test._hypothesis_internal_use_settings = settings(own, max_examples=own.max_examples * SOAK)
 
 
 def pytest_runtest_setup(item):

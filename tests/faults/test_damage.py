@@ -104,12 +104,13 @@ def test_a_folder_that_was_copied_elsewhere_goes_on_quietly(tracked):
     assert (done.stdout, done.stderr) == ("", "")
 
 
-@pytest.mark.parametrize("command", ["once", "status", "log"])
-def test_a_state_folder_from_a_newer_release_is_left_alone(tracked, site, command):
+def test_a_state_folder_from_a_newer_release_is_left_alone(tracked, site):
     (tracked.state / "format").write_text("2\n")
     site.requests.clear()
-    assert "newer release" in tracked.turbo(command, status=2).stderr
-    assert site.requests == []
+    before = {path: path.stat().st_mtime_ns for path in tracked.root.rglob("*")}
+    for command in ("once", "run", "status", "log", "verify --rebuild", "forget t", "rename t u", "feeds --folder f"):
+        assert "newer release" in tracked.turbo(*command.split(), status=2).stderr
+    assert (site.requests, {path: path.stat().st_mtime_ns for path in tracked.root.rglob("*")}) == ([], before)
 
 
 def test_a_clock_that_was_set_back_stops_no_track(tracked, site):

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+import yaml
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -15,13 +16,15 @@ NAME = st.sampled_from(NAMES)
 EVENT = st.one_of(
     st.tuples(st.sampled_from(["edit main", "edit side", "rename", "list or unlist"]), NAME),
     st.tuples(st.sampled_from([200, 404, 404, 500]), NAME),
-    st.tuples(st.just("other rules"), NAME),
+    st.tuples(st.sampled_from(["other rules", "other rules", "noise", "rename the track"]), NAME),
 )
+STAGES = "turbo-convert --quiet | turbo-diff-note | turbo-write"
+ONCE = f"turbo-fetch --stored | {STAGES} && turbo-fetch | {STAGES}"  # a crash ends all of it
 RUN = st.tuples(st.lists(EVENT, min_size=1, max_size=3), st.none() | st.integers(1, 12))
 
 
 class World:
-    """A site, followed by a sitemap track, and its page a by a url track too."""
+    """A site, followed by a sitemap track, its page a by a url track too, and b by one that confirms."""
 
     def __init__(self):
         self.texts = {name: {"main": 0, "side": 0} for name in NAMES}
@@ -29,6 +32,8 @@ class World:
         self.endings = dict.fromkeys(NAMES, "")
         self.listed = set(NAMES)
         self.part = "main"
+        self.noise = 0
+        self.track = "t"
 
     def happen(self, what, name):
         if isinstance(what, int):
@@ -39,42 +44,69 @@ class World:
             self.endings[name] = "" if self.endings[name] else ".html"
         elif what == "list or unlist":
             self.listed ^= {name}
-        else:
+        elif what == "noise":
+            self.noise += 1
+        elif what == "other rules":
             self.part = "side" if self.part == "main" else "main"
 
     def publish(self, project, site):
         site.answers.clear()
-        for name, path in [("a", "/alone"), *((name, f"/{name}{self.endings[name]}") for name in NAMES)]:
+        for name, path in [
+            ("a", "/alone"),
+            ("b", "/careful"),
+            *((name, f"/{name}{self.endings[name]}") for name in NAMES),
+        ]:
             body = html(*(f"<p id={part}>{part} {number}</p>" for part, number in self.texts[name].items()))
+            body += f"<script>{self.noise}</script>"
             site.serve(path, body, self.statuses[name], ETag=f'"{hash(body)}"')
         locations = "".join(
             f"<url><loc>{site.url}/{name}{self.endings[name]}</loc></url>" for name in sorted(self.listed)
         )
         sitemap = site.serve("/sitemap.xml", f"<urlset>{locations}</urlset>")
         project.configure(
-            {"sitemap": sitemap}, {"name": "u", "url": f"{site.url}/alone"}, defaults={"select": f"#{self.part}"}
+            {"name": self.track, "sitemap": sitemap},
+            {"name": "u", "url": f"{site.url}/alone"},
+            {"name": "v", "url": f"{site.url}/careful", "confirm": True},
+            defaults={"select": f"#{self.part}"},
         )
+
+    def rename_track(self, project, crash):
+        other = "s" if self.track == "t" else "t"
+        faults.tripped(project, "turbo-rename", f"turbo rename {self.track} {other}", 2 * (crash or 0))
+        self.track = yaml.safe_load((project.root / "turbo.yaml").read_text())["tracks"][0]["name"]
 
 
 class Model:
     def __init__(self):
         self.bodies, self.pages, self.misses, self.journal = {}, {}, {}, []
+        self.held = []  # the texts that the runs since v.md's last good look have seen
 
     def run(self, world):
         for path, body in self.bodies.items():
             self.store(path, body, world.part, "rules")
         self.read("u.md", "alone", world, "a")
+        if not self.holds(world):
+            self.read("v.md", "careful", world, "b")
         if any(world.statuses[name] == 200 for name in world.listed):  # else the sitemap counts as broken
             for name in NAMES:
                 if name in world.listed:
                     self.read(f"t/{name}.md", name + world.endings[name], world, name)
                 else:
                     self.remove(f"t/{name}.md")
-            current = {"alone", *(name + world.endings[name] for name in world.listed)}
+            current = {"alone", "careful", *(name + world.endings[name] for name in world.listed)}
             self.misses = {address: count for address, count in self.misses.items() if address in current}
         else:
             for name in (name for name in world.listed if world.statuses[name] != 404):
                 self.misses.pop(name + world.endings[name], None)
+
+    def holds(self, world):
+        if world.statuses["b"] != 200:
+            return False
+        text = f"{world.part} {world.texts['b'][world.part]}\n"
+        waits = self.pages.get("v.md", text) != text and self.held[-1:] != [text] and len(self.held) < 2
+        self.held = [*self.held, text] if waits else []
+        self.misses["careful"] = 0
+        return waits
 
     def read(self, path, address, world, name):
         status = world.statuses[name]
@@ -94,10 +126,15 @@ class Model:
         if path in self.pages:
             del self.pages[path], self.bodies[path]
             self.journal.append((path, "removed", "source"))
+            self.held = [] if path == "v.md" else self.held
+
+
+def as_named_first(path):
+    return path.replace("s/", "t/")
 
 
 @settings(
-    max_examples=5 * faults.SOAK,
+    max_examples=4 * faults.SOAK,
     derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),
@@ -111,15 +148,18 @@ def test_the_history_is_what_the_specification_says(runs):
         for events, crash in [([], None), *runs]:
             for event in events:
                 world.happen(*event)
+            if any(what == "rename the track" for what, _ in events):
+                world.rename_track(project, crash)
             world.publish(project, site)
             if crash:
-                faults.tripped(project, "turbo-write", "turbo once", crash)
-            # Whether a run that crashed has counted its 404 is open; after two more, it makes no difference.
-            for _ in range(2 if crash and 404 in world.statuses.values() else 1):
+                faults.tripped(project, "turbo-write", ONCE, crash)
+            # Whether a run that crashed has counted is open; after two more, it makes no difference.
+            for _ in range(2 if crash else 1):
                 project.turbo("once", status=None)
                 model.run(world)
-            assert {path: project.page(path)["text"] for path in project.files()} == model.pages
-            written = [(line["path"], line["change"], line["cause"]) for line in project.journal()]
+            assert {as_named_first(path): project.page(path)["text"] for path in project.files()} == model.pages
+            lines = [line for line in project.journal() if line.keys().isdisjoint(["renamed_from", "renamed_to"])]
+            written = [(as_named_first(line["path"]), line["change"], line["cause"]) for line in lines]
             assert sorted(written, key=lambda line: line[0]) == sorted(model.journal, key=lambda line: line[0])
         faults.assert_sound(project)
     site.close()

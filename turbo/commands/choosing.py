@@ -80,10 +80,11 @@ def runnable(
 
 def needs_replay(track: Track, store: Store) -> bool:
     """Whether stored bodies should be converted again, or a rename be finished, before anything is fetched."""
-    summary = store.summary(track.name)
-    if "rules" in summary and summary.get("settings") == track.digest and store.journal.is_settled():
-        return bool(summary["rules"] != track.rules_digest)
+    if store.summary(track.name).get("converted") == [track.rules_digest, track.digest] and store.journal.is_settled():
+        return False
     state, rules = store.load(track.name), track.rules_digest
+    if state.summary.get("converted") == [rules, track.digest]:
+        return False
     return "renaming" in state.summary or any(entry.get("rules", rules) != rules for entry in state.sources.values())
 
 

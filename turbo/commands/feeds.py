@@ -12,6 +12,7 @@ from turbo.compare.summary import counted
 from turbo.errors import Failure, Fatal
 from turbo.publish.feeds import folder as static
 from turbo.publish.feeds.catalog import Catalog
+from turbo.store import Store
 
 
 def main() -> int:
@@ -25,7 +26,7 @@ def main() -> int:
     if not options.folder and not configured:
         raise Fatal(f"{configuration.path} names no folder for feeds; add `feeds: {{folder: site}}`, or give --folder")
     folder = Path(os.path.abspath(options.folder or configuration.folder / os.path.expanduser(configured["folder"])))
-    state = configuration.places.state
+    state = Store(configuration.places).folder  # which refuses a newer format before anything is touched
     with files.locked(state / "locks" / "feeds"):
         catalog = Catalog(choosing.load(options.config))  # a track may have become private while we waited
         last = static.read_mark(state / "feeds.json")

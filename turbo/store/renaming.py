@@ -61,7 +61,7 @@ def resume(store: Store, out: Out, new: TrackState, timezone: str) -> None:
 
 def _prepare(store: Store, out: Out, old: TrackState, new: TrackState) -> None:
     """All that the journal does not know moves first: validators, misses, held versions and last good bodies."""
-    own = ("revision", "runs", "leftovers", "rules", "renaming")
+    own = ("revision", "runs", "leftovers", "converted", "renaming")
     carried = {name: value for name, value in old.summary.items() if name not in own}
     new.summary = {"revision": new.revision, "runs": new.summary.get("runs", 0) + 1}
     new.summary["renaming"] = {"from": old.name, "generation": old.generation, "summary": carried}

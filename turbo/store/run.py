@@ -105,7 +105,7 @@ def summary_after(run: Run, state: TrackState, end: Record, error: str, now: flo
         return summary
     rules = track.rules_digest
     if run.record.get("stored") == "last" or all(one.get("rules", rules) == rules for one in state.sources.values()):
-        summary["rules"] = rules
+        summary["converted"] = [rules, track.digest]  # no stored body waits for these rules at this address
     if run.record.get("stored"):
         return summary
     listed = track.kind in tracks.LISTED

@@ -164,10 +164,10 @@ class TrackState:
             self.summary["listed"] = True
 
     def _set_converted(self, key: str, entry: Entry) -> None:
-        """The summary's `rules` vouch for every source, and are read from the file's first line."""
+        """The summary's `converted` vouches for every source, and is read from the file's first line."""
         self.set_source(key, entry)
-        if self.summary.get("rules") not in (None, entry.get("rules")):
-            del self.summary["rules"]
+        if "converted" in self.summary and entry.get("rules") not in self.summary["converted"]:
+            del self.summary["converted"]
             self.dirty.add(WHOLE_FILE)
 
     def _forget_sources_but(self, key: str | None) -> None:

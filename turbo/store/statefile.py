@@ -10,7 +10,7 @@ from turbo.store.state import WHOLE_FILE, Entry, TrackState
 _NUMBER = (int, float)
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "revision": int, "runs": int, "next": _NUMBER, "started": _NUMBER, "read": _NUMBER, "misses": int, "scope": dict,
-    "path": str, "digest": str, "error": str, "leftovers": list, "renaming": dict,
+    "path": str, "digest": str, "error": str, "leftovers": list, "renaming": dict, "converted": list,
 }  # fmt: skip
 
 

@@ -1,0 +1,3 @@
+module example.test/m
+
+require example.test/a v1.2.0

@@ -1,0 +1,1 @@
+<rss version="2.0"><channel><item><title>Post 2</title><link>http://example.test/post-2</link><description>Text 2</description></item><item><title>Post 1</title><link>http://example.test/post-1</link><description>Text 1</description></item></channel></rss>

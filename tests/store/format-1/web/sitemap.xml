@@ -1,0 +1,1 @@
+<urlset><url><loc>http://example.test/guide</loc><lastmod>2026-01-01</lastmod></url></urlset>

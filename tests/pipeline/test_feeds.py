@@ -85,3 +85,11 @@ def test_a_move_to_https_or_www_is_no_news(once):
 
     assert [name for name, _, _ in once(feed("http://example.com", ""))] == ["b", "index-p-1"]
     assert once(feed("https://www.example.com", "/")) == []
+
+
+def test_an_item_with_a_new_id_and_its_old_link_and_title_keeps_its_page(once):
+    once(rss(item("/a", "Tea", "1") + "<title>A</title>"))
+    assert once(rss(item("/a", "Tea", "2") + "<title>A</title>")) == []
+    assert once(rss(item("/a", "Cake", "3") + "<title>A</title>")) == [("a", "changed", True)]
+    [(name, change, _)] = once(rss(item("/a", "Jam", "4") + "<title>B</title>"))
+    assert (name[:2], change) == ("a-", "added")

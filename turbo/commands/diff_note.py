@@ -80,11 +80,14 @@ class _OpenTrack:
     def _former_key(self, page: Record, source: Record) -> Any:
         if source["kind"] != "feed":
             return self._record.get("heirs", {}).get(page["key"])
-        # An item's key has more parts for as long as another item of the feed shares its id.
-        key = page["key"]
-        for old in [old for old in self._state.pages if key.startswith(f"{old} ") or old.startswith(f"{key} ")]:
-            if all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
-                line = self._store.journal.find(self._state.pages[old]["revision"]) or {}
+        # An item's key has more parts for as long as another item shares its id, and a feed may give out new ids.
+        key, path = page["key"], f"{self._state.name}/{names.wanted(page['source'], 'feed')}.md"
+        for old, entry in self._state.pages.items():
+            alike = (
+                key.startswith(f"{old} ") or old.startswith(f"{key} ") or (entry["path"] == path and page.get("title"))
+            )
+            if alike and all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
+                line = self._store.journal.find(entry["revision"]) or {}
                 if (line.get("source"), line.get("title")) == (page["source"], page.get("title")):
                     return old
         return None

@@ -73,8 +73,7 @@ def announced(track: Track, source: Record, web: Web) -> list[tuple[str, str]]:
             elif "sitemap" in relations:
                 found[url] = "sitemap"
     with suppress(Failure):
-        answer = web.get(urls.resolve(body.url, "/robots.txt"), Asking(track.settings), sizes.PAGE)
-        robots = decode(answer.body) if answer.status == 200 else ""
+        robots = web.robots_text(body.url, Asking(track.settings))
         for url in re.findall(r"(?im)^\s*sitemap\s*:[ \t]*(\S+)", robots):
             found[urls.resolve(body.url, url)] = "sitemap"
     each = ([(kind, url) for url in found if found[url] == kind and urls.is_web(url)] for kind in tracks.KINDS)

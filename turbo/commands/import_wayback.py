@@ -86,6 +86,7 @@ def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
             return
         work = Import(store, track, wayback, wishes)
         work.run(listed)
-    counts = ", ".join(f"{number} {what}" for what, number in work.counts.items()) or "nothing new to import"
+    mood = "would be " if wishes.dry_run else ""
+    counts = ", ".join(f"{number} {mood}{what}" for what, number in work.counts.items()) or "nothing new to import"
     older = f"; {len(listed) - wishes.limit} more beyond -limit" if len(listed) > wishes.limit else ""
     print(f"{track.name}: {counts}{older}{' (a dry run: nothing was stored)' if wishes.dry_run else ''}")

@@ -6,6 +6,7 @@ from typing import Any
 from turbo import places, stage, stream
 from turbo.commands.arguments import Parser
 from turbo.commands.progress import Progress
+from turbo.compare.summary import beyond
 from turbo.errors import Fatal
 from turbo.pages import Units
 from turbo.records import Record
@@ -68,7 +69,8 @@ def _print(record: Record, options: Any) -> None:
     elif not options.text:
         stream.write(record)
     elif kind == "revision":
-        print(stage.printable(f"{record.get('path')}: {record.get('note')} {record.get('detail', '')}".rstrip()))
+        note = str(record.get("note"))
+        print(stage.printable(f"{record.get('path')}: {note} {beyond(note, str(record.get('detail', '')))}".rstrip()))
 
 
 def _word_api_removal(units: Units) -> str:

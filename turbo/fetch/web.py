@@ -116,9 +116,9 @@ class Web:
             raise Failure(reason, transient=True)
         if asking.settings["robots"]:
             agent = asking.settings["user_agent"]
-            verdict = robots.verdict(self._robots_text(url, asking, ROBOTS_LIFE), agent, url)
+            verdict = robots.verdict(self.robots_text(url, asking), agent, url)
             if not verdict.allowed:
-                verdict = robots.verdict(self._robots_text(url, asking, ROBOTS_REFUSAL_LIFE), agent, url)
+                verdict = robots.verdict(self.robots_text(url, asking, ROBOTS_REFUSAL_LIFE), agent, url)
             if not verdict.allowed:
                 raise Failure(f"robots.txt of {host} forbids this address")
             gap = max(gap, verdict.delay)
@@ -139,7 +139,7 @@ class Web:
         since, reason = self._paused.get(name, (None, ""))
         return reason if since is not None and time.monotonic() < since + _PAUSE else ""
 
-    def _robots_text(self, url: str, asking: Asking, life: float) -> str:
+    def robots_text(self, url: str, asking: Asking, life: float = ROBOTS_LIFE) -> str:
         origin = urls.origin_of(url)
         name = f"{asking.host(url)}@{origin.partition(':')[0]}-robots"
         with self._reading[name]:

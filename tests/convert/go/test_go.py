@@ -241,6 +241,11 @@ def test_a_generic_method_is_read():
     assert "func (t T) Map[U any](f func(T) U) []U\n```\n\nMap maps." in text
 
 
+def test_a_group_may_stand_on_one_line():
+    one_line = 'var (X, Y int)\nconst (Z = len(")"))\nvar ()\nfunc F() { var (x = new(1)); _ = x }'
+    assert page(one_line)["units"] == page('var X, Y int\nconst Z = len(")")\nfunc F() {}')["units"]
+
+
 BROKEN = {
     "open parenthesis": ("package m\n\nfunc New( {}\n", "a.go line 3: syntax error"),
     "missing brace": ("package m\nfunc A() {\nfunc B() {}\n", "a.go line [23]: syntax error"),

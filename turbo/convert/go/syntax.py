@@ -18,7 +18,8 @@ _PARSER = Parser(Language(tree_sitter_go.language()))
 _GROUPS = ("const_declaration", "var_spec_list", "type_declaration", "import_spec_list")
 _TOKEN = re.compile(
     rb"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?"""
-    rb"|(?P<call>\b(?:new|make))(?=\()|(?P<method>^func\s*\([^()]*\)\s*\w+)(?=\[)|(?P<open>[(\[])|(?P<close>[)\]])",
+    rb"|(?P<call>\b(?:new|make))(?=\()|(?P<method>^func\s*\([^()]*\)\s*\w+)(?=\[)"
+    rb"|(?P<group>\b(?:var|const))\s*(?=\()|(?P<open>[(\[])|(?P<close>[)\]])",
     re.M,
 )
 _LONGEST_TYPE = 4096
@@ -29,7 +30,7 @@ def parse(source: str, name: str) -> list[Node]:
     data = source.encode(errors="replace") + b"\n"
     root = _PARSER.parse(data).root_node
     if _first_error(root):
-        root = _PARSER.parse(_in_older_syntax(data)).root_node
+        root = _PARSER.parse(_in_older_syntax(_with_semicolons(data))).root_node
     nodes = root.named_children
     code = [node for node in nodes if node.type != "comment"]
     # The grammar also takes statements outside a function.
@@ -92,10 +93,17 @@ def _run_on(node: Node) -> Node:
     return next((after for before, after in pairs if before.end_point[0] == after.start_point[0]), node)
 
 
+def _with_semicolons(data: bytes) -> bytes:
+    """The grammar wants one before the ")" of `var (X = 1)`."""
+    ends = [end - 1 for _, end in _bracketed(data, ("group",))]
+    bare = [end for end in ends if data[max(end - 200, 0) : end].rstrip(b" \t")[-1:] not in b"\n;("]
+    return b";".join(data[start:end] for start, end in pairwise([0, *bare, len(data)]))
+
+
 def _in_older_syntax(data: bytes) -> bytes:
     """Respell, on the same lines, what is valid Go but not in the grammar: `new(1+2)` and generic methods."""
     pieces, done = [], 0
-    for word, end in sorted(_bracketed(data), key=lambda found: found[0].start()):
+    for word, end in sorted(_bracketed(data, ("call", "method")), key=lambda found: found[0].start()):
         inside = data[word.end() + 1 : end - 1]
         if word.start() < done or len(inside) > _LONGEST_TYPE:
             continue
@@ -110,8 +118,8 @@ def _in_older_syntax(data: bytes) -> bytes:
     return b"".join(pieces) + data[done:]
 
 
-def _bracketed(data: bytes) -> Iterator[tuple[re.Match[bytes], int]]:
-    """Each call of `new` or `make` and each generic method, with the end of the brackets that follow its name."""
+def _bracketed(data: bytes, kinds: tuple[str, ...]) -> Iterator[tuple[re.Match[bytes], int]]:
+    """Each token of these kinds, with the end of the brackets that follow it."""
     opened: list[re.Match[bytes] | None] = []
     word = None
     for token in _TOKEN.finditer(data):
@@ -119,4 +127,4 @@ def _bracketed(data: bytes) -> Iterator[tuple[re.Match[bytes], int]]:
             opened.append(word)
         elif token.lastgroup == "close" and opened and (opener := opened.pop()):
             yield opener, token.end()
-        word = token if token.lastgroup in ("call", "method") else None
+        word = token if token.lastgroup in kinds else None

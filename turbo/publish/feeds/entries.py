@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from html import escape
 
-from turbo.compare.summary import counted
+from turbo.compare.summary import beyond, counted
 from turbo.errors import Failure
 from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
@@ -46,7 +46,7 @@ class Feeds:
         page, source = server and f"{server}/diff/{line['revision']}", wording.link_to(line.get("source", ""))
         links = {"The whole diff": page, **{f"Commit in {name}": to for name, to in commits.items()}, "Source": source}
         footer = [f'<a href="{escape(to)}">{escape(label)}</a>' for label, to in links.items() if to]
-        said = [text for text in (line["note"], line.get("detail")) if text]
+        said = [text for text in (line["note"], beyond(line["note"], line.get("detail") or "")) if text]
         html = [*(f"<p>{escape(text, quote=False)}</p>" for text in said), self._changes(line["revision"])]
         html.append(f"<p>{' · '.join([f'{wording.sizes(line)} lines', *footer])}</p>")
         return Entry(

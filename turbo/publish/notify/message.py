@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from turbo import clock
-from turbo.compare.summary import clipped, counted, listed
+from turbo.compare.summary import beyond, clipped, counted, listed
 from turbo.stage import printable
 from turbo.store.events import Event
 from turbo.store.journal import Line
@@ -47,11 +47,12 @@ def body(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]], view
 
 def _change(group: Sequence[Line], view: View) -> str:
     line = group[0]
+    detail = beyond(line["note"], line.get("detail", ""))
     if len(group) > 1:
         pages = listed([one["path"] for one in group], ", ", 300)
-        return _paragraph(f"{len(group)} pages: {pages}", line["note"], line.get("detail", ""), _link(line, view))
+        return _paragraph(f"{len(group)} pages: {pages}", line["note"], detail, _link(line, view))
     head = f"{line['path']}: {clipped(line['title'], 120)}" if line.get("title") else line["path"]
-    return _paragraph(head, line["note"], line.get("detail", ""), line.get("source", ""), _link(line, view))
+    return _paragraph(head, line["note"], detail, line.get("source", ""), _link(line, view))
 
 
 def _link(line: Line, view: View) -> str:

@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 import openpyxl
 import pytest
 
+from turbo.convert import formats
+from turbo.convert.body import Body
 from turbo.convert.data import xlsx
 from turbo.errors import Failure
 
@@ -77,3 +79,10 @@ def test_far_row_is_refused(fields, monkeypatch):
     monkeypatch.setattr(xlsx, "MAX_CELLS", 1000)
     with pytest.raises(Failure, match="more than 1,000 cells"):
         fields(edited(BOOK, lambda xml: xml.replace('<row r="3"', '<row r="999999999"')), "xlsx")
+
+
+def test_a_workbook_is_known_without_a_name_or_a_type():
+    with zipfile.ZipFile(holding := io.BytesIO(), "w") as archive:
+        archive.writestr("prices.xlsx", BOOK)
+    forms = [formats.format_of(Body(data), "url") for data in (BOOK, BOOK[:-100], holding.getvalue())]
+    assert forms == ["xlsx", "xlsx", "file"]

@@ -1,6 +1,7 @@
 """Which data format a body is in. Content outranks the name, and the name outranks the Content-Type."""
 
 import codecs
+import io
 import re
 
 from turbo.convert.body import Body
@@ -58,7 +59,7 @@ def recognise(body: Body) -> str | None:
     """For a body that may be anything."""
     label = _SUFFIXES.get(body.suffix) or _typed(body)
     if body.data.startswith(_ZIP):
-        return "xlsx" if "xlsx" in (label, _typed(body)) else None
+        return "xlsx" if "xlsx" in (label, _typed(body)) or _is_workbook(body.data) else None
     if not label and body.data[:_HEAD].lstrip().startswith(b"<"):
         return None
     head = _head(body)
@@ -75,6 +76,17 @@ def text_of(body: Body) -> str:
     """The whole text of a body that ought to be data."""
     _refuse_other_content(body, _head(body))
     return _decode(body.data, body.content_type)
+
+
+def _is_workbook(data: bytes) -> bool:
+    """Exports often come from an address with no extension, and under a vague type."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return b"xl/worksheets/" in data  # one that is cut short must fail, and not pass for another file
 
 
 def _decode(data: bytes, content_type: str) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?\s*([^\s"';]+)""")
@@ -14,17 +15,30 @@ _DECLARED_WITHIN = 16384
 
 def decode(data: bytes, content_type: str = "", *, markup: bool = False) -> str:
     """Go by the byte order mark, the header, a declaration in HTML or XML, then UTF-8, then Windows-1252."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return data.decode(codec, "replace")
-    sent = _CHARSET.search(content_type)
-    label = (sent and _codec(sent[1])) or (markup and _declared(data))
-    if label:
-        return label.decode(data, "replace")[0]
+    if codec := _named(data, content_type, markup):
+        return codec.decode(data, "replace")[0]
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         return _guess(data)
+
+
+def markup_in_utf8(data: bytes, content_type: str) -> bytes:
+    """Most is in sound UTF-8 already, and encoding it again would cost a fifth of the time for parsing."""
+    codec = _named(data, content_type, True)
+    if codec is None or codec.name == "utf-8":
+        with suppress(UnicodeDecodeError):
+            data.decode("utf-8")
+            return data
+    return decode(data, content_type, markup=True).encode("utf-8", "replace")
+
+
+def _named(data: bytes, content_type: str, markup: bool) -> codecs.CodecInfo | None:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return codecs.lookup(name)
+    sent = _CHARSET.search(content_type)
+    return (_codec(sent[1]) if sent else None) or (_declared(data) if markup else None)
 
 
 def _declared(data: bytes) -> codecs.CodecInfo | None:

@@ -8,7 +8,7 @@ from turbo.commands import choosing, converting, looking
 from turbo.convert import data, feed, formats
 from turbo.convert.body import Body
 from turbo.convert.html import parsing
-from turbo.encoding import decode
+from turbo.encoding import decode, markup_in_utf8
 from turbo.errors import Failure
 from turbo.fetch import sitemap, sizes
 from turbo.fetch.web import Asking, Web
@@ -64,7 +64,7 @@ def announced(track: Track, source: Record, web: Web) -> list[tuple[str, str]]:
     """Each as its kind and its address."""
     body, found = converting.body_of(source), {}
     if formats.format_of(body, "url") == "html":
-        root = parsing.parse(decode(body.data, body.content_type, markup=True))
+        root = parsing.parse(markup_in_utf8(body.data, body.content_type))
         base = urls.resolve(body.url, next((one.get("href", "") for one in root.iter("base")), ""))
         for link in root.iter("link"):
             relations, url = link.get("rel", "").lower().split(), urls.resolve(base, link.get("href", ""))

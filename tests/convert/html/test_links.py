@@ -45,7 +45,11 @@ def test_quiet_off_keeps_every_parameter():
 
 
 @settings(max_examples=1000, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(["/", "/", "a", "h", ".", "..", "#", ":", "%2", "https://b.example"])).map("".join))
-def test_the_short_cut_for_simple_links_gives_what_parsing_gives(reference):
-    if links._SIMPLE.fullmatch(reference):
-        assert links._target(URL, reference, True) == urls.resolve(URL, reference)
+@given(
+    st.sampled_from([URL, "https://u@a.example:8/b/../c?d=1#e", "http://a.example"]),
+    st.sampled_from(["/", "#", "https://b.example"]),
+    st.lists(st.sampled_from([*"//ah.#:?@=&(", "..", "%2", "https://b.example"]), max_size=5).map("".join),
+)
+def test_the_short_cut_for_simple_links_gives_what_parsing_gives(base, start, rest):
+    if links._SIMPLE.fullmatch(start + rest):
+        assert links._target(base, start + rest, False) == urls.resolve(base, start + rest)

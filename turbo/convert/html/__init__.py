@@ -7,8 +7,8 @@ from lxml import etree
 from turbo import urls
 from turbo.convert import text
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import cleaning, parsing, selection, walls
-from turbo.encoding import decode
+from turbo.convert.html import parsing, selection, walls
+from turbo.encoding import markup_in_utf8
 from turbo.errors import Failure
 from turbo.pages import Page
 
@@ -24,17 +24,13 @@ class Content(NamedTuple):
 
 
 def content_of(body: Body) -> Content:
-    markup = decode(body.data, body.content_type, markup=True)
+    markup = markup_in_utf8(body.data, body.content_type)
     root = parsing.parse(markup)
     base = _base(root, body.url)
     signs = walls.signs_of(root, markup)
     selected = selection.apply(root, body.rules)
     title = text.one_line(root.findtext("head/title") or "")
-    if selected:
-        cleaning.clean(selected, body.rules.quiet)
-    else:
-        cleaning.clean(root.findall("body"), body.rules.quiet)
-    roots = selected or selection.default_content(root)
+    roots = selection.cleaned(root, selected, body.rules)
     if body.rules.quiet and (wall := walls.name(signs, roots, selected=bool(selected))):
         raise Failure(f"the site sent {wall} in place of the page", transient=True)
     if body.rules.select and not selected:
@@ -54,9 +50,8 @@ def page_of(content: Content, body: Body) -> Page:
 
 def fragment_page(markup: str, base_url: str, title: str, rules: Rules) -> Page:
     """A feed's item: all of it is content, unless `select` finds a part."""
-    root = parsing.parse("<body>" + markup)
-    roots = selection.apply(root, rules) or root.findall("body")
-    cleaning.clean(roots, rules.quiet)
+    root = parsing.parse(f"<body>{markup}".encode(errors="replace"))
+    roots = selection.cleaned(root, selection.apply(root, rules) or root.findall("body"), rules)
     return _rendered(Content(roots, title, base_url), Body(b"", base_url, rules=rules))
 
 

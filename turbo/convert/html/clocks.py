@@ -58,7 +58,7 @@ _TODAY = rf"(?i)\b(today(?: is|.s date(?: is)?):?\s+)({_DATE})(?!\d)"
 def settle(root: etree._Element, text: str, now: datetime) -> None:
     """`text` is all of the root's; most pages have no minute in it that could be the present one."""
     minutes = "|".join(f"{(now.minute + step + half) % 60:02}" for step in range(-3, 4) for half in (0, 30))
-    rules = [(rf"{sign}(?:{minutes})", _MOMENT, _settled_moment) for sign in ":h時时" if sign in text]
+    rules = [(rf"{sign}(?<=\d{sign})(?:{minutes})", _MOMENT, _settled_moment) for sign in ":h時时" if sign in text]
     rules += [("oday is|oday.s date", _TODAY, _settled_day)] if "oday" in text else []
     rules += [(str(int(now.timestamp()))[:5], r"(?<![\d.])(\d{10})(?:\d{3}|\.\d+)?\b", _settled_seconds)]
     for hint, pattern, decide in rules:

@@ -10,7 +10,10 @@ from turbo.convert.html import parameters
 from turbo.convert.html.parsing import writable
 
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
-_SIMPLE = re.compile(r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?)?(?:/[\w%~+,:=-][\w%~+,:=.-]*+)++/?(?:#[\w%.:-]+)?")
+_SIMPLE = re.compile(
+    r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?|(?=/[^/]))(?:/[\w%~+,:=@()-][\w%~+,:=@().-]*+)*+/?"
+    r"(?:\?[\w%~+,:=&/.-]+)?(?:#[\w%.:-]+)?|#[\w%.:-]+"
+)
 _HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}
 _LAZY = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "data-echo", "data-orig-src", "data-cfsrc",
@@ -48,19 +51,20 @@ def settle(root: etree._Element, base: str, quiet: bool) -> None:
 
 @lru_cache(maxsize=1024)
 def _target(base: str, reference: str, quiet: bool) -> str:
-    if _SIMPLE.fullmatch(reference) and (reference[0] == "h" or urls.is_web(base)):  # most are, and parsing is slow
-        return reference if reference[0] == "h" else _origin(base) + reference
-    url = urls.resolve(base, reference)
-    scheme = _SCHEME.match(url)
-    if scheme and scheme[1].lower() not in _HARMLESS:
-        return ""
+    if _SIMPLE.fullmatch(reference) and urls.is_web(base):  # most are, and parsing is slow
+        url = _start(base, reference[0]) + reference
+    else:
+        url = urls.resolve(base, reference)
+        if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _HARMLESS:
+            return ""
     url = parameters.settled(url) if quiet else url
     return url if url.isascii() else writable(url)
 
 
-@lru_cache(maxsize=1)
-def _origin(base: str) -> str:
-    return urls.resolve(base, "/").removesuffix("/")
+@lru_cache(maxsize=3)
+def _start(base: str, sign: str) -> str:
+    """What a reference that begins with this sign takes from the base."""
+    return "" if sign == "h" else urls.resolve(base, f"{sign}a")[:-2]
 
 
 def _source(image: etree._Element, quiet: bool) -> str:

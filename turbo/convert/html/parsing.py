@@ -13,11 +13,11 @@ _METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "te
 _VOID = ("wbr", "source", "embed", "track")
 
 
-def parse(markup: str) -> etree._Element:
-    """The result always has a body, and all that a browser would show is inside it."""
+def parse(markup: bytes) -> etree._Element:
+    """From UTF-8. The result always has a body, and all that a browser would show is inside it."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     # Text after these end tags would land outside the tree.
-    root = etree.fromstring(_PAGE_END.sub(b"", markup.encode("utf-8", "replace")), parser)
+    root = etree.fromstring(_PAGE_END.sub(b"", markup), parser)
     if root is None:
         raise Failure("the page has no text")
     if fatal := parser.error_log.filter_from_fatals():

@@ -13,6 +13,7 @@ JOINT = "\x1f"  # between pieces; patterns take it for white space, so "49" and 
 _INLINE = {
     "span", "a", "b", "i", "em", "strong", "small", "abbr", "font", "u", "mark", "time", "relative-time", "time-ago",
 }  # fmt: skip
+_CODE = ("pre", "code")
 _REACH = 12  # pieces on either side; a longer line is no stamp, and walking it for each hint would be quadratic
 
 
@@ -33,11 +34,10 @@ class Piece(NamedTuple):
 def hinted(root: etree._Element, hint: Callable[[str], object]) -> Iterator[Piece]:
     """Code is left alone."""
     for element in root.iter():
-        for side in ("text", "tail"):
-            if (text := getattr(element, side)) and hint(text) and (side == "text" or element is not root):
-                piece = Piece(element, side)
-                if piece.owner.tag not in ("pre", "code") and next(element.iterancestors("pre", "code"), None) is None:
-                    yield piece
+        if (text := element.text) and hint(text) and element.tag not in _CODE and not _is_in_code(element):
+            yield Piece(element, "text")
+        if (tail := element.tail) and hint(tail) and element is not root and not _is_in_code(element):
+            yield Piece(element, "tail")
 
 
 def replace(piece: Piece, pattern: str, decide: Callable[[re.Match[str]], str | None]) -> None:
@@ -56,6 +56,10 @@ def replace(piece: Piece, pattern: str, decide: Callable[[re.Match[str]], str | 
         for one, old, new in zip(pieces, texts, "".join([*parts, line[done:]]).split(JOINT), strict=True):
             if new != old:
                 setattr(one.element, one.side, writable(new))
+
+
+def _is_in_code(element: etree._Element) -> bool:
+    return next(element.iterancestors(*_CODE), None) is not None
 
 
 def _neighbours(piece: Piece, step: Callable[[Piece], Piece | None]) -> list[Piece]:

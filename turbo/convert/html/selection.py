@@ -1,5 +1,6 @@
 """Which part of a page is its content: what `select` names, less what `ignore` names, or else a default."""
 
+import re
 from collections.abc import Sequence
 
 from lxml import etree
@@ -11,6 +12,7 @@ from turbo.errors import Failure
 
 SLIVER = 0.2  # of the page's text
 _PARAGRAPH = 200  # characters
+_SIDEBAR = re.compile(r"(?i)(?:^|\s)(?:(?:left|right|site)[-_]?)?sidebar(?:[-_]?(?:left|right|\d))?(?:\s|$)")
 
 
 def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
@@ -43,11 +45,15 @@ def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]
     return selected
 
 
-def default_content(root: etree._Element) -> list[etree._Element]:
-    """`main`, else the articles, else the body; but never a container that misses most of the page's text."""
+def cleaned(root: etree._Element, selected: list[etree._Element], rules: Rules) -> list[etree._Element]:
+    """The content, without what is none: the selected elements, or else the default."""
     body = root.findall("body")
-    if not body:
-        return []
+    cleaning.clean(selected or body, rules.quiet)
+    return selected or (_default(body) if body else [])
+
+
+def _default(body: list[etree._Element]) -> list[etree._Element]:
+    """`main`, else the articles, else the body; but never a container that misses most of the page's text."""
     for tag in ("main", "article"):
         outermost = [one for one in body[0].iter(tag) if next(one.iterancestors(tag), None) is None]
         size = sum(map(cleaning.size, outermost))
@@ -55,7 +61,19 @@ def default_content(root: etree._Element) -> list[etree._Element]:
             continue
         if 2 * size >= cleaning.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0]):
             return outermost
+    sidebars = list(filter(_is_sidebar, body[0].iter("div", "td")))
+    if sidebars and _prose_size(body[0]) - sum(map(_prose_size, sidebars)) > _PARAGRAPH:
+        for sidebar in sidebars:
+            cleaning.empty(sidebar)
     return body
+
+
+def _is_sidebar(box: etree._Element) -> bool:
+    """The name alone would be a guess: prices and warnings stand in such boxes too. So it must be mostly links."""
+    names = f"{box.get('id', '')} {box.get('class', '')}"
+    if "idebar" not in names or not _SIDEBAR.search(names) or box.find(".//h1") is not None:
+        return False
+    return 3 * _prose_size(box) < cleaning.size(box)
 
 
 def _stand_beside_text(articles: list[etree._Element], body: etree._Element) -> bool:

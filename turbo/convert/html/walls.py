@@ -16,10 +16,10 @@ _SMALL_WITH_THEME = 500  # links and footers included
 
 # Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
 _CHALLENGE = (
-    r"_cf_chl_opt|id=.?(?:challenge-form|px-captcha|anubis_challenge)"
-    r"|captcha-delivery\.com/(?:[ci]\.js|captcha)|window\.gokuProps"
+    rb"_cf_chl_opt|id=.?(?:challenge-form|px-captcha|anubis_challenge)"
+    rb"|captcha-delivery\.com/(?:[ci]\.js|captcha)|window\.gokuProps"
 )
-_CAPTCHA = r"g-recaptcha|h-captcha|cf-turnstile"
+_CAPTCHA = rb"g-recaptcha|h-captcha|cf-turnstile"
 _TITLE_PARTS = r"\s+[-|–—·:•‹›«»]+\s+|:\s+"
 
 
@@ -28,7 +28,7 @@ class Signs(NamedTuple):
 
     title: str
     asks_password: bool
-    markup: str
+    markup: bytes
 
 
 class _Text(NamedTuple):
@@ -40,7 +40,7 @@ class _Text(NamedTuple):
     bare: bool  # it is the whole page, and no heading gives it another subject
 
 
-def signs_of(root: etree._Element, markup: str) -> Signs:
+def signs_of(root: etree._Element, markup: bytes) -> Signs:
     asks_password = any(field.get("type", "").lower() == "password" for field in root.iter("input"))
     return Signs(root.findtext("head/title") or "", asks_password, markup)
 
@@ -56,7 +56,7 @@ def name(signs: Signs, content: list[etree._Element], *, selected: bool) -> str 
             if all_words > _SMALL_WITH_THEME:
                 return None
     # One vendor folds a long explanation into its challenge.
-    tags = ("a", "footer", "details") if "anubis_challenge" in signs.markup else ("a", "footer")
+    tags = ("a", "footer", "details") if b"anubis_challenge" in signs.markup else ("a", "footer")
     theme = (part for root in content for part in root.iterdescendants(*tags))
     outermost = (part for part in theme if next(part.iterancestors(*tags), None) is None)
     words = all_words - sum(_count(piece) for part in outermost for piece in part.itertext())

@@ -12,7 +12,7 @@ from turbo.convert.feed.items import Item, keyed
 from turbo.convert.tuning import fields, outline, rotation, values
 from turbo.convert.tuning.evidence import Evidence, Proposal, applied, changes, movement
 from turbo.convert.tuning.outline import Outline
-from turbo.encoding import decode
+from turbo.encoding import decode, markup_in_utf8
 from turbo.errors import Failure
 from turbo.pages import Page
 
@@ -84,10 +84,14 @@ def _views(body: Body, kind: str) -> dict[str, View]:
     try:
         form = formats.format_of(body, kind)
         if form == "html":
-            return {"": outline.of_markup(decode(body.data, body.content_type, markup=True), body)}
+            return {"": outline.of_markup(markup_in_utf8(body.data, body.content_type), body)}
         if form == "feed":
             return {
-                key: outline.of_markup(f"<body>{item.markup}", body._replace(url=item.link or body.url), fragment=True)
+                key: outline.of_markup(
+                    f"<body>{item.markup}".encode(errors="replace"),
+                    body._replace(url=item.link or body.url),
+                    fragment=True,
+                )
                 for key, item in _items(body).items()
             }
     except Failure:

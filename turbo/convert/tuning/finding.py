@@ -11,7 +11,7 @@ from turbo.convert.body import Body
 from turbo.convert.tuning import naming, outline
 from turbo.convert.tuning.evidence import Proposal
 from turbo.convert.tuning.fields import ELEMENT
-from turbo.encoding import decode
+from turbo.encoding import markup_in_utf8
 from turbo.errors import Failure
 from turbo.pages import Unit
 
@@ -64,7 +64,7 @@ def _likeness(one: Counter[str], other: Counter[str]) -> float:
 
 def _selectors(body: Body, wanted: Counter[str]) -> dict[str, int]:
     bags: defaultdict[outline.Element, Counter[str]] = defaultdict(Counter)
-    for block in outline.of_markup(decode(body.data, body.content_type, markup=True), body).blocks:
+    for block in outline.of_markup(markup_in_utf8(body.data, body.content_type), body).blocks:
         for piece in block.pieces:
             words = _words(piece.text)
             for element in (piece.element, *piece.element.iterancestors()) if words else ():

@@ -8,7 +8,7 @@ from lxml import etree
 from turbo import selectors
 from turbo.convert import text
 from turbo.convert.body import Body
-from turbo.convert.html import cleaning, links, parsing, selection, times
+from turbo.convert.html import links, parsing, selection, times
 
 Element = etree._Element
 
@@ -58,14 +58,12 @@ class Outline(NamedTuple):
         return kept, taken
 
 
-def of_markup(markup: str, body: Body, *, fragment: bool = False) -> Outline:
+def of_markup(markup: bytes, body: Body, *, fragment: bool = False) -> Outline:
     """Converting changes the tree, so it is done to a twin."""
     served, root = parsing.parse(markup), parsing.parse(markup)
     twins = dict(zip(root.iter(), served.iter(), strict=True))
     rules = body.rules
-    roots = selection.apply(root, rules)
-    cleaning.clean(roots or root.findall("body"), rules.quiet)
-    roots = roots or (root.findall("body") if fragment else selection.default_content(root))
+    roots = selection.cleaned(root, selection.apply(root, rules) or (root.findall("body") if fragment else []), rules)
     title = text.one_line(text.without(rules.ignore_text, text.one_line(root.findtext("head/title") or "")))
     blocks = [Block((title,))]
     for top in roots:

@@ -47,3 +47,8 @@ def test_any_text_gives_a_page_or_one_line(pieces):
         assert str(failure).startswith("go.mod line ") and "\n" not in str(failure)
     else:
         assert page["text"].encode().endswith(b"\n")
+
+
+def test_a_string_that_never_closes_is_scanned_once():
+    with pytest.raises(Failure, match='line 1: unexpected "'):
+        gomod.directives('module "' + '\\"' * 1_000_000)

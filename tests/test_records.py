@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turbo import records
+from turbo.errors import Failure
 
 GOOD = [
     {"type": "track", "track": "t", "kind": "url", "address": "http://a/"},
@@ -30,3 +31,8 @@ def test_a_body_travels_exactly(data, packed):
     source = {}
     records.put_body(source, data, packed=packed)
     assert records.body_of(source) == data
+
+
+def test_an_error_that_quotes_a_flood_keeps_its_start_and_its_end():
+    error = records.failed(GOOD[1], Failure(f"the name {'x' * 100_000} is not valid"))["error"]
+    assert error.startswith("the name x") and error.endswith("x is not valid") and len(error) < 2000

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from turbo.errors import Failure
 
-_TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*"|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
+_TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*+"?|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 
@@ -48,8 +49,8 @@ def module_path(found: list[Directive]) -> str:
 
 
 def _word(token: str, line: int) -> str:
-    if token in ("(", ")", '"', "'", "`"):
-        raise Failure(f"go.mod line {line}: unexpected {token}")
+    if token[0] in "()\"'`" and not _STRING.fullmatch(token):
+        raise Failure(f"go.mod line {line}: unexpected {token[0]}")
     if not token.startswith('"'):
         return token
     return _ESCAPE.sub(lambda escape: escape[3] or chr(int(escape[1] or escape[2], 16)), token[1:-1])

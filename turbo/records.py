@@ -36,6 +36,7 @@ _SETTINGS: _Types = {
 _MANY = {name for name, kind in _SETTINGS.items() if kind in (list, dict)}
 _KNOWN: _Types = {"etag": str, "last_modified": str, "read": _NUMBER}
 _MOST_SECONDS = 10**9
+_LONGEST_ERROR = 1000
 _PAGE: _Types = {
     "title": str, "text": str, "shape": str, "units": list, "key": str, "source": str, "path": str, "change": str,
     "note": str, "detail": str, "cause": str, "previous": int, "replaces": str, "lines_added": int,
@@ -118,7 +119,10 @@ def failed(record: Record, failure: Failure) -> Record:
     """The record marked with its failure, and without what a failed read must not leave behind."""
     kept = {name: value for name, value in record.items() if name not in (*BODIES, "pages")}
     outcome = "missing" if failure.missing and record["type"] == "source" else "failed"
-    return kept | {"outcome": outcome, "error": str(failure), "transient": failure.transient}
+    cause = str(failure)
+    if len(cause) > _LONGEST_ERROR:  # it quotes the source, and goes into the state and into messages
+        cause = f"{cause[: _LONGEST_ERROR // 2]}…{cause[-_LONGEST_ERROR // 2 :]}"
+    return kept | {"outcome": outcome, "error": cause, "transient": failure.transient}
 
 
 def _mistyped(fields: Record, types: _Types) -> Iterator[str]:

@@ -18,6 +18,7 @@ PAGES = {
 }
 NOW = 784111777 - 120
 RESTS = {
+    "a space that float does not strip": ("5\x1c", 5),
     "seconds": (" 120 ", 120),
     "a fraction": ("1.5", 1.5),
     "date": ("Sun, 06 Nov 1994 08:49:37 GMT", 120),

@@ -37,7 +37,7 @@ def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
 def rest(retry_after: str, now: float) -> float:
     """The seconds that a Retry-After header asks for."""
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", retry_after.strip()):
-        return float(retry_after)
+        return float(retry_after.strip())
     try:
         moment = parsedate_to_datetime(retry_after)
         return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now, 0)

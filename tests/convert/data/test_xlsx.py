@@ -50,6 +50,7 @@ REFUSED = {
     "cut file": (BOOK[:-100], "cut short"),
     "cut sheet": (edited(BOOK, lambda xml: xml[: xml.index('<row r="3"')]), "damaged"),
     "missing sheet": (edited(BOOK, lambda xml: None), "sheets is missing"),
+    "row that Excel has not": (edited(BOOK, lambda xml: xml.replace('<row r="3"', '<row r="999999999"')), "past row"),
     "no cells": (workbook(S=[]), "no cells"),
 }
 

@@ -17,6 +17,7 @@ from turbo.convert.data.tree import CELL_BREAK, Node, Object
 from turbo.errors import Failure
 
 MAX_CELLS = 10_000_000  # in a workbook; the empty cells and rows before a filled one count too
+_LAST_ROW = 1 << 20  # in Excel; openpyxl makes up every empty row before any number
 
 
 def read_xlsx(data: bytes) -> Node:
@@ -67,6 +68,8 @@ def _rows(workbook: Callable[[bool], Any], title: str) -> Iterator[Row]:
     """A formula gives its stored result, or itself where the program that wrote the file stored none."""
     results = None
     for number, cells in enumerate(_cells(workbook(False)[title])):
+        if number == _LAST_ROW:
+            raise Failure(f"the workbook is damaged: a sheet goes on past row {_LAST_ROW:,}")
         if results is None and any(cell.data_type == "f" for cell in cells):
             results = islice(_cells(workbook(True)[title]), number, None)
         shown = cells if results is None else map(_result, cells, next(results))

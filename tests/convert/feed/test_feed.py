@@ -39,6 +39,11 @@ RDF = (
 FULL = "<content:encoded><![CDATA[<p>Full</p>]]></content:encoded>"
 CAPTION = '<m:content url="a.jpg"><m:description type="plain">A long caption of a photo</m:description></m:content>'
 TEXTS = {
+    "XHTML without its namespace": (
+        atom('<content type="xhtml"><div><svg><title>Icon</title></svg><p>Tea</p></div></content>'),
+        "Tea",
+    ),
+    "Atom within XHTML": (atom('<content type="xhtml"><p>Tea</p><title/></content>'), "Tea"),
     "description": (rss("<description>&lt;p&gt;Tea&lt;/p&gt;Cake</description>"), "Tea\n\nCake"),
     "description without tags": (rss("<description>Tea\n\nCake</description>"), "Tea\n\nCake"),
     "content after a longer summary": (rss(f"<description>A longer summary</description>{FULL}"), "Full"),

@@ -20,11 +20,15 @@ _ROOT_END = re.compile(rb"(?i)</(?:\w+:)?(?:rss|feed|rdf)\s*>")
 _ITEM = re.compile(rb"<(?:item|entry)[\s>]")
 _PAGE = re.compile(rb"(?i)<(?:!doctype html|html|body)\b")
 _EXTENSION = re.compile(rb"""(?i)xmlns:([\w.-]+)\s*=\s*["']https?://(?:search\.yahoo\.com/mrss|www\.itunes\.com/)""")
+# Without its namespace, feedparser takes a <summary> or <title> in such content for the item's own.
+_BARE_XHTML = re.compile(rb"""(type=["']xhtml["'][^<>]{0,200}>\s*<div)(?=[\s>])(?![^<>]*xmlns\s*=)""")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def read(body: Body) -> list[Item]:
     data = xmltree.mended(body.data, body.content_type)
+    if b"xhtml" in data:
+        data = _BARE_XHTML.sub(rb'\1 xmlns="http://www.w3.org/1999/xhtml"', data)
     tags = _LITERAL.sub(b"", data)
     root = _ROOT.search(tags)
     if _PAGE.search(tags[: root.start() if root else 4096]):
@@ -85,8 +89,9 @@ def _item(entry: Any, url: str, atom: bool) -> Item:
 
 def _content(entry: Any) -> tuple[str, str]:
     """The item's fullest text as HTML, and its `xml:base`."""
-    contents = [part for part in entry.get("content", []) if _is_text(part)]
-    summaries = [entry.get("summary_detail", {}), _extra(entry, "extrasummary")]
+    untyped = {"type": "text/html"}  # feedparser loses the type of XHTML that holds Atom's own elements
+    contents = list(filter(_is_text, (untyped | part for part in entry.get("content", []))))
+    summaries = [untyped | entry.get("summary_detail", {}), _extra(entry, "extrasummary")]
     parts = contents or list(filter(_is_text, summaries)) or [_extra(entry, "extradescription")]
     part = max(parts, key=lambda part: ("html" in part["type"] and bool(contents), len(part["value"])))
     if "html" not in part["type"]:

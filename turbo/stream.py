@@ -32,6 +32,7 @@ class Input:
         self._filled = (line for line in self._read_lines() if line and not line.isspace())
         self._number = 0
         self._over = False
+        self._settings: object = None
 
     def __iter__(self) -> Iterator[Record]:
         return self
@@ -45,7 +46,7 @@ class Input:
             raise self.broken("not a JSON object")
         if fault := next(records.faults(record), None):
             raise self.broken(fault)
-        return record
+        return self._lean(record) if record.get("type") == "track" else record
 
     def broken(self, fault: str) -> Fatal:
         return Fatal(f"stdin line {self._number}: {fault}; see turbo-records(5)")
@@ -55,6 +56,13 @@ class Input:
 
     def ready(self) -> bool:
         return bool(self._lines or self._over or select.select([self._descriptor], [], [], 0)[0])
+
+    def _lean(self, track: Record) -> Record:
+        """Ten thousand tracks may be open at once, so they share their keys, and their settings where they can."""
+        if "settings" in track and track["settings"] == self._settings:
+            track["settings"] = self._settings
+        self._settings = track.get("settings")
+        return {sys.intern(name): value for name, value in track.items()}
 
     def _read_lines(self) -> Iterator[bytes]:
         unfinished: list[bytes] = []
@@ -77,7 +85,11 @@ class Input:
 def write(record: Record) -> None:
     """Whoever is about to wait calls `flush`. Each flush wakes the next stage, which costs more than a small record."""
     _widen_pipe()
-    sys.stdout.buffer.write(f"{_ENCODER.encode(record)}\n".encode())
+    sys.stdout.buffer.write(line(record))
+
+
+def line(record: Record) -> bytes:
+    return f"{_ENCODER.encode(record)}\n".encode()
 
 
 def flush() -> None:

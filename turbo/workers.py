@@ -1,5 +1,6 @@
 """Processes that do one job at a time under a cap on time and memory, so that a bad file fails alone."""
 
+import gc
 import os
 import resource
 import signal
@@ -65,6 +66,8 @@ def _serve(connection: Connection, work: Callable[..., Any], seconds: float, mem
         signal.signal(signal.SIGALRM, signal.SIG_DFL)  # this ends the process even inside a C library
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        gc.freeze()  # what it shares with its parent stays shared
+        gc.set_threshold(2000)  # converters leave cycles, which may hold whole trees
         while True:
             connection.send(_outcome(work, connection.recv(), seconds))
     except (EOFError, ConnectionError, KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """Print a self-contained `track` record for each track that can run now."""
 
 import sys
+from typing import Any
 
 from turbo.commands import choosing, publish
 from turbo.commands.arguments import Parser
@@ -17,13 +18,19 @@ def main() -> int:
     parser.flag("--names", "print names, one a line, in place of records")
     parser.flag("--packed", "have bodies travel as gzip, which is faster, and of no use to jq")
     parser.flag("--plan", "first tell the driver what there is to do")
-    options = parser.parse()
+    # Made first and written last: the reader may take hours, and by then only these bytes are left in memory.
+    sys.stdout.buffer.write(_records(parser.parse()))
+    return 0
+
+
+def _records(options: Any) -> bytearray:
     configuration = choosing.load(options.config)
     store = Store(configuration.places)
     chosen = choosing.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
     if options.plan:
         sys.stdout.buffer.write(_plan(configuration, store, chosen).encode("utf-8", "surrogateescape"))
         sys.stdout.flush()
+    lines = bytearray()
     if options.names:
         print(*(track.name for track in chosen), sep="\n", end="\n" * bool(chosen))
     elif chosen:
@@ -31,8 +38,8 @@ def main() -> int:
 
         for record in choosing.track_records(chosen, store, fresh=options.fresh):
             record["settings"] |= {"packed": True} if options.packed else {}
-            stream.write(record)
-    return 0
+            lines += stream.line(record)
+    return lines
 
 
 def _plan(configuration: Config, store: Store, chosen: list[Track]) -> str:

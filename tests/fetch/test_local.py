@@ -82,3 +82,13 @@ def test_a_browser_gives_the_page_that_javascript_builds(project, site, tmp_path
     project.configure({"url": url, "via": [shutil.which("chromium"), *flags, "--dump-dom", "{url}"]})
     project.turbo("once")
     assert project.page()["text"].strip() == "Café costs 42"
+
+
+@pytest.mark.parametrize("name", ["a\0", "a\ud800"])
+def test_a_name_that_no_file_can_have_fails_alone(name):
+    assert "no file can have such a name" in fetch(name)["error"]
+
+
+@pytest.mark.parametrize("words", [[], ["echo", "\0"]])
+def test_a_command_that_cannot_be_one_fails_alone(site, words):
+    assert "via: the command is empty, or" in fetch(site.url, via=words)["error"]

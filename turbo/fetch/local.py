@@ -27,6 +27,8 @@ def read_file(path: Path, shown: str, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise Failure(f"cannot read {shown}: {error.strerror}") from None
+    except ValueError:
+        raise Failure(f"cannot read {shown!r}: no file can have such a name") from None
     if len(data) > limit:
         raise sizes.too_large(limit)
     return data
@@ -38,6 +40,8 @@ def run_via(words: list[str], url: str, folder: str, timeout: float, limit: int)
         process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, process_group=0)
     except OSError as error:
         raise Failure(f"via: cannot run {words[0]}: {error.strerror}") from None
+    except (ValueError, IndexError):
+        raise Failure("via: the command is empty, or holds a character that is not text") from None
     _running.add(process.pid)
     with process:
         try:

@@ -103,9 +103,9 @@ def summary_after(run: Run, state: TrackState, end: Record, error: str, now: flo
     summary["held"] = sum(len(entry["held"]["pages"]) for entry in state.sources.values() if "held" in entry)
     if end["outcome"] == "interrupted":
         return summary
-    rules = track.rules_digest
+    rules, settings = track.rules_digest, track.digest
     if run.record.get("stored") == "last" or all(one.get("rules", rules) == rules for one in state.sources.values()):
-        summary["converted"] = [rules, track.digest]  # no stored body waits for these rules at this address
+        summary["converted"] = [rules, settings]  # no stored body waits for these rules at this address
     if run.record.get("stored"):
         return summary
     listed = track.kind in tracks.LISTED
@@ -113,7 +113,7 @@ def summary_after(run: Run, state: TrackState, end: Record, error: str, now: flo
     pages = f"{len(run.errors)} of {len(run.seen) + end.get('skipped', 0)} pages failed; {first}"
     part_for_good = "listing" in run.record and error == end.get("error") and not end.get("transient")  # of an index
     summary |= {
-        "settings": track.digest,
+        "settings": settings,
         "started": min(clock.seconds(run.record["time"]), now) if "time" in run.record else now,
         "ended": now,
         "outcome": "failed" if error or first else "ok",

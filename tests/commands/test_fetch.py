@@ -83,6 +83,14 @@ def test_a_signal_closes_the_open_track_and_ends_its_command(project, site):
     assert process.wait(PATIENCE) == 143
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux chooses cores")
+def test_a_browser_may_use_every_core(project, site):
+    script = "import os; print(sorted(os.sched_getaffinity(0)))"
+    project.configure({"url": site.url, "via": [sys.executable, "-c", script, "{url}"]})
+    source = json.loads(project.turbo("fetch").stdout.splitlines()[1])
+    assert json.loads(source["body"]) == sorted(os.sched_getaffinity(0))
+
+
 def test_raw_makes_a_revision_of_bytes_and_of_the_media_type(project, site):
     project.configure({"url": site.url, "raw": True}, {"name": "cooked", "url": site.url})
     for body, content_type in [("Tea", "text/plain"), ("Tea\n", "text/plain"), ("Tea\n", "text/x-log")]:

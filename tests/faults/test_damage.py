@@ -119,6 +119,13 @@ def test_a_clock_that_was_set_back_stops_no_track(tracked, site):
     assert '"Cake" → "Jam"' in tracked.turbo("once", "--due").stdout
 
 
+def test_the_last_version_is_shown_though_the_clock_was_set_back(tracked, site):
+    site.serve("/", html("Jam"))
+    earlier = """sed 's/"time":"..../"time":"2001/'"""
+    tracked.shell(f"turbo-fetch | {earlier} | turbo-convert | turbo-diff-note | turbo-write")
+    assert (tracked.journal()[-1]["time"][:4], tracked.turbo("show", "t").stdout) == ("2001", tracked.files()["t.md"])
+
+
 def test_a_dropped_track_keeps_its_pages_and_goes_on_where_it_was(tracked, site):
     before = tracked.files()["t.md"]
     tracked.configure({"name": "u", "url": f"{site.url}/"})

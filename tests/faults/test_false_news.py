@@ -117,3 +117,11 @@ def test_a_forgotten_track_starts_afresh(project, site, how):
     project.turbo("once")
     assert (faults.told(project), list(project.files())) == ([], ["t.md"])
     faults.assert_sound(project)
+
+
+def test_a_track_whose_replay_has_died_is_not_fetched(project, site):
+    noisy(site, 1, "/")
+    project.configure({"url": f"{site.url}/", "select": "#a"})
+    project.turbo("once")
+    project.configure({"url": f"{site.url}/", "select": "#b"})
+    assert project.turbo("tracks", "--plan").stdout.split("\0")[3:] == ["replay fetch", ""]

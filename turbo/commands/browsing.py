@@ -105,7 +105,8 @@ class Browser:
             raise Fatal(f"{path} has no version as early as {options.date}; its first is of {self.when(first)}")
         # A copy from the archive may be later than the version in out/.
         own = (line for line in self._lines(path) if line["cause"] != "archive")
-        return next(own, None) or next(self.history.find(Query(paths=[path])))
+        last = max(own, key=lambda line: line["revision"], default=None)  # the clock may have been set back
+        return last or next(self.history.find(Query(paths=[path])))
 
     def numbered(self, word: str | None, revision: int) -> Line:
         line = self.store.journal.find(revision)

@@ -1,12 +1,11 @@
 """Converting the sources of a stream in worker processes, with the records kept in their order."""
 
-import os
 import select
 from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from turbo import clock, records
+from turbo import clock, cores, records
 from turbo.convert.body import Body, Rules
 from turbo.errors import Failure, Fatal
 from turbo.records import Record
@@ -27,8 +26,7 @@ class _Slot:
 
 
 def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_JOBS)
+    return min(cores.count(), MAX_JOBS)
 
 
 def converted(source: Record) -> Record:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from turbo import places, stage
+from turbo import cores, places, stage
 from turbo.commands.arguments import Parser
 from turbo.errors import Fatal
 from turbo.records import Record
@@ -41,6 +41,7 @@ def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
     from turbo.fetch.web import Web
 
     _allow_sockets()
+    cores.keep_to_one()
     lanes = Lanes(Web(Hosts(state and state / "hosts")))
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:

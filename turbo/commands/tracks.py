@@ -28,8 +28,11 @@ def _records(options: Any) -> bytearray:
     store = Store(configuration.places)
     chosen = choosing.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
     if options.plan:
-        sys.stdout.buffer.write(_plan(configuration, store, chosen).encode("utf-8", "surrogateescape"))
+        behind = {track.name for track in chosen if choosing.needs_replay(track, store)}
+        sys.stdout.buffer.write(_plan(configuration, store, chosen, bool(behind)).encode("utf-8", "surrogateescape"))
         sys.stdout.flush()
+        if not options.fresh:  # a track whose replay has died must wait, or its new rules would pass for news
+            chosen = [track for track in chosen if track.name not in behind]
     lines = bytearray()
     if options.names:
         print(*(track.name for track in chosen), sep="\n", end="\n" * bool(chosen))
@@ -42,11 +45,11 @@ def _records(options: Any) -> bytearray:
     return lines
 
 
-def _plan(configuration: Config, store: Store, chosen: list[Track]) -> str:
+def _plan(configuration: Config, store: Store, chosen: list[Track], replay: bool) -> str:
     """Words that end in NUL, for bash to read: the state folder, out/, the jobs, and the steps to take."""
     running = bool(chosen) or not store.journal.is_settled()
     steps = {
-        "replay": any(choosing.needs_replay(track, store) for track in chosen),
+        "replay": replay,
         "fetch": running,
         "publish": publish.is_wanted(configuration, store, after_run=running),
     }

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
+from turbo import cores
 from turbo.errors import Failure
 from turbo.fetch import sizes
 
@@ -36,6 +37,7 @@ def read_file(path: Path, shown: str, limit: int) -> bytes:
 
 def run_via(words: list[str], url: str, folder: str, timeout: float, limit: int) -> bytes:
     command = [word.replace("{url}", url) for word in words]
+    cores.use_all()
     try:
         process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, process_group=0)
     except OSError as error:

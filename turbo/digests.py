@@ -11,6 +11,8 @@ CONVERTER_VERSION = 1
 
 RULE_KEYS = ("select", "ignore", "ignore_text", "key", "quiet", "raw")
 
+_SORTED = json.JSONEncoder(sort_keys=True, check_circular=False)
+
 
 def of_bytes(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
@@ -25,4 +27,9 @@ def short(*parts: str | bytes) -> str:
 
 
 def of_rules(kind: str, rules: Mapping[str, Any]) -> str:
-    return short(json.dumps([CONVERTER_VERSION, kind, rules], sort_keys=True))
+    return of_settings(kind, rules)
+
+
+def of_settings(*settings: object) -> str:
+    """A release that converts differently gives another one."""
+    return short(_SORTED.encode([CONVERTER_VERSION, *settings]))

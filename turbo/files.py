@@ -7,6 +7,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
+def read(path: Path) -> bytes:
+    """With half the system calls of `read_bytes`, for the small files of which a run reads thousands."""
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
 def replace(path: Path, data: bytes, temporary: Path, *, sync: bool = True) -> None:
     """The caller's lock must cover `temporary`. Its name is fixed, so the next write sweeps up after a crash."""
     descriptor = _open(temporary, os.O_WRONLY | os.O_TRUNC)

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from turbo.errors import Failure, Fatal
 
 _BUFFER = 1 << 16
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 
 
 def run(main: Callable[[], int]) -> NoReturn:
@@ -50,7 +50,7 @@ def complain(*parts: str) -> None:
 
 def printable(text: str) -> str:
     """Tracked text must neither break a line nor steer a terminal."""
-    return _CONTROL.sub(" ", text)
+    return re.sub(_CONTROL, " ", text)
 
 
 def cause_of(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """Records in and out, as JSON Lines.
 
-The jsonlines package writes the reports, but not the stream: importing it in five processes costs a sixth of a run
+The jsonlines package writes the reports, but not the stream: importing it in every stage costs a sixth of a run
 in which nothing has changed.
 """
 

@@ -1,6 +1,5 @@
 """What a track is, once the configuration has been read."""
 
-import json
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -62,7 +61,7 @@ class Track(NamedTuple):
     def digest(self) -> str:
         """Changes when an edit to the track is worth a run before its time."""
         asking = [self.settings.get(name) for name in ("headers", "via", "robots", "max_size")]
-        return digests.short(json.dumps([digests.CONVERTER_VERSION, self.scope, self.rules, asking], sort_keys=True))
+        return digests.of_settings(self.scope, self.rules, asking)
 
 
 def is_name(name: str) -> bool:

@@ -1,14 +1,15 @@
 """Addresses, cleaned so that one resource is always written the same way."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 _PARTS = re.compile(r"([^?#]*)(?:\?([^#]*))?(#.*)?", re.S)
 _ORIGIN = re.compile(r"(?i)([a-z][a-z0-9+.-]*://)(?:[^/?#]*@)?([^/?#]*)")
-_PATH_SESSION = re.compile(r"(?i);(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)")
-_NEEDS_QUOTING = re.compile(r'[\x00-\x20\x7f-\xa0<>"`|\\\u2028\u2029]')
 
-# Compiled when a query is first met: every command imports this module.
+# Compiled when they are first needed: every command imports this module.
+_PATH_SESSION = r"(?i);(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)"
+_NEEDS_QUOTING = r'[\x00-\x20\x7f-\xa0<>"`|\\\u2028\u2029]'
 _TRACKING = (
     r"(?i)utm_\w+|(?:mtm|piwik|hsa)_\w+|(?:fb|g|d|tw|tt|y)clid|msclkid|gclsrc|[gw]braid|gad_\w+|srsltid|igsh(?:id)?"
     r"|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|__hs\w+|hsctatracking|mkt_tok|vero_id|oly_(?:anon|enc)_id|li_fat_id|s_kwcid"
@@ -37,6 +38,7 @@ def path_of(url: str) -> str:
     return split(_ORIGIN.sub("", url, count=1))[0]
 
 
+@lru_cache(maxsize=256)
 def host_of(url: str) -> str:
     """The host in lower case, with its port unless that is the scheme's own."""
     found = _ORIGIN.match(url)
@@ -89,7 +91,7 @@ def without_tracking(url: str) -> str:
             return "cftoken=" in url.lower()
         return bool(re.fullmatch(_TRACKING, name) or re.fullmatch(_SESSION, pair))
 
-    return join(_PATH_SESSION.sub("", path), [pair for pair in pairs if not is_noise(pair)], fragment)
+    return join(re.sub(_PATH_SESSION, "", path), [pair for pair in pairs if not is_noise(pair)], fragment)
 
 
 def resolve(base: str, reference: str) -> str:
@@ -101,7 +103,7 @@ def resolve(base: str, reference: str) -> str:
         url = urljoin(base, reference) if is_web(base) else urlsplit(reference).geturl()
     except ValueError:
         return ""
-    return _NEEDS_QUOTING.sub(lambda sign: quote(sign[0]), without_login(url))
+    return re.sub(_NEEDS_QUOTING, lambda sign: quote(sign[0]), without_login(url))
 
 
 def split(url: str) -> tuple[str, list[str], str]:

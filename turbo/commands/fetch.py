@@ -1,5 +1,6 @@
 """Read the sources of tracks, URLs or files, and print them as records."""
 
+import json
 import os
 import resource
 import signal
@@ -25,6 +26,7 @@ def main() -> int:
     parser.flag("--stored", "send the last good bodies of tracks whose rules changed, and ask nobody")
     parser.flag("--held", "send the versions that are held back, and ask nobody")
     parser.flag("--quiet", "leave failures for turbo-write to tell")
+    parser.flag("--plan", "first tell the driver what there is to do")
     options = parser.parse()
     if "-" in options.what and (len(options.what) > 1 or options.stored or options.held or options.due):
         raise Fatal("with -, the records say what to read; give tracks and --due to turbo-tracks")
@@ -32,7 +34,8 @@ def main() -> int:
         from turbo.commands import replaying
 
         return stage.send(replaying.replay(options.config, options.what, held=options.held), quiet=True)
-    return _fetch(*(_piped(options) if options.what == ["-"] else _named(options)), quiet=options.quiet)
+    opening = _planned if options.plan else _piped if options.what == ["-"] else _named
+    return _fetch(*opening(options), quiet=options.quiet)
 
 
 def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
@@ -62,6 +65,20 @@ def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
     tracks = (record | {"known": {}} if options.fresh and "known" in record else record for record in Input())
     kept = not options.fresh and (bool(os.environ.get("TURBO_STATE")) or places.has_config(options.config))
     return tracks, _state(places.find(options.config).state, kept)
+
+
+def _planned(options: Any) -> tuple[Iterable[Record], Path | None]:
+    """As from `turbo-tracks --plan --packed`, which spares the run an interpreter."""
+    from turbo.commands import choosing, planning
+    from turbo.store import Store
+
+    configuration = choosing.load(options.config)
+    store = Store(configuration.places)
+    chosen = choosing.runnable(configuration, store, options.what)
+    if planning.tell(configuration, store, chosen):
+        return [], None
+    lines = planning.lines(chosen, store, fresh=False, packed=True)
+    return (json.loads(lines.popleft()) for _ in range(len(lines))), store.folder
 
 
 def _named(options: Any) -> tuple[Iterable[Record], Path | None]:

@@ -11,7 +11,7 @@ MAX_SEGMENT = 100  # bytes
 MAX_DEPTH = 8
 
 _EXTENSION = re.compile(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{1,4}$")
-_UNSAFE = re.compile(r"[^\w.@+\u0300-\u1dff-]+")  # the range holds the marks that many scripts write vowels with
+_UNSAFE = r"[^\w.@+\u0300-\u1dff-]+"  # the range holds the marks that many scripts write vowels with
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
@@ -67,7 +67,7 @@ class Names:
 
 
 def _safe(segment: str) -> str:
-    name = _UNSAFE.sub("-", unicodedata.normalize("NFC", segment)).strip(".-") or "_"
+    name = re.sub(_UNSAFE, "-", unicodedata.normalize("NFC", segment)).strip(".-") or "_"
     name = "".join(sign if sign.isprintable() else "-" for sign in name) if not name.isascii() else name
     if len(name.encode()) > MAX_SEGMENT:
         name = f"{name.encode()[: MAX_SEGMENT - 7].decode('utf-8', 'ignore')}-{digests.short(segment)[:6]}"

@@ -9,15 +9,18 @@ from functools import lru_cache
 from typing import Any
 
 import urllib3
+from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from turbo import urls
 from turbo.errors import Failure
 from turbo.fetch import deadline
 from turbo.fetch.addresses import public_addresses
 
 _BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_POOLS = 256
 _loading = threading.Lock()
 
 MAX_HEADERS = 300  # http.client stops at 100, which sites with many cookies and preloads pass
@@ -36,6 +39,38 @@ class _Response(http.client.HTTPResponse):
         if size < 0:
             raise ValueError(size)
         return size
+
+
+class _Adapter(HTTPAdapter):
+    """Most of it spares work that requests does for every request: a quarter of the cost of a 304."""
+
+    def __init__(self, classes: dict[str, Any]) -> None:
+        super().__init__(pool_connections=_POOLS, pool_maxsize=2)
+        self.poolmanager.pool_classes_by_scheme = self._classes = classes
+        self._pools: dict[str, Any] = {}
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        manager = super().proxy_manager_for(proxy, **options)
+        if not proxy.lower().startswith("socks"):
+            manager.pool_classes_by_scheme = self._classes
+        return manager
+
+    def get_connection_with_tls_context(self, request: PreparedRequest, *arguments: Any, **options: Any) -> Any:
+        """Proxy and trust come from the environment, so the origin alone decides."""
+        if (pool := self._pools.get(origin := urls.origin_of(str(request.url)))) is None:
+            if len(self._pools) >= _POOLS:
+                self._pools.clear()
+            pool = self._pools[origin] = super().get_connection_with_tls_context(request, *arguments, **options)
+        return pool
+
+    def request_url(self, request: PreparedRequest, proxies: Any) -> str:
+        return super().request_url(request, proxies) if proxies else request.path_url
+
+    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
+        """Without the cookies and the encoding, which the exchange reads itself."""
+        response = Response()
+        response.status_code, response.headers, response.raw = resp.status, resp.headers, resp
+        return response
 
 
 @lru_cache(maxsize=2)
@@ -71,16 +106,7 @@ def adapter(public_only: bool) -> HTTPAdapter:
         "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
     }
 
-    class Adapter(HTTPAdapter):
-        def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
-            manager = super().proxy_manager_for(proxy, **options)
-            if not proxy.lower().startswith("socks"):
-                manager.pool_classes_by_scheme = pools
-            return manager
-
-    made = Adapter(pool_connections=256, pool_maxsize=2)
-    made.poolmanager.pool_classes_by_scheme = pools
-    return made
+    return _Adapter(pools)
 
 
 def authorities() -> str:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -70,14 +71,19 @@ class Hosts:
             with self._lock:
                 yield self._memory.setdefault(name, {})
             return
-        safe = name if re.fullmatch(r"\w[\w.:@-]{0,200}", name, re.ASCII) else digests.short(name)
-        with files.locked(self._folder / f"{safe.replace(':', '_')}.json") as descriptor:
+        with files.locked(_path(self._folder, name)) as descriptor:
             old = os.pread(descriptor, os.fstat(descriptor).st_size, 0)
             state = _parsed(old)
             yield state
             new = json.dumps(state).encode()
             if new != old.rstrip():
                 os.pwrite(descriptor, new.ljust(len(old) - 1) + b"\n", 0)  # in place: the lock is on this file
+
+
+@lru_cache(maxsize=1024)
+def _path(folder: Path, name: str) -> Path:
+    safe = name if re.fullmatch(r"\w[\w.:@-]{0,200}", name, re.ASCII) else digests.short(name)
+    return folder / f"{safe.replace(':', '_')}.json"
 
 
 def _resting(state: dict[str, Any], now: float) -> str:

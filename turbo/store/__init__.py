@@ -24,13 +24,16 @@ class Store:
         self.journal = Journal(self.folder)
         self.objects = Objects(self.folder)
         self.locks = Locks(self.folder)
+        self._tracks, self._bodies, self._tmp = (self.folder / name for name in ("tracks", "bodies", "tmp"))
+        self._prepared = False
         self._check_format()
 
     def prepare(self) -> None:
         """Call this before writing."""
-        if not (self.folder / "format").exists():
+        if not self._prepared and not (self.folder / "format").exists():
             with self.journal.locked():
                 files.replace(self.folder / "format", b"%d\n" % FORMAT, self.temporary(".journal"))
+        self._prepared = True
 
     def summary(self, name: str) -> Entry:
         return statefile.read_summary(self.state_path(name))
@@ -63,7 +66,7 @@ class Store:
 
     def names(self) -> list[str]:
         """Every track that has a state, configured or not."""
-        return sorted(path.stem.replace("+", "/") for path in self.folder.glob("tracks/*.jsonl"))
+        return sorted(path.stem.replace("+", "/") for path in self._tracks.glob("*.jsonl"))
 
     def keep_body(self, name: str, key: str, packed: bytes) -> None:
         """The last good body that made no revision. Not synced: `last_body` falls back on the last that made one."""
@@ -79,14 +82,14 @@ class Store:
         return self.objects.get(entry.get("object") or entry["digest"])
 
     def state_path(self, name: str) -> Path:
-        return self.folder / f"tracks/{_flat(name)}.jsonl"
+        return self._tracks / f"{_flat(name)}.jsonl"
 
     def body_path(self, name: str, key: str) -> Path:
-        return self.folder / f"bodies/{_flat(name)}/{digests.short(key)}.gz"
+        return self._bodies / f"{_flat(name)}/{digests.short(key)}.gz"
 
     def temporary(self, name: str) -> Path:
         """A file for whoever holds this track's lock."""
-        return self.folder / f"tmp/{_flat(name)}"
+        return self._tmp / _flat(name)
 
     @cached_property
     def _last_seen(self) -> int:

@@ -80,7 +80,7 @@ class Journal:
     def applied(self) -> int:
         """The offset up to which out/ and the tracks' states are known to agree with the journal."""
         try:
-            return int(self._applied.read_bytes())
+            return int(files.read(self._applied))
         except (FileNotFoundError, ValueError):
             return 0
 

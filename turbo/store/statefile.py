@@ -17,7 +17,7 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
 def read_summary(path: Path) -> Entry:
     """The first line alone: all that scheduling needs, however many pages follow. Empty if it cannot be read."""
     try:
-        with path.open("rb") as file:
+        with open(path, "rb", 4096) as file:
             summary: Entry = json.loads(file.readline())["summary"]
         return summary if _is_sound(summary) else {}
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
@@ -26,7 +26,7 @@ def read_summary(path: Path) -> Entry:
 
 def read(path: Path, name: str) -> TrackState:
     """Raises ValueError for a damaged file."""
-    whole, _, torn = path.read_bytes().rpartition(b"\n")
+    whole, _, torn = files.read(path).rpartition(b"\n")
     state = TrackState(name)
     batch: list[Entry] = []
     saved = False

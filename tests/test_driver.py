@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.support.project import PATIENCE, ROOT
-from tests.support.site import html
+from tests.support.site import Answer, html
 from turbo import VERSION
 
 COMMANDS = sorted(path.name.removeprefix("turbo-") for path in (ROOT / "bin").glob("turbo-*"))
@@ -62,6 +62,20 @@ def test_with_nothing_due_no_later_stage_starts(project, site):
     project.turbo("once")
     trace = project.run("bash", "-x", ROOT / "bin/turbo", "once", "--due").stderr
     assert ("turbo-tracks" in trace, "turbo-fetch" in trace) == (True, False)
+
+
+@pytest.mark.needs("pkill")
+def test_a_fetch_that_dies_fails_the_run_and_the_next_one_catches_up(project, site):
+    def kill(_):
+        subprocess.run(["pkill", "-KILL", "-P", str(driver.pid), "-f", "turbo-fetch"], check=True)
+        return Answer(b"Tea")
+
+    site.answers["/"] = kill
+    project.configure({"url": f"{site.url}/"})
+    driver = project.start("turbo", "once")
+    assert driver.wait(PATIENCE) == 2
+    site.serve("/", html("Tea"))
+    assert "First seen" in project.turbo("once").stdout
 
 
 def test_a_terminal_shows_progress(project, site):

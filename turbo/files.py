@@ -24,7 +24,7 @@ def replace(path: Path, data: bytes, temporary: Path, *, sync: bool = True) -> N
         try:
             os.replace(temporary, path)
         except FileNotFoundError:
-            make_folder(path.parent)
+            make_folder(path.parent, sync=sync)
             os.replace(temporary, path)
     except OSError:
         with suppress(OSError):
@@ -48,11 +48,13 @@ def append(path: Path, data: bytes, *, sync: bool = True) -> None:
         sync_folder(path.parent)
 
 
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, *, sync: bool = True) -> None:
+    """The folders above it are always synced, since others may count on them."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
+        if sync:
+            sync_folder(folder.parent)
 
 
 def sync_folder(folder: Path) -> None:

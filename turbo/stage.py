@@ -34,7 +34,7 @@ def run(main: Callable[[], int]) -> NoReturn:
 
 def _open_streams() -> None:
     """cron has no locale, and PYTHONUNBUFFERED would make a system call of every record."""
-    raw = io.FileIO(1 if sys.stdout else os.devnull, "w")
+    raw = io.FileIO(1, "w", closefd=False) if sys.stdout else io.FileIO(os.devnull, "w")
     sys.stdout = io.TextIOWrapper(
         io.BufferedWriter(raw, _BUFFER), "utf-8", "replace", line_buffering=raw.isatty(), write_through=True
     )

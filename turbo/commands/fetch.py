@@ -1,11 +1,11 @@
 """Read the sources of tracks, URLs or files, and print them as records."""
 
-import json
 import os
 import resource
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +34,34 @@ def main() -> int:
         from turbo.commands import replaying
 
         return stage.send(replaying.replay(options.config, options.what, held=options.held), quiet=True)
-    opening = _planned if options.plan else _piped if options.what == ["-"] else _named
-    return _fetch(*opening(options), quiet=options.quiet)
+    if options.plan:
+        return _fetch_planned(options)
+    return _fetch(*(_piped(options) if options.what == ["-"] else _named(options)), quiet=options.quiet)
+
+
+def _fetch_planned(options: Any) -> int:
+    """A child does the work of `turbo-tracks --plan` while requests is loaded here, which takes about as long."""
+    ours, theirs = os.pipe()
+    if not (child := os.fork()):
+        os.close(ours)
+        stage.run(lambda: _plan(options, theirs))
+    os.close(theirs)
+    import_module("turbo.fetch.lanes")
+    records = Input(ours)
+    head = next(records, None)
+    status = _fetch(records, Path(head["state"]), quiet=options.quiet) if head else 0
+    if status:
+        os.kill(child, signal.SIGKILL)  # it may be waiting for us to read on
+    failed = os.waitpid(child, 0)[1]
+    return status or (2 if failed else 0)
+
+
+def _plan(options: Any, descriptor: int) -> int:
+    from turbo.commands import planning
+
+    with open(descriptor, "wb") as pipe:
+        pipe.writelines(planning.for_fetch(options.config, options.what))
+    return 0
 
 
 def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
@@ -65,20 +91,6 @@ def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
     tracks = (record | {"known": {}} if options.fresh and "known" in record else record for record in Input())
     kept = not options.fresh and (bool(os.environ.get("TURBO_STATE")) or places.has_config(options.config))
     return tracks, _state(places.find(options.config).state, kept)
-
-
-def _planned(options: Any) -> tuple[Iterable[Record], Path | None]:
-    """As from `turbo-tracks --plan --packed`, which spares the run an interpreter."""
-    from turbo.commands import choosing, planning
-    from turbo.store import Store
-
-    configuration = choosing.load(options.config)
-    store = Store(configuration.places)
-    chosen = choosing.runnable(configuration, store, options.what)
-    if planning.tell(configuration, store, chosen):
-        return [], None
-    lines = planning.lines(chosen, store, fresh=False, packed=True)
-    return (json.loads(lines.popleft()) for _ in range(len(lines))), store.folder
 
 
 def _named(options: Any) -> tuple[Iterable[Record], Path | None]:

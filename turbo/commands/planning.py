@@ -1,7 +1,6 @@
 """What the first command of a run tells the driver, and the `track` records that follow."""
 
 import sys
-from collections import deque
 from collections.abc import Iterable, Sequence
 
 from turbo.commands import choosing, publish
@@ -29,10 +28,22 @@ def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[st
     return behind
 
 
-def lines(chosen: Iterable[Track], store: Store, *, fresh: bool, packed: bool) -> deque[bytes]:
+def for_fetch(config: str | None, names: Sequence[str]) -> list[bytes]:
+    """Tell the plan. The lines name the state folder, then the tracks; there are none if a replay must come first."""
+    from turbo import stream
+
+    configuration = choosing.load(config)
+    store = Store(configuration.places)
+    chosen = choosing.runnable(configuration, store, names)
+    if tell(configuration, store, chosen):
+        return []
+    return [stream.line({"state": str(store.folder)}), *lines(chosen, store, fresh=False, packed=True)]
+
+
+def lines(chosen: Iterable[Track], store: Store, *, fresh: bool, packed: bool) -> list[bytes]:
     """All at once: a run may take hours, and these bytes are a fraction of the configuration and the states."""
     from turbo import stream
 
     more = {"packed": True} if packed else {}
     records = choosing.track_records(chosen, store, fresh=fresh)
-    return deque(stream.line(record | {"settings": record["settings"] | more}) for record in records)
+    return [stream.line(record | {"settings": record["settings"] | more}) for record in records]

@@ -1,4 +1,7 @@
-"""gzip for bodies and objects. ISA-L writes the same format as zlib in a quarter of the time, where it exists."""
+"""gzip and base64, for bodies and objects.
+
+ISA-L writes the same format as zlib in a quarter of the time, where it exists; pybase64 needs a tenth of binascii's.
+"""
 
 import zlib
 from functools import cache
@@ -17,6 +20,19 @@ def unpack(packed: bytes) -> bytes:
     except (_library().error, EOFError) as error:
         raise ValueError(str(error)) from None
     return data
+
+
+def to_base64(data: bytes) -> str:
+    import pybase64
+
+    return pybase64.b64encode_as_string(data)
+
+
+def from_base64(text: str, *, strict: bool = False) -> bytes:
+    """Raises ValueError. Unless it is `strict`, it passes over line breaks and other stray signs."""
+    import pybase64
+
+    return pybase64.b64decode(text, validate=strict)
 
 
 @cache

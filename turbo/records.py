@@ -1,6 +1,5 @@
 """The records that stages exchange; turbo-records(5) describes every field."""
 
-import binascii
 import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -86,12 +85,12 @@ def end(name: str, sources: int, failure: Failure | None = None, **more: Any) ->
 def put_body(source: Record, data: bytes, *, packed: bool = False) -> None:
     """As text where that is exact, so that jq can read it; packed where only our own stages will."""
     if packed:
-        source["body_gzip"] = binascii.b2a_base64(packing.pack(data), newline=False).decode()
+        source["body_gzip"] = packing.to_base64(packing.pack(data))
         return
     try:
         source["body"] = data.decode("utf-8")
     except UnicodeDecodeError:
-        source["body_base64"] = binascii.b2a_base64(data, newline=False).decode()
+        source["body_base64"] = packing.to_base64(data)
 
 
 def body_of(source: Record) -> bytes | None:
@@ -99,7 +98,7 @@ def body_of(source: Record) -> bytes | None:
         return str(source["body"]).encode("utf-8", "replace")
     try:
         if "body_base64" in source:
-            return binascii.a2b_base64(source["body_base64"])
+            return packing.from_base64(source["body_base64"])
         return packing.unpack(packed) if (packed := packed_body_of(source)) else None
     except ValueError:
         raise Failure("the body in the record is damaged") from None
@@ -110,7 +109,7 @@ def packed_body_of(source: Record) -> bytes | None:
     if "body_gzip" not in source or "body" in source or "body_base64" in source:
         return None
     try:
-        return binascii.a2b_base64(source["body_gzip"])
+        return packing.from_base64(source["body_gzip"])
     except ValueError:
         raise Failure("the body in the record is damaged") from None
 

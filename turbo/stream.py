@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
-from turbo import records
+from turbo import packing, records
 from turbo.errors import Fatal
 from turbo.records import Record
 
@@ -89,6 +89,11 @@ def write(record: Record) -> None:
 
 
 def line(record: Record) -> bytes:
+    if isinstance(body := record.get("body_gzip"), str):
+        with suppress(ValueError):  # base64 needs no escapes, and proving that is far quicker than looking for them
+            packing.from_base64(body, strict=True)
+            rest = {name: value for name, value in record.items() if name != "body_gzip"} | {"body_gzip": ""}
+            return f'{_ENCODER.encode(rest)[:-2]}{body}"}}\n'.encode()
     return f"{_ENCODER.encode(record)}\n".encode()
 
 

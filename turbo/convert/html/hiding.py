@@ -46,7 +46,7 @@ def _is_hidden(element: etree._Element) -> bool:
     hides = (
         element.get("hidden", "until-found") != "until-found"
         or element.get("aria-hidden", "").strip().lower() == "true"
-        or _HIDING_STYLE.search(element.get("style", ""))
+        or ((style := element.get("style")) and _HIDING_STYLE.search(style))
     )
     return bool(hides) and not _is_panel(element)
 

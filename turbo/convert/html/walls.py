@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from turbo.convert.html import phrases
+from turbo.convert.html import cleaning, phrases
 
 SMALL = 150  # words of its own
 TINY = 40
 _SMALL_WITH_THEME = 500  # links and footers included
+_NO_WALL = 10_000  # bytes of text, beyond which words need not be counted
 
 # Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
 _CHALLENGE = (
@@ -47,6 +48,8 @@ def signs_of(root: etree._Element, markup: bytes) -> Signs:
 
 def name(signs: Signs, content: list[etree._Element], *, selected: bool) -> str | None:
     """The kind of wall, if this is one. What `select` found is judged by its own text alone."""
+    if any(cleaning.size(root) > _NO_WALL for root in content):
+        return None
     pieces: list[str] = []
     all_words = 0
     for piece in (piece for root in content for piece in root.itertext()):

@@ -54,8 +54,8 @@ class Input:
     def fileno(self) -> int:
         return self._descriptor
 
-    def ready(self) -> bool:
-        return bool(self._lines or self._over or select.select([self._descriptor], [], [], 0)[0])
+    def ready(self, seconds: float = 0) -> bool:
+        return bool(self._lines or self._over or select.select([self._descriptor], [], [], seconds)[0])
 
     def _lean(self, track: Record) -> Record:
         """Ten thousand tracks may be open at once, so they share their keys, and their settings where they can."""

@@ -67,9 +67,10 @@ def _serve(connection: Connection, work: Callable[..., Any], seconds: float, mem
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
         gc.freeze()  # what it shares with its parent stays shared
-        gc.set_threshold(2000)  # converters leave cycles, which may hold whole trees
+        gc.set_threshold(200_000)  # nearly all that a job makes lives until it ends
         while True:
             connection.send(_outcome(work, connection.recv(), seconds))
+            gc.collect(0)  # converters leave cycles, which may hold whole trees
     except (EOFError, ConnectionError, KeyboardInterrupt):
         status = 0
     except MemoryError:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from turbo.workers import Worker
 
 MAX_JOBS = 4
-_AHEAD = 4  # records for each worker that may wait behind an unfinished one
+_AHEAD = 8  # records for each worker that may wait behind an unfinished one
 _LARGE = 4 << 20  # characters of Markdown after which a worker is replaced, to give its memory back
 
 

@@ -38,7 +38,7 @@ def main() -> int:
 
 
 def write(records: Input, writer: Writer, progress: Progress) -> Iterator[Record]:
-    """What has arrived is committed whenever the input pauses, so batches grow only where the disk is the limit."""
+    """What has arrived is committed when the input pauses."""
     try:
         for record in records:
             progress.see(record)
@@ -47,7 +47,7 @@ def write(records: Input, writer: Writer, progress: Progress) -> Iterator[Record
             except Fatal as error:
                 raise records.broken(str(error)) from None
             del record
-            if writer.full or not records.ready():
+            if writer.full or not records.ready(writer.patience):
                 yield from writer.flush()
     except Fatal:
         yield from writer.flush()

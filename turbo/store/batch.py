@@ -14,6 +14,7 @@ from turbo.store.state import TrackState
 
 _MOST_RECORDS = 200
 _MOST_TEXT = 8 << 20
+_GATHERING = 0.2  # seconds for which a revision waits for others, which then share its syncs
 
 
 class Batch:
@@ -23,6 +24,7 @@ class Batch:
         self._store, self._out, self._tell = store, out, tell
         self._lines: list[tuple[Run, Line, str]] = []
         self._text = 0
+        self._due = 0.0
         self.records = 0
         self.states: dict[str, TrackState] = {}  # those to be saved
         self.ends: dict[str, tuple[Run, Record]] = {}
@@ -31,9 +33,15 @@ class Batch:
     def full(self) -> bool:
         return self.records >= _MOST_RECORDS or self._text >= _MOST_TEXT
 
+    @property
+    def patience(self) -> float:
+        """How long the commit may still wait for more input."""
+        return max(self._due - time.monotonic(), 0)
+
     def add(self, run: Run, line: Line, text: str = "") -> None:
         self._lines.append((run, line, text))
         self._text += len(text)
+        self._due = self._due or time.monotonic() + _GATHERING
 
     def commit(self) -> None:
         states = list(self.states.values())

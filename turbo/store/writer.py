@@ -30,6 +30,10 @@ class Writer:
     def full(self) -> bool:
         return self._batch.full
 
+    @property
+    def patience(self) -> float:
+        return self._batch.patience
+
     def open_tracks(self) -> list[str]:
         return list(self._runs)
 

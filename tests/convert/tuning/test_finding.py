@@ -13,6 +13,7 @@ PAGES = {
     "inside generated classes": (f"<article><div class='css-1x2y3z'>{FIRST}{SECOND}</div></article>{REST}", "article"),
     "split up": (f"<div class='clause'>{FIRST}</div>{REST}<div class='clause'>{SECOND}</div>", "div.clause"),
     "in a sidebar": (f"{REST}<aside id='legal'>{FIRST}{SECOND}</aside>", "#legal"),
+    "all that is left": (FIRST + SECOND.replace("p>", "h2>"), "body"),
     "gone": (REST, None),
 }
 

@@ -74,6 +74,7 @@ def _selectors(body: Body, wanted: Counter[str]) -> dict[str, int]:
     pure = (element for element, bag in bags.items() if (bag & wanted).total() >= 0.8 * bag.total())
     parts = nlargest(_TRIED, pure, key=lambda element: bags[element].total())
     ranked = {one: rank for element in whole for one, rank in naming.selectors_for(element).items()}
+    ranked |= {"body": 0} if any(element.tag == "body" for element in whole) else {}
     return ranked | {one: 0 for element in parts for one in naming.by_name(element)}
 
 

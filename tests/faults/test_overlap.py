@@ -79,7 +79,8 @@ def test_runs_with_the_server_an_import_and_all_that_publishes(project, site, ot
     for command, process in others.items():
         stderr = process.communicate(timeout=PATIENCE)[1]
         assert "Traceback" not in stderr and (process.returncode == 0 or command.startswith("once")), stderr
-    wait_for(lambda: project.turbo("tracks", "--due", "--plan").stdout.split("\0")[3] == "")
+    # The import may have ended last, and it publishes nothing.
+    wait_for(lambda: project.turbo("publish") and not project.turbo("tracks", "--due", "--plan").stdout.split("\0")[3])
     wait_for(lambda: not any(track["running"] for track in records(project.turbo("status", "--json").stdout)))
     server.process.terminate()
     assert "Traceback" not in server.process.communicate(timeout=PATIENCE)[1]

@@ -5,6 +5,7 @@ import select
 import signal
 import stat
 import subprocess
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ _TICK = 50  # milliseconds
 _LONGEST_LINE = 300  # of stderr; a longer one is left out, since cutting it could split a secret
 
 _running: set[int] = set()
+_starting = threading.Lock()  # a command may run before its number is known here
 
 
 def read_file(path: Path, shown: str, limit: int) -> bytes:
@@ -39,12 +41,13 @@ def run_via(words: list[str], url: str, folder: str, timeout: float, limit: int)
     command = [word.replace("{url}", url) for word in words]
     cores.use_all()
     try:
-        process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, process_group=0)
+        with _starting:
+            process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, process_group=0)
+            _running.add(process.pid)
     except OSError as error:
         raise Failure(f"via: cannot run {words[0]}: {error.strerror}") from None
     except (ValueError, IndexError):
         raise Failure("via: the command is empty, or holds a character that is not text") from None
-    _running.add(process.pid)
     with process:
         try:
             data, errors = _output(process, time.monotonic() + timeout, limit)
@@ -60,8 +63,9 @@ def run_via(words: list[str], url: str, folder: str, timeout: float, limit: int)
 
 
 def end_commands() -> None:
-    for group in list(_running):
-        _end(group)
+    with _starting:
+        for group in list(_running):
+            _end(group)
 
 
 def _output(process: subprocess.Popen[bytes], deadline: float, limit: int) -> tuple[bytes, bytes]:

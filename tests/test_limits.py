@@ -8,11 +8,12 @@ import pypdf
 import pytest
 
 from tests.support.project import ROOT
-from turbo import xmltree
-from turbo.config import publishing
-from turbo.errors import Failure
-from turbo.fetch import archive, connections
-from turbo.tracks import DEFAULTS
+from turbo.config import website
+from turbo.features.wayback import client
+from turbo.fetch import connections
+from turbo.model.tracks import DEFAULTS
+from turbo.syntax import xmltree
+from turbo.system.errors import Failure
 
 UNITS = {"KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30, "h": 3600, "d": 86400}
 CONSTANTS = {
@@ -81,13 +82,13 @@ def deepest_xml():
 
 
 def test_the_table_holds_the_figures_of_the_code():
-    serve = publishing.serving({})
+    serve = website.serving({})
     assert documented() == {what: resolve_name(f"turbo.{name}") for what, name in CONSTANTS.items()} | {
         "Pages of a sitemap": DEFAULTS["max_pages"],
         "Whole answer, or via": DEFAULTS["timeout"],
         "Headers in an answer": connections.MAX_HEADERS,
         "One header": http.client._MAXLINE,
-        "Captures of an address": archive._ROWS * archive._MAX_PARTS,
+        "Captures of an address": client._ROWS * client._MAX_PARTS,
         "Depth of XML": deepest_xml(),
         "Stream in a PDF, unpacked": pypdf.get_configuration().zlib_maximum_output_length >> 20 << 20,
         "URLs of a user": serve["max_urls"],

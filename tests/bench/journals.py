@@ -4,10 +4,11 @@ import json
 import random
 from pathlib import Path
 
-from turbo import clock, digests, packing
-from turbo.places import Places
+from turbo.model import digests
+from turbo.model.places import Places
 from turbo.store import Store, recovery
 from turbo.store.out import Out
+from turbo.system import clock, compression
 
 START = 1_600_000_000
 SITES, PAGES_PER_SITE, SINGLE_PAGES = 10, 40, 100
@@ -70,7 +71,7 @@ def _wording(store, days):
     for role, content in contents.items():
         path = store.objects.path(names[role])
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(packing.pack(content.encode()))
+        path.write_bytes(compression.pack(content.encode()))
     return names, len(contents["source"])
 
 

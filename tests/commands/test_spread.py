@@ -11,7 +11,7 @@ import pytest
 from tests.support.project import Project, wait_for
 from tests.support.site import Site, html
 from turbo.commands.spread import HOME, hosts_at_home, machine_for
-from turbo.tracks import Track
+from turbo.model.tracks import Track
 
 
 def test_a_host_always_goes_to_the_same_machine():

@@ -1,6 +1,6 @@
 from tests.support.project import records
 from tests.support.site import html
-from turbo import clock
+from turbo.system import clock
 
 
 def test_each_track_has_its_pages_outcome_and_next_run(project, site):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.pages import table
 from turbo import config
 from turbo.commands.init import template
-from turbo.errors import Fatal
+from turbo.system.errors import Fatal
 
 TRACK = "tracks:\n  - name: a\n    url: https://example.com/\n"
 MISTAKES = {

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from turbo import config
-from turbo.errors import Fatal
+from turbo.system.errors import Fatal
 
 MISTAKES = {
     "no scheme": ("- to: sesame@example.com", "no Apprise address"),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from turbo import config
-from turbo.errors import Fatal
+from turbo.system.errors import Fatal
 
 MISTAKES = {
     "no place": ("{name: a}", 'either "svn" or "git"'),

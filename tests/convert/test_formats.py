@@ -3,7 +3,7 @@ import pytest
 from tests.support.pages import URL, markdown, page, table
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 FORMS = {
     "HTML": (b"<!doctype html><p>a", "text/html", "html"),

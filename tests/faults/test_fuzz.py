@@ -19,13 +19,16 @@ from tests.support.faults import SOAK
 from tests.support.fetching import fetch, fetch_again, no_proxies, wire  # noqa: F401
 from tests.support.pages import NOW, table
 from tests.support.project import PATIENCE, ROOT
-from turbo import config, dates, fieldpaths, gomod, records
-from turbo.commands import converting
+from turbo import config
 from turbo.compare import notes
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
-from turbo.errors import Failure, Fatal
-from turbo.fetch import captures, gobuild, redirects, robots, sitemap
+from turbo.features.wayback import captures
+from turbo.fetch import gobuild, redirects, robots, sitemap
+from turbo.model import records
+from turbo.pipeline import pool
+from turbo.syntax import dates, fieldpaths, gomod
+from turbo.system.errors import Failure, Fatal
 
 URL = "https://example.com/a"
 CONFIG = """\
@@ -166,5 +169,5 @@ def test_a_damaged_head_gives_a_source_that_the_next_stage_and_the_next_run_can_
         if source["outcome"] == "read":
             assert fetch_again(source, robots=False)["outcome"] == "unchanged"
             with suppress(Failure):
-                formats.convert(converting.body_of(source), "url")
+                formats.convert(pool.body_of(source), "url")
     assert outcomes >= {"read", "failed"}

@@ -18,7 +18,7 @@ from tests.support.fetching import urlset
 from tests.support.project import Project
 from tests.support.repositories import Repository
 from tests.support.site import Answer
-from turbo import layout
+from turbo.model import repository_paths
 from turbo.publish.repositories import message
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
@@ -95,7 +95,7 @@ class _Echo(dict):
 @settings(max_examples=200 * SOAK)
 @given(st.lists(st.sampled_from([*STEPS, "..", "&", "=", "\ud800"]) | st.text(max_size=2), max_size=30).map("".join))
 def test_a_repository_path_is_one_that_any_checkout_can_hold(rest):
-    path = layout.of_url(f"https://example.com/{rest}")
+    path = repository_paths.of_url(f"https://example.com/{rest}")
     host, *segments = path.split("/")
     assert host == "example.com" and str(PurePosixPath(path)) == path and len(path.encode()) < 1024
     assert all(re.fullmatch(r"[^.\x00-\x1f\\][^\x00-\x1f\\]*", one) and len(one.encode()) < 256 for one in segments)

@@ -11,17 +11,18 @@ from tests.support import faults, mutants
 from tests.support.fetching import no_proxies  # noqa: F401
 from tests.support.project import Project, records
 from tests.support.site import Site
-from turbo.commands import converting, diff_note
+from turbo.commands import diff_note
 from turbo.compare import api
-from turbo.errors import Failure, Fatal
 from turbo.fetch import sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
-from turbo.places import Places
-from turbo.records import failed
-from turbo.records import faults as faults_of
+from turbo.model.places import Places
+from turbo.model.records import failed
+from turbo.model.records import faults as faults_of
+from turbo.pipeline import pool
 from turbo.store import Store
 from turbo.store.writer import Writer
+from turbo.system.errors import Failure, Fatal
 
 SPARED = ("address", "folder")  # so that nothing is read but the test's own site and files
 
@@ -39,7 +40,7 @@ def convert(stream, _):
     for record in stream:
         try:
             if record.get("type") == "source" and record["outcome"] == "read" and "pages" not in record:
-                pages, tree = converting._convert(record)
+                pages, tree = pool._convert(record)
                 record.update({"outcome": "unchanged"} if pages is None else {"pages": pages}, tree=tree)
             yield record
         except Failure as failure:

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turbo.errors import Failure
 from turbo.fetch import gobuild
+from turbo.system.errors import Failure
 
 quickly = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 

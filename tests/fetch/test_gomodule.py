@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from turbo.errors import Failure
 from turbo.fetch.gomodule import packages, read_package
+from turbo.system.errors import Failure
 
 
 def module(root, files):

@@ -1,8 +1,8 @@
 import pytest
 
-from turbo.errors import Failure
 from turbo.fetch import hosts
 from turbo.fetch.hosts import LONGEST_REST, Hosts
+from turbo.system.errors import Failure
 
 
 class Clock:

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from tests.support.fetching import fetch_all, index, no_proxies, urlset  # noqa: F401
-from turbo.errors import Failure
 from turbo.fetch import sitemap
+from turbo.system.errors import Failure
 
 A = "https://example.com/a"
 ENTRY = f"<url><loc>{A}</loc></url>"

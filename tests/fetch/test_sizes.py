@@ -4,8 +4,8 @@ import zlib
 import brotli
 import pytest
 
-from turbo.errors import Failure
 from turbo.fetch import sizes
+from turbo.system.errors import Failure
 
 TEXT = b"tea and cake " * 100
 PACKED = {

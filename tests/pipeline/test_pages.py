@@ -140,7 +140,7 @@ class TestRules:
 
     def test_a_release_that_converts_differently_is_no_news(self, project, url, tmp_path):
         (tmp_path / "sitecustomize.py").write_text(
-            "from turbo import digests\nfrom turbo.convert import text\n"
+            "from turbo.model import digests\nfrom turbo.convert import text\n"
             "digests.CONVERTER_VERSION += 1\ntext.escape = str.lower\n"
         )
         project.env["PYTHONPATH"] = str(tmp_path)

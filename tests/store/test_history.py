@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from turbo.places import Places
+from turbo.model.places import Places
 from turbo.store import Store
 from turbo.store.history import History, Query
 

@@ -1,8 +1,8 @@
 import pytest
 
-from turbo import tracks
-from turbo.errors import Failure
+from turbo.model import tracks
 from turbo.store.users import Users
+from turbo.system.errors import Failure
 
 URL = "https://example.com/legal/terms"
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from tests.support.project import wait_for
-from turbo import clock
-from turbo.places import Places
+from turbo.model.places import Places
 from turbo.store import Store
+from turbo.system import clock
 
 PASSWORD = "s3cret p@ss/wörd"
 

@@ -6,16 +6,20 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from turbo import config, secrets, tracks, urls
-from turbo.commands import choosing, converting, discovering, looking, preview
-from turbo.commands.arguments import Parser
+from turbo import config
+from turbo.commands import preview
+from turbo.commands._arguments import Parser
 from turbo.compare.summary import clipped, counted
-from turbo.config import Config, editing
-from turbo.errors import Failure, Fatal
+from turbo.config import Config, editor
+from turbo.features.add import discover
 from turbo.fetch.web import Web
-from turbo.records import Record
-from turbo.stage import complain, printable
-from turbo.tracks import Track
+from turbo.model import tracks
+from turbo.model.records import Record
+from turbo.model.tracks import Track
+from turbo.pipeline import dry_run, pool, track_choice
+from turbo.pipeline.stage import complain, printable
+from turbo.syntax import secrets, urls
+from turbo.system.errors import Failure, Fatal
 
 SHOWN_LINES = 8
 TRIED_PAGES = 3  # of a sitemap or a module, until one can be read
@@ -29,28 +33,28 @@ def main() -> int:
     parser.add_argument("--every", metavar="DURATION", help="how often to look, such as 30m or 1d")
     parser.flag("--dry-run", "show the track, and write nothing")
     options = parser.parse()
-    configuration = editing.load_or_start(options.config)
+    configuration = editor.load_or_start(options.config)
     address = _as_written(options.address, configuration)
     select = options.select[0] if len(options.select or ()) == 1 else options.select
     keys = {key: value for key, value in (("select", select), ("every", options.every)) if value is not None}
     name = _name(options.name, options.address, configuration)
-    web = looking.polite_web(configuration.places.state)
+    web = dry_run.polite_web(configuration.places.state)
     kind = "go" if os.path.isdir(options.address) else "url" if urls.is_web(address) else "data"
     first = _track(configuration, {"name": name, kind: address, **keys})
     _refuse_duplicate(first, options.select, configuration)
     try:
-        kind, source = discovering.kind_of(first, web)
+        kind, source = discover.kind_of(first, web)
         entry = {"name": name, kind: address, **keys}
         track = _track(configuration, entry)
         _show(track, source, web)
     except Failure as failure:
         raise Failure(f"{first.key}: {failure}; nothing was added") from None
-    for what, url in discovering.announced(track, source, web) if source and kind == "url" else ():
+    for what, url in discover.announced(track, source, web) if source and kind == "url" else ():
         print(printable(f"The site announces a {what}, which `turbo add` can track too: {url}"))
     if not options.dry_run:
-        configuration = editing.load_or_start(options.config)  # reading took a while
-        editing.save(configuration.path, editing.with_tracks(configuration.text, [entry]))
-    print(f"{'Would add' if options.dry_run else 'Added'} to {configuration.path}:\n{editing.entry(entry)}", end="")
+        configuration = editor.load_or_start(options.config)  # reading took a while
+        editor.save(configuration.path, editor.with_tracks(configuration.text, [entry]))
+    print(f"{'Would add' if options.dry_run else 'Added'} to {configuration.path}:\n{editor.entry(entry)}", end="")
     return 0
 
 
@@ -74,12 +78,12 @@ def _name(wanted: str | None, address: str, configuration: Config) -> str:
     if wanted is not None and wanted.casefold() in used:
         raise Fatal(f'{configuration.path} has a track "{wanted}" already; choose another name')
     place = address if urls.is_web(address) else os.path.abspath(address)
-    return choosing.free_name(tracks.name_for(place), used) if wanted is None else wanted
+    return track_choice.free_name(tracks.name_for(place), used) if wanted is None else wanted
 
 
 def _track(configuration: Config, entry: dict[str, Any]) -> Track:
     """As it will be once it is written, `defaults` included."""
-    text = editing.with_tracks(configuration.text, [entry])
+    text = editor.with_tracks(configuration.text, [entry])
     config.check_selectors(configuration)
     try:
         changed = config.parse(text, configuration.path)
@@ -105,10 +109,10 @@ def _show(track: Track, source: Record | None, web: Web) -> None:
     if source and track.kind not in tracks.LISTED:
         stream: Iterable[Record] = [source | {"kind": track.kind, "rules": track.rules}]
     else:
-        stream = looking.fetch(track, web)
+        stream = dry_run.fetch(track, web)
         count = len(next(stream).get("listing", ()))
     errors = []
-    for record in map(converting.converted, islice(stream, TRIED_PAGES)):
+    for record in map(pool.converted, islice(stream, TRIED_PAGES)):
         if "pages" in record:
             break
         errors += [record["error"]] if "error" in record else []

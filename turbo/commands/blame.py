@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 
-from turbo import clock, stage, stream
-from turbo.commands import browsing
-from turbo.commands.arguments import Parser
+from turbo.commands import _history
+from turbo.commands._arguments import Parser
 from turbo.compare.blame import blame
 from turbo.compare.diff import Version
-from turbo.errors import Failure
+from turbo.pipeline import stage, stream
 from turbo.store.history import Query
 from turbo.store.journal import Line
+from turbo.system import clock
+from turbo.system.errors import Failure
 
 
 def main() -> int:
     parser = Parser(__doc__)
-    browsing.add_version_flags(parser)
+    _history.add_version_flags(parser)
     parser.flag("--json", "print an object for each block")
     options = parser.parse()
-    browser = browsing.Browser.open(options.config)
+    browser = _history.Browser.open(options.config)
     line = browser.require_version(browser.chosen(options))
     troubles: list[Failure] = []
     blamed = blame(line, browser.version(line), _older(browser, line, troubles))
@@ -30,13 +31,13 @@ def main() -> int:
             margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], browser.timezone):%Y-%m-%d}  "
             level = block.key.removeprefix("heading ")
             text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
-            print(margin + browsing.harmless(text).replace("\n", f"\n{margin}"))
+            print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))
     for trouble in troubles:
         stage.complain(f"{trouble}; what it changed is put down to a later revision")
     return 1 if troubles else 0
 
 
-def _older(browser: browsing.Browser, line: Line, troubles: list[Failure]) -> Iterator[tuple[Line, Version]]:
+def _older(browser: _history.Browser, line: Line, troubles: list[Failure]) -> Iterator[tuple[Line, Version]]:
     for one in browser.history.find(Query(paths=[browser.history.path_of(line)], before=line["revision"])):
         if one["change"] != "removed":
             try:

@@ -8,14 +8,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from turbo import files, stage
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
 from turbo.config import Config, values
-from turbo.errors import Failure, Fatal
+from turbo.pipeline import stage, track_choice
 from turbo.publish.repositories import access, carrier, links, programs
 from turbo.publish.repositories.carrier import Job
 from turbo.store import Store
+from turbo.system import files
+from turbo.system.errors import Failure, Fatal
 
 
 def main() -> int:
@@ -26,7 +26,7 @@ def main() -> int:
     parser.flag("--overwrite", "commit over files that someone else changed; their version stays in the log")
     parser.flag("--skip-damaged", "leave out revisions whose object is missing or damaged")
     options = parser.parse()
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     jobs = [Job(one, options.overwrite, options.skip_damaged) for one in _named(configuration, options.repository)]
     store = Store(configuration.places)
     store.prepare()

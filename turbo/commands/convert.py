@@ -3,12 +3,11 @@
 import sys
 from typing import Any
 
-from turbo import stage
-from turbo.commands import converting
-from turbo.commands.arguments import Parser, count
-from turbo.errors import Fatal
-from turbo.stream import Input
-from turbo.tracks import KINDS
+from turbo.commands._arguments import Parser, count
+from turbo.model.tracks import KINDS
+from turbo.pipeline import pool, stage
+from turbo.pipeline.stream import Input
+from turbo.system.errors import Fatal
 
 _RULES = {"select": "SELECTOR", "ignore": "SELECTOR", "ignore_text": "PATTERN", "key": "FIELD"}
 
@@ -27,21 +26,19 @@ def main() -> int:
         return _files(options)
     if options.kind or any(getattr(options, key) for key in _RULES):
         raise Fatal("a source carries its own kind and rules; these flags are for files")
-    return stage.send(
-        converting.convert_stream(Input(), options.jobs or converting.default_jobs()), quiet=options.quiet
-    )
+    return stage.send(pool.convert_stream(Input(), options.jobs or pool.default_jobs()), quiet=options.quiet)
 
 
 def _files(options: Any) -> int:
-    from turbo import records
-    from turbo.commands import choosing, looking
-    from turbo.tracks import DEFAULTS
+    from turbo.model import records
+    from turbo.model.tracks import DEFAULTS
+    from turbo.pipeline import dry_run, track_choice
 
     rules = {key: value for key in _RULES if (value := getattr(options, key))}
     if fault := next(records.settings_faults(rules), None):
         raise Fatal(fault)
-    tracks = choosing.passing_tracks(options.file, {**DEFAULTS, **rules})
-    stream = (record for track in tracks for record in looking.look(track._replace(kind=options.kind or track.kind)))
+    tracks = track_choice.passing_tracks(options.file, {**DEFAULTS, **rules})
+    stream = (record for track in tracks for record in dry_run.look(track._replace(kind=options.kind or track.kind)))
     if options.json:
         return stage.send(stream, quiet=False)
     status, separator = 0, ""

@@ -3,15 +3,15 @@
 import re
 import sys
 
-from turbo import stage
-from turbo.commands import browsing
-from turbo.commands.arguments import Parser
-from turbo.commands.browsing import Browser, harmless, paint
+from turbo.commands import _history
+from turbo.commands._arguments import Parser
+from turbo.commands._history import Browser, harmless, paint
 from turbo.compare import patch
 from turbo.compare.diff import Piece, Version, edits_between
 from turbo.compare.edits import Edit
 from turbo.compare.excerpts import Excerpt, excerpts
-from turbo.pages import Unit
+from turbo.model.pages import Unit
+from turbo.pipeline import stage
 from turbo.store.journal import Line
 
 _BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
@@ -20,7 +20,7 @@ _SIGNS = {"changed": "~", "added": "+", "removed": "-", "moved": ">"}
 
 def main() -> int:
     parser = Parser(__doc__)
-    browsing.add_version_flags(parser)
+    _history.add_version_flags(parser)
     parser.add_argument("--from", dest="start", metavar="N|DATE", help="compare with this, not the version before")
     parser.add_argument("-u", "--unified", action="store_true", help="print a patch")
     options = parser.parse()

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
-from turbo import places, stage, tracks
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
 from turbo.compare import change, names
-from turbo.errors import Failure
-from turbo.pages import Units
-from turbo.records import Record
+from turbo.model import places, tracks
+from turbo.model.pages import Units
+from turbo.model.records import Record
+from turbo.model.tracks import Track
+from turbo.pipeline import stage
+from turbo.pipeline.stream import Input
 from turbo.store import Store
 from turbo.store.state import TrackState
-from turbo.stream import Input
-from turbo.tracks import Track
+from turbo.system.errors import Failure
 
 
 def main() -> int:

@@ -5,14 +5,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from turbo import files, stage
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
 from turbo.compare.summary import counted
-from turbo.errors import Failure, Fatal
+from turbo.pipeline import stage, track_choice
 from turbo.publish.feeds import folder as static
 from turbo.publish.feeds.catalog import Catalog
 from turbo.store import Store
+from turbo.system import files
+from turbo.system.errors import Failure, Fatal
 
 
 def main() -> int:
@@ -21,14 +21,14 @@ def main() -> int:
     parser.flag("--quiet", "print nothing on success")
     parser.flag("--news", "tell a failure only when it starts, changes or ends")
     options = parser.parse()
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     configured = configuration.top.get("feeds", {})
     if not options.folder and not configured:
         raise Fatal(f"{configuration.path} names no folder for feeds; add `feeds: {{folder: site}}`, or give --folder")
     folder = Path(os.path.abspath(options.folder or configuration.folder / os.path.expanduser(configured["folder"])))
     state = Store(configuration.places).folder  # which refuses a newer format before anything is touched
     with files.locked(state / "locks" / "feeds"):
-        catalog = Catalog(choosing.load(options.config))  # a track may have become private while we waited
+        catalog = Catalog(track_choice.load(options.config))  # a track may have become private while we waited
         last = static.read_mark(state / "feeds.json")
         try:
             mark, count = static.write(catalog, folder, configured.get("base_url", ""), last)

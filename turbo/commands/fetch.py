@@ -9,11 +9,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from turbo import cores, places, stage
-from turbo.commands.arguments import Parser
-from turbo.errors import Fatal
-from turbo.records import Record
-from turbo.stream import Input, flush
+from turbo.commands._arguments import Parser
+from turbo.model import places
+from turbo.model.records import Record
+from turbo.pipeline import stage
+from turbo.pipeline.stream import Input, flush
+from turbo.system import cores
+from turbo.system.errors import Fatal
 
 _DESCRIPTORS = 4096
 
@@ -31,9 +33,9 @@ def main() -> int:
     if "-" in options.what and (len(options.what) > 1 or options.stored or options.held or options.due):
         raise Fatal("with -, the records say what to read; give tracks and --due to turbo-tracks")
     if options.stored or options.held:
-        from turbo.commands import replaying
+        from turbo.pipeline import replay
 
-        return stage.send(replaying.replay(options.config, options.what, held=options.held), quiet=True)
+        return stage.send(replay.replay(options.config, options.what, held=options.held), quiet=True)
     if options.plan:
         return _fetch_planned(options)
     return _fetch(*(_piped(options) if options.what == ["-"] else _named(options)), quiet=options.quiet)
@@ -57,10 +59,10 @@ def _fetch_planned(options: Any) -> int:
 
 
 def _plan(options: Any, descriptor: int) -> int:
-    from turbo.commands import planning
+    from turbo.pipeline import plan
 
     with open(descriptor, "wb") as pipe:
-        pipe.writelines(planning.for_fetch(options.config, options.what))
+        pipe.writelines(plan.for_fetch(options.config, options.what))
     return 0
 
 
@@ -95,22 +97,22 @@ def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
 
 def _named(options: Any) -> tuple[Iterable[Record], Path | None]:
     from turbo import config
-    from turbo.commands import choosing
+    from turbo.pipeline import track_choice
     from turbo.store import Store
 
     alone = bool(options.what) and not places.has_config(options.config)
-    configuration = config.parse("", Path("turbo.yaml")) if alone else choosing.load(options.config)
+    configuration = config.parse("", Path("turbo.yaml")) if alone else track_choice.load(options.config)
     store, configured = Store(configuration.places), {track.name for track in configuration.tracks}
-    addresses = [word for word in options.what if word not in configured and choosing.is_address(word)]
+    addresses = [word for word in options.what if word not in configured and track_choice.is_address(word)]
     names = [word for word in options.what if word not in addresses]
     if alone and names:
         raise Fatal(f"{names[0]} is no URL or file, and there is no turbo.yaml to name a track")
     chosen = []
     if names or not addresses:
-        chosen = choosing.runnable(configuration, store, names, due=options.due, fresh=options.fresh)
-    passing = choosing.passing_tracks(addresses, configuration.settings, configured)
-    records = [*choosing.track_records(chosen, store, fresh=options.fresh)]
-    records += choosing.track_records(passing, store, fresh=True)
+        chosen = track_choice.runnable(configuration, store, names, due=options.due, fresh=options.fresh)
+    passing = track_choice.passing_tracks(addresses, configuration.settings, configured)
+    records = [*track_choice.track_records(chosen, store, fresh=options.fresh)]
+    records += track_choice.track_records(passing, store, fresh=True)
     return records, _state(store.folder, bool(chosen) and not options.fresh)
 
 

@@ -4,13 +4,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from turbo import places
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
 from turbo.compare.summary import counted
-from turbo.config import editing, importing
-from turbo.config.importing import urlwatch
-from turbo.errors import Failure, Fatal
-from turbo.stage import complain
+from turbo.config import editor
+from turbo.features import importers
+from turbo.features.importers import urlwatch
+from turbo.model import places
+from turbo.pipeline.stage import complain
+from turbo.system.errors import Failure, Fatal
 
 _SETTINGS_FILES = ("urlwatch.yaml", "config.yaml")  # of urlwatch and of webchanges
 
@@ -22,22 +23,22 @@ def main() -> int:
     options = parser.parse()
     try:
         data = sys.stdin.buffer.read() if options.file == "-" else Path(options.file).read_bytes()
-        jobs = importing.jobs_in(data, "" if options.file == "-" else _settings_beside(Path(options.file)))
+        jobs = importers.jobs_in(data, "" if options.file == "-" else _settings_beside(Path(options.file)))
     except OSError as error:
         raise Fatal(f"{options.file}: {error.strerror}") from None
     except Failure as failure:
         raise Fatal(f"{options.file}: {failure}") from None
-    configuration = editing.load_or_start(options.config) if options.write else None
+    configuration = editor.load_or_start(options.config) if options.write else None
     tracks = []
-    for label, track, notes in importing.tracks_for(jobs, configuration.tracks if configuration else ()):
+    for label, track, notes in importers.tracks_for(jobs, configuration.tracks if configuration else ()):
         tracks += [track] if track else []
         for note in notes:
             complain(label, note)
     if not configuration:
-        print("tracks:\n" + "".join(map(editing.entry, tracks)), end="")
+        print("tracks:\n" + "".join(map(editor.entry, tracks)), end="")
         return 0
     if tracks:
-        editing.save(configuration.path, editing.with_tracks(configuration.text, tracks))
+        editor.save(configuration.path, editor.with_tracks(configuration.text, tracks))
     print(f"Added {counted(len(tracks), 'track')} to {places.config_path(options.config)}.")
     return 0
 

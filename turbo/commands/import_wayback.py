@@ -4,17 +4,18 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from turbo import config, secrets
-from turbo.commands import choosing, handing
-from turbo.commands.arguments import Parser, count
-from turbo.commands.importing_wayback import Import, Wishes
+from turbo import config
+from turbo.commands._arguments import Parser, count
 from turbo.config import Config
-from turbo.errors import Failure, Fatal
-from turbo.fetch import archive, captures
+from turbo.features.wayback import captures, client, patchwork
+from turbo.features.wayback.importer import Import, Wishes
 from turbo.fetch.hosts import Hosts
-from turbo.stage import complain
-from turbo.store import Store, archiving
-from turbo.tracks import Track
+from turbo.model.tracks import Track
+from turbo.pipeline import track_choice
+from turbo.pipeline.stage import complain
+from turbo.store import Store, wayback
+from turbo.syntax import secrets
+from turbo.system.errors import Failure, Fatal
 
 LIMIT = 100
 
@@ -31,7 +32,7 @@ def main() -> int:
     parser.add_argument("--patchwork-args", metavar="WORDS", help="its arguments, with {file} {time} {slug} {config}")
     parser.flag("--force", "hand copies over though the page has been tracked")
     options = parser.parse()
-    wishes, configuration = _wishes(options), choosing.load(options.config)
+    wishes, configuration = _wishes(options), track_choice.load(options.config)
     track = _track(configuration, options)
     config.check_selectors(configuration)
     try:
@@ -45,8 +46,8 @@ def main() -> int:
 def _wishes(options: Any) -> Wishes:
     hand_over = None
     if options.patchwork:
-        words = handing.command(options.patchwork, options.patchwork_config, options.patchwork_args)
-        hand_over = partial(handing.hand_over, words, options.patchwork_config)
+        words = patchwork.command(options.patchwork, options.patchwork_config, options.patchwork_args)
+        hand_over = partial(patchwork.hand_over, words, options.patchwork_config)
     elif (options.patchwork_config or options.patchwork_args) and not options.dry_run:
         raise Fatal("-patchwork-config and -patchwork-args need -patchwork, which names the program")
     return Wishes(options.limit, options.dry_run, options.skip_failed, options.force, hand_over)
@@ -70,21 +71,21 @@ def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
         if not wishes.dry_run:
             store.prepare()
             try:
-                stack.enter_context(archiving.locked(store, track.name))
+                stack.enter_context(wayback.locked(store, track.name))
             except BlockingIOError:
                 raise Failure("another import of this track is running") from None
         hosts = Hosts(store.folder / "hosts" if store.folder.is_dir() else None)
         # The track's own gap is for its own site.
         settings = {**configuration.settings, "timeout": track.settings["timeout"]}
-        wayback = archive.Archive(configuration.top.get("wayback", archive.ADDRESS), hosts, settings)
+        archive = client.Archive(configuration.top.get("wayback", client.ADDRESS), hosts, settings)
         try:
-            listed = captures.changes(wayback.captures_of(track.key))
+            listed = captures.changes(archive.captures_of(track.key))
         except Failure as failure:
             raise Failure(f"the captures cannot be listed: {failure}; nothing was imported") from None
         if not listed:
             print(f"{track.name}: the archive has no copy of {track.key}")
             return
-        work = Import(store, track, wayback, wishes)
+        work = Import(store, track, archive, wishes)
         work.run(listed)
     mood = "would be " if wishes.dry_run else ""
     counts = ", ".join(f"{number} {mood}{what}" for what, number in work.counts.items()) or "nothing new to import"

@@ -3,9 +3,9 @@
 import os
 from importlib.resources import files
 
-from turbo import places
-from turbo.commands.arguments import Parser, sibling
-from turbo.errors import Fatal
+from turbo.commands._arguments import Parser, sibling
+from turbo.model import places
+from turbo.system.errors import Fatal
 
 
 def main() -> int:

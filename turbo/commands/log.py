@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterator
 from itertools import islice
 
-from turbo import stage
-from turbo.commands.arguments import Parser, count
-from turbo.commands.browsing import Browser, harmless, paint
+from turbo.commands._arguments import Parser, count
+from turbo.commands._history import Browser, harmless, paint
 from turbo.compare.summary import beyond
+from turbo.pipeline import stage
 from turbo.store import journal, revisions
 from turbo.store.journal import Line
 

@@ -2,13 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser
-from turbo.errors import Fatal
+from turbo.commands._arguments import Parser
+from turbo.pipeline import track_choice
+from turbo.pipeline.stage import cause_of, complain
 from turbo.publish import notify
 from turbo.publish.notify import addresses
-from turbo.stage import cause_of, complain
 from turbo.store import Store
+from turbo.system.errors import Fatal
 
 _AT_ONCE = 16  # addresses, so that a slow one holds no other back
 
@@ -19,7 +19,7 @@ def main() -> int:
     parser.flag("--quiet", "do not say what was sent")
     parser.flag("--news", "tell a failure only when it starts, changes or ends")
     options = parser.parse()
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     store, chosen = Store(configuration.places), addresses.of(configuration.top.get("notify", []))
     if not chosen:
         lack = f"{configuration.path} has no address under `notify`; see turbo help notify"

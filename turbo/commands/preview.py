@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from turbo import stage
-from turbo.commands.arguments import Parser
-from turbo.commands.progress import Progress
+from turbo.commands._arguments import Parser
+from turbo.commands._progress import Progress
 from turbo.compare import words
 from turbo.compare.summary import clipped, counted
-from turbo.errors import Fatal
-from turbo.records import Record
-from turbo.stream import Input
+from turbo.model.records import Record
+from turbo.pipeline import stage
+from turbo.pipeline.stream import Input
+from turbo.system.errors import Fatal
 
 FEW_WORDS = 30
 

@@ -2,13 +2,14 @@
 
 import os
 
-from turbo import digests, files
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser, sibling
+from turbo.commands._arguments import Parser, sibling
 from turbo.config import Config
-from turbo.errors import Fatal
+from turbo.model import digests
+from turbo.pipeline import track_choice
 from turbo.store import Store
 from turbo.store.users import Users
+from turbo.system import files
+from turbo.system.errors import Fatal
 
 _COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "turbo-notify"}
 
@@ -47,7 +48,7 @@ def is_wanted(configuration: Config, store: Store, *, after_run: bool) -> bool:
 def terms(configuration: Config) -> str:
     """Changes with whatever decides, beside the history, what is published: privacy, users' lists and purges."""
     state = configuration.places.state
-    stamps = [choosing.stamp_of(path) for path in (Users(state).path, state / "purged.jsonl")]
+    stamps = [track_choice.stamp_of(path) for path in (Users(state).path, state / "purged.jsonl")]
     return digests.short(configuration.text, repr(stamps))
 
 
@@ -61,7 +62,7 @@ def _newest(flag: str | None) -> Config:
     """`turbo run` gave this run a copy of the file when it began, and a track may have been made private since."""
     if copy := os.environ.pop("TURBO_CONFIG_COPY", None):
         try:
-            return choosing.load(flag)
+            return track_choice.load(flag)
         except Fatal:
             os.environ["TURBO_CONFIG_COPY"] = copy
-    return choosing.load(flag)
+    return track_choice.load(flag)

@@ -1,13 +1,15 @@
 """Give a track another name, and keep its pages and its history."""
 
-from turbo import config, places, stage, tracks
-from turbo.commands.arguments import Parser
-from turbo.config import Config, editing
+from turbo import config
+from turbo.commands._arguments import Parser
+from turbo.config import Config, editor
 from turbo.config.values import suggestion
-from turbo.errors import Fatal
-from turbo.store import Store, renaming
+from turbo.model import places, tracks
+from turbo.pipeline import stage
+from turbo.store import Store, track_rename
 from turbo.store.history import History
 from turbo.store.out import Out
+from turbo.system.errors import Fatal
 
 
 def main() -> int:
@@ -20,15 +22,15 @@ def main() -> int:
     configuration = _load(options.config, old, new)
     store = Store(configuration.places)
     _check_tracks(configuration, store, old, new)
-    text = editing.with_name(configuration.text, old, new)
+    text = editor.with_name(configuration.text, old, new)
     config.check_selectors(config.parse(text, configuration.path))
 
     def edit_config() -> None:
         if text != configuration.text:
-            editing.save(configuration.path, text)
+            editor.save(configuration.path, text)
 
     out = Out(store, stage.complain)
-    renaming.rename(store, out, (old, new), configuration.settings["timezone"], edit_config)
+    track_rename.rename(store, out, (old, new), configuration.settings["timezone"], edit_config)
     for name, error in out.errors.items():
         stage.complain(name, f"{error}; `turbo verify --rebuild` tries again")
     return 1 if out.errors else 0
@@ -57,13 +59,13 @@ def _load(flag: str | None, old: str, new: str) -> Config:
         text = path.read_bytes().decode("utf-8-sig", "replace")
         if "\ufffd" in text:
             raise
-        return config.parse(editing.with_name(text, old, new), path)._replace(text=text)
+        return config.parse(editor.with_name(text, old, new), path)._replace(text=text)
 
 
 def _check_tracks(configuration: Config, store: Store, old: str, new: str) -> None:
     written, past = [track.name for track in configuration.tracks], History(store).tracks()
     known = sorted({*written, *past})
-    if old not in known and not (tracks.is_name(old) and renaming.successor(store, old) == new):
+    if old not in known and not (tracks.is_name(old) and track_rename.successor(store, old) == new):
         raise Fatal(f'there is no track "{old}"; {suggestion(old, known)}')
     if old not in written and new not in written:
         raise Fatal(f"{configuration.path} has neither {old} nor {new}; {suggestion(new, written)}")

@@ -9,13 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from turbo import config, digests, schedule, stage
-from turbo.commands import choosing, publish
-from turbo.commands.arguments import Parser, sibling
+from turbo import config
+from turbo.commands import publish
+from turbo.commands._arguments import Parser, sibling
 from turbo.config import Config
-from turbo.errors import Fatal
+from turbo.model import digests, schedule
+from turbo.model.tracks import Track
+from turbo.pipeline import stage, track_choice
 from turbo.store import Store
-from turbo.tracks import Track
+from turbo.system.errors import Fatal
 
 _LOOK = 0.5  # seconds between two looks at turbo.yaml
 _RECHECK = 5  # seconds between two looks at a track that is due but still running
@@ -65,7 +67,7 @@ class _Runner:
 
     def step(self, now: float) -> None:
         self._children = [child for child in self._children if child.poll() is None]
-        if (stamp := choosing.stamp(self._config)) != self._stamp:
+        if (stamp := track_choice.stamp(self._config)) != self._stamp:
             self._stamp = stamp
             self._reload()
         if now < self._last_step:  # the clock was set back
@@ -113,12 +115,12 @@ class _Runner:
         return self._children[-1]
 
     def _load(self) -> Config:
-        loaded = choosing.load(self._flag)
+        loaded = track_choice.load(self._flag)
         config.check_selectors(loaded)
         return loaded
 
     def _take(self, loaded: Config) -> None:
-        named = choosing.still_named(loaded, self._names)
+        named = track_choice.still_named(loaded, self._names)
         self._store, self._config = Store(loaded.places), loaded
         self._tracks = [track for track in named if not track.settings.get("paused")]
         self._looks, self._soonest = {}, 0
@@ -135,7 +137,7 @@ class _Runner:
                 stage.complain(f"{error}; the last good configuration stays in force")
             self._broken = str(error)
             with suppress(OSError, Fatal):  # URLs are still added and dropped
-                self._take(choosing.with_added(self._config))
+                self._take(track_choice.with_added(self._config))
         else:
             if self._broken:
                 stage.complain(f"{self._config.path} is sound again, and in force")

@@ -10,15 +10,14 @@ import threading
 from contextlib import suppress
 from typing import NoReturn
 
-from turbo import stage
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser, sibling
-from turbo.commands.previewing import Previews, refuse_private
+from turbo.commands._arguments import Parser, sibling
 from turbo.config import Config
-from turbo.errors import Fatal
+from turbo.features.add.web_preview import Previews, refuse_private
+from turbo.pipeline import stage, track_choice
 from turbo.publish import web
 from turbo.publish.web.guards import names_this_machine
 from turbo.publish.web.site import Helpers
+from turbo.system.errors import Fatal
 
 _THREADS, _CONNECTIONS = 12, 500
 _SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
@@ -103,24 +102,24 @@ class _Watched:
     """The configuration as it is now, or as it was before a broken edit."""
 
     def __init__(self, flag: str | None) -> None:
-        self._flag, self._configuration = flag, choosing.load(flag)
+        self._flag, self._configuration = flag, track_choice.load(flag)
         self._stamp: object = None
         self._broken = ""
         self._lock = threading.Lock()
 
     def present(self) -> Config:
         with self._lock:
-            if (stamp := choosing.stamp(self._configuration)) != self._stamp:
+            if (stamp := track_choice.stamp(self._configuration)) != self._stamp:
                 self._reload()
                 self._stamp = stamp
             return self._configuration
 
     def _reload(self) -> None:
         try:
-            self._configuration, self._broken = choosing.load(self._flag), ""
+            self._configuration, self._broken = track_choice.load(self._flag), ""
         except Fatal as error:
             if str(error) != self._broken:
                 stage.complain(f"{error}; the last good configuration stays in force")
             self._broken = str(error)
             with suppress(OSError):
-                self._configuration = choosing.with_added(self._configuration)
+                self._configuration = track_choice.with_added(self._configuration)

@@ -14,12 +14,13 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from turbo import digests, secrets, stage, urls
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser, sibling
-from turbo.errors import Fatal
-from turbo.stream import Input
-from turbo.tracks import Track
+from turbo.commands._arguments import Parser, sibling
+from turbo.model import digests
+from turbo.model.tracks import Track
+from turbo.pipeline import stage, track_choice
+from turbo.pipeline.stream import Input
+from turbo.syntax import secrets, urls
+from turbo.system.errors import Fatal
 
 HOME = ":"  # GNU parallel's name for this machine
 
@@ -38,7 +39,7 @@ def main() -> int:
         raise Fatal("--on takes machines, like host1,host2")
     if not shutil.which("parallel"):
         raise Fatal("--on needs GNU parallel, which is not installed")
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     bound = hosts_at_home(configuration.tracks)
     store = f"{_command('turbo-diff-note')} | {_command('turbo-write')}"
     store += " --text" * options.text + " --news" * options.news

@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
-from turbo import clock, stage, stream
-from turbo.commands import choosing
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
+from turbo.pipeline import stage, stream, track_choice
 from turbo.store import Store, health
+from turbo.system import clock
 
 
 def main() -> int:
@@ -14,7 +14,7 @@ def main() -> int:
     parser.add_argument("track", nargs="*", help="only these tracks")
     parser.flag("--json", "print an object for each track")
     options = parser.parse()
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     store, now = Store(configuration.places), time.time()
     reports = [health.report(store, track, now) for track in configuration.named(options.track)]
     if options.json:

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from turbo.commands import choosing, planning
-from turbo.commands.arguments import Parser
+from turbo.commands._arguments import Parser
+from turbo.pipeline import plan, track_choice
 from turbo.store import Store
 
 
@@ -22,11 +22,11 @@ def main() -> int:
 
 
 def _lines(options: Any) -> Iterable[bytes]:
-    configuration = choosing.load(options.config)
+    configuration = track_choice.load(options.config)
     store = Store(configuration.places)
-    chosen = choosing.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
-    if options.plan and (behind := planning.tell(configuration, store, chosen)) and not options.fresh:
+    chosen = track_choice.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
+    if options.plan and (behind := plan.tell(configuration, store, chosen)) and not options.fresh:
         chosen = [track for track in chosen if track.name not in behind]
     if options.names or not chosen:
         return [f"{track.name}\n".encode() for track in chosen]
-    return planning.lines(chosen, store, fresh=options.fresh, packed=options.packed)
+    return plan.lines(chosen, store, fresh=options.fresh, packed=options.packed)

@@ -6,20 +6,20 @@ from functools import cache
 from itertools import islice
 
 from turbo import config
-from turbo.commands import converting, looking, sampling
-from turbo.commands.arguments import Parser, count
-from turbo.commands.sampling import Past
+from turbo.commands._arguments import Parser, count
 from turbo.compare.summary import clipped, counted
-from turbo.config import editing
-from turbo.convert import tuning
+from turbo.config import editor
 from turbo.convert.body import Body, Rules
-from turbo.convert.tuning import Series, finding
-from turbo.convert.tuning.evidence import Proposal, applied, changes
-from turbo.errors import Failure, Fatal
-from turbo.records import Record
-from turbo.stage import complain, printable
+from turbo.features import tune
+from turbo.features.tune import Series, lost_text, samples
+from turbo.features.tune.evidence import Proposal, applied, changes
+from turbo.features.tune.samples import Past
+from turbo.model.records import Record
+from turbo.model.tracks import Track
+from turbo.pipeline import dry_run, pool
+from turbo.pipeline.stage import complain, printable
 from turbo.store import Store
-from turbo.tracks import Track
+from turbo.system.errors import Failure, Fatal
 
 READS = 6
 LEAST_READS = 3
@@ -56,26 +56,26 @@ def main() -> int:
 def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool]:
     """The sure proposals, and whether they take the place of the track's rules under their key."""
     past = Past(store, track)
-    rounds = sampling.rounds(track, looking.polite_web(store.folder), past)
-    first = [(source, converting.converted(dict(source))) for source in next(rounds)]
+    rounds = samples.rounds(track, dry_run.polite_web(store.folder), past)
+    first = [(source, pool.converted(dict(source))) for source in next(rounds)]
     if dead := [source for source, result in first if "error" not in source and _is_dead(result)]:
         return [_new_select(track, dead[0], store, past)], track.kind != "sitemap"
-    live = {source["key"]: [converting.body_of(source)] for source, result in first if "error" not in result}
+    live = {source["key"]: [pool.body_of(source)] for source, result in first if "error" not in result}
     if not live:
         raise Failure(first[0][1]["error"])
     if sys.stderr.isatty():
         complain(track.name, f"reading it {reads} times, {track.settings['host_gap']:g}s apart")
     for source in (source for each in islice(rounds, reads - 1) for source in each if source["key"] in live):
-        result = converting.converted(dict(source))
+        result = pool.converted(dict(source))
         if "error" in result:
             complain(track.name, source["key"], result["error"], "leaving this read out")
         else:
-            live[source["key"]].append(converting.body_of(source))
+            live[source["key"]].append(pool.body_of(source))
     if max(map(len, live.values())) < LEAST_READS:
         raise Failure(f"fewer than {LEAST_READS} reads succeeded, too few to tell noise from an edit")
     rules, stored = next(iter(live.values()))[0].rules, past.bodies()
     sources = [Series(stored.get(key, []), live.get(key, [])) for key in live | stored]
-    proposals = tuning.propose(sources, track.kind, rules)
+    proposals = tune.propose(sources, track.kind, rules)
     counts = counted(sum(map(len, live.values())), "read"), counted(sum(map(len, stored.values())), "stored version")
     print(f"{track.name}: compared {' and '.join(counts)}.")
     for line in _report(track, proposals, sources, past, rules):
@@ -94,7 +94,7 @@ def _new_select(track: Track, source: Record, store: Store, past: Past) -> Propo
     line = store.journal.find(page["revision"]) if page else None
     if not line or "objects" not in line:
         raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
-    proposal = finding.new_select(converting.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
+    proposal = lost_text.new_select(pool.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
     if not proposal:
         raise Failure("select matches nothing, and nothing on the page is like the stored text; choose another by hand")
     print(f"{track.name}: select matches nothing. The text is now here:\n{printable(_rule(proposal))}")
@@ -102,7 +102,7 @@ def _new_select(track: Track, source: Record, store: Store, past: Past) -> Propo
 
 
 def _rule(proposal: Proposal) -> str:
-    return f"  {proposal.key}: {editing.written(proposal.rule)}  # {proposal.why}"
+    return f"  {proposal.key}: {editor.written(proposal.rule)}  # {proposal.why}"
 
 
 def _report(track: Track, proposals: list[Proposal], sources: list[Series], past: Past, old: Rules) -> Iterator[str]:
@@ -113,7 +113,7 @@ def _report(track: Track, proposals: list[Proposal], sources: list[Series], past
         yield from _history(track, past, old, new)
     for proposal in (proposal for proposal in proposals if proposal.doubt):
         yield from (f"Not proposed, since {proposal.doubt}:", _rule(proposal))
-    reads = [[tuning.lines_of(tuning.pages_of(body, track.kind, new)) for body in one.live] for one in sources]
+    reads = [[tune.lines_of(tune.pages_of(body, track.kind, new)) for body in one.live] for one in sources]
     for versions in filter(changes, reads):
         lines = [line for version in versions for line in version]
         steady = set.intersection(*map(set, versions))
@@ -125,7 +125,7 @@ def _report(track: Track, proposals: list[Proposal], sources: list[Series], past
 
 
 def _history(track: Track, past: Past, old: Rules, new: Rules) -> Iterator[str]:
-    pages = cache(lambda body, rules: tuning.pages_of(body, track.kind, rules))
+    pages = cache(lambda body, rules: tune.pages_of(body, track.kind, rules))
 
     def is_same(bodies: list[Body], key: str, rules: Rules) -> bool:
         was, now = (pages(body, rules).get(key if track.kind == "feed" else "") for body in bodies)
@@ -151,8 +151,8 @@ def _write(config_flag: str | None, name: str, proposals: list[Proposal], in_pla
         # A track's own list hides the one in `defaults`, so it starts as a copy of that.
         kept = [] if in_place else track.settings.get(key, [])
         rules = list(dict.fromkeys([*kept, *(proposal.rule for proposal in proposals if proposal.key == key)]))
-        text = editing.with_key(text, name, key, rules[0] if in_place else rules)
+        text = editor.with_key(text, name, key, rules[0] if in_place else rules)
     for was, now in zip(configuration.tracks, config.parse(text, configuration.path).tracks, strict=True):
         if was != now and was.name != name:
             raise Fatal(f'"{was.name}" shares its keys with "{name}" through an anchor; add the rules by hand')
-    editing.save(configuration.path, text)
+    editor.save(configuration.path, text)

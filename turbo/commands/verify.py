@@ -1,8 +1,10 @@
 """Check the journal, the objects, the tracks' states and out/ against each other."""
 
-from turbo import config, places, stage
-from turbo.commands.arguments import Parser
-from turbo.store import Store, verifying
+from turbo import config
+from turbo.commands._arguments import Parser
+from turbo.model import places
+from turbo.pipeline import stage
+from turbo.store import Store, verification
 from turbo.store.out import Out
 
 
@@ -16,12 +18,12 @@ def main() -> int:
     if options.rebuild:
         store = Store(found)
         out = Out(store, stage.complain)
-        for name in verifying.rebuild(store, out):
+        for name in verification.rebuild(store, out):
             stage.complain(name, "a run is reading the track, and mends its pages itself")
         for name, error in out.errors.items():
             stage.complain(name, error)
     status = 0
-    for finding in verifying.verify(Store(found)):
+    for finding in verification.verify(Store(found)):
         if finding.is_fault:
             print(stage.printable(finding.message))
             status = 1

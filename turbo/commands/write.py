@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from turbo import places, stage, stream
-from turbo.commands.arguments import Parser
-from turbo.commands.progress import Progress
+from turbo.commands._arguments import Parser
+from turbo.commands._progress import Progress
 from turbo.compare.summary import beyond
-from turbo.errors import Fatal
-from turbo.pages import Units
-from turbo.records import Record
+from turbo.model import places
+from turbo.model.pages import Units
+from turbo.model.records import Record
+from turbo.pipeline import stage, stream
+from turbo.pipeline.stream import Input
 from turbo.store import Store
 from turbo.store.revisions import is_news
 from turbo.store.writer import Writer
-from turbo.stream import Input
+from turbo.system.errors import Fatal
 
 
 def main() -> int:

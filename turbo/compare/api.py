@@ -2,8 +2,8 @@
 
 from turbo.compare.apidiff import Edit, edits
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped
-from turbo.declarations import Declaration, from_unit
-from turbo.pages import Units
+from turbo.model.declarations import Declaration, from_unit
+from turbo.model.pages import Units
 
 _HEADS = {"changed": "Changed", "removed": "Removed", "added": "Added", "documented": "Documentation changed"}
 _VERBS = list(_HEADS)

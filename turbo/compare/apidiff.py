@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from turbo.declarations import Declaration, is_exported
+from turbo.model.declarations import Declaration, is_exported
 
 Api = dict[tuple[str, str], Declaration]  # by owner and name
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from turbo.compare.diff import Version, lines_of
 from turbo.compare.edits import matches
-from turbo.pages import Unit
+from turbo.model.pages import Unit
 
 _Label = TypeVar("_Label")
 

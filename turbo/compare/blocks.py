@@ -5,7 +5,7 @@ from collections import Counter
 
 from turbo.compare.edits import Edit, align, gaps
 from turbo.compare.summary import Summary, clipped, counted, listed
-from turbo.pages import Units
+from turbo.model.pages import Units
 
 _KINDS = ("changed", "added", "removed", "moved")
 _MOST_QUOTED = 3

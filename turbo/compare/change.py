@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeGuard
 
-from turbo import digests
-from turbo.compare import edits, holding, notes
+from turbo.compare import edits, holds, notes
 from turbo.compare.summary import Summary, clipped
-from turbo.pages import Units
-from turbo.records import Record
-from turbo.tracks import Settings
+from turbo.model import digests
+from turbo.model.pages import Units
+from turbo.model.records import Record
+from turbo.model.tracks import Settings
 
 
 class Version(NamedTuple):
@@ -44,7 +44,7 @@ def judge(page: Record, source: Record, last: Version | None, entry: Mapping[str
     if cause == "rules":
         return _revision("changed", cause, notes.dated("Converted again", "", *when, last.line["note"]), "", lines)
     confirm = bool(settings.get("confirm"))
-    if not source.get("stored") and (held := holding.hold(old, page["text"], page.get("title", ""), confirm, before)):
+    if not source.get("stored") and (held := holds.hold(old, page["text"], page.get("title", ""), confirm, before)):
         return {"change": "held", "held": held}
     del old  # a data file's page may be huge, and its units are still to be loaded
     summaries = others if same_text else [_text_change(page, last), *others]

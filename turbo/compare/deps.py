@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbo.compare.summary import Summary, clipped, listed
 from turbo.compare.versions import direction
-from turbo.pages import Unit, Units
+from turbo.model.pages import Unit, Units
 
 _VERBS = ("updated", "downgraded", "added", "removed", "moved")
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from turbo.compare import blocks
 from turbo.compare.edits import Edit, align, gaps
-from turbo.pages import Unit, Units
+from turbo.model.pages import Unit, Units
 
 
 class Piece(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from turbo.pages import Unit, Units
+from turbo.model.pages import Unit, Units
 
 _LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order
 _MOST_PAIRS = 2500  # of blocks to try against each other in one gap

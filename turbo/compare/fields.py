@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped, listed
-from turbo.packs import unpack
-from turbo.pages import Units
+from turbo.model.packed_fields import unpack
+from turbo.model.pages import Units
 
 VALUE_LENGTH = 40
 _CONTEXT = 12  # characters kept before the place where two long values part

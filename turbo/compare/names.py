@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from urllib.parse import unquote
 
-from turbo import digests, urls
+from turbo.model import digests
+from turbo.syntax import urls
 
 MAX_SEGMENT = 100  # bytes
 MAX_DEPTH = 8

@@ -3,9 +3,9 @@
 import re
 from importlib import import_module
 
-from turbo import clock
 from turbo.compare.summary import Summary
-from turbo.pages import Units
+from turbo.model.pages import Units
+from turbo.system import clock
 
 _SHAPES = ("blocks", "fields", "api", "deps")
 

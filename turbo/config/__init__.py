@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from turbo import clock, places
-from turbo.config import notify, publishing, repositories, values
+from turbo.config import notify, repositories, values, website
 from turbo.config import tracks as entries
 from turbo.config.values import Mistake, Reader, UnknownKey
-from turbo.errors import Fatal
-from turbo.places import Places
-from turbo.tracks import DEFAULTS, Settings, Track
+from turbo.model import places
+from turbo.model.places import Places
+from turbo.model.tracks import DEFAULTS, Settings, Track
+from turbo.system import clock
+from turbo.system.errors import Fatal
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -170,8 +171,8 @@ _TOP: dict[str, Reader] = {
     "wayback": values.web_address,
     "repositories": repositories.read,
     "notify": notify.read,
-    "feeds": publishing.read_feeds,
-    "serve": publishing.read_serve,
+    "feeds": website.read_feeds,
+    "serve": website.read_serve,
     "defaults": entries.read_defaults,
     "tracks": lambda node: node,  # read last, since the other keys shape them
 }

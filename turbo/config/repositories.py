@@ -7,9 +7,9 @@ from typing import Any
 
 from yaml import Node
 
-from turbo import tracks
 from turbo.config import values
 from turbo.config.values import Mistake
+from turbo.model import tracks
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://")
 _SCHEMES = {"svn": r"svn(\+\w+)?|https?|file", "git": r"git|ssh|git\+ssh|https?|file"}

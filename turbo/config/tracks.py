@@ -5,10 +5,10 @@ from typing import Any
 
 from yaml import MappingNode, Node, SequenceNode
 
-from turbo import secrets, urls
 from turbo.config import values
 from turbo.config.values import Mistake, Reader
-from turbo.tracks import ADDED, DEFAULTS, KINDS, MAX_NAME, Settings, Track, is_name
+from turbo.model.tracks import ADDED, DEFAULTS, KINDS, MAX_NAME, Settings, Track, is_name
+from turbo.syntax import secrets, urls
 
 _FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
 
@@ -128,11 +128,11 @@ def check_selectors(node: Node, kind: str) -> None:
 def selector_fault(selector: str, kind: str) -> str:
     try:
         if kind == "data":
-            from turbo import fieldpaths
+            from turbo.syntax import fieldpaths
 
             fieldpaths.parse(selector)
         elif kind == "feed" or not _FIELD_PATH.fullmatch(selector):  # the other kinds may be sent data
-            from turbo import selectors
+            from turbo.syntax import selectors
 
             selectors.compiled(selector)
     except ValueError as error:

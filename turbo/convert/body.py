@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from turbo.urls import is_web, path_of
+from turbo.syntax.urls import is_web, path_of
 
 
 class Rules(NamedTuple):

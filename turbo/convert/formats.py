@@ -4,11 +4,11 @@ import codecs
 import re
 from typing import NamedTuple
 
-from turbo import digests
 from turbo.convert import plain
 from turbo.convert.body import Body
-from turbo.errors import Failure
-from turbo.pages import Page
+from turbo.model import digests
+from turbo.model.pages import Page
+from turbo.system.errors import Failure
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _VAGUE_TYPES = ("", "application/octet-stream", "application/unknown", "unknown/unknown", "*/*")

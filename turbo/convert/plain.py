@@ -2,12 +2,12 @@
 
 import re
 
-from turbo import digests
 from turbo.convert import text
 from turbo.convert.body import Body
-from turbo.encoding import decode
-from turbo.errors import Failure
-from turbo.pages import Page, Unit
+from turbo.model import digests
+from turbo.model.pages import Page, Unit
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
 
 
 def text_page(body: Body) -> Page:

@@ -9,7 +9,7 @@ from turbo.convert import spans, text
 from turbo.convert.blocks import Block, blocks_of
 from turbo.convert.markdown import markdown
 from turbo.convert.spans import Span
-from turbo.pages import Page, Unit
+from turbo.model.pages import Page, Unit
 
 _SECTION_LENGTH = 80
 

@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _LOCAL_V6 = [ipaddress.ip_network(net) for net in ("64:ff9b:1::/48", "::/96", "::ffff:0:0:0/96", "fec0::/10")]

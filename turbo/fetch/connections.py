@@ -14,10 +14,10 @@ from requests.adapters import HTTPAdapter
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from turbo import urls
-from turbo.errors import Failure
 from turbo.fetch import deadline
 from turbo.fetch.addresses import public_addresses
+from turbo.syntax import urls
+from turbo.system.errors import Failure
 
 _BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _POOLS = 256

@@ -14,11 +14,11 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 
-from turbo import urls
-from turbo.errors import Failure
 from turbo.fetch import connections, sizes
 from turbo.fetch.addresses import public_addresses
 from turbo.fetch.deadline import Deadline
+from turbo.syntax import urls
+from turbo.system.errors import Failure
 
 _ERRORS = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException, ValueError)
 _CHUNK = 1 << 18

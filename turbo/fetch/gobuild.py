@@ -2,7 +2,7 @@
 
 import re
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _SYSTEM = (
     "aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|nacl|netbsd|openbsd|plan9|solaris|wasip1"

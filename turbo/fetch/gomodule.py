@@ -7,9 +7,9 @@ import posixpath
 from functools import lru_cache
 from pathlib import Path
 
-from turbo import gomod
-from turbo.errors import Failure
 from turbo.fetch import gobuild
+from turbo.syntax import gomod
+from turbo.system.errors import Failure
 
 
 def packages(root: Path) -> list[str]:

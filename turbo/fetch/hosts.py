@@ -11,8 +11,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from turbo import digests, files
-from turbo.errors import Failure
+from turbo.model import digests
+from turbo.system import files
+from turbo.system.errors import Failure
 
 LONGEST_REST = 24 * 3600
 _LONGEST_QUEUE = 20  # turns; a later booking can only come from a clock that was set back

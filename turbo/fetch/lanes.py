@@ -6,12 +6,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from turbo import urls
 from turbo.fetch import local, sources
 from turbo.fetch.sources import Steps
 from turbo.fetch.web import Web
-from turbo.records import Record, end
-from turbo.tracks import LISTED
+from turbo.model.records import Record, end
+from turbo.model.tracks import LISTED
+from turbo.syntax import urls
 
 MAX_HOSTS = 200  # at once
 _WAITING = 8  # records that wait for the next stage; beyond that, fetching pauses

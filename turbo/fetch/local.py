@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-from turbo import cores
-from turbo.errors import Failure
 from turbo.fetch import sizes
+from turbo.system import cores
+from turbo.system.errors import Failure
 
 _TICK = 50  # milliseconds
 _LONGEST_LINE = 300  # of stderr; a longer one is left out, since cutting it could split a secret

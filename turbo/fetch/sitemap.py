@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turbo import tracks, urls, xmltree
-from turbo.encoding import decode
-from turbo.errors import Failure
 from turbo.fetch import sizes
-from turbo.fetch.reading import Reader
-from turbo.tracks import Track
+from turbo.fetch.reader import Reader
+from turbo.model import tracks
+from turbo.model.tracks import Track
+from turbo.syntax import urls, xmltree
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
 
 MAX_FILES = 50  # besides the one that the track names
 MAX_PARTS = 4_000_000  # tags, entities and lines in a file; 50 MB of tiny ones would take gigabytes

@@ -2,7 +2,7 @@
 
 import zlib
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 MB = 1 << 20
 PAGE = 2 * MB

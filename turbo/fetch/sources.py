@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from turbo import clock, digests, records
-from turbo.errors import Failure
-from turbo.fetch.reading import Read, Reader
+from turbo.fetch.reader import Read, Reader
 from turbo.fetch.web import Web
-from turbo.records import Record, end
-from turbo.tracks import LISTED, Track
+from turbo.model import digests, records
+from turbo.model.records import Record, end
+from turbo.model.tracks import LISTED, Track
+from turbo.system import clock
+from turbo.system.errors import Failure
 
 Known = Mapping[str, Any]
 Steps = Iterator[Record | None]  # None only marks a pause, at which another track may take its turn

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from requests.cookies import RequestsCookieJar
 
-from turbo import secrets, urls
-from turbo.errors import Failure
 from turbo.fetch import exchange, redirects, robots, sizes
 from turbo.fetch.exchange import Answer, Limits
 from turbo.fetch.hosts import LONGEST_REST, Hosts
-from turbo.tracks import Settings
+from turbo.model.tracks import Settings
+from turbo.syntax import secrets, urls
+from turbo.system.errors import Failure
 
 MAX_REDIRECTS = 10
 ROBOTS_LIFE = 24 * 3600

@@ -4,14 +4,15 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from turbo import digests, files
-from turbo.errors import Failure, Fatal
-from turbo.places import Places
+from turbo.model import digests
+from turbo.model.places import Places
 from turbo.store import objects, statefile
 from turbo.store.journal import Journal, Line
 from turbo.store.locks import Locks
 from turbo.store.objects import Objects
 from turbo.store.state import Entry, TrackState
+from turbo.system import files
+from turbo.system.errors import Failure, Fatal
 
 FORMAT = 1
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from turbo.records import Record
+from turbo.model.records import Record
 from turbo.store import Store, events, notices, recovery
 from turbo.store import run as ending
 from turbo.store.journal import Line

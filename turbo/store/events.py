@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from turbo import files
 from turbo.store.journal import encode
+from turbo.system import files
 
 Event = dict[str, Any]
 

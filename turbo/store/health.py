@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from turbo import clock, schedule
+from turbo.model import schedule
+from turbo.model.tracks import Track
 from turbo.store import Store
-from turbo.tracks import Track
+from turbo.system import clock
 
 
 def report(store: Store, track: Track, now: float) -> dict[str, Any]:

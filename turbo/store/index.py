@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple, TypeVar
 
-from turbo import clock, files, layout, tracks, urls
+from turbo.model import repository_paths, tracks
 from turbo.store.journal import Journal, Line, parse
+from turbo.syntax import urls
+from turbo.system import clock, files
 
 Database = sqlite3.Connection
 _Answer = TypeVar("_Answer")
@@ -145,7 +147,7 @@ def _add(database: Database, line: Line, start: int, known: dict[Shelf, int]) ->
 
 def _shelves(line: Line) -> Iterator[Shelf]:
     """The page's own comes first."""
-    place, path = storable(layout.repository_path(line)), storable(line.get("renamed_to") or line["path"])
+    place, path = storable(repository_paths.repository_path(line)), storable(line.get("renamed_to") or line["path"])
     track = track_of(path) if "renamed_to" in line else storable(line["track"])
     host = urls.host_of(storable(line.get("origin", {}).get("key") or line["source"]))
     host = host if host.endswith("]") else host.rpartition(":")[0] or host

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from turbo import files
+from turbo.system import files
 
 Line = dict[str, Any]
 

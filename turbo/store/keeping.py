@@ -1,12 +1,13 @@
 """A good answer on its way in: its objects are stored, its source's state moves on, and its lines are made."""
 
-from turbo import digests, packing, records
-from turbo.errors import Fatal
-from turbo.records import Record
+from turbo.model import digests, records
+from turbo.model.records import Record
 from turbo.store import Store, revisions
 from turbo.store.journal import Line
 from turbo.store.run import Run
 from turbo.store.state import TrackState
+from turbo.system import compression
+from turbo.system.errors import Fatal
 
 
 def keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tuple[Line, str]]:
@@ -43,7 +44,7 @@ def _store_body(store: Store, state: TrackState, source: Record, *, as_object: b
         source["digest"] = store.objects.put(body, store.temporary(state.name), packed)
         return len(body)
     if not (packed and "digest" in source) and (plain := records.body_of(source)) is not None:
-        source["digest"], packed = digests.of_bytes(plain), packing.pack(plain)
+        source["digest"], packed = digests.of_bytes(plain), compression.pack(plain)
     if packed and source["digest"] != state.sources.get(source["key"], {}).get("digest"):
         store.keep_body(state.name, source["key"], packed)
     return 0

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from turbo import digests, files
+from turbo.model import digests
+from turbo.system import files
 
 _descriptors: dict[Path, int] = {}  # never closed: closing any descriptor of the file drops all of a process's locks
 

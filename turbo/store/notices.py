@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from turbo import clock
-from turbo.records import Record
+from turbo.model.records import Record
 from turbo.store.events import Event
 from turbo.store.state import Entry
+from turbo.system import clock
 
 
 def warning(name: str, message: str) -> Record:

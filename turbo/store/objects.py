@@ -4,9 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from turbo import digests, files, packing
-from turbo.errors import Failure
-from turbo.pages import Units
+from turbo.model import digests
+from turbo.model.pages import Units
+from turbo.system import compression, files
+from turbo.system.errors import Failure
 
 
 class Objects:
@@ -36,7 +37,7 @@ class Objects:
         try:
             unpack(path, digest)
         except Failure:  # missing, or damaged and now mended
-            files.replace(path, packed or packing.pack(data), temporary)
+            files.replace(path, packed or compression.pack(data), temporary)
         self._unsynced.add(path.parent)
         return digest
 
@@ -50,7 +51,7 @@ class Objects:
 
 def unpack(path: Path, digest: str) -> bytes:
     try:
-        data = packing.unpack(path.read_bytes())
+        data = compression.unpack(path.read_bytes())
     except FileNotFoundError:
         raise Failure(f"the object {digest} is missing") from None
     except ValueError:

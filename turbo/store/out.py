@@ -5,12 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from turbo import digests, files
-from turbo.errors import Failure
-from turbo.stage import cause_of
+from turbo.model import digests
+from turbo.pipeline.stage import cause_of
 from turbo.store import Store, pagefile
 from turbo.store.journal import Line
 from turbo.store.state import Entry, TrackState
+from turbo.system import files
+from turbo.system.errors import Failure
 
 TEMPORARY = ".turbo-writing"
 

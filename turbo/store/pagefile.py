@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from turbo import tracks
+from turbo.model import tracks
 from turbo.store.journal import Line
 
 # Plain only where every YAML reader, of version 1.1 or 1.2, takes it for a string.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turbo import files
 from turbo.store import Store, is_pending
 from turbo.store.out import Out
 from turbo.store.state import TrackState
+from turbo.system import files
 
 
 @contextmanager

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from turbo import clock, digests
-from turbo.errors import Failure
-from turbo.records import Record
+from turbo.model import digests
+from turbo.model.records import Record
+from turbo.model.tracks import Track
 from turbo.store import pagefile
 from turbo.store.journal import Line
 from turbo.store.objects import Objects
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
-from turbo.tracks import Track
+from turbo.system import clock
+from turbo.system.errors import Failure
 
 _COPIED = ("path", "change", "cause", "baseline", "note", "detail", "lines_added", "lines_removed", "title", "source")
 _DEFAULTS: Line = {

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turbo import clock, tracks
-from turbo.records import Record
+from turbo.model import tracks
+from turbo.model.records import Record
+from turbo.model.tracks import Track
 from turbo.store.state import Entry, TrackState
-from turbo.tracks import Track
+from turbo.system import clock
 
 MISSES = 2  # in a row, to remove a page
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from turbo import clock, digests, tracks
-from turbo.records import Record
+from turbo.model import digests, tracks
+from turbo.model.records import Record
+from turbo.model.tracks import Track
 from turbo.store.journal import Line
-from turbo.tracks import Track
+from turbo.system import clock
 
 Entry = dict[str, Any]
 

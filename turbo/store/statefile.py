@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from turbo import files
 from turbo.store.state import WHOLE_FILE, Entry, TrackState
+from turbo.system import files
 
 _NUMBER = (int, float)
 _TYPES: dict[str, type | tuple[type, ...]] = {

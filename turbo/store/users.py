@@ -8,8 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from turbo import clock, digests, files, tracks, urls
-from turbo.errors import Failure
+from turbo.model import digests, tracks
+from turbo.syntax import urls
+from turbo.system import clock, files
+from turbo.system.errors import Failure
 
 _PUBLIC_ID = re.compile("[0-9a-f]{20}")
 

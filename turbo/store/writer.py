@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from turbo import clock, records, tracks
-from turbo.errors import Failure, Fatal
-from turbo.pages import Units
-from turbo.records import Record
+from turbo.model import records, tracks
+from turbo.model.pages import Units
+from turbo.model.records import Record
 from turbo.store import Store, keeping, notices, recovery, revisions
 from turbo.store import run as ending
 from turbo.store.batch import Batch
@@ -13,6 +12,8 @@ from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
+from turbo.system import clock
+from turbo.system.errors import Failure, Fatal
 
 
 class Writer:
@@ -89,9 +90,9 @@ class Writer:
         self._catch_up()
         state = self._store.saved(run.record["track"])
         if "renaming" in state.summary:
-            from turbo.store import renaming
+            from turbo.store import track_rename
 
-            renaming.resume(self._store, self._out, state, run.track.settings["timezone"])
+            track_rename.resume(self._store, self._out, state, run.track.settings["timezone"])
         if "renaming" in state.summary or run.record.get("generation", state.generation) < state.generation:
             run.skip = "stale"
             return

@@ -4,7 +4,7 @@ from tests.bench.trials import FIRST, SECOND, consent, links, markup, times, wal
 from tests.support.pages import URL
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 TEXT, END = "<!--text-->", "<!--end-->"
 RULES = {

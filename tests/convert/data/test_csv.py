@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 CLEAN = "sku,item,price\nB2,Crème,1234.50\nA1,Tea,0.5\n"
 FIELDS = ["[A1].item: Tea", "[A1].price: 0.5", "[B2].item: Crème", "[B2].price: 1234.50"]

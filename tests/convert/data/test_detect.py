@@ -4,7 +4,7 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.data import convert, format_of, recognise
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 TABLE = "a,b\n1,2\n"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

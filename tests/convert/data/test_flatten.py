@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 PLANS = '{"at": "12:00", "plans": [{"name": "Pro", "price": 49, "etag": "x"}, {"name": "Free", "price": 0}]}'
 TREES = {

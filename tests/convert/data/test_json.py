@@ -2,7 +2,7 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.data import convert
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 READ = {
     "numbers as written": ("[1.10, 1e400, -0, NaN]", ["[0]: 1.10", "[1]: 1e400", "[2]: -0", "[3]: NaN"]),

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from turbo.convert.body import Body
 from turbo.convert.data import convert
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 SIGNS = st.lists(st.sampled_from([*"\n\t\u2028 \\`*_~#>-+=|[]()!<>&;:.1a", "amp;", "http://x", "    "]), max_size=6)

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 REFUSED = {
     "cut": ('a = 1\nb = "x', "line 2"),

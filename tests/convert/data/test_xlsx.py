@@ -8,7 +8,7 @@ import pytest
 from turbo.convert import formats
 from turbo.convert.body import Body
 from turbo.convert.data import xlsx
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 SHEET = "xl/worksheets/sheet1.xml"
 CELLS = {

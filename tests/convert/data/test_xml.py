@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 READ = {

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]\n" for n in range(9))
 READ = {

@@ -2,8 +2,8 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.deps import convert
-from turbo.errors import Failure
-from turbo.manifests import KNOWN
+from turbo.syntax.manifests import KNOWN
+from turbo.system.errors import Failure
 
 SAMPLES = {
     "go.mod": (

@@ -5,7 +5,7 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.documents import convert, recognise
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
 LOCKED = OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")

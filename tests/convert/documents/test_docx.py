@@ -6,7 +6,7 @@ import pytest
 
 from turbo.convert.body import Body, Rules
 from turbo.convert.documents import convert, recognise
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 RELATED = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml"
@@ -197,6 +197,6 @@ def test_a_document_that_cannot_be_read_whole_is_refused(data, cause):
 
 
 def test_a_zip_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr("turbo.convert.archive.MAX_UNPACKED", 1_000_000)
+    monkeypatch.setattr("turbo.convert.zip_guard.MAX_UNPACKED", 1_000_000)
     with pytest.raises(Failure, match="unpacks to more than"):
         convert(Body(document(p("Tea"), picture="\0" * 2_000_000)))

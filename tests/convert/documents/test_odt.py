@@ -5,7 +5,7 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.documents import convert, recognise
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 PREFIXES = {"office": "office", "text": "text", "table": "table", "style": "style", "draw": "drawing"}
 # One declaration a line: odfpy then declares the same prefixes again, and fails on its own XML.

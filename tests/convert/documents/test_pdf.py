@@ -9,7 +9,7 @@ from pypdf import PdfWriter
 
 from turbo.convert.body import Body
 from turbo.convert.documents import convert
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 WORDS = "tenant shall return keys before leaving and pays for any third-party damage within thirty days of notice"
 FONTS = (

@@ -5,7 +5,7 @@ import pytest
 
 from turbo.convert.body import Body, Rules
 from turbo.convert.feed import convert, recognise
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 URL = "https://example.com/news/feed.xml"
 NAMESPACES = (

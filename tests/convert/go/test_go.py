@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from turbo.convert.body import Body
 from turbo.convert.go import convert
-from turbo.declarations import from_unit
-from turbo.errors import Failure
+from turbo.model.declarations import from_unit
+from turbo.system.errors import Failure
 
 
 def pages(files):

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.pages import URL, markdown, table
-from turbo import urls
 from turbo.convert.html import links
+from turbo.syntax import urls
 
 LINKS = {
     "relative": ("<a href=../x>a</a>", "[a](https://example.com/x)"),

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.pages import markdown, page, table
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 LONG = " ".join(["words"] * 50)
 DEFAULTS = {

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.pages import page, table
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 PROSE = "<p>" + "Many people meet this on the web each day, and wonder what it is for. " * 14
 WALLS = {

@@ -1,7 +1,7 @@
 import pytest
 
 from turbo.compare.edits import Edit
-from turbo.pages import Unit
+from turbo.model.pages import Unit
 from turbo.publish.feeds import rows
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.publish.notify import grouping, message
+from turbo.publish.notify import groups, message
 from turbo.publish.notify.message import View
 
 
@@ -32,5 +32,5 @@ def test_tracked_text_neither_breaks_lines_nor_rings_a_channel():
 
 def test_tracks_that_fail_alike_are_told_together_and_each_stays_in_order():
     events = [event("a"), event("b"), event("a", "recovered"), event("a")]
-    assert grouping.of_events(events) == [events[:2], events[2:3], events[3:]]
+    assert groups.of_events(events) == [events[:2], events[2:3], events[3:]]
     assert message.subject([], events) == "turbo: a, b failed"

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.project import Project, wait_for
 from tests.support.repositories import History, files_in
-from turbo import files
 from turbo.publish.repositories.links import browse_url
+from turbo.system import files
 
 TERMS = "example.com/terms"
 

@@ -6,7 +6,7 @@ from turbo.convert.data.flatten import flatten
 from turbo.convert.data.page import FieldPage
 from turbo.convert.data.tree import Node, too_deep
 from turbo.convert.data.values import LITERAL, YAML_LITERAL
-from turbo.pages import Page
+from turbo.model.pages import Page
 
 __all__ = ["FORMATS", "convert", "format_of", "recognise"]
 

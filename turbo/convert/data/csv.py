@@ -9,7 +9,7 @@ from itertools import islice
 from turbo.convert.data.decimals import use_decimal_points
 from turbo.convert.data.header import Row, table_of
 from turbo.convert.data.tree import CELL_BREAK, Node, Table
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 # In a tie the earlier wins: a comma is the likeliest of them to be part of a cell.
 _SEPARATORS = "\t;|,"

@@ -5,8 +5,8 @@ import io
 import re
 
 from turbo.convert.body import Body
-from turbo.encoding import decode
-from turbo.errors import Failure
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
 
 _HEAD = 8192
 _SUFFIXES = {

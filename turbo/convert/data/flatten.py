@@ -9,7 +9,7 @@ from turbo.convert.data.keys import column_names, element_keys, first_column, na
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 ROOT = "(root)"
 

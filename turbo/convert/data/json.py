@@ -4,7 +4,7 @@ import json
 import re
 
 from turbo.convert.data.tree import Node, object_of
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _CUT_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+\\?|\\?u[0-9a-fA-F]{0,4}|t|tru?|f|fa|fals?|n|nul?|[-.]|[eE][-+]?|')

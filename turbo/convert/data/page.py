@@ -4,9 +4,9 @@ import re
 from zlib import crc32
 
 from turbo.convert.text import escape, escape_starts
-from turbo.errors import Failure
-from turbo.packs import pack, unpack
-from turbo.pages import Page, Unit
+from turbo.model.packed_fields import pack, unpack
+from turbo.model.pages import Page, Unit
+from turbo.system.errors import Failure
 
 MAX_UNPACKED_FIELDS = 10_000
 # Every line repeats its path, so a small file with long names can ask for a page of any size.

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from turbo import fieldpaths
 from turbo.convert.body import Rules
-from turbo.errors import Failure
-from turbo.fieldpaths import Pending
+from turbo.syntax import fieldpaths
+from turbo.syntax.fieldpaths import Pending
+from turbo.system.errors import Failure
 
 _NOTHING: Pending = frozenset()
 

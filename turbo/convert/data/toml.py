@@ -5,7 +5,7 @@ import tomllib
 from datetime import date, time
 
 from turbo.convert.data.tree import MAX_DEPTH, Node, Object, too_deep
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 # tomllib needs time and memory in the square of a dotted key's length.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 MAX_DEPTH = 100
 OWN_TEXT = "\0text"  # the name of an XML element's own text, which stands at the element's path

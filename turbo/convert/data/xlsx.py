@@ -11,10 +11,10 @@ from typing import Any
 import openpyxl
 from openpyxl.reader.excel import ExcelReader
 
-from turbo.convert.archive import check_zip
 from turbo.convert.data.header import Row, table_of
 from turbo.convert.data.tree import CELL_BREAK, Node, Object
-from turbo.errors import Failure
+from turbo.convert.zip_guard import check_zip
+from turbo.system.errors import Failure
 
 MAX_CELLS = 10_000_000  # in a workbook; the empty cells and rows before a filled one count too
 _LAST_ROW = 1 << 20  # in Excel; openpyxl makes up every empty row before any number

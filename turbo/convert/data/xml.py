@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from turbo import xmltree
 from turbo.convert.data.keys import USUAL_KEYS
 from turbo.convert.data.tree import MAX_DEPTH, OWN_TEXT, Node, Object, object_of, too_deep
-from turbo.xmltree import local_name
+from turbo.syntax import xmltree
+from turbo.syntax.xmltree import local_name
 
 
 def read_xml(text: str, keys: Sequence[str] = ()) -> Node:

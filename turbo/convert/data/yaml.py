@@ -7,7 +7,7 @@ import yaml
 
 from turbo.convert.data.tree import MAX_DEPTH, Node, Object, Table, object_of, too_deep
 from turbo.convert.data.values import spelled
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 MAX_ALIASED = 1_000_000  # values that aliases may add; a long one counts for several
 _CHARACTERS_A_VALUE = 100

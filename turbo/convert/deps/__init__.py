@@ -6,13 +6,13 @@ from itertools import groupby
 
 from turbo.convert.body import Body
 from turbo.convert.deps import cargo, golang, npm, python
-from turbo.convert.deps.reading import without_secrets
+from turbo.convert.deps.tables import without_secrets
 from turbo.convert.text import code_span, escape, one_line
-from turbo.encoding import decode
-from turbo.errors import Failure
-from turbo.manifests import KNOWN, manifest_kind
-from turbo.pages import Page, Unit
-from turbo.urls import is_web
+from turbo.model.pages import Page, Unit
+from turbo.syntax.encoding import decode
+from turbo.syntax.manifests import KNOWN, manifest_kind
+from turbo.syntax.urls import is_web
+from turbo.system.errors import Failure
 
 _READERS: dict[str, Callable[[str], Iterable[Unit]]] = {
     "go.mod": golang.go_mod,

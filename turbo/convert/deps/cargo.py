@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from turbo.convert.deps.reading import from_toml, locked_packages, specification, string, table
-from turbo.errors import Failure
-from turbo.pages import Unit
+from turbo.convert.deps.tables import from_toml, locked_packages, specification, string, table
+from turbo.model.pages import Unit
+from turbo.system.errors import Failure
 
 _KINDS = ("dependencies", "dev-dependencies", "dev_dependencies", "build-dependencies", "build_dependencies")
 

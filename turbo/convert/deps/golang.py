@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from turbo import gomod
-from turbo.errors import Failure
-from turbo.pages import Unit
+from turbo.model.pages import Unit
+from turbo.syntax import gomod
+from turbo.system.errors import Failure
 
 _NO_DEPENDENCIES = ("module", "exclude", "retract", "godebug", "tool", "ignore")
 _NEWEST_GO = 26  # whose directives are all known here

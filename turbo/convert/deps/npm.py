@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from turbo.convert.deps.reading import Table, from_json, string, table
-from turbo.errors import Failure
-from turbo.pages import Unit
+from turbo.convert.deps.tables import Table, from_json, string, table
+from turbo.model.pages import Unit
+from turbo.system.errors import Failure
 
 _KINDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 

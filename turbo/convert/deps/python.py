@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from turbo.convert.deps.reading import Table, array, from_toml, locked_packages, specification, string, table
-from turbo.errors import Failure
-from turbo.pages import Unit
+from turbo.convert.deps.tables import Table, array, from_toml, locked_packages, specification, string, table
+from turbo.model.pages import Unit
+from turbo.system.errors import Failure
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _OPTION = re.compile(r"(--[a-z-]+|-[a-zA-Z])[=\s]*(.*)")

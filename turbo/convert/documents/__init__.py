@@ -3,8 +3,8 @@
 import re
 
 from turbo.convert.body import Body
-from turbo.errors import Failure
-from turbo.pages import Page
+from turbo.model.pages import Page
+from turbo.system.errors import Failure
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

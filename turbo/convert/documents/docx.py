@@ -12,7 +12,7 @@ from turbo.convert.documents.docx_runs import LEFT_OUT, runs_of
 from turbo.convert.documents.docx_styles import Styles, W, value
 from turbo.convert.documents.flow import Flow, Run, number, table
 from turbo.convert.tables import MAX_SPAN
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _NEEDED = {RELATED.OFFICE_DOCUMENT, RELATED.CORE_PROPERTIES, RELATED.STYLES, RELATED.NUMBERING, RELATED.HYPERLINK}
 _STRICT_NAMESPACES = ("wordprocessingml/main", "officeDocument/relationships", "officeDocument/math")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from turbo.convert.text import visible
-from turbo.urls import resolve, without_tracking
+from turbo.syntax.urls import resolve, without_tracking
 
 _NOT_IN_XML = re.compile("[\x0b\x0c\x1c-\x1f]")
 _LINKED = ("http://", "https://", "ftp://", "mailto:", "tel:")

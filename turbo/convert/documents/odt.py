@@ -13,7 +13,7 @@ from odf.namespaces import DCNS, DRAWNS, MANIFESTNS, OFFICENS, STYLENS, TABLENS,
 from turbo.convert.documents import parts
 from turbo.convert.documents.flow import Flow, Run, heading, number, table
 from turbo.convert.tables import MAX_SPAN
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 MAX_REPEATED = 100_000  # elements that repeated rows and cells may add
 

@@ -7,8 +7,8 @@ import zlib
 
 from lxml import etree
 
-from turbo.convert.archive import check_zip
-from turbo.errors import Failure
+from turbo.convert.zip_guard import check_zip
+from turbo.system.errors import Failure
 
 ODT_TYPE = b"application/vnd.oasis.opendocument.text"
 MANIFEST = "META-INF/manifest.xml"

@@ -15,7 +15,7 @@ from turbo.convert.documents.pdf_fonts import Font
 from turbo.convert.documents.pdf_lines import Line, lines_of
 from turbo.convert.documents.pdf_margins import body_lines
 from turbo.convert.documents.pdf_text import tree_of
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _BLOCK_TAGS = {"/P", "/LI", "/TR", "/TOCI", "/Title", "/Caption", "/H", *(f"/H{level}" for level in range(1, 7))}
 

@@ -3,12 +3,12 @@
 import re
 from html import escape
 
-from turbo import urls
 from turbo.convert.body import Body
 from turbo.convert.feed.items import Item, keyed
-from turbo.encoding import decode
-from turbo.errors import Failure
-from turbo.pages import Page
+from turbo.model.pages import Page
+from turbo.syntax import urls
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
 
 _HEAD = 8192
 _XML_FEED = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
-from turbo import urls
+from turbo.syntax import urls
 
 
 class Item(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 from turbo.convert.body import Body
 from turbo.convert.feed.items import Item, address, markup_of
 from turbo.convert.text import one_line, visible
-from turbo.encoding import decode
-from turbo.errors import Failure
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
 
 
 def read(body: Body) -> list[Item]:

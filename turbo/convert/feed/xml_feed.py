@@ -8,11 +8,11 @@ from typing import Any
 import feedparser
 from lxml import etree
 
-from turbo import urls, xmltree
 from turbo.convert.body import Body
 from turbo.convert.feed.items import Item, address, markup_of
 from turbo.convert.text import one_line
-from turbo.errors import Failure
+from turbo.syntax import urls, xmltree
+from turbo.system.errors import Failure
 
 _LITERAL = re.compile(rb"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)")
 _ROOT = re.compile(rb"(?i)<(?:\w+:)?(?:rss|feed|rdf)[\s>/]")

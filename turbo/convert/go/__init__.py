@@ -11,9 +11,9 @@ from turbo.convert.go.scope import Scope
 from turbo.convert.go.types import api_types
 from turbo.convert.go.values import exported_values, hidden_lengths
 from turbo.convert.text import one_line
-from turbo.declarations import Declaration, as_unit, is_exported
-from turbo.errors import Failure
-from turbo.pages import Page
+from turbo.model.declarations import Declaration, as_unit, is_exported
+from turbo.model.pages import Page
+from turbo.system.errors import Failure
 
 
 def convert(body: Body) -> list[Page]:

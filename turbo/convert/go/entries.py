@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turbo.convert.go.comments import Block
 from turbo.convert.go.literals import digest
 from turbo.convert.go.scope import Group
-from turbo.declarations import Declaration
+from turbo.model.declarations import Declaration
 
 
 class Entry(NamedTuple):

@@ -10,7 +10,7 @@ from turbo.convert.go.comments import commented
 from turbo.convert.go.meaning import Meanings, inside
 from turbo.convert.go.scope import Place, Source, base_name
 from turbo.convert.go.syntax import field, names, parts, text, without_parentheses
-from turbo.declarations import is_exported
+from turbo.model.declarations import is_exported
 
 
 class Member(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 # The grammar has no generic methods. Their type parameters are moved to a function of this name, just before them.
 TYPE_PARAMETERS_OF_NEXT = "_typeParametersOfNext"

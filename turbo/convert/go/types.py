@@ -9,7 +9,7 @@ from turbo.convert.go.meaning import Meanings, inside
 from turbo.convert.go.members import Member, local_name, members, receiver, underlying
 from turbo.convert.go.scope import Place, base_name
 from turbo.convert.go.syntax import field, names, parts, without_parentheses
-from turbo.declarations import Declaration, is_exported
+from turbo.model.declarations import Declaration, is_exported
 
 _KEYWORDS = {"struct_type": "struct", "interface_type": "interface"}
 

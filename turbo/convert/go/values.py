@@ -12,7 +12,7 @@ from turbo.convert.go.entries import Entry, entry
 from turbo.convert.go.meaning import Meanings
 from turbo.convert.go.scope import Group, Place, Value
 from turbo.convert.go.syntax import field, parts, text, without_parentheses
-from turbo.declarations import Declaration, is_exported
+from turbo.model.declarations import Declaration, is_exported
 
 _DEFAULT_TYPES = {"untyped rune": "int32", "untyped float": "float64", "untyped complex": "complex128"}
 _MAKE_ERRORS = ("errors.New", "errors.Join", "fmt.Errorf")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.declarations import Declaration
+from turbo.model.declarations import Declaration
 
 _METHODS = {
     "Close": ("() error", "()(error)"),

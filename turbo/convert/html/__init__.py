@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from turbo import urls
 from turbo.convert import text
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import parsing, selection, walls
-from turbo.encoding import markup_in_utf8
-from turbo.errors import Failure
-from turbo.pages import Page
+from turbo.convert.html import parser, selection, walls
+from turbo.model.pages import Page
+from turbo.syntax import urls
+from turbo.syntax.encoding import markup_in_utf8
+from turbo.system.errors import Failure
 
 
 class Content(NamedTuple):
@@ -25,7 +25,7 @@ class Content(NamedTuple):
 
 def content_of(body: Body) -> Content:
     markup = markup_in_utf8(body.data, body.content_type)
-    root = parsing.parse(markup)
+    root = parser.parse(markup)
     base = _base(root, body.url)
     signs = walls.signs_of(root, markup)
     selected = selection.apply(root, body.rules)
@@ -50,7 +50,7 @@ def page_of(content: Content, body: Body) -> Page:
 
 def fragment_page(markup: str, base_url: str, title: str, rules: Rules) -> Page:
     """A feed's item: all of it is content, unless `select` finds a part."""
-    root = parsing.parse(f"<body>{markup}".encode(errors="replace"))
+    root = parser.parse(f"<body>{markup}".encode(errors="replace"))
     roots = selection.cleaned(root, selection.apply(root, rules) or root.findall("body"), rules)
     return _rendered(Content(roots, title, base_url), Body(b"", base_url, rules=rules))
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from lxml import etree
 
-from turbo import urls
 from turbo.convert.html import parameters
-from turbo.convert.html.parsing import writable
+from turbo.convert.html.parser import writable
+from turbo.syntax import urls
 
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
 _SIMPLE = re.compile(

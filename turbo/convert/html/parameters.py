@@ -6,7 +6,7 @@ These rules are too bold for the address that names a page: there, two pages mus
 import re
 from urllib.parse import quote, unquote
 
-from turbo import urls
+from turbo.syntax import urls
 
 _MOVING = (
     r"(?i)(?:_|cb|rnd|rand|random|nocache)=(?:0\.)?\d{6,}|(?:cache_?bust(?:er)?|nocache)=.*|(?:pd|pf)_rd_\w+=.*"

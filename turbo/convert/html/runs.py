@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from turbo.convert.html.parsing import writable
+from turbo.convert.html.parser import writable
 
 JOINT = "\x1f"  # between pieces; patterns take it for white space, so "49" and "5 minutes" never read 495
 

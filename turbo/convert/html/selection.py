@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from turbo import selectors
 from turbo.convert.body import Rules
-from turbo.convert.html import cleaning, parsing, rescue
-from turbo.errors import Failure
+from turbo.convert.html import cleaner, parser, rescue
+from turbo.syntax import selectors
+from turbo.system.errors import Failure
 
 SLIVER = 0.2  # of the page's text
 _PARAGRAPH = 200  # characters
@@ -29,7 +29,7 @@ def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]
     written = {selector: _matches(root, selector) for selector in (*rules.select, *rules.ignore)}
     found = written
     if root.find(".//table/tr") is not None:
-        parsing.imply_tbody(root)
+        parser.imply_tbody(root)
         # A selector may come from a browser's inspector, which shows the tbody, or from the source, which does not.
         found = {selector: _matches(root, selector) or matches for selector, matches in written.items()}
     named = [match for selector in rules.select for match in found[selector]]
@@ -40,15 +40,15 @@ def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]
             _forget(match)
         else:
             for inner in set(selected).intersection(match.iterdescendants()):
-                cleaning.empty(inner)
-            cleaning.empty(match)
+                cleaner.empty(inner)
+            cleaner.empty(match)
     return selected
 
 
 def cleaned(root: etree._Element, selected: list[etree._Element], rules: Rules) -> list[etree._Element]:
     """The content, without what is none: the selected elements, or else the default."""
     body = root.findall("body")
-    cleaning.clean(selected or body, rules.quiet)
+    cleaner.clean(selected or body, rules.quiet)
     return selected or (_default(body) if body else [])
 
 
@@ -56,15 +56,15 @@ def _default(body: list[etree._Element]) -> list[etree._Element]:
     """`main`, else the articles, else the body; but never a container that misses most of the page's text."""
     for tag in ("main", "article"):
         outermost = [one for one in body[0].iter(tag) if next(one.iterancestors(tag), None) is None]
-        size = sum(map(cleaning.size, outermost))
+        size = sum(map(cleaner.size, outermost))
         if not size or (tag == "article" and _stand_beside_text(outermost, body[0])):
             continue
-        if 2 * size >= cleaning.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0]):
+        if 2 * size >= cleaner.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0]):
             return outermost
     sidebars = list(filter(_is_sidebar, body[0].iter("div", "td")))
     if sidebars and _prose_size(body[0]) - sum(map(_prose_size, sidebars)) > _PARAGRAPH:
         for sidebar in sidebars:
-            cleaning.empty(sidebar)
+            cleaner.empty(sidebar)
     return body
 
 
@@ -73,7 +73,7 @@ def _is_sidebar(box: etree._Element) -> bool:
     names = f"{box.get('id', '')} {box.get('class', '')}"
     if "idebar" not in names or not _SIDEBAR.search(names) or box.find(".//h1") is not None:
         return False
-    return 3 * _prose_size(box) < cleaning.size(box)
+    return 3 * _prose_size(box) < cleaner.size(box)
 
 
 def _stand_beside_text(articles: list[etree._Element], body: etree._Element) -> bool:
@@ -91,7 +91,7 @@ def quoted(select: Sequence[str]) -> str:
 def _prose_size(element: etree._Element) -> int:
     """Menus and footers are long, but their length says nothing about where the content is."""
     parts = (part for part in element.iter("a", "footer") if next(part.iterancestors("footer"), None) is None)
-    return max(cleaning.size(element) - sum(map(cleaning.size, parts)), 0)
+    return max(cleaner.size(element) - sum(map(cleaner.size, parts)), 0)
 
 
 def _matches(root: etree._Element, selector: str) -> list[etree._Element | str]:
@@ -114,7 +114,7 @@ def _outermost(root: etree._Element, named: set[etree._Element]) -> list[etree._
             outermost += [] if outer else [_paragraph(value)]
             continue
         for kept in (element, *ancestors[: max(outer, default=0)]):
-            cleaning.spare(kept)
+            cleaner.spare(kept)
         if not outer:
             outermost.append(element)
     return outermost
@@ -122,7 +122,7 @@ def _outermost(root: etree._Element, named: set[etree._Element]) -> list[etree._
 
 def _paragraph(text: str) -> etree._Element:
     paragraph = etree.Element("p")
-    paragraph.text = parsing.writable(text)
+    paragraph.text = parser.writable(text)
     return paragraph
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from lxml import etree
 
 from turbo.convert.html import clocks, runs
-from turbo.convert.html.parsing import writable
+from turbo.convert.html.parser import writable
 
 AGO = "some time ago"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from turbo.convert.html import cleaning, phrases
+from turbo.convert.html import cleaner, phrases
 
 SMALL = 150  # words of its own
 TINY = 40
@@ -48,7 +48,7 @@ def signs_of(root: etree._Element, markup: bytes) -> Signs:
 
 def name(signs: Signs, content: list[etree._Element], *, selected: bool) -> str | None:
     """The kind of wall, if this is one. What `select` found is judged by its own text alone."""
-    if any(cleaning.size(root) > _NO_WALL for root in content):
+    if any(cleaner.size(root) > _NO_WALL for root in content):
         return None
     pieces: list[str] = []
     all_words = 0

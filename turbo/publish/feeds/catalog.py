@@ -7,14 +7,15 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
-from turbo import layout, urls
 from turbo.config import Config
-from turbo.errors import Failure
+from turbo.model import repository_paths
 from turbo.publish.repositories.links import takes
 from turbo.store import Store, index
 from turbo.store.history import History, Query
 from turbo.store.journal import Line
 from turbo.store.users import Users
+from turbo.syntax import urls
+from turbo.system.errors import Failure
 
 _TITLES = {
     "user": "URLs of user {}",
@@ -148,7 +149,7 @@ def _without_port(host: str) -> str:
 
 def _places(value: str) -> list[str]:
     """A repository path may also be written as the URL that it stands for."""
-    return [value, layout.of_url(value if urls.is_web(value) else f"https://{value}")]
+    return [value, repository_paths.of_url(value if urls.is_web(value) else f"https://{value}")]
 
 
 def _folders(value: str) -> list[str]:

@@ -7,12 +7,12 @@ from functools import lru_cache
 from html import escape
 
 from turbo.compare.summary import beyond, counted
-from turbo.errors import Failure
 from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
 from turbo.publish.feeds.formats import Entry, Feed
 from turbo.publish.repositories.links import browse_url
 from turbo.store.journal import Line
+from turbo.system.errors import Failure
 
 ENTRIES = 50
 LARGEST_COMPARED = 1 << 20  # packed bytes of a version; fifty larger ones would take a feed minutes

@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from turbo import VERSION, digests, files, layout
-from turbo.config import publishing
+from turbo import VERSION
+from turbo.config import website
+from turbo.model import digests, repository_paths
 from turbo.publish.feeds import formats
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.feeds.formats import FORMATS
-from turbo.store import purging
+from turbo.store import purge
 from turbo.store.history import Query
 from turbo.store.journal import Line
 from turbo.store.revisions import is_news
+from turbo.system import files
 
 LONGEST_NAME = 700  # bytes of a feed's path; some systems stop at 1024 for the whole
 OPML = "feeds.opml"
@@ -27,7 +29,7 @@ _EXTENSIONS = tuple(form.extension for form in FORMATS.values())
 
 def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -> tuple[dict[str, Any], int]:
     """`last` is the mark that the last call returned. Returns the next, and how many files were written or removed."""
-    feeds, server = Feeds(catalog), publishing.serving(catalog.configuration.top)["base_url"]
+    feeds, server = Feeds(catalog), website.serving(catalog.configuration.top)["base_url"]
     revision = catalog.store.journal.last_revision()
     users = {selecting("user", user) for user in catalog.users.public_ids()}
     named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users)}
@@ -79,7 +81,7 @@ def _visibility(catalog: Catalog) -> list[object]:
     """What decides how old revisions are shown. A new track or user changes none of it."""
     configured = {track.name for track in catalog.configuration.tracks}
     private, former = configured - catalog.tracks.keys(), set(catalog.history.tracks()) - configured
-    return [sorted(private), sorted(former), catalog.repositories, len(purging.purged(catalog.store))]
+    return [sorted(private), sorted(former), catalog.repositories, len(purge.purged(catalog.store))]
 
 
 def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
@@ -91,7 +93,7 @@ def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
     pairs = {(key, value) for key, value in pairs if key != "user" or catalog.users.exists(value)}
     pairs |= {("repository", name) for name in catalog.repositories if tracks}
     for line in pages:
-        place = layout.repository_path(line).split("/")
+        place = repository_paths.repository_path(line).split("/")
         pairs |= {("url", "/".join(place)), *(("subtree", "/".join(place[:end])) for end in range(1, len(place)))}
         pairs |= {("domain", domain) for domain in _domains(domain_of(line.get("origin", {}).get("key", "")))}
     fitting = {selecting(key, value) for key, value in pairs if len(value.encode()) <= LONGEST_NAME}

@@ -4,8 +4,8 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from turbo import files
 from turbo.store import Store
+from turbo.system import files
 
 
 def installation(store: Store) -> uuid.UUID:

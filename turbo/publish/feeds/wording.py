@@ -1,8 +1,9 @@
 """How feeds and pages name a revision."""
 
-from turbo import tracks, urls
+from turbo.model import tracks
 from turbo.store import pagefile
 from turbo.store.journal import Line
+from turbo.syntax import urls
 
 
 def title_of(line: Line) -> str:

@@ -4,14 +4,14 @@ import time
 from typing import NamedTuple
 
 from turbo.config import Config
-from turbo.errors import Failure
-from turbo.publish.notify import grouping, message, places
+from turbo.publish.notify import groups, message, places
 from turbo.publish.notify.addresses import Address
 from turbo.publish.notify.places import Place
-from turbo.publish.notify.sending import Sender
+from turbo.publish.notify.sender import Sender
 from turbo.store import Store, events, revisions
 from turbo.store.history import History
 from turbo.store.index import track_of
+from turbo.system.errors import Failure
 
 
 class Outcome(NamedTuple):
@@ -64,11 +64,11 @@ def _send(address: Address, store: Store, configuration: Config, place: Place, *
     subject = ""
     if news or troubles:
         sender, subject = Sender(address.to), message.subject(news, troubles)
-        groups = grouping.of_news(news, store.journal, store.objects), grouping.of_events(troubles)
+        grouped = groups.of_news(news, store.journal, store.objects), groups.of_events(troubles)
         base_url = configuration.top.get("serve", {}).get("base_url", "")
         hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
         view = message.View(sender.room(subject), configuration.settings["timezone"], base_url, hidden)
-        sender.send(subject, message.body(*groups, view), failing=any(one["event"] == "failed" for one in troubles))
+        sender.send(subject, message.body(*grouped, view), failing=any(one["event"] == "failed" for one in troubles))
     elif check:
         Sender(address.to)
     return subject, Place(revision, offset)

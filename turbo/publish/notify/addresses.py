@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from turbo import digests
+from turbo.model import digests
 
 _PASSWORD = re.compile(r"(?i)(://[^:/@]*):[^/?]*(?=@)|([?&]pass(?:word)?=)[^&]*")
 

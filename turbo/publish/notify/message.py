@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from turbo import clock
 from turbo.compare.summary import beyond, clipped, counted, listed
-from turbo.stage import printable
+from turbo.pipeline.stage import printable
 from turbo.store.events import Event
 from turbo.store.journal import Line
+from turbo.system import clock
 
 _LINE = 600
 _ENDING = 150  # kept free for what says how much was left out

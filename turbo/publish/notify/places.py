@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from turbo import clock, files
 from turbo.publish.notify.addresses import Address
 from turbo.store import Store, events
 from turbo.store.events import Event
+from turbo.system import clock, files
 
 REACH = 24 * 3600  # how far back a new address is told at most
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from turbo import files, secrets, urls
 from turbo.config.repositories import address_of, is_remote
-from turbo.errors import Failure
+from turbo.syntax import secrets, urls
+from turbo.system import files
+from turbo.system.errors import Failure
 
 TIMEOUT = 300  # seconds for one run of svn or git
 

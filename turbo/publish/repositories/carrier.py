@@ -8,19 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from turbo import digests
-from turbo.errors import Failure
-from turbo.publish.repositories import access, content, message, planning
+from turbo.model import digests
+from turbo.publish.repositories import access, commit_plan, content, message
 from turbo.publish.repositories.changes import Backend, Change
+from turbo.publish.repositories.commit_plan import Conflict, Planner, Unreadable
 from turbo.publish.repositories.git import Git
 from turbo.publish.repositories.ledger import Ledger
 from turbo.publish.repositories.links import folder_of
 from turbo.publish.repositories.pending import Pending
-from turbo.publish.repositories.planning import Conflict, Planner, Unreadable
 from turbo.publish.repositories.programs import Refusal
 from turbo.publish.repositories.svn import Subversion
 from turbo.store import Store
 from turbo.store.journal import Line
+from turbo.system.errors import Failure
 
 _ATTEMPTS = 5  # while others keep committing just before us
 _BATCH_BYTES = 32 << 20
@@ -93,7 +93,7 @@ class _Carrier:
             if facts and line and facts.id == message.id_of(line):
                 known = ledger.commit_of(facts.revision)
                 if known is None:
-                    ledger.record(facts, commit.id, line["track"], planning.page_of(line, facts))
+                    ledger.record(facts, commit.id, line["track"], commit_plan.page_of(line, facts))
                 news |= known != commit.id
             else:
                 news = True

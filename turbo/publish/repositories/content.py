@@ -2,7 +2,7 @@
 
 import re
 
-from turbo import layout
+from turbo.model import repository_paths
 from turbo.publish.repositories.changes import Content
 from turbo.store import pagefile
 from turbo.store.journal import Line
@@ -19,7 +19,7 @@ def is_markdown(line: Line, store: str) -> bool:
 
 
 def path_of(line: Line, store: str) -> str:
-    return str(line["path"]) if store == "markdown" else layout.repository_path(line)
+    return str(line["path"]) if store == "markdown" else repository_paths.repository_path(line)
 
 
 def object_of(line: Line, store: str) -> str:

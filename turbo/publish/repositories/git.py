@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from turbo import clock, digests, files, urls
-from turbo.errors import Failure
+from turbo.model import digests
 from turbo.publish.repositories import access, programs
 from turbo.publish.repositories.access import Access
 from turbo.publish.repositories.changes import Change, Logged
 from turbo.publish.repositories.programs import Refusal
+from turbo.syntax import urls
+from turbo.system import clock, files
+from turbo.system.errors import Failure
 
 _INCOMING = "refs/turbo/incoming"  # where commits are made before the branch takes them
 _SETTINGS = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.autoDetach=false", "core.fsync=committed")

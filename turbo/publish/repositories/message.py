@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turbo import digests
 from turbo.compare.edits import gaps
+from turbo.model import digests
 from turbo.publish.repositories.changes import Content
 from turbo.publish.repositories.content import is_text
 from turbo.store.journal import Line

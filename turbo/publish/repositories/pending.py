@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from turbo import digests, tracks
+from turbo.model import digests, tracks
 from turbo.publish.repositories.links import takes
-from turbo.store import Store, purging
+from turbo.store import Store, purge
 from turbo.store.index import track_of
 from turbo.store.journal import Line
 
@@ -61,4 +61,4 @@ class Pending:
 
     @cached_property
     def _purged(self) -> set[int]:
-        return purging.purged(self._store)
+        return purge.purged(self._store)

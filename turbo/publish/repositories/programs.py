@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from turbo.errors import Failure
+from turbo.system.errors import Failure
 
 _LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8", "LANGUAGE": "en"}
 _GRACE = 2  # seconds in which a program may remove its lock files

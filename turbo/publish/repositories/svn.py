@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from turbo import clock
-from turbo.errors import Failure
 from turbo.publish.repositories import access, content, message, programs
 from turbo.publish.repositories.access import Access
 from turbo.publish.repositories.changes import Change, Logged
 from turbo.publish.repositories.programs import Refusal
+from turbo.system import clock
+from turbo.system.errors import Failure
 
 
 class Subversion:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from turbo import clock
 from turbo.store.journal import Line
+from turbo.system import clock
 
 SLOTS = 60
 HEIGHT = 44  # of the tallest bar

@@ -6,12 +6,13 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from turbo import clock, layout, tracks
 from turbo.compare.summary import counted
+from turbo.model import repository_paths, tracks
 from turbo.publish.feeds import wording
 from turbo.publish.feeds.catalog import domain_of, selecting
 from turbo.publish.web.site import view
 from turbo.store.journal import Line
+from turbo.system import clock
 
 _VALUE = r"""((?<!\S)"(?:(?!"[;:] |" → ).){0,200}?"|(?<=: )[^\s"]{1,80}|(?<=→ )[^\s"]{1,80}?)"""
 _EDIT = re.compile(rf"{_VALUE} → {_VALUE}(?=$|; | and \d+ more$)")
@@ -59,6 +60,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "prose": prose,
     "repeats": repeats,
     "track_feed": lambda name: selecting("track", name),
-    "url_feed": lambda line: selecting("url", layout.repository_path(line)),
+    "url_feed": lambda line: selecting("url", repository_paths.repository_path(line)),
     "when": when,
 }

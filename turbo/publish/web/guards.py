@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from turbo import urls
+from turbo.syntax import urls
 
 
 class Rate:

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from flask import abort, g, request
 
-from turbo.config import Config, publishing
-from turbo.errors import Failure
-from turbo.places import Places
+from turbo.config import Config, website
+from turbo.model.places import Places
+from turbo.model.records import Record
+from turbo.model.tracks import Track
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.web.guards import Rate
-from turbo.records import Record
 from turbo.store.history import Query
 from turbo.store.journal import Line
-from turbo.tracks import Track
+from turbo.system.errors import Failure
 
 MOST_FILTERS = 50
 _REMEMBERED = 10_000  # feeds, for their Last-Modified
@@ -65,7 +65,7 @@ class Site:
 
 def _view_of(configuration: Config) -> View:
     catalog = Catalog(configuration)
-    return View(catalog, Feeds(catalog), publishing.serving(configuration.top))
+    return View(catalog, Feeds(catalog), website.serving(configuration.top))
 
 
 def site() -> Site:

@@ -1,0 +1,43 @@
+import pytest
+
+from tests.support.pages import markdown, page, table
+from turbo.system.errors import Failure
+
+KEPT = {
+    "300 nested divs": ("<div>" * 300 + "a" + "</div>" * 300 + "<p>b", "a\n\nb"),
+    "400 unclosed fonts": ("<font>a " * 400, ("a " * 400).strip()),
+    "an undecodable byte": (b"<meta charset=shift_jis><p>a\x81 b<p>c", "a\ufffd b\n\nc"),
+    "undeclared UTF-8": ("<p>café".encode(), "café"),
+    "Windows quotes under a Latin-1 label": (b"<meta charset=iso-8859-1><p>\x93a\x94", "“a”"),
+    "an XML declaration": ('<?xml version="1.0" encoding="utf-8"?><html><p>é', "é"),
+    "text after the end": ("<html><body><p>a</p></body><p>b</p></html><p>c", "a\n\nb\n\nc"),
+    "no body tag": ("<title>t</title><section>a</section><p>b", "a\n\nb"),
+    "void elements": ("<p>long<wbr>word <embed src=x> <picture><source src=y>after</picture>", "longword after"),
+    "a control character beside a dropped element": ("<p>a&#11;<script>x</script>b\x01<button>y</button>c", "a bc"),
+    "NUL": ("<p>a\0b<p>c", "a\ufffdb\n\nc"),
+    "text after a comment": ("<p>a<!-- x -->b<?pi?>c", "abc"),
+    "a marked section": ("<p>a<![foo[ x ]]>b", "ab"),
+}
+
+
+@pytest.mark.parametrize("markup, expected", **table(KEPT))
+def test_no_text_is_lost(markup, expected):
+    assert markdown(markup) == expected
+
+
+def test_nesting_beyond_the_parser_fails_in_place_of_losing_the_rest():
+    with pytest.raises(Failure, match="levels deep"):
+        page("<p>a</p>" + "<div>" * 3000 + "b")
+
+
+TITLES = {
+    "in the head": ("<title> A\n b </title><p>x", "A b"),
+    "after the head was ended early": ("<head><img src=x><title>A</title></head><p>x", "A"),
+    "not that of a drawing": ("<p>x<svg><title>Icon</title></svg>", ""),
+    "else the first heading": ("<p>x<h1>Big</h1>", "Big"),
+}
+
+
+@pytest.mark.parametrize("markup, title", **table(TITLES))
+def test_the_title(markup, title):
+    assert page(markup)["title"] == title

@@ -1,0 +1,171 @@
+"""Changes to turbo.yaml that keep the user's comments and layout: text is spliced in where YAML's nodes say."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from turbo import config
+from turbo.config import values
+from turbo.model import places
+from turbo.system import files
+from turbo.system.errors import Fatal
+
+_PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)(?:[^\W_]|\.{0,2}/)[\w./+=&%~@?:-]*(?<!:)")
+
+
+def load_or_start(flag: str | None) -> config.Config:
+    """An empty configuration where there is none yet; `save` creates its file."""
+    path = places.config_path(flag)
+    if not path.parent.is_dir():
+        raise Fatal(f"{path.parent} is no folder, so {path.name} cannot be written there")
+    return config.load(flag) if os.path.lexists(path) else config.parse("", path)
+
+
+def written(value: Any) -> str:
+    """A value on one line, quoted only where YAML needs it."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_in_flow(key)}: {_in_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_in_flow, value)) + "]"
+    if isinstance(value, str) and _PLAIN.fullmatch(value):
+        return value
+    if isinstance(value, str) and value.isprintable() and ("\\" in value or '"' in value):
+        return "'" + value.replace("'", "''") + "'"
+    spelled = json.dumps(value, ensure_ascii=False)
+    return "".join(sign if sign.isprintable() else f"\\U{ord(sign):08x}" for sign in spelled)
+
+
+def entry(track: Mapping[str, Any], indent: str = "  ") -> str:
+    lines = [f"{key}: {written(value)}" for key, value in track.items()]
+    return f"{indent}- " + f"\n{indent}  ".join(lines) + "\n"
+
+
+def with_tracks(text: str, tracks: Sequence[Mapping[str, Any]]) -> str:
+    """The configuration with these tracks after its last."""
+    root = config.compose(text)
+    top = values.pairs(root) if isinstance(root, MappingNode) else {}
+    if isinstance(root, MappingNode) and root.flow_style:
+        raise Fatal("the configuration is written in braces, where turbo cannot add a track; add it by hand")
+    if "tracks" not in top:
+        return _splice(text, len(text), len(text), _fresh_line(text) + "tracks:\n" + "".join(map(entry, tracks)))
+    key, node = top["tracks"]
+    if isinstance(node, SequenceNode) and node.value and node.flow_style:
+        at = node.value[-1].end_mark.index
+        return _splice(text, at, at, "".join(f", {written(track)}" for track in tracks))
+    if isinstance(node, SequenceNode) and node.value:
+        indent, at = " " * node.start_mark.column, _line_end(text, _end(node, text))
+        while re.match(f"{indent} +#", text[at:]):  # these comments belong to the last track
+            at = _line_end(text, at)
+    else:
+        colon = text.index(":", key.end_mark.index) + 1
+        text = text[:colon] + text[max(colon, node.end_mark.index) :]  # drops [] or null
+        indent, at = "  ", _line_end(text, colon)
+    return _splice(text, at, at, _fresh_line(text[:at]) + "".join(entry(track, indent) for track in tracks))
+
+
+def with_key(text: str, name: str, key: str, value: Any) -> str:
+    """The configuration with one key of the named track set."""
+    track = _track(text, name)
+    own = {name.value: (name, node) for name, node in track.value}
+    if key in own and own[key][1].start_mark.index > own[key][0].start_mark.index:
+        label, node = own[key]
+        if text.startswith("&", node.start_mark.index):
+            raise Fatal(f'"{key}" of the track "{name}" has an anchor, which others may share; set it by hand')
+        old = [item.value for item in node.value] if isinstance(node, SequenceNode) else []
+        if old and isinstance(value, list) and value[: len(old)] == old:
+            return _extended(text, node, value[len(old) :])
+        spelled = _in_flow(value) if track.flow_style else written(value)
+        return _splice(text, label.end_mark.index, _end(node, text), f": {spelled}")
+    if key in own:
+        at = own[key][0].end_mark.index
+        end = at + len(re.split(r"(?<=[^\s:])(?=[\s,}])", text[at:], maxsplit=1)[0])  # of the alias
+        return _splice(text, at, end, f": {_in_flow(value)}")
+    if track.flow_style:
+        at = track.start_mark.index + text[track.start_mark.index :].index("{") + 1
+        return _splice(text, at, at, f"{key}: {_in_flow(value)}, ")
+    at = _line_end(text, _end(track, text))
+    line = f"{' ' * track.value[0][0].start_mark.column}{key}: {written(value)}\n"
+    return _splice(text, at, at, _fresh_line(text[:at]) + line)
+
+
+def with_name(text: str, old: str, new: str) -> str:
+    """The configuration with a track renamed, also where repositories and addresses mention it."""
+    root = config.compose(text)
+    top = values.pairs(root) if isinstance(root, MappingNode) else {}
+    names: set[Node] = set()
+    for section, key in (("tracks", "name"), ("repositories", "tracks"), ("notify", "tracks")):
+        for item in _items(top[section][1]) if section in top else ():
+            if isinstance(item, MappingNode) and key in (own := values.pairs(item)):
+                names.update(node for node in _items(own[key][1]) if node.value == old)
+    for node in sorted(names, key=lambda one: -one.start_mark.index):
+        spelled = text[node.start_mark.index : node.end_mark.index]
+        anchor = re.match(r"(?:&\S+\s+)?", spelled)
+        assert anchor
+        start = node.start_mark.index + anchor.end()
+        text = _splice(text, start, _end(node, text), written(new))
+    return text
+
+
+def save(path: Path, text: str) -> None:
+    """Nothing is written that would not load."""
+    config.check_selectors(config.parse(text, path))
+    real = Path(os.path.realpath(path))
+    temporary = real.with_name(f".{real.name}.{os.getpid()}")
+    if real.exists():
+        temporary.touch(0o600)
+        shutil.copymode(real, temporary)
+    files.replace(real, text.encode(), temporary)
+
+
+def _items(node: Node) -> list[Node]:
+    """One value may stand for a list of one."""
+    return list(node.value) if isinstance(node, SequenceNode) else [node]
+
+
+def _extended(text: str, node: Node, items: list[Any]) -> str:
+    """A list with more items, in which the old ones keep their comments."""
+    if getattr(node, "flow_style", False):
+        at = _end(node.value[-1], text)
+        return _splice(text, at, at, "".join(f", {_in_flow(item)}" for item in items))
+    at = _line_end(text, _end(node, text))
+    lines = "".join(f"{' ' * node.start_mark.column}- {written(item)}\n" for item in items)
+    return _splice(text, at, at, _fresh_line(text[:at]) + lines)
+
+
+def _in_flow(value: Any) -> str:
+    return json.dumps(value) if isinstance(value, str) and _PLAIN.fullmatch(value) and "?" in value else written(value)
+
+
+def _track(text: str, name: str) -> MappingNode:
+    root = config.compose(text)
+    assert root
+    nodes: list[MappingNode] = values.pairs(root)["tracks"][1].value
+    return next(node for node in nodes if values.pairs(node)["name"][1].value == name)
+
+
+def _end(node: Node, text: str) -> int:
+    """Where a node's own text ends; the mark of a block reaches past the comments that follow it."""
+    if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
+        return len(text[: node.end_mark.index].rstrip())
+    key, last = node.value[-1] if isinstance(node, MappingNode) else (node, node.value[-1])
+    if last.start_mark.index < key.start_mark.index:  # an alias, whose marks are those of its anchor
+        return list(re.finditer(r"\*[^\s#]+", text[: node.end_mark.index]))[-1].end()
+    return _end(last, text)
+
+
+def _line_end(text: str, at: int) -> int:
+    return text.find("\n", at) + 1 or len(text)
+
+
+def _fresh_line(before: str) -> str:
+    return "\n" if before and not before.endswith("\n") else ""
+
+
+def _splice(text: str, start: int, end: int, new: str) -> str:
+    return text[:start] + (new.replace("\n", "\r\n") if "\r\n" in text else new) + text[end:]

@@ -1,0 +1,47 @@
+"""The keys of `feeds` and `serve`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from yaml import Node
+
+from turbo.config import values
+from turbo.config.values import Mistake
+from turbo.model.tracks import Settings, Track
+
+_LIMITS = {"max_urls": 100, "max_users": 10_000, "adds_per_minute": 120, "users_per_minute": 60}
+_SERVE = {"base_url": "", "allow_private": False, "add": True, **_LIMITS}
+
+
+def read_feeds(node: Node) -> dict[str, Any]:
+    return values.section(node, {"folder": values.text, "base_url": _base_url}, ("folder",))
+
+
+def read_serve(node: Node) -> dict[str, Any]:
+    readers: dict[str, values.Reader] = {
+        "base_url": _base_url,
+        "allow_private": values.flag,
+        "add": values.flag,
+        "every": values.interval,
+        **dict.fromkeys(_LIMITS, values.count),
+    }
+    return {} if values.is_empty(node) else values.section(node, readers)
+
+
+def serving(top: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys of `serve`, with their defaults."""
+    return {**_SERVE, **top.get("serve", {})}
+
+
+def added_track(name: str, url: str, settings: Settings, top: Mapping[str, Any]) -> Track:
+    """A stranger chose the URL, so it gets nothing from `defaults`, which may hold headers or a command."""
+    serve = serving(top)
+    own = {"verify_type": True, "added": True, "every": serve.get("every", settings["every"])}
+    return Track(name, "url", url, {**settings, **own, **({} if serve["allow_private"] else {"public_only": True})})
+
+
+def _base_url(node: Node) -> str:
+    address = values.web_address(node)
+    if any(sign in address for sign in ("${", "?", "#", "@", " ", ";")) or not address.isascii():
+        raise Mistake(node, "expected a plain address in ASCII, like https://example.com/changes")
+    return address.rstrip("/")

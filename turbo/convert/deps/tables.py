@@ -1,0 +1,88 @@
+"""JSON and TOML as manifests use them. A part of the wrong shape is an error: read as empty, it would be a removal."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from turbo.system.errors import Failure
+
+Table = dict[str, Any]
+
+# A token may stand in the user's place, and a careless password may hold a slash or an @.
+_LOGIN = re.compile(r"(?<=://)(?:[^/\s:@]*:(?!\d+(?:/|\s|$))[^\s@]*@(?:[^/\s]*@)?|[^/\s]*@)")
+_SECRET_PARAMETER = re.compile(
+    r"(?i)(?<=[?&])([\w.-]{0,40}(?:token|key|secret|pass|pwd|auth|sig|credential)[\w.-]{0,40}=)[^&#\s]+"
+)
+
+
+def from_json(text: str) -> Table:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Failure(f"not valid JSON: line {error.lineno}: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise Failure("the JSON is nested too deeply, or holds too long a number") from None
+    if not isinstance(document, dict):
+        raise Failure("the JSON is not an object")
+    return document
+
+
+def from_toml(text: str) -> Table:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise Failure(f"not valid TOML: {without_secrets(str(error))}") from None
+    except RecursionError:
+        raise Failure("the TOML is nested too deeply") from None
+
+
+def table(holder: Table, *path: str) -> Table:
+    """Empty where the path leads nowhere."""
+    for key in path:
+        holder = holder.get(key) or {}
+        if not isinstance(holder, dict):
+            raise Failure(f"{without_secrets(key)!r} should map names to values")
+    return holder
+
+
+def array(holder: Table, key: str) -> list[Any]:
+    found = holder.get(key, [])
+    if not isinstance(found, list):
+        raise Failure(f"{without_secrets(key)!r} should be a list")
+    return found
+
+
+def string(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise Failure(f"expected text for {without_secrets(name)!r}")
+    return value
+
+
+def locked_packages(document: Table) -> list[Table]:
+    """The [[package]] tables of a lock file in TOML."""
+    packages = array(document, "package")
+    if not packages and not document.keys() & {"version", "metadata"}:
+        raise Failure("not a lock file: it has no packages and no version")
+    if not all(isinstance(package, dict) and isinstance(package.get("name"), str) for package in packages):
+        raise Failure("a package of the lock file has no name")
+    return packages
+
+
+def specification(value: object, name: str) -> str:
+    """A version, or a table around one as in Poetry and Cargo: `1.2 (features: [derive], optional)`."""
+    if not isinstance(value, dict):
+        return string(value, name)
+    options = []
+    for key, option in sorted(value.items()):
+        if option is True:
+            options.append(key)
+        elif key != "version" and option != [] and (key, option) != ("optional", False):
+            shown = f"[{', '.join(sorted(map(str, option)))}]" if isinstance(option, list) else option
+            options.append(f"{key.replace('_', '-')}: {'false' if option is False else shown}")
+    version = string(value.get("version", ""), name)
+    return f"{version} ({', '.join(options)})".lstrip() if options else version
+
+
+def without_secrets(text: str) -> str:
+    return _SECRET_PARAMETER.sub(r"\1…", _LOGIN.sub("", text)) if "://" in text else text

@@ -1,0 +1,70 @@
+"""HTML as the tree that a browser would build, where libxml2 builds another."""
+
+import re
+
+from lxml import etree
+
+from turbo.system.errors import Failure
+
+MAX_DEPTH = 2000  # libxml2's own limit, for the message
+
+_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.I)
+_METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template"}
+_VOID = ("wbr", "source", "embed", "track")
+
+
+def parse(markup: bytes) -> etree._Element:
+    """From UTF-8. The result always has a body, and all that a browser would show is inside it."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # Text after these end tags would land outside the tree.
+    root = etree.fromstring(_PAGE_END.sub(b"", markup), parser)
+    if root is None:
+        raise Failure("the page has no text")
+    if fatal := parser.error_log.filter_from_fatals():
+        deep = "depth" in fatal[0].message
+        raise Failure(f"the page nests over {MAX_DEPTH} levels deep" if deep else f"broken HTML: {fatal[0].message}")
+    etree.strip_tags(root, *_VOID)  # libxml2 gives them all that follows as children
+    _gather_body(root)
+    return root
+
+
+def imply_tbody(root: etree._Element) -> None:
+    for table in root.iter("table"):
+        section = None
+        for child in list(table):
+            if child.tag == "tr":
+                if section is None:
+                    child.addprevious(section := etree.Element("tbody"))
+                section.append(child)
+            else:
+                section = None
+
+
+def _gather_body(root: etree._Element) -> None:
+    """Without a body tag, elements that libxml2 does not know stay in the head."""
+    body = root.find("body")
+    if body is None:
+        body = etree.SubElement(root, "body")
+    head = root.find("head")
+    if head is None:
+        root.insert(0, head := etree.Element("head"))
+    strays = [child for child in head if child.tag not in _METADATA]
+    if strays:
+        whole = etree.SubElement(root, "body", {name: body.get(name, "") for name in ("id", "class") if body.get(name)})
+        whole.extend([*strays, body])
+        body.tag = "turbo-rest"
+        etree.strip_tags(whole, "turbo-rest")
+        body = whole
+    body.extend([child for child in root if child is not head and child is not body])
+    if head.find("title") is None:
+        # Anything unexpected in the head ends it early, and the title lands in the body.
+        titles = (title for title in body.iter("title") if next(title.iterancestors("svg", "math"), None) is None)
+        if (title := next(titles, None)) is not None:
+            title.addnext(rest := etree.Element("span"))
+            rest.tail, title.tail = writable(title.tail or ""), None
+            head.append(title)
+
+
+def writable(text: str) -> str:
+    """lxml reads control characters, but refuses to write them."""
+    return re.sub("[\x00-\x08\x0e-\x1b\ufffe\uffff]", "", re.sub("[\x0b\x0c\x1c-\x1f]", " ", text))

@@ -1,0 +1,1 @@
+"""Looking at an address before it is tracked."""

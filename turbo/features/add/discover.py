@@ -1,0 +1,81 @@
+"""What kind of track an address needs, and which feeds and sitemaps its site announces."""
+
+import re
+from contextlib import suppress
+
+from turbo.convert import data, feed, formats
+from turbo.convert.body import Body
+from turbo.convert.html import parser
+from turbo.fetch import sitemap, sizes
+from turbo.fetch.web import Asking, Web
+from turbo.model import tracks
+from turbo.model.records import Record
+from turbo.model.tracks import Track
+from turbo.pipeline import dry_run, pool, track_choice
+from turbo.syntax import urls
+from turbo.syntax.encoding import decode, markup_in_utf8
+from turbo.system.errors import Failure
+
+MAX_ANNOUNCED = 5
+
+_SITEMAP = re.compile(r"(?s)(?>\s+|<\?.*?\?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+
+
+def kind_of(track: Track, web: Web) -> tuple[str, Record | None]:
+    """With the source that was read to tell; a folder needs none."""
+    if track.kind == "go":
+        return "go", None
+    # Read as data, it is unpacked if it is gzip, and may be as large as any file.
+    roomy = {"max_size": sizes.SITEMAP, **track.settings}
+    source = next(one for one in dry_run.fetch(track._replace(kind="data", settings=roomy), web) if "key" in one)
+    if "error" in source:
+        raise Failure(source["error"])
+    body = pool.body_of(source)
+    kind = _kind(body, track.key)
+    if kind != "sitemap":
+        is_page = kind == "url" and sizes.is_page(body.content_type, urls.path_of(body.url), body.data[:64])
+        if len(body.data) > (limit := track.settings.get("max_size", sizes.PAGE if is_page else sizes.FILE)):
+            raise sizes.too_large(limit)
+    if kind in ("url", "sitemap") and not urls.is_web(track.address):
+        raise Failure(
+            "no kind of track reads a local web page, sitemap or plain text; turbo reads local data files, "
+            "DOCX, ODT and PDF documents, feeds, manifests and Go modules"
+        )
+    return kind, source
+
+
+def _kind(body: Body, address: str) -> str:
+    form = formats.format_of(body, "url")
+    if form != "html" and track_choice.kind_by_name(address) == "deps":
+        return "deps"
+    if form == "document":
+        return "doc"
+    if feed.recognise(body):
+        return "feed"
+    if _SITEMAP.match(decode(body.data[:8192], body.content_type, markup=True)):
+        return "sitemap"
+    with suppress(Failure):
+        if form == "text" and urls.is_web(address) and sitemap.parse(body.data, body.content_type)[1]:
+            return "sitemap"
+    return "data" if form in data.FORMATS else "url"
+
+
+def announced(track: Track, source: Record, web: Web) -> list[tuple[str, str]]:
+    """Each as its kind and its address."""
+    body, found = pool.body_of(source), {}
+    if formats.format_of(body, "url") == "html":
+        root = parser.parse(markup_in_utf8(body.data, body.content_type))
+        base = urls.resolve(body.url, next((one.get("href", "") for one in root.iter("base")), ""))
+        for link in root.iter("link"):
+            relations, url = link.get("rel", "").lower().split(), urls.resolve(base, link.get("href", ""))
+            if "alternate" in relations and link.get("type", "").lower().partition(";")[0].strip() in _FEED_TYPES:
+                found[url] = "feed"
+            elif "sitemap" in relations:
+                found[url] = "sitemap"
+    with suppress(Failure):
+        robots = web.robots_text(body.url, Asking(track.settings))
+        for url in re.findall(r"(?im)^\s*sitemap\s*:[ \t]*(\S+)", robots):
+            found[urls.resolve(body.url, url)] = "sitemap"
+    each = ([(kind, url) for url in found if found[url] == kind and urls.is_web(url)] for kind in tracks.KINDS)
+    return [one for kind in each for one in kind[:MAX_ANNOUNCED]]

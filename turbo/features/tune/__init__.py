@@ -1,0 +1,126 @@
+"""Rules against what moves on its own: bodies in, proposals out. turbo-tune(1) says what counts as evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from turbo.convert import formats
+from turbo.convert.body import Body, Rules
+from turbo.convert.feed import json_feed, xml_feed
+from turbo.convert.feed.items import Item, keyed
+from turbo.features.tune import fields, outline, rotation, values
+from turbo.features.tune.evidence import Evidence, Proposal, applied, changes, movement
+from turbo.features.tune.outline import Outline
+from turbo.model import packed_fields
+from turbo.model.pages import Page
+from turbo.syntax.encoding import decode, markup_in_utf8
+from turbo.system.errors import Failure
+
+MAX_ITEMS = 5  # of a feed's items that move
+
+View = Outline | fields.Fields
+
+
+class Series(NamedTuple):
+    """The bodies of one source, oldest first."""
+
+    stored: Sequence[Body]
+    live: Sequence[Body]
+
+
+def propose(sources: Sequence[Series], kind: str, rules: Rules) -> list[Proposal]:
+    """The doubtful ones too. A source without live bodies only guards against rules that would harm it."""
+    views = cache(lambda body, rules: _views(body._replace(rules=rules), kind))
+    bodies = [body for source in sources for body in (*source.stored, *source.live)]
+    found: dict[str, Proposal] = {}
+    runs = [(source.live, True) for source in sources if source.live]
+    runs += [([*source.stored, source.live[-1]], False) for source in sources if source.live and source.stored[2:]]
+    for run, live in runs:
+        start = [views(body, applied(rules, found.values())) for body in run]
+        moving = [key for key in start[-1] if changes(_content(each[key]) for each in start if key in each) > 1]
+        for key in moving[:MAX_ITEMS]:
+            for finder in (rotation.proposals, values.proposals, None):
+                now = applied(rules, found.values())
+                own = [view for body in run if (view := views(body, now).get(key)) is not None]
+                others = [
+                    view for body in bodies for view in views(body, now).values() if not any(view is one for one in own)
+                ]
+                for proposal in _found(finder, Evidence(own, others, live)):
+                    found.setdefault(proposal.rule, proposal)
+    return _proved(list(found.values()), [run for run, _ in runs], kind, rules)
+
+
+def pages_of(body: Body, kind: str, rules: Rules) -> dict[str, Page]:
+    """By their keys; none when the body does not convert."""
+    try:
+        pages = formats.convert(body._replace(rules=rules), kind).pages or []
+    except Failure:
+        return {}
+    return {page.get("key", ""): page for page in pages}
+
+
+def lines_of(pages: dict[str, Page]) -> list[str]:
+    """All that would make a revision."""
+    return [line for _, page in sorted(pages.items()) for line in (page["title"], *page["text"].splitlines()) if line]
+
+
+def _found(
+    finder: Callable[[Evidence[Outline]], Iterator[Proposal]] | None, seen: Evidence[View]
+) -> Iterator[Proposal]:
+    """With no finder, the fields are searched. A url track may be sent a page one day, and data the next."""
+    if finder:
+        pages = [[view for view in views if isinstance(view, Outline)] for views in (seen.versions, seen.others)]
+        yield from finder(Evidence(pages[0], pages[1], seen.live)) if pages[0][1:] else ()
+    else:
+        data = [[view for view in views if isinstance(view, dict)] for views in (seen.versions, seen.others)]
+        yield from fields.proposals(Evidence(data[0], data[1], seen.live)) if data[0][1:] else ()
+
+
+def _content(view: View) -> object:
+    return [block.strings for block in view.blocks] if isinstance(view, Outline) else view
+
+
+def _views(body: Body, kind: str) -> dict[str, View]:
+    try:
+        form = formats.format_of(body, kind)
+        if form == "html":
+            return {"": outline.of_markup(markup_in_utf8(body.data, body.content_type), body)}
+        if form == "feed":
+            return {
+                key: outline.of_markup(
+                    f"<body>{item.markup}".encode(errors="replace"),
+                    body._replace(url=item.link or body.url),
+                    fragment=True,
+                )
+                for key, item in _items(body).items()
+            }
+    except Failure:
+        return {}
+    return {
+        key: dict(packed_fields.unpack(page["units"]))
+        if page["shape"] == "fields"
+        else outline.of_lines(line for unit in page["units"] for line in unit.value.splitlines())
+        for key, page in pages_of(body, kind, body.rules).items()
+        if form != "file"
+    }
+
+
+def _items(body: Body) -> dict[str, Item]:
+    is_json = decode(body.data[:1024], body.content_type, markup=True).lstrip().startswith("{")
+    return keyed((json_feed if is_json else xml_feed).read(body))
+
+
+def _proved(found: list[Proposal], runs: list[Sequence[Body]], kind: str, rules: Rules) -> list[Proposal]:
+    """Keep a rule only if the real converter gives pages that move more without it."""
+    lines = cache(lambda body, rules: lines_of(pages_of(body, kind, rules)))
+
+    def moved(proposals: list[Proposal]) -> float:
+        versions = [[lines(body, applied(rules, proposals)) for body in run if lines(body, rules)] for run in runs]
+        return sum(map(movement, versions)) if all(map(all, versions)) else float("inf")
+
+    kept = found
+    for proposal in reversed(found):
+        rest = [other for other in kept if other is not proposal]
+        if not proposal.doubt and moved(rest) <= moved(kept):
+            kept = rest
+    return kept

@@ -1,0 +1,1 @@
+"""A page's past, from the Internet Archive."""

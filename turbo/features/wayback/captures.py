@@ -1,0 +1,71 @@
+"""The Internet Archive's list of captures: reading its rows, and choosing among them. No I/O."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from turbo.syntax import urls
+from turbo.system.errors import Failure
+
+EMPTY_BODY = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"  # its digest
+FIELDS = ("urlkey", "timestamp", "original", "statuscode", "digest")  # without urlkey, paging may skip years
+
+
+class Capture(NamedTuple):
+    timestamp: str  # 14 digits in UTC, though not always a date: months and days of 00 occur
+    original: str
+    digest: str
+
+    @property
+    def day(self) -> str:
+        return self.timestamp[:8]
+
+
+def day_of(time: str) -> str:
+    """Of an RFC 3339 time in UTC, written as `Capture.day` is."""
+    return time[:10].replace("-", "")
+
+
+def parse(body: bytes) -> tuple[list[Capture], str]:
+    """The rows that may hold the page, and the key of the next part, if there is one."""
+    try:
+        rows = json.loads(body.strip() or b"[]")
+    except (ValueError, RecursionError):
+        rows = None
+    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        raise Failure("the answer is no list of captures", transient=True)
+    key = ""
+    if len(rows) >= 2 and not rows[-2] and len(rows[-1]) == 1:
+        rows, key = rows[:-2], str(rows[-1][0])
+    if rows and not {"timestamp", "original"} <= set(map(str, rows[0])):
+        raise Failure("the list of captures does not name its fields", transient=True)
+    captures = []
+    for row in rows[1:]:
+        fields = dict(zip(map(str, rows[0]), map(str, row), strict=False))
+        capture = Capture(fields.get("timestamp", ""), fields.get("original", ""), fields.get("digest", "-"))
+        # A capture that repeats an earlier body has the status "-"; leaving it out would hide a change back.
+        has_page = fields.get("statuscode", "-") in ("200", "-") and capture.digest != EMPTY_BODY
+        if has_page and re.fullmatch("[0-9]{14}", capture.timestamp) and urls.is_web(capture.original):
+            captures.append(capture)
+    return captures, key
+
+
+def changes(captures: Iterable[Capture]) -> list[Capture]:
+    """Each day's first capture, where its bytes differ from those of the day before. Oldest first."""
+    daily: dict[str, Capture] = {}
+    for capture in sorted(captures, key=lambda one: one.timestamp):
+        daily.setdefault(capture.day, capture)
+    chosen: list[Capture] = []
+    for capture in daily.values():
+        if not chosen or capture.digest != chosen[-1].digest or capture.digest == "-":
+            chosen.append(capture)
+    return chosen
+
+
+def base_of(original: str, address: str) -> str:
+    """What a copy's links are resolved against. The archive mixes http, https and www, which must be no change."""
+    original = urls.without_login(original)
+    if urls.host_of(original).removeprefix("www.") != urls.host_of(address).removeprefix("www."):
+        return original
+    return urls.origin_of(address) + re.sub(r"^[^/]*//[^/?#]*", "", original)

@@ -1,0 +1,1 @@
+"""turbo's nouns and their types."""

@@ -1,0 +1,1 @@
+"""A run: the work of the stages, where it spans several packages."""

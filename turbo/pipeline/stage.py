@@ -1,0 +1,79 @@
+"""What every command runs in: its messages, its exit status, and the loop of a stage."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from turbo.system.errors import Failure, Fatal
+
+_BUFFER = 1 << 16
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
+
+
+def run(main: Callable[[], int]) -> NoReturn:
+    _open_streams()
+    try:
+        status = main()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        status = 141
+    except KeyboardInterrupt:
+        status = 130
+    except (Failure, Fatal, OSError) as error:
+        complain(cause_of(error))
+        status = 2 if isinstance(error, Fatal) else 1
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # tearing the interpreter down takes longer than many a run
+
+
+def _open_streams() -> None:
+    """cron has no locale, and PYTHONUNBUFFERED would make a system call of every record."""
+    raw = io.FileIO(1, "w", closefd=False) if sys.stdout else io.FileIO(os.devnull, "w")
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(raw, _BUFFER), "utf-8", "replace", line_buffering=raw.isatty(), write_through=True
+    )
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")
+
+
+def complain(*parts: str) -> None:
+    """One line on stderr: the command, then the track and the cause."""
+    sys.stderr.write(printable(": ".join([os.path.basename(sys.argv[0]), *filter(None, parts)])) + "\n")
+    sys.stderr.flush()
+
+
+def printable(text: str) -> str:
+    """Tracked text must neither break a line nor steer a terminal."""
+    return re.sub(_CONTROL, " ", text)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        name = error.filename2 or error.filename
+        return f"{name}: {error.strerror}" if name else error.strerror
+    return str(error)
+
+
+def send(records: Iterable[dict[str, Any]], *, quiet: bool) -> int:
+    """Print a stage's records and return its exit status.
+
+    The first stage that meets a failure tells it, unless it is `quiet`, which leaves that to turbo-write.
+    """
+    from turbo.pipeline import stream
+
+    status = 0
+    for record in records:
+        if not quiet and record.get("type") in ("source", "end") and not record.get("told"):
+            for trouble in filter(None, (record.get("error"), record.get("warning"))):
+                complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
+                record["told"] = True
+            status |= "error" in record
+        stream.write(record)
+        del record  # it may be huge, and the next may be long in coming
+    return status

@@ -1,0 +1,134 @@
+"""Which tracks a command line means, and their `track` records."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from turbo import config
+from turbo.config import Config, website
+from turbo.model import schedule, tracks
+from turbo.model.records import Record
+from turbo.model.tracks import Settings, Track
+from turbo.pipeline.stage import complain
+from turbo.store import Store
+from turbo.store.users import Users
+from turbo.syntax import urls
+from turbo.syntax.manifests import manifest_kind
+from turbo.system import clock
+from turbo.system.errors import Fatal
+
+_UNSENT = ("paused",)
+_SITEMAP_KEYS = ("max_pages", "recheck")
+
+
+def load(flag: str | None) -> Config:
+    """The configuration, with every track that there is: those of the file, then the URLs that users added."""
+    return with_added(config.load(flag))
+
+
+def with_added(configuration: Config) -> Config:
+    written = [track for track in configuration.tracks if not track.name.startswith(tracks.ADDED)]
+    added = [
+        website.added_track(one.track, one.url, configuration.settings, configuration.top)
+        for one in Users(configuration.places.state).tracked()
+    ]
+    return configuration._replace(tracks=written + added)
+
+
+def stamp(configuration: Config) -> object:
+    """Changes when `load` might give something else."""
+    return [stamp_of(path) for path in (configuration.path, Users(configuration.places.state).path)]
+
+
+def stamp_of(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def still_named(configuration: Config, names: Sequence[str]) -> list[Track]:
+    """For names that were chosen a while ago: the last user of an added URL may have dropped it since."""
+    present = {track.name for track in configuration.tracks}
+    kept = [name for name in names if name in present or not name.startswith(tracks.ADDED)]
+    return configuration.named(kept) if kept or not names else []
+
+
+def runnable(
+    configuration: Config,
+    store: Store,
+    names: Sequence[str],
+    *,
+    due: bool = False,
+    fresh: bool = False,
+    unattended: bool = False,
+) -> list[Track]:
+    """Less the paused and the locked. Looking at a track with `fresh` disturbs nothing, so there a name suffices."""
+    chosen = []
+    now = time.time()
+    for track in still_named(configuration, names) if due or unattended else configuration.named(names):
+        if track.settings.get("paused") and not (fresh and names):
+            if names and not due:
+                complain(track.name, "the track is paused; leaving it out")
+        elif (not due or schedule.is_due(track, store.summary(track.name), now)) and (
+            fresh or not store.locks.is_taken(track.name)
+        ):
+            chosen.append(track)
+    if chosen:
+        config.check_selectors(configuration)
+    return chosen
+
+
+def needs_replay(track: Track, store: Store) -> bool:
+    """Whether stored bodies should be converted again, or a rename be finished, before anything is fetched."""
+    if store.summary(track.name).get("converted") == [track.rules_digest, track.digest] and store.journal.is_settled():
+        return False
+    state, rules = store.load(track.name), track.rules_digest
+    if state.summary.get("converted") == [rules, track.digest]:
+        return False
+    return "renaming" in state.summary or any(entry.get("rules", rules) != rules for entry in state.sources.values())
+
+
+def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False) -> Iterator[Record]:
+    started = clock.now()
+    for track in chosen:
+        state = store.load(track.name)
+        known = {} if fresh else state.known()
+        yield track_record(track, started) | {"generation": state.generation, "known": known}
+
+
+def track_record(track: Track, started: str) -> Record:
+    unsent = _UNSENT if track.kind == "sitemap" else _UNSENT + _SITEMAP_KEYS
+    settings = {name: value for name, value in track.settings.items() if name not in unsent}
+    head = {"type": "track", "track": track.name, "kind": track.kind, "address": track.address}
+    return head | {"time": started, "settings": settings}
+
+
+def is_address(word: str) -> bool:
+    return urls.is_web(word) or os.path.exists(word) or ("/" in word and not word.startswith(tracks.ADDED))
+
+
+def passing_tracks(addresses: Iterable[str], settings: Settings, taken: Iterable[str] = ()) -> Iterator[Track]:
+    """Tracks for URLs and files that are named on a command line."""
+    used = {name.casefold() for name in taken}
+    for address in dict.fromkeys(addresses):
+        if "://" in address and not urls.is_web(address):
+            raise Fatal(f"{urls.without_login(address)} is no web address; write it like https://example.com/page")
+        name = free_name(tracks.name_for(address), used)
+        used.add(name)
+        yield Track(name, kind_by_name(address), address, {**settings, "folder": os.getcwd()})
+
+
+def free_name(wanted: str, used: set[str]) -> str:
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in range(1, len(used) + 2))
+    return next(name for name in names if name.casefold() not in used)
+
+
+def kind_by_name(address: str) -> str:
+    """A url track reads whatever it is sent, so only modules and manifests need telling apart."""
+    if not urls.is_web(address) and os.path.isdir(address):
+        return "go"
+    path = urls.path_of(address) if urls.is_web(address) else address
+    return "deps" if manifest_kind(path.rpartition("/")[2]) else "url"

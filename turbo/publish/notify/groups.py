@@ -1,0 +1,71 @@
+"""Finding the revisions that are one edit on many pages, and the events that are one trouble in many tracks."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+from turbo.compare import diff
+from turbo.store.events import Event
+from turbo.store.journal import Journal, Line
+from turbo.store.objects import Objects
+from turbo.system.errors import Failure
+
+MAX_COMPARED = 2000  # revisions whose versions are read; later ones go by their note and detail
+
+
+def of_news(news: Sequence[Line], journal: Journal, objects: Objects) -> list[list[Line]]:
+    # A detail names its section, which differs from page to page, and quotes only the first edits.
+    notes = Counter(map(_wording, news))
+    keyed: list[tuple[Hashable, str, Line]] = []
+    for number, line in enumerate(news):
+        wording = _wording(line)
+        only_blocks = line.get("shape") == "blocks" and "; " not in wording
+        if line["change"] == "added":
+            key: Hashable = line["revision"]
+        elif only_blocks and notes[wording] > 1 and number < MAX_COMPARED:
+            key = wording, _edit(line, journal, objects) or line.get("detail")
+        else:
+            key = wording, line.get("detail")
+        keyed.append((key, line["path"], line))
+    return _grouped(keyed)
+
+
+def of_events(events: Sequence[Event]) -> list[list[Event]]:
+    return _grouped(((event["event"], event["message"]), event["track"], event) for event in events)
+
+
+def _grouped(keyed: Iterable[tuple[Hashable, str, Line]]) -> list[list[Line]]:
+    """An item joins no group that is told before its owner's last, so each page's story stays in order."""
+    groups: list[list[Line]] = []
+    by_key: dict[Hashable, int] = {}
+    by_owner: dict[str, int] = {}
+    for key, owner, item in keyed:
+        if by_key.get(key, -1) <= by_owner.get(owner, -1):
+            by_key[key] = len(groups)
+            groups.append([])
+        by_owner[owner] = by_key[key]
+        groups[by_key[key]].append(item)
+    return groups
+
+
+def _wording(line: Line) -> str:
+    """The note without its time."""
+    return f"{line['change']}: {line['note'].partition(': ')[2]}"
+
+
+def _edit(line: Line, journal: Journal, objects: Objects) -> tuple[Hashable, ...]:
+    """The words that went and came; empty if a version is lost."""
+    last = journal.find(line.get("previous", 0))
+    if not last or "objects" not in last:
+        return ()
+    try:
+        old, new = (
+            diff.Version(objects.text(one["objects"]["text"]), objects.units(one["objects"]["units"]), one["shape"])
+            for one in (last, line)
+        )
+    except Failure:
+        return ()
+    edits = [edit for edit in diff.edits_between(old, new) if edit.kind != "same"]
+    marked = [[piece for piece in diff.pieces(edit) if piece.mark != "same"] for edit in edits]
+    return tuple(
+        tuple(pieces) or (edit.kind, str(edit.old), str(edit.new)) for edit, pieces in zip(edits, marked, strict=True)
+    )

@@ -1,0 +1,63 @@
+"""The one way of writing a URL that a user adds, so that many users cost one fetch."""
+
+import re
+from urllib.parse import quote, unquote, urlsplit
+
+from turbo.syntax import urls
+from turbo.system.errors import Failure
+
+MAX_URL = 2000
+
+_HAS_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))")
+_HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|\[[0-9a-f:.]+\]")
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_NO_ADDRESS = "this is no web address; write it like https://example.com/page"
+
+
+def normal_url(written: str) -> str:
+    """Raises Failure for what may not be added. Braces come out escaped, so no `${NAME}` survives."""
+    written = written.strip()
+    if re.search("[\x00-\x1f\x7f\ud800-\udfff]", written):
+        raise Failure("the address holds a control character")
+    if not _HAS_SCHEME.match(written) and "." in written.partition("/")[0]:
+        written = f"https://{written}"
+    if not urls.is_web(written):
+        raise Failure(_NO_ADDRESS)
+    try:
+        parts = urlsplit(urls.without_tracking(written.partition("#")[0]))
+        host = _host(parts.hostname or "")
+        port = "" if parts.port in (None, 443 if parts.scheme == "https" else 80) else f":{parts.port}"
+    except ValueError:
+        raise Failure(_NO_ADDRESS) from None
+    if "@" in parts.netloc:
+        raise Failure("the address holds a login, and everything that is added here is public")
+    if not _HOST.fullmatch(host) or len(host) > 253 or port == ":0":
+        raise Failure(_NO_ADDRESS)
+    pairs = sorted(filter(None, _escaped(parts.query).split("&")), key=lambda pair: pair.partition("=")[0])
+    url = f"{parts.scheme}://{host}{port}{_without_dots(_escaped(parts.path))}{'?' * bool(pairs)}{'&'.join(pairs)}"
+    if len(url) > MAX_URL:
+        raise Failure(f"the address is longer than {MAX_URL} characters")
+    return url
+
+
+def _host(name: str) -> str:
+    import idna  # the codec of that name turns ß into ss, which is another host
+
+    if ":" in name:
+        return f"[{name}]"
+    return (name if name.isascii() else idna.encode(name, uts46=True).decode()).removesuffix(".")
+
+
+def _escaped(text: str) -> str:
+    def plain(found: re.Match[str]) -> str:
+        return unquote(found[0]) if _UNRESERVED.fullmatch(unquote(found[0])) else found[0].upper()
+
+    text = re.sub("%(?![0-9a-fA-F]{2})", "%25", text)
+    return re.sub("%[0-9a-fA-F]{2}", plain, quote(text, safe="%/:?@!$&'()*+,;="))
+
+
+def _without_dots(path: str) -> str:
+    kept: list[str] = []
+    for segment in path.split("/")[1:]:
+        kept = kept[:-1] if segment == ".." else kept if segment == "." else [*kept, segment]
+    return "/" + "/".join([*kept, ""] if path.endswith(("/.", "/..")) else kept)

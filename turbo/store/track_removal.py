@@ -1,0 +1,70 @@
+"""Taking a track's pages out of out/, and its state out of the state folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from turbo.model.tracks import Track
+from turbo.store import Store, recovery, revisions, wayback
+from turbo.store.journal import Line
+from turbo.store.out import Out
+from turbo.store.run import Removal
+from turbo.store.state import TrackState
+from turbo.system import clock
+from turbo.system.errors import Failure
+
+
+@contextmanager
+def holding(store: Store, *names: str) -> Iterator[None]:
+    """Keep runs and imports away from these tracks."""
+    store.prepare()
+    with ExitStack() as stack:
+        for name in names:
+            if not store.locks.take(name):
+                raise Failure(f"{name} is being read by a run; try again when that has ended")
+            stack.callback(store.locks.release, name)
+            try:
+                stack.enter_context(wayback.locked(store, name))
+            except BlockingIOError:
+                raise Failure(f"{name} is being imported from the archive; try again when that has ended") from None
+        yield
+
+
+def forget(store: Store, out: Out, name: str, timezone: str) -> int:
+    """Returns how many pages went."""
+    with holding(store, name), recovery.committing(store, out):
+        state = store.saved(name)
+        lines = [
+            removal(store, state, key, "the track was forgotten", timezone) | {"forgotten": True} for key in state.pages
+        ]
+        for line in store.journal.append(lines) if lines else ():
+            follow(out, state, line)
+        drop(store, out, state)
+    return len(lines)
+
+
+def removal(store: Store, state: TrackState, key: str, reason: str, timezone: str) -> Line:
+    entry, text = state.pages[key], ""
+    last = store.journal.find(entry["revision"]) or {}
+    with suppress(Failure, KeyError):
+        text = store.objects.text(last["objects"]["text"])
+    track = Track(state.name, last.get("kind", "url"), "", {"timezone": timezone, "private": last.get("private", True)})
+    return revisions.removal(track, Removal(key, reason, "rules"), entry, last, text, clock.now())
+
+
+def follow(out: Out, state: TrackState, line: Line) -> None:
+    before = state.pages.get(line["key"], {})
+    state.apply(line)
+    out.follow(state, line, before)
+
+
+def drop(store: Store, out: Out, state: TrackState) -> None:
+    """What stays is the generation, so that a stream which is under way, or saved, cannot bring the track back."""
+    out.remove_leftovers(state)
+    rest = TrackState(state.name)
+    rest.summary = {"revision": state.revision, "runs": state.summary.get("runs", 0) + 1}
+    if "leftovers" in state.summary:
+        rest.summary["leftovers"] = state.summary["leftovers"]
+    recovery.save_states(store, out, [rest])
+    with suppress(FileNotFoundError):
+        shutil.rmtree(store.body_path(state.name, "").parent)

@@ -1,0 +1,60 @@
+"""Archived copies as journal lines, and how far a track's import has come."""
+
+import json
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from turbo.model import records
+from turbo.model.records import Record
+from turbo.model.tracks import Track
+from turbo.pipeline.stage import complain
+from turbo.store import Store, recovery, revisions
+from turbo.store.journal import Line
+from turbo.store.out import Out
+from turbo.system import files
+
+
+def locked(store: Store, name: str) -> AbstractContextManager[int]:
+    """Against other imports only, so tracking goes on meanwhile. Raises BlockingIOError."""
+    return files.locked(store.folder / f"locks/wayback-{store.temporary(name).name}", wait=False)
+
+
+def append(store: Store, track: Track, source: Record, page: Record) -> Line:
+    data, temporary = records.body_of(source) or b"", _temporary(store, track.name)
+    with recovery.committing(store, Out(store, complain)):  # around the objects too, which keeps a purge off them
+        body = store.objects.put(data, temporary), len(data)
+        line = revisions.version(store.objects, temporary, track, source, body, page)
+        store.objects.sync()
+        return store.journal.append([line])[0]
+
+
+class Progress:
+    """Losing it costs only requests, and the copies handed to Patchwork again: the journal knows what it holds."""
+
+    def __init__(self, store: Store, track: Track) -> None:
+        self._store, self._track = store, track
+        self.folder = store.folder / "wayback" / track.name
+        self.done: set[str] = set()  # the timestamps of the captures that were read
+        self.skipped: set[str] = set()  # these get another chance once the track is edited
+        self.handed = ""  # the time of the last copy that Patchwork took
+        try:
+            saved = json.loads((self.folder / "progress.json").read_bytes())
+            self.handed = str(saved["handed"])
+            self.done = set(saved["done"]) if saved["address"] == track.key else set()
+            self.skipped = set(saved["skipped"]) if saved["settings"] == track.digest else set()
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            pass
+
+    def save(self) -> None:
+        about = {"address": self._track.key, "settings": self._track.digest, "handed": self.handed}
+        saved = about | {"done": sorted(self.done), "skipped": sorted(self.skipped)}
+        self.write("progress.json", json.dumps(saved).encode() + b"\n")
+        files.sync_folder(self.folder)
+
+    def write(self, name: str, data: bytes) -> Path:
+        files.replace(self.folder / name, data, _temporary(self._store, self._track.name))
+        return self.folder / name
+
+
+def _temporary(store: Store, name: str) -> Path:
+    return store.temporary(f".wayback-{name}")

@@ -1,0 +1,57 @@
+"""`${NAME}` stays as written everywhere; only the command that needs its value reads the environment."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import quote, quote_plus, unquote
+
+from turbo.syntax import urls
+from turbo.system.errors import Failure
+
+_NAME = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_SHORTEST = 6  # masking a shorter value would garble ordinary words and numbers
+
+
+def names_in(texts: Iterable[str]) -> list[str]:
+    return [name for text in texts if "${" in text for name in _NAME.findall(text)]
+
+
+def expand(text: str) -> str:
+    def value(found: re.Match[str]) -> str:
+        if not os.environ.get(found[1]):
+            raise Failure(f"the environment variable {found[1]} is not set")
+        return os.environ[found[1]]
+
+    return _NAME.sub(value, text) if "${" in text else text
+
+
+def expand_address(address: str) -> str:
+    """In a login, a value is taken literally: a password with `/` or `#` would else end the host's name."""
+    login = urls.login_of(address)
+    quoted = _NAME.sub(lambda found: quote(os.fsencode(expand(found[0])), safe=""), login)
+    return expand(address.replace(login, quoted, 1))
+
+
+def mask(text: str, names: Iterable[str]) -> str:
+    """Put `${NAME}` back wherever a server or a library repeats its value."""
+    values = {os.environ.get(name, ""): name for name in names}
+    for value in sorted(values, key=len, reverse=True):  # one value may hold another
+        if len(value) >= _SHORTEST:
+            for spelling in _spellings(value):
+                text = text.replace(spelling, f"${{{values[value]}}}")
+    return text
+
+
+@lru_cache(maxsize=256)
+def _spellings(value: str) -> list[str]:
+    """As it is, and as URLs, host names, JSON and HTML write it; the longest first."""
+    from html import escape
+
+    data, in_json = os.fsencode(value), json.dumps(value)[1:-1]
+    signs = ("", "/", "!$&'()*+,/:;=?@", "!#$%&'()*+,/:;=?@[]")
+    in_urls = (*(quote(data, safe) for safe in signs), quote_plus(data), unquote(value), value.lower())
+    in_bodies = (in_json, in_json.replace("/", "\\/"), escape(value), escape(value, quote=False))
+    spellings = dict.fromkeys((value, *in_urls, *in_bodies))
+    return sorted((one for one in spellings if len(one) >= _SHORTEST), key=len, reverse=True)

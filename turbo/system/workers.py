@@ -1,0 +1,95 @@
+"""Processes that do one job at a time under a cap on time and memory, so that a bad file fails alone."""
+
+import gc
+import os
+import resource
+import signal
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, NoReturn
+
+from turbo.system.errors import Failure
+
+SECONDS = 120
+MEMORY = 3 << 30  # bytes of address space
+
+
+class Worker:
+    def __init__(self, work: Callable[..., Any], seconds: float = SECONDS, memory: int = MEMORY) -> None:
+        self.connection, theirs = Pipe()
+        self._seconds, self._memory = seconds, memory
+        self.alive = True
+        self._pid = os.fork()
+        if not self._pid:
+            _serve(theirs, work, seconds, memory)
+        theirs.close()
+
+    def start(self, *arguments: Any) -> None:
+        with suppress(OSError):  # it has died, as `result` will find
+            self.connection.send(arguments)
+
+    def result(self) -> Any:
+        """Raises the job's Failure, or one that says why the worker died."""
+        try:
+            done, value = self.connection.recv()
+        except (EOFError, OSError):
+            status = self.close()
+            if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGALRM:
+                raise Failure(f"converting it took over {self._seconds:g}s") from None
+            if os.WIFEXITED(status) and os.WEXITSTATUS(status) == _OUT_OF_MEMORY:
+                raise Failure(f"converting it needs over {self._memory >> 20} MB of memory") from None
+            raise Failure("the converter crashed on it", transient=True) from None
+        if not done:
+            raise Failure(value[0], transient=value[1])
+        return value
+
+    def close(self) -> int:
+        self.alive = False
+        self.connection.close()
+        return os.waitpid(self._pid, 0)[1]
+
+
+_OUT_OF_MEMORY = 12
+
+
+def _serve(connection: Connection, work: Callable[..., Any], seconds: float, memory: int) -> NoReturn:
+    status = 1
+    try:
+        # Holding the stage's pipes, or another worker's, would keep their readers from seeing the end.
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+        os.closerange(3, connection.fileno())
+        os.closerange(connection.fileno() + 1, 4096)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)  # this ends the process even inside a C library
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        gc.freeze()  # what it shares with its parent stays shared
+        gc.set_threshold(200_000)  # nearly all that a job makes lives until it ends
+        while True:
+            connection.send(_outcome(work, connection.recv(), seconds))
+            gc.collect(0)  # converters leave cycles, which may hold whole trees
+    except (EOFError, ConnectionError, KeyboardInterrupt):
+        status = 0
+    except MemoryError:
+        status = _OUT_OF_MEMORY
+    finally:
+        os._exit(status)
+
+
+def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> tuple[bool, Any]:
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        return True, work(*arguments)
+    except Failure as failure:
+        return False, (str(failure), failure.transient)
+    except MemoryError:
+        raise
+    except Exception as error:  # a bug of ours or a library's, which must not cost the other pages
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{os.path.basename(place.filename)}:{place.lineno}"
+        return False, (f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})", False)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)

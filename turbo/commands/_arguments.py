@@ -42,8 +42,3 @@ def count(word: str) -> int:
     if not word.isascii() or not word.isdigit() or not int(word):
         raise argparse.ArgumentTypeError(f"{word!r} is no whole number from 1 up")
     return int(word)
-
-
-def sibling(name: str) -> str:
-    """Another of our executables. PATH may lack them, or hold another product's `turbo`."""
-    return os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), name)

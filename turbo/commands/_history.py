@@ -14,6 +14,7 @@ from turbo.compare.diff import Version
 from turbo.config.values import suggestion
 from turbo.model import places, repository_paths
 from turbo.model.tracks import ONE_PAGE
+from turbo.pipeline import locate
 from turbo.store import Store, pagefile, purge, verification
 from turbo.store.history import History, Query
 from turbo.store.journal import Line
@@ -58,7 +59,7 @@ class Browser:
     @classmethod
     def open(cls, flag: str | None) -> "Browser":
         """A state folder can be read without its configuration."""
-        if not places.has_config(flag) and (found := places.find(flag)).state.is_dir():
+        if not places.has_config(flag) and (found := locate.places_for(flag)).state.is_dir():
             store = Store(found)
             return cls(store, History(store), "", [])
         loaded = config.load(flag)

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 from turbo import config
-from turbo.commands import preview
 from turbo.commands._arguments import Parser
 from turbo.compare.summary import clipped, counted
 from turbo.config import Config, editor
@@ -17,9 +16,9 @@ from turbo.model import tracks
 from turbo.model.records import Record
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run, pool, track_choice
-from turbo.pipeline.stage import complain, printable
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import complain, printable
 
 SHOWN_LINES = 8
 TRIED_PAGES = 3  # of a sitemap or a module, until one can be read
@@ -123,7 +122,7 @@ def _show(track: Track, source: Record | None, web: Web) -> None:
         lines = [line for line in page["text"][:20_000].splitlines() if line.strip()]
         for line in [*filter(None, [page["title"]]), *lines[:SHOWN_LINES], *(["…"] if lines[SHOWN_LINES:] else [])]:
             print(f"  | {printable(clipped(line, 110))}")
-    for trouble in preview.troubles(record):
+    for trouble in dry_run.troubles(record):
         complain(track.name, trouble)
     if track.kind == "sitemap" and (count or 0) > track.settings["max_pages"]:
         complain(track.name, f"warning: only the first {track.settings['max_pages']} are read; max_pages raises that")

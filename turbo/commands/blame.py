@@ -6,11 +6,12 @@ from turbo.commands import _history
 from turbo.commands._arguments import Parser
 from turbo.compare.blame import blame
 from turbo.compare.diff import Version
-from turbo.pipeline import stage, stream
+from turbo.pipeline import stream
 from turbo.store.history import Query
 from turbo.store.journal import Line
 from turbo.system import clock
 from turbo.system.errors import Failure
+from turbo.system.messages import complain
 
 
 def main() -> int:
@@ -33,7 +34,7 @@ def main() -> int:
             text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
             print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))
     for trouble in troubles:
-        stage.complain(f"{trouble}; what it changed is put down to a later revision")
+        complain(f"{trouble}; what it changed is put down to a later revision")
     return 1 if troubles else 0
 
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from turbo.commands._arguments import Parser
 from turbo.config import Config, values
-from turbo.pipeline import stage, track_choice
+from turbo.pipeline import track_choice
 from turbo.publish.repositories import access, carrier, links, programs
 from turbo.publish.repositories.carrier import Job
 from turbo.store import Store
 from turbo.system import files
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import cause_of, complain, printable
 
 
 def main() -> int:
@@ -65,8 +66,8 @@ def _run(job: Job, configuration: Config, store: Store, *, news: bool) -> tuple[
             try:
                 carrier.carry(job, store, configuration.folder, privacy, lock)
             except (Failure, OSError) as error:
-                troubles.append(f"{stage.cause_of(error)}; the next run catches up")
-            troubles = [stage.printable(access.masked(one, job.repository)) for one in (*job.held.values(), *troubles)]
+                troubles.append(f"{cause_of(error)}; the next run catches up")
+            troubles = [printable(access.masked(one, job.repository)) for one in (*job.held.values(), *troubles)]
             if troubles != before:
                 files.replace(
                     folder / "failure", "\n".join(troubles).encode("utf-8", "replace"), folder / "failure.new"
@@ -74,7 +75,7 @@ def _run(job: Job, configuration: Config, store: Store, *, news: bool) -> tuple[
     except BlockingIOError:
         pass  # a run that is still waiting for its turn will find our revisions
     except OSError as error:
-        troubles.append(stage.cause_of(error))
+        troubles.append(cause_of(error))
     return troubles, before
 
 
@@ -90,9 +91,9 @@ def _turn(folder: Path, *, may_leave: bool) -> Iterator[int]:
 def _tell(job: Job, troubles: list[str], before: list[str], *, quiet: bool, news: bool) -> bool:
     name, done = job.repository["name"], job.committed
     for line in job.skipped + [trouble for trouble in troubles if not (news and trouble in before)]:
-        stage.complain(name, line)
+        complain(name, line)
     if news and before and not troubles:
-        stage.complain(name, "recovered; it is up to date again")
+        complain(name, "recovered; it is up to date again")
     if done and not quiet:
         span = f"revision {done[0]}" if len(done) == 1 else f"{len(done)} revisions, {min(done)} to {max(done)}"
         print(f"{name}: committed {span}", flush=True)

@@ -8,6 +8,7 @@ from turbo.model.tracks import KINDS
 from turbo.pipeline import pool, stage
 from turbo.pipeline.stream import Input
 from turbo.system.errors import Fatal
+from turbo.system.messages import complain
 
 _RULES = {"select": "SELECTOR", "ignore": "SELECTOR", "ignore_text": "PATTERN", "key": "FIELD"}
 
@@ -44,7 +45,7 @@ def _files(options: Any) -> int:
     status, separator = 0, ""
     for record in stream:
         if "error" in record:
-            stage.complain(record.get("key") or record["track"], record["error"])
+            complain(record.get("key") or record["track"], record["error"])
             status = 1
         for page in record.get("pages", ()):
             sys.stdout.write(separator + page["text"])

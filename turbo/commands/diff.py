@@ -11,8 +11,8 @@ from turbo.compare.diff import Piece, Version, edits_between
 from turbo.compare.edits import Edit
 from turbo.compare.excerpts import Excerpt, excerpts
 from turbo.model.pages import Unit
-from turbo.pipeline import stage
 from turbo.store.journal import Line
+from turbo.system.messages import printable
 
 _BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
 _SIGNS = {"changed": "~", "added": "+", "removed": "-", "moved": ">"}
@@ -35,7 +35,7 @@ def main() -> int:
         _print_patch(browser, *sides)
     else:
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
-        print(paint(stage.printable(f"{new['path']}: {' → '.join(labels)}"), _BOLD))
+        print(paint(printable(f"{new['path']}: {' → '.join(labels)}"), _BOLD))
         _print_words(browser, *sides)
     return 0
 
@@ -69,7 +69,7 @@ def _print_words(browser: Browser, old: Line | None, new: Line | None) -> None:
     for excerpt in found:
         if excerpt.section != section:
             section = excerpt.section
-            print(paint(f"@ {harmless(stage.printable(section or '(top)'))}", _CYAN))
+            print(paint(f"@ {harmless(printable(section or '(top)'))}", _CYAN))
         print(_drawn(excerpt))
     if not found:
         print("The words are the same.")

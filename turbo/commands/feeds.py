@@ -7,12 +7,13 @@ from pathlib import Path
 
 from turbo.commands._arguments import Parser
 from turbo.compare.summary import counted
-from turbo.pipeline import stage, track_choice
+from turbo.pipeline import track_choice
 from turbo.publish.feeds import folder as static
 from turbo.publish.feeds.catalog import Catalog
 from turbo.store import Store
 from turbo.system import files
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import cause_of, complain, printable
 
 
 def main() -> int:
@@ -33,16 +34,16 @@ def main() -> int:
         try:
             mark, count = static.write(catalog, folder, configured.get("base_url", ""), last)
         except (OSError, Failure) as error:
-            mark = {"error": f"cannot write the feeds ({stage.cause_of(error)}); the next run tries again"}
+            mark = {"error": f"cannot write the feeds ({cause_of(error)}); the next run tries again"}
         if mark != last:
             with suppress(OSError):  # without a mark, the next run only has more to do
                 files.replace(state / "feeds.json", json.dumps(mark).encode(), state / "tmp/.feeds", sync=False)
     if "error" in mark:
         if not options.news or mark["error"] != last.get("error"):
-            stage.complain(mark["error"])
+            complain(mark["error"])
         return 1
     if options.news and "error" in last:
-        stage.complain("recovered; the feeds are written again")
+        complain("recovered; the feeds are written again")
     if not options.quiet:
-        print(stage.printable(f"{folder}: {counted(count, 'file')} changed"))
+        print(printable(f"{folder}: {counted(count, 'file')} changed"))
     return 0

@@ -12,7 +12,7 @@ from typing import Any
 from turbo.commands._arguments import Parser
 from turbo.model import places
 from turbo.model.records import Record
-from turbo.pipeline import stage
+from turbo.pipeline import locate, stage
 from turbo.pipeline.stream import Input, flush
 from turbo.system import cores
 from turbo.system.errors import Fatal
@@ -92,7 +92,7 @@ def _allow_sockets() -> None:
 def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
     tracks = (record | {"known": {}} if options.fresh and "known" in record else record for record in Input())
     kept = not options.fresh and (bool(os.environ.get("TURBO_STATE")) or places.has_config(options.config))
-    return tracks, _state(places.find(options.config).state, kept)
+    return tracks, _state(locate.places_for(options.config).state, kept)
 
 
 def _named(options: Any) -> tuple[Iterable[Record], Path | None]:

@@ -2,11 +2,12 @@
 
 from turbo.commands._arguments import Parser
 from turbo.config.values import suggestion
-from turbo.pipeline import stage, track_choice
+from turbo.pipeline import track_choice
 from turbo.store import Store, purge, track_removal, track_rename
 from turbo.store.history import History
 from turbo.store.out import Out
 from turbo.system.errors import Fatal
+from turbo.system.messages import complain
 
 
 def main() -> int:
@@ -21,12 +22,12 @@ def main() -> int:
         raise Fatal(f'there is no track "{name}"; {suggestion(name, sorted(known))}')
     if options.purge and name not in known and (later := track_rename.successor(store, name)):
         raise Fatal(f"{name} was renamed, and its contents now belong to {later}")
-    out = Out(store, stage.complain)
+    out = Out(store, complain)
     track_removal.forget(store, out, name, configuration.settings["timezone"])
     if options.purge:
         purge.purge(store, name)
     if name in written:
-        stage.complain(name, "the track is still configured, so the next run starts it afresh")
+        complain(name, "the track is still configured, so the next run starts it afresh")
     for track, error in out.errors.items():
-        stage.complain(track, f"{error}; `turbo forget` tries again")
+        complain(track, f"{error}; `turbo forget` tries again")
     return 1 if out.errors else 0

@@ -10,8 +10,8 @@ from turbo.config import editor
 from turbo.features import importers
 from turbo.features.importers import urlwatch
 from turbo.model import places
-from turbo.pipeline.stage import complain
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import complain
 
 _SETTINGS_FILES = ("urlwatch.yaml", "config.yaml")  # of urlwatch and of webchanges
 

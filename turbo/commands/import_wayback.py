@@ -12,10 +12,10 @@ from turbo.features.wayback.importer import Import, Wishes
 from turbo.fetch.hosts import Hosts
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
-from turbo.pipeline.stage import complain
 from turbo.store import Store, wayback
 from turbo.syntax import secrets
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import complain
 
 LIMIT = 100
 

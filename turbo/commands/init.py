@@ -3,9 +3,10 @@
 import os
 from importlib.resources import files
 
-from turbo.commands._arguments import Parser, sibling
+from turbo.commands._arguments import Parser
 from turbo.model import places
 from turbo.system.errors import Fatal
+from turbo.system.programs import sibling
 
 
 def main() -> int:

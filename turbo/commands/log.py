@@ -7,9 +7,9 @@ from itertools import islice
 from turbo.commands._arguments import Parser, count
 from turbo.commands._history import Browser, harmless, paint
 from turbo.compare.summary import beyond
-from turbo.pipeline import stage
 from turbo.store import journal, revisions
 from turbo.store.journal import Line
+from turbo.system.messages import printable
 
 _BOLD = 1
 
@@ -50,6 +50,6 @@ def _tell(line: Line, when: str) -> None:
     if "renamed_from" in line:  # its note is that of the version it carries over
         note, detail = f"Renamed on {when}, from {line['renamed_from']}.", ""
     cause = f" ({line['cause']})" if line["cause"] != "source" else " (baseline)" if line.get("baseline") else ""
-    print(paint(f"r{line['revision']}", _BOLD), harmless(stage.printable(f"{line['path']}: {note}{cause}")))
+    print(paint(f"r{line['revision']}", _BOLD), harmless(printable(f"{line['path']}: {note}{cause}")))
     if detail:
-        print("   ", harmless(stage.printable(detail)))
+        print("   ", harmless(printable(detail)))

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from turbo.commands._arguments import Parser
 from turbo.pipeline import track_choice
-from turbo.pipeline.stage import cause_of, complain
 from turbo.publish import notify
 from turbo.publish.notify import addresses
 from turbo.store import Store
 from turbo.system.errors import Fatal
+from turbo.system.messages import cause_of, complain
 
 _AT_ONCE = 16  # addresses, so that a slow one holds no other back
 

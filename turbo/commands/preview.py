@@ -1,18 +1,15 @@
 """Say what a converted stream holds: a line for each track, with its failures and warnings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
-from turbo.compare import words
-from turbo.compare.summary import clipped, counted
+from turbo.compare.summary import clipped, counted, word_count
 from turbo.model.records import Record
-from turbo.pipeline import stage
+from turbo.pipeline.dry_run import troubles
 from turbo.pipeline.stream import Input
 from turbo.system.errors import Fatal
-
-FEW_WORDS = 30
+from turbo.system.messages import complain, printable
 
 
 class Found:
@@ -22,7 +19,7 @@ class Found:
 
     def add(self, page: Record) -> None:
         self.pages += 1
-        self.words += words.count(page["text"])
+        self.words += word_count(page["text"])
         self.first = self.first or page.get("title") or page["text"][:200].strip("`\n").partition("\n")[0]
 
     def __str__(self) -> str:
@@ -46,22 +43,10 @@ def main() -> int:
         status |= "error" in record
         with progress.aside():
             for trouble in troubles(record):
-                stage.complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
+                complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
             if record["type"] == "end":
-                print(stage.printable(f"{record['track']}: {tracks.pop(record['track'])}"))
+                print(printable(f"{record['track']}: {tracks.pop(record['track'])}"))
     progress.close()
     if tracks:
         raise Fatal(f"{next(iter(tracks))}: the stream ends inside the track")
     return status
-
-
-def troubles(record: Record) -> Iterator[str]:
-    if not record.get("told"):
-        yield from filter(None, (record.get("error"), record.get("warning")))
-    pages: Iterable[Record] = record.get("pages", ()) if record.get("kind") in ("url", "sitemap") else ()
-    for page in pages:
-        if page.get("shape") == "blocks" and (count := words.count(page["text"])) < FEW_WORDS:
-            yield (
-                f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
-                " if JavaScript builds the page, see via in turbo.yaml(5)"
-            )

@@ -5,11 +5,11 @@ from turbo.commands._arguments import Parser
 from turbo.config import Config, editor
 from turbo.config.values import suggestion
 from turbo.model import places, tracks
-from turbo.pipeline import stage
 from turbo.store import Store, track_rename
 from turbo.store.history import History
 from turbo.store.out import Out
 from turbo.system.errors import Fatal
+from turbo.system.messages import complain
 
 
 def main() -> int:
@@ -29,10 +29,10 @@ def main() -> int:
         if text != configuration.text:
             editor.save(configuration.path, text)
 
-    out = Out(store, stage.complain)
+    out = Out(store, complain)
     track_rename.rename(store, out, (old, new), configuration.settings["timezone"], edit_config)
     for name, error in out.errors.items():
-        stage.complain(name, f"{error}; `turbo verify --rebuild` tries again")
+        complain(name, f"{error}; `turbo verify --rebuild` tries again")
     return 1 if out.errors else 0
 
 

@@ -1,33 +1,15 @@
 """Keep running each track when it is due, until a signal says to stop."""
 
-import os
 import signal
-import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from turbo import config
-from turbo.commands import publish
-from turbo.commands._arguments import Parser, sibling
-from turbo.config import Config
-from turbo.model import digests, schedule
-from turbo.model.tracks import Track
-from turbo.pipeline import stage, track_choice
-from turbo.store import Store
-from turbo.system.errors import Fatal
+from turbo.commands._arguments import Parser
+from turbo.pipeline.scheduler import Scheduler
 
 _LOOK = 0.5  # seconds between two looks at turbo.yaml
-_RECHECK = 5  # seconds between two looks at a track that is due but still running
 _SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP}
-
-
-class _Started(NamedTuple):
-    process: subprocess.Popen[bytes]
-    time: float
-    digest: str
 
 
 def main() -> int:
@@ -40,105 +22,11 @@ def main() -> int:
         if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # nohup is respected
             signal.signal(number, lambda number, _: stopping.append(number))
     with tempfile.TemporaryDirectory(prefix="turbo-") as copies:
-        runner = _Runner(options.config, options.track, ["--json"] * options.json, Path(copies))
+        scheduler = Scheduler(options.config, options.track, ["--json"] * options.json, Path(copies))
         try:
             while not stopping:
-                runner.step(time.time())
+                scheduler.step(time.time())
                 time.sleep(_LOOK)
         finally:
-            runner.stop()
+            scheduler.stop()
     return 0
-
-
-class _Runner:
-    """Tracks that are due together share a `turbo once --due`. No run waits for another."""
-
-    def __init__(self, flag: str | None, names: list[str], flags: list[str], copies: Path) -> None:
-        self._flag, self._names, self._flags, self._copies = flag, names, flags, copies
-        self._children: list[subprocess.Popen[bytes]] = []
-        self._started: dict[str, _Started] = {}
-        self._looks: dict[str, float] = {}  # when each track's state is next worth reading
-        self._soonest = self._last_step = 0.0
-        self._broken = self._terms = ""
-        self._stamp: object = None
-        loaded = self._load()
-        loaded.named(names)  # only later may one of them have been dropped
-        self._take(loaded)
-
-    def step(self, now: float) -> None:
-        self._children = [child for child in self._children if child.poll() is None]
-        if (stamp := track_choice.stamp(self._config)) != self._stamp:
-            self._stamp = stamp
-            self._reload()
-        if now < self._last_step:  # the clock was set back
-            self._looks, self._soonest = {}, 0
-            self._started = {name: one._replace(time=0) for name, one in self._started.items()}
-        self._last_step = now
-        if now >= self._soonest:
-            waking = [track for track in self._tracks if self._looks.get(track.name, 0) <= now]
-            self._looks |= {track.name: self._next_look(track, now) for track in waking}
-            if due := [track for track in waking if self._looks[track.name] <= now]:
-                self._start(due, now)
-            self._soonest = min((self._looks[track.name] for track in self._tracks), default=float("inf"))
-        if (terms := publish.terms(self._config)) != self._terms:  # this must not wait until a track is due
-            self._terms = terms
-            if publish.is_wanted(self._config, self._store, after_run=False):
-                self._spawn("publish", "--news")
-
-    def stop(self) -> None:
-        for child in self._children:
-            child.terminate()
-        for child in self._children:
-            child.wait()
-
-    def _next_look(self, track: Track, now: float) -> float:
-        summary, last = self._store.summary(track.name), self._started.get(track.name)
-        if (due := schedule.next_run(track, summary, now)) > now:
-            return min(due, now + 60)  # another run may fail it meanwhile, and so bring its time forward
-        unfinished = last is not None and summary.get("ended", 0) < last.time
-        if (last and unfinished and last.process.poll() is None) or self._store.locks.is_taken(track.name):
-            return now + _RECHECK
-        if last and unfinished and last.digest == track.digest:  # its run died; do not try again at full speed
-            return last.time + min(schedule.RETRY, track.settings["every"])
-        return now
-
-    def _start(self, due: list[Track], now: float) -> None:
-        child = self._spawn("once", "--due", *self._flags, *(track.name for track in due))
-        for track in due:
-            self._started[track.name] = _Started(child, now, track.digest)
-            self._looks[track.name] = now + _RECHECK
-
-    def _spawn(self, *words: str) -> subprocess.Popen[bytes]:
-        command = [sibling("patchwork-turbo"), *words, "--config", str(self._config.path)]
-        environment = os.environ | {"TURBO_CONFIG_COPY": str(self._copy)}
-        self._children.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment))
-        return self._children[-1]
-
-    def _load(self) -> Config:
-        loaded = track_choice.load(self._flag)
-        config.check_selectors(loaded)
-        return loaded
-
-    def _take(self, loaded: Config) -> None:
-        named = track_choice.still_named(loaded, self._names)
-        self._store, self._config = Store(loaded.places), loaded
-        self._tracks = [track for track in named if not track.settings.get("paused")]
-        self._looks, self._soonest = {}, 0
-        # A file for each version, since runs that are under way still read theirs.
-        self._copy = self._copies / f"{digests.short(loaded.text)}.yaml"
-        if not self._copy.exists():
-            self._copy.write_text(loaded.text, "utf-8")
-
-    def _reload(self) -> None:
-        try:
-            self._take(self._load())
-        except Fatal as error:
-            if str(error) != self._broken:
-                stage.complain(f"{error}; the last good configuration stays in force")
-            self._broken = str(error)
-            with suppress(OSError, Fatal):  # URLs are still added and dropped
-                self._take(track_choice.with_added(self._config))
-        else:
-            if self._broken:
-                stage.complain(f"{self._config.path} is sound again, and in force")
-            self._broken = ""

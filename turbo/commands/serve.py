@@ -10,14 +10,16 @@ import threading
 from contextlib import suppress
 from typing import NoReturn
 
-from turbo.commands._arguments import Parser, sibling
+from turbo.commands._arguments import Parser
 from turbo.config import Config
 from turbo.features.add.web_preview import Previews, refuse_private
-from turbo.pipeline import stage, track_choice
+from turbo.pipeline import track_choice
 from turbo.publish import web
 from turbo.publish.web.guards import names_this_machine
 from turbo.publish.web.site import Helpers
 from turbo.system.errors import Fatal
+from turbo.system.messages import cause_of, complain
+from turbo.system.programs import sibling
 
 _THREADS, _CONNECTIONS = 12, 500
 _SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
@@ -67,7 +69,7 @@ def main() -> int:
             runner.terminate()
             runner.wait()
     if failed and runner and runner.returncode:
-        stage.complain(f"turbo-run ended with status {runner.returncode}, so the server ends too")
+        complain(f"turbo-run ended with status {runner.returncode}, so the server ends too")
         return 2 if runner.returncode == 2 else 1
     return 0
 
@@ -94,7 +96,7 @@ def _listen(written: str) -> socket.socket:
     try:
         return socket.create_server((host, int(found[2])), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:
-        cause = stage.cause_of(error).partition(" (while")[0]
+        cause = cause_of(error).partition(" (while")[0]
         raise Fatal(f"cannot listen on {written}: {cause}; --listen names another address") from None
 
 
@@ -119,7 +121,7 @@ class _Watched:
             self._configuration, self._broken = track_choice.load(self._flag), ""
         except Fatal as error:
             if str(error) != self._broken:
-                stage.complain(f"{error}; the last good configuration stays in force")
+                complain(f"{error}; the last good configuration stays in force")
             self._broken = str(error)
             with suppress(OSError):
                 self._configuration = track_choice.with_added(self._configuration)

@@ -14,13 +14,15 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from turbo.commands._arguments import Parser, sibling
+from turbo.commands._arguments import Parser
 from turbo.model import digests
 from turbo.model.tracks import Track
-from turbo.pipeline import stage, track_choice
+from turbo.pipeline import track_choice
 from turbo.pipeline.stream import Input
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Fatal
+from turbo.system.messages import complain
+from turbo.system.programs import sibling
 
 HOME = ":"  # GNU parallel's name for this machine
 
@@ -56,9 +58,7 @@ def main() -> int:
         statuses = _parallel(jobs, Path(folder, "log"), environment) if jobs else []
     for machine, status in zip(counts, statuses, strict=True):
         if status == _DIED:
-            stage.complain(
-                machine, f"the worker failed; the next run reads what is left of its {counts[machine]} tracks"
-            )
+            complain(machine, f"the worker failed; the next run reads what is left of its {counts[machine]} tracks")
     return max((1 if status == _DIED else min(status, 2) for status in statuses), default=0)
 
 

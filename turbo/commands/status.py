@@ -4,9 +4,10 @@ import time
 from typing import Any
 
 from turbo.commands._arguments import Parser
-from turbo.pipeline import stage, stream, track_choice
+from turbo.pipeline import stream, track_choice
 from turbo.store import Store, health
 from turbo.system import clock
+from turbo.system.messages import complain, printable
 
 
 def main() -> int:
@@ -25,13 +26,11 @@ def main() -> int:
     rows += [_row(report, timezone, now) for report in reports]
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
     for row in rows:
-        print(stage.printable("  ".join([*map(str.ljust, row, widths), row[-1]])))
+        print(printable("  ".join([*map(str.ljust, row, widths), row[-1]])))
     dropped = set() if options.track else set(store.names()) - {track.name for track in configuration.tracks}
     for name in sorted(dropped):
         if not name.startswith("_") and store.summary(name).get("pages"):
-            stage.complain(
-                name, f"no longer in {configuration.path}; its pages stay until `turbo forget` or `turbo rename`"
-            )
+            complain(name, f"no longer in {configuration.path}; its pages stay until `turbo forget` or `turbo rename`")
     return 0
 
 

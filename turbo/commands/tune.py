@@ -17,9 +17,9 @@ from turbo.features.tune.samples import Past
 from turbo.model.records import Record
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run, pool
-from turbo.pipeline.stage import complain, printable
 from turbo.store import Store
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import complain, printable
 
 READS = 6
 LEAST_READS = 3

@@ -6,15 +6,15 @@ from typing import Any
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.summary import beyond
-from turbo.model import places
 from turbo.model.pages import Units
 from turbo.model.records import Record
-from turbo.pipeline import stage, stream
+from turbo.pipeline import locate, stream
 from turbo.pipeline.stream import Input
 from turbo.store import Store
 from turbo.store.revisions import is_news
 from turbo.store.writer import Writer
 from turbo.system.errors import Fatal
+from turbo.system.messages import cause_of, complain, printable
 
 
 def main() -> int:
@@ -24,14 +24,14 @@ def main() -> int:
     options = parser.parse()
     progress, status = Progress(), 0
     try:
-        for record in write(Input(), Writer(Store(places.find(options.config)), _word_api_removal), progress):
+        for record in write(Input(), Writer(Store(locate.places_for(options.config)), _word_api_removal), progress):
             status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
             with progress.aside():
                 _print(record, options)
     except OSError as error:
         if isinstance(error, BrokenPipeError):
             raise
-        stage.complain(f"{stage.cause_of(error)}; stopping, and the next run goes on from here")
+        complain(f"{cause_of(error)}; stopping, and the next run goes on from here")
         return 1
     finally:
         progress.close()
@@ -64,14 +64,14 @@ def _print(record: Record, options: Any) -> None:
     if kind == "notice":
         wanted = record.get("new") if options.news else record.get("level") != "recovery"
         if wanted and not record.get("told"):
-            stage.complain(str(record.get("track", "")), str(record.get("message", "")))
+            complain(str(record.get("track", "")), str(record.get("message", "")))
     elif options.news and not (kind == "revision" and is_news({"cause": "", **record})):
         return
     elif not options.text:
         stream.write(record)
     elif kind == "revision":
         note = str(record.get("note"))
-        print(stage.printable(f"{record.get('path')}: {note} {beyond(note, str(record.get('detail', '')))}".rstrip()))
+        print(printable(f"{record.get('path')}: {note} {beyond(note, str(record.get('detail', '')))}".rstrip()))
 
 
 def _word_api_removal(units: Units) -> str:

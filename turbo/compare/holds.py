@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from turbo.compare import words
+from turbo.compare.summary import word_count
 from turbo.model import digests
 
 LEAST_WORDS = 100  # for a page's shrinking to be suspect
@@ -25,5 +25,5 @@ def hold(old: str, new: str, title: str, confirm: bool, held: Mapping[str, Any])
 def _has_shrunk(old: str, new: str) -> bool:
     if len(new) * 2 > len(old):
         return False
-    enough = max(LEAST_WORDS, 4 * words.count(new) + 1)
-    return words.count(old, enough) == enough
+    enough = max(LEAST_WORDS, 4 * word_count(new) + 1)
+    return word_count(old, enough) == enough

@@ -1,10 +1,15 @@
 """What a comparison says, and how it is kept to one line."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 NOTE_LENGTH = 200
 QUOTE_LENGTH = 80
+
+# Chinese and Japanese have no spaces; two of their signs make a word, on average.
+_WORD = r"(\]\(\S*)|[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w[^\s\]\u3040-\u30ff\u3400-\u9fff]*"
 
 
 class Summary(NamedTuple):
@@ -40,3 +45,8 @@ def counted(number: int, noun: str) -> str:
 def beyond(note: str, detail: str) -> str:
     """The detail for a reader who has the note too: none where that already quotes the edit, as for a field."""
     return "" if detail.replace(": ", " ", 1) in note else detail
+
+
+def word_count(markdown: str, enough: int | None = None) -> int:
+    """Signs and the targets of links are no words. Counting stops at `enough`."""
+    return sum(1 for _ in islice((found for found in re.finditer(_WORD, markdown) if not found[1]), enough))

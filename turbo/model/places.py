@@ -24,12 +24,3 @@ def overridden(folder: Path, state: str = ".turbo", out: str = "out") -> Places:
         return Path(os.path.abspath(os.environ.get(variable) or folder / os.path.expanduser(written)))
 
     return Places(place("TURBO_STATE", state), place("TURBO_OUT", out))
-
-
-def find(flag: str | None) -> Places:
-    """For the stages that need nothing else. The driver sets both variables, which spares each of them the file."""
-    if (os.environ.get("TURBO_STATE") and os.environ.get("TURBO_OUT")) or not has_config(flag):
-        return overridden(Path())
-    from turbo import config
-
-    return config.load(flag).places

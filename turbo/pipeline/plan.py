@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from turbo.commands import publish
 from turbo.config import Config
 from turbo.model.tracks import Track
-from turbo.pipeline import track_choice
+from turbo.pipeline import published, track_choice
 from turbo.store import Store
 
 
@@ -20,7 +19,7 @@ def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[st
     steps = {
         "replay": bool(behind),
         "fetch": running,
-        "publish": publish.is_wanted(configuration, store, after_run=running),
+        "publish": published.is_wanted(configuration, store, after_run=running),
     }
     todo = " ".join(step for step, wanted in steps.items() if wanted)
     plan = f"{store.folder}\0{store.out}\0{configuration.top.get('jobs', '')}\0{todo}\0"

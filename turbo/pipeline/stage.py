@@ -2,16 +2,15 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NoReturn
 
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import cause_of, complain
 
 _BUFFER = 1 << 16
-_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 
 
 def run(main: Callable[[], int]) -> NoReturn:
@@ -40,24 +39,6 @@ def _open_streams() -> None:
     )
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="replace")
-
-
-def complain(*parts: str) -> None:
-    """One line on stderr: the command, then the track and the cause."""
-    sys.stderr.write(printable(": ".join([os.path.basename(sys.argv[0]), *filter(None, parts)])) + "\n")
-    sys.stderr.flush()
-
-
-def printable(text: str) -> str:
-    """Tracked text must neither break a line nor steer a terminal."""
-    return re.sub(_CONTROL, " ", text)
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        name = error.filename2 or error.filename
-        return f"{name}: {error.strerror}" if name else error.strerror
-    return str(error)
 
 
 def send(records: Iterable[dict[str, Any]], *, quiet: bool) -> int:

@@ -10,13 +10,13 @@ from turbo.config import Config, website
 from turbo.model import schedule, tracks
 from turbo.model.records import Record
 from turbo.model.tracks import Settings, Track
-from turbo.pipeline.stage import complain
 from turbo.store import Store
 from turbo.store.users import Users
 from turbo.syntax import urls
 from turbo.syntax.manifests import manifest_kind
 from turbo.system import clock
 from turbo.system.errors import Fatal
+from turbo.system.messages import complain
 
 _UNSENT = ("paused",)
 _SITEMAP_KEYS = ("max_pages", "recheck")

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from turbo.model import digests
-from turbo.pipeline.stage import cause_of
 from turbo.store import Store, pagefile
 from turbo.store.journal import Line
 from turbo.store.state import Entry, TrackState
 from turbo.system import files
 from turbo.system.errors import Failure
+from turbo.system.messages import cause_of
 
 TEMPORARY = ".turbo-writing"
 

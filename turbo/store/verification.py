@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
-from turbo.pipeline.stage import cause_of
 from turbo.store import Store, is_pending, journal, pagefile, purge, recovery
 from turbo.store.index import Index
 from turbo.store.journal import Line
@@ -14,6 +13,7 @@ from turbo.store.out import TEMPORARY, Out
 from turbo.store.state import TrackState
 from turbo.system import clock
 from turbo.system.errors import Failure
+from turbo.system.messages import cause_of
 
 
 class Finding(NamedTuple):

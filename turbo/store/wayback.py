@@ -7,11 +7,11 @@ from pathlib import Path
 from turbo.model import records
 from turbo.model.records import Record
 from turbo.model.tracks import Track
-from turbo.pipeline.stage import complain
 from turbo.store import Store, recovery, revisions
 from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.system import files
+from turbo.system.messages import complain
 
 
 def locked(store: Store, name: str) -> AbstractContextManager[int]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from turbo.model import records, tracks
+from turbo.model import digests, records, tracks
 from turbo.model.pages import Units
 from turbo.model.records import Record
-from turbo.store import Store, keeping, notices, recovery, revisions
+from turbo.store import Store, notices, recovery, revisions
 from turbo.store import run as ending
 from turbo.store.batch import Batch
 from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
-from turbo.system import clock
+from turbo.system import clock, compression
 from turbo.system.errors import Failure, Fatal
 
 
@@ -112,7 +112,7 @@ class Writer:
         before = state.sources.get(source["key"], {})
         if source["outcome"] in ("read", "unchanged"):
             try:
-                for line, text in keeping.keep(self._store, run, state, source):
+                for line, text in _keep(self._store, run, state, source):
                     self._batch.add(run, line, text)
                 run.loaded += 1
             except Failure as failure:
@@ -152,3 +152,43 @@ class Writer:
 
     def _warn(self, name: str, message: str) -> None:
         self._made.append(notices.warning(name, message))
+
+
+def _keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tuple[Line, str]]:
+    """The lines to commit, each with its page's text. Raises Failure, and then the state is as it was."""
+    pages = source.get("pages", [])
+    if source["outcome"] == "read" and ("pages" not in source or any("change" not in page for page in pages)):
+        raise Fatal("a source must pass through turbo-convert and turbo-diff-note before it is written")
+    changed = [page for page in pages if page["change"] in ("added", "changed")]
+    held = {page.get("key", ""): page.get("held", {}) for page in pages if page["change"] == "held"}
+    for page in changed:
+        revisions.check(page, run, state)
+    size = _store_body(store, state, source, as_object=bool(changed or held))
+    temporary = store.temporary(state.name)
+    lines = [
+        (revisions.version(store.objects, temporary, run.track, source, (source["digest"], size), page), page["text"])
+        for page in changed
+    ]
+    for page in pages:
+        if page["change"] == "unchanged" and page.get("replaces") in state.pages:
+            state.set_page(page["key"], state.pages[page["replaces"]])
+            state.set_page(page["replaces"], None)
+    if held:
+        state.hold(source, held, revised=bool(changed))
+    else:
+        state.accept(source, revised=bool(changed))
+    return lines
+
+
+def _store_body(store: Store, state: TrackState, source: Record, *, as_object: bool) -> int:
+    """Sets the source's digest to that of what is stored. Returns the size of an object."""
+    packed = records.packed_body_of(source)
+    if as_object:
+        body = records.body_of(source) or b""
+        source["digest"] = store.objects.put(body, store.temporary(state.name), packed)
+        return len(body)
+    if not (packed and "digest" in source) and (plain := records.body_of(source)) is not None:
+        source["digest"], packed = digests.of_bytes(plain), compression.pack(plain)
+    if packed and source["digest"] != state.sources.get(source["key"], {}).get("digest"):
+        store.keep_body(state.name, source["key"], packed)
+    return 0

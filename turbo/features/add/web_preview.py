@@ -9,7 +9,6 @@ import time
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from turbo.commands._arguments import sibling
 from turbo.fetch.addresses import public_addresses
 from turbo.model.places import Places
 from turbo.model.records import Record
@@ -17,6 +16,7 @@ from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.system import clock
 from turbo.system.errors import Failure
+from turbo.system.programs import sibling
 
 AT_ONCE = 3
 PATIENCE = 30  # seconds for a whole preview

@@ -13,11 +13,11 @@ from turbo.features.wayback.captures import Capture
 from turbo.features.wayback.client import Archive, Copy, Unavailable
 from turbo.features.wayback.versions import Past
 from turbo.model.tracks import Track
-from turbo.pipeline.stage import complain, printable
 from turbo.store import Store, pagefile
 from turbo.store.journal import Line
 from turbo.store.wayback import Progress
 from turbo.system.errors import Failure
+from turbo.system.messages import complain, printable
 
 TRIES = 3  # for one copy, before -skip-failed gives it up
 _LAST_DAY = "99999999"

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
-from turbo.pipeline.stage import printable
 from turbo.store.events import Event
 from turbo.store.journal import Line
 from turbo.system import clock
+from turbo.system.messages import printable
 
 _LINE = 600
 _ENDING = 150  # kept free for what says how much was left out

@@ -8,11 +8,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask, Response, abort, g, render_template, request
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
-from turbo.pipeline import stage
 from turbo.publish.web import accounts, add_routes, drawing, feed_routes, guards, history_routes
 from turbo.publish.web.site import Helpers, Site, view
 from turbo.syntax import urls
 from turbo.system.errors import Failure, Fatal
+from turbo.system.messages import cause_of, complain
 
 MAX_REQUEST = 16 << 10
 _HEADERS = {
@@ -57,7 +57,7 @@ def application(helpers: Helpers, *, local: bool = False) -> WSGIApplication:
         try:
             environ["turbo.view"] = present = site.view()
         except (OSError, Fatal) as error:
-            stage.complain(stage.cause_of(error))
+            complain(cause_of(error))
             return InternalServerError(_UNREADABLE)(environ, start)
         # A proxy may pass the prefix on or take it off.
         prefix = environ["SCRIPT_NAME"] = unquote(urls.path_of(present.serve["base_url"]), "latin-1")
@@ -92,5 +92,5 @@ def _refusal(error: HTTPException) -> Any:
 
 def _trouble(error: Exception) -> Any:
     """The cause may name a file, which is not for visitors."""
-    stage.complain(request.path, stage.cause_of(error))
+    complain(request.path, cause_of(error))
     return _refusal(InternalServerError(_UNREADABLE))

@@ -1,0 +1,25 @@
+"""Lines for people to read on a terminal or in cron's mail."""
+
+import os
+import re
+import sys
+
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
+
+
+def complain(*parts: str) -> None:
+    """One line on stderr: the command, then the track and the cause."""
+    sys.stderr.write(printable(": ".join([os.path.basename(sys.argv[0]), *filter(None, parts)])) + "\n")
+    sys.stderr.flush()
+
+
+def printable(text: str) -> str:
+    """Tracked text must neither break a line nor steer a terminal."""
+    return re.sub(_CONTROL, " ", text)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        name = error.filename2 or error.filename
+        return f"{name}: {error.strerror}" if name else error.strerror
+    return str(error)

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.syntax.encoding import decode
+from turbo.syntax.encoding import decode, markup_in_utf8
 
 META = "<meta charset={}>".format
 CASES = {  # the text, its real encoding, the Content-Type
@@ -13,6 +13,11 @@ CASES = {  # the text, its real encoding, the Content-Type
     "an unknown label falls through": (META("koi8-r") + "чай", "koi8-r", "text/html; charset=nonsense"),
     "http-equiv": ('<meta http-equiv=Content-Type content="text/html; charset=cp1251">чай', "cp1251", ""),
     "a late declaration": (" " * 5000 + META("koi8-r") + "чай", "koi8-r", ""),
+    "a declaration after an image": ("<img>" + " " * 5000 + META("koi8-r") + "чай", "koi8-r", ""),
+    "a blank line before the XML declaration": ('\n<?xml version="1.0" encoding="koi8-r"?>чай', "koi8-r", ""),
+    "a label in single quotes": ("чай", "koi8-r", "text/html; charset='koi8-r'"),
+    "one sign is no ground for a guess": ("Tea,£5", "cp1252", ""),
+    "UTF-8 that holds U+FFFD": ("caf\ufffd", "utf-8", ""),
     "a declaration in a comment": (f"<!-- {META('koi8-r')} -->café", "utf-8", ""),
     "a page that says UTF-16": (META("utf-16") + "café", "utf-8", ""),
     "XML declaration": ('<?xml version="1.0" encoding="Shift_JIS"?>お茶①', "cp932", ""),
@@ -29,6 +34,7 @@ CASES = {  # the text, its real encoding, the Content-Type
 @pytest.mark.parametrize("text, encoding, content_type", CASES.values(), ids=CASES)
 def test_text_is_read_as_a_browser_reads_it(text, encoding, content_type):
     assert decode(text.encode(encoding), content_type, markup=True) == text
+    assert markup_in_utf8(text.encode(encoding), content_type) == text.encode()
 
 
 @pytest.mark.parametrize("label", ["utf-8", "windows-1252", "shift_jis"])

@@ -11,7 +11,7 @@ from tests.support.project import ROOT
 from turbo.config import website
 from turbo.features.wayback import client
 from turbo.fetch import connections
-from turbo.model.tracks import DEFAULTS
+from turbo.model.settings import DEFAULTS
 from turbo.syntax import xmltree
 from turbo.system.errors import Failure
 

@@ -78,7 +78,13 @@ def _wording(store, days):
 def _line(page, time, previous, days, names, size):
     track, kind, path, url = page
     when = clock.shown(time, "UTC")
-    origin = {"key": url, "url": url, "content_type": "text/html", "bytes": size, "rules": digests.of_rules(kind, {})}
+    origin = {
+        "key": url,
+        "url": url,
+        "content_type": "text/html",
+        "bytes": size,
+        "rules": digests.of_settings(kind, {}),
+    }
     return {
         "time": time,
         "track": track,

@@ -25,7 +25,7 @@ from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 from turbo.features.wayback import captures
 from turbo.fetch import gobuild, redirects, robots, sitemap
-from turbo.model import records
+from turbo.model import record_faults
 from turbo.pipeline import pool
 from turbo.syntax import dates, fieldpaths, gomod
 from turbo.system.errors import Failure, Fatal
@@ -164,7 +164,7 @@ def test_a_damaged_head_gives_a_source_that_the_next_stage_and_the_next_run_can_
     for seed in range(100 * SOAK):
         site.answers["/"] = wire(mutants.mutant(random.Random(seed), HEAD) + b"\r\n\r\n<p>Tea")
         source = fetch(site.url, robots=False)
-        assert not list(records.faults(source))
+        assert not list(record_faults.faults(source))
         outcomes.add(source["outcome"])
         if source["outcome"] == "read":
             assert fetch_again(source, robots=False)["outcome"] == "unchanged"

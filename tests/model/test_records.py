@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turbo.model import records
+from turbo.model import record_faults, records
 from turbo.system.errors import Failure
 
 GOOD = [
@@ -22,7 +22,7 @@ VALUES = st.recursive(
 @settings(max_examples=1000, derandomize=True, deadline=None)
 @given(st.sampled_from(GOOD), st.dictionaries(FIELDS, VALUES, max_size=3))
 def test_any_record_is_sound_or_has_a_fault_of_one_line(good, changes):
-    assert "\n" not in next(records.faults(good | changes), "")
+    assert "\n" not in next(record_faults.faults(good | changes), "")
 
 
 @pytest.mark.parametrize("packed", [False, True])

@@ -2,7 +2,8 @@ import pytest
 
 from tests.support.pages import table
 from turbo.model import schedule
-from turbo.model.tracks import DEFAULTS, Track
+from turbo.model.settings import DEFAULTS
+from turbo.model.tracks import Track
 
 HOURLY = Track("t", "url", "http://a/", {**DEFAULTS, "every": 3600})
 OFTEN = Track("t", "url", "http://a/", {**DEFAULTS, "every": 120})

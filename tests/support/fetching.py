@@ -37,7 +37,7 @@ def fetch(address, **settings):
 
 def fetch_again(source, **settings):
     known = {name: value for name, value in source.items() if name != "body"}
-    known["rules"] = sources.Track.of(track(source["key"], **settings)).rules_digest
+    known["rules"] = sources.track_of(track(source["key"], **settings)).rules_digest
     return fetch(source["key"], known={source["key"]: known}, **settings)
 
 

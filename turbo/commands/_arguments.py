@@ -38,7 +38,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def count(word: str) -> int:
-    """For `type=`."""
+    """Read a whole number from 1 up, as the `type=` of an argument."""
     if not word.isascii() or not word.isdigit() or not int(word):
         raise argparse.ArgumentTypeError(f"{word!r} is no whole number from 1 up")
     return int(word)

@@ -6,18 +6,18 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from turbo import config
 from turbo.commands._arguments import Parser, count
 from turbo.compare.diff import Version
 from turbo.config.values import suggestion
 from turbo.model import places, repository_paths
-from turbo.model.tracks import ONE_PAGE
+from turbo.model.journal_lines import Line
+from turbo.model.tracks import kind_named
 from turbo.pipeline import locate
 from turbo.store import Store, pagefile, purge, verification
 from turbo.store.history import History, Query
-from turbo.store.journal import Line
 from turbo.syntax import dates, urls
 from turbo.system import clock
 from turbo.system.errors import Failure, Fatal
@@ -35,12 +35,12 @@ def add_version_flags(parser: Parser) -> None:
 
 
 def revision_number(word: str) -> int:
-    """As log prints it, or bare."""
+    """Read a revision's number, bare or as log prints it."""
     return count(word.removeprefix("r"))
 
 
 def harmless(text: str) -> str:
-    """Keeps line breaks and tabs, and nothing else that a terminal would obey."""
+    """Return the text with its line breaks and tabs, and without anything else that a terminal would obey."""
     return _STEERING.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
@@ -58,7 +58,7 @@ class Browser:
 
     @classmethod
     def open(cls, flag: str | None) -> "Browser":
-        """A state folder can be read without its configuration."""
+        """Open the history. A state folder can be read without its configuration."""
         if not places.has_config(flag) and (found := locate.places_for(flag)).state.is_dir():
             store = Store(found)
             return cls(store, History(store), "", [])
@@ -76,7 +76,7 @@ class Browser:
             return "an unknown date"
 
     def query(self, word: str) -> Query:
-        """For a track or a page."""
+        """Return the query for the track or page that a word names."""
         for query in self._meanings(word):
             if next(self.history.find(query, 1), None):
                 return query
@@ -91,7 +91,7 @@ class Browser:
         raise Fatal(f'the history has no track or page "{word}"; {suggestion(word, known)}')
 
     def chosen(self, options: Any) -> Line:
-        """The line that the flags of `add_version_flags` name; it may be a removal."""
+        """Return the line that the flags of `add_version_flags` name. It may be a removal."""
         number = re.fullmatch("r([1-9][0-9]{0,17})", options.page or "")
         if number and not options.revision and options.page not in (*self.configured, *self.history.tracks()):
             options.page, options.revision = None, int(number[1])  # as log prints it
@@ -137,9 +137,9 @@ class Browser:
         hint = f"; its last version is -r {last['revision']}" if last else ""
         raise Fatal(f"{line['path']} was {what} on {self.when(line)}, in revision {line['revision']}{hint}")
 
-    def content(self, line: Line, role: str) -> bytes:
+    def content(self, line: Line, role: Literal["text", "units", "source"]) -> bytes:
         try:
-            return self.store.objects.get(line.get("objects", {}).get(role, ""))
+            return self.store.objects.get(line["objects"].get(role, "") if "objects" in line else "")
         except Failure as failure:
             purged = line["revision"] in purge.purged(self.store)
             cause = "it was purged by turbo forget" if purged else failure
@@ -149,7 +149,7 @@ class Browser:
         return pagefile.render(line, self.content(line, "text").decode())
 
     def version(self, line: Line) -> Version:
-        """Only prose is compared by its units."""
+        """Load a version to compare. Only prose is compared by its units."""
         text, shape = self.content(line, "text").decode(), line.get("shape", "blocks")
         units = json.loads(self.content(line, "units")) if shape == "blocks" else []
         return Version(text, units if _are_units(units) else [], shape)
@@ -167,7 +167,11 @@ class Browser:
         newest = next(self.history.find(query, 1), None)
         if newest is None:
             raise Fatal(f"{word} has no revision yet; `turbo once {word}` reads it")
-        if query.tracks and len(paths := self.history.paths(query.tracks[0])) > 1 and newest["kind"] not in ONE_PAGE:
+        if (
+            query.tracks
+            and len(paths := self.history.paths(query.tracks[0])) > 1
+            and not kind_named(newest["kind"]).has_one_page
+        ):
             raise Fatal(f"{word} has {len(paths)} pages; name one of {_some(paths)}")
         return self.history.path_of(newest)
 
@@ -180,7 +184,7 @@ def _some(names: list[str]) -> str:
 
 
 def _are_units(units: object) -> bool:
-    """A user's script may have written them."""
+    """Whether these have the form of units. A user's script may have written them."""
     return isinstance(units, list) and all(
         isinstance(unit, list) and list(map(type, unit)) == [str, str, str] for unit in units
     )

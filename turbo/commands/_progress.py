@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from turbo.model.records import Record
-from turbo.model.tracks import DEFAULTS
+from turbo.model.records import Record, is_end, is_source, is_track, track_of
 
 
 class Progress:
@@ -21,20 +20,20 @@ class Progress:
     def see(self, record: Record) -> None:
         if self._bar is None:
             return
-        kind, name = record.get("type"), record.get("track", "")
-        if kind == "track":
-            cap = record.get("settings", {}).get("max_pages", DEFAULTS["max_pages"])
-            self._open[name] = len(record.get("listing", [name])[: cap if record["kind"] == "sitemap" else None])
-            self._bar.total += self._open[name]
-        elif kind == "source" and self._open.get(name):
-            self._open[name] -= 1
+        if is_track(record):
+            track = track_of(record)
+            listed = record.get("listing", [track.key])
+            self._open[track.name] = len(listed[: track.settings["max_pages"]] if track.traits.is_crawl else listed)
+            self._bar.total += self._open[track.name]
+        elif is_source(record) and self._open.get(record["track"]):
+            self._open[record["track"]] -= 1
             self._bar.update()
-        elif kind == "end":
-            self._bar.update(self._open.pop(name, 0))
+        elif is_end(record):
+            self._bar.update(self._open.pop(record["track"], 0))
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """For printing lines; the bar comes back with its next step."""
+        """Clear the bar while lines are printed. It comes back with its next step."""
         if self._bar is not None:
             self._bar.clear()
         yield

@@ -13,7 +13,7 @@ from turbo.config import Config, editor
 from turbo.features.add import discover
 from turbo.fetch.web import Web
 from turbo.model import tracks
-from turbo.model.records import Record
+from turbo.model.records import Record, Source, is_track, may_have_trouble
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run, pool, track_choice
 from turbo.syntax import secrets, urls
@@ -48,7 +48,11 @@ def main() -> int:
         _show(track, source, web)
     except Failure as failure:
         raise Failure(f"{first.key}: {failure}; nothing was added") from None
-    for what, url in discover.announced(track, source, web) if source and kind == "url" else ():
+    for what, url in (
+        discover.announced(track, source, web)
+        if source and track.traits.reads_anything and not track.traits.has_listing
+        else ()
+    ):
         print(printable(f"The site announces a {what}, which `turbo add` can track too: {url}"))
     if not options.dry_run:
         configuration = editor.load_or_start(options.config)  # reading took a while
@@ -58,7 +62,7 @@ def main() -> int:
 
 
 def _as_written(address: str, configuration: Config) -> str:
-    """A relative path in turbo.yaml starts at that file's folder."""
+    """Return the address as turbo.yaml should have it. A relative path there starts at that file's folder."""
     if urls.is_web(address):
         if address != urls.without_login(address) and not secrets.names_in([address]):
             complain("warning: the login will stand in turbo.yaml; ${NAME} in its place is read from the environment")
@@ -81,7 +85,7 @@ def _name(wanted: str | None, address: str, configuration: Config) -> str:
 
 
 def _track(configuration: Config, entry: dict[str, Any]) -> Track:
-    """As it will be once it is written, `defaults` included."""
+    """Return the track as it will be once it is written, with `defaults` applied."""
     text = editor.with_tracks(configuration.text, [entry])
     config.check_selectors(configuration)
     try:
@@ -103,20 +107,15 @@ def _refuse_duplicate(new: Track, select: list[str] | None, configuration: Confi
             raise Failure(f'the track "{track.name}" reads {new.key} already; --select can add another part of it')
 
 
-def _show(track: Track, source: Record | None, web: Web) -> None:
-    count = None
-    if source and track.kind not in tracks.LISTED:
+def _show(track: Track, source: Source | None, web: Web) -> None:
+    """Print the start of the track's first page, and what a user should know before the first run."""
+    count = 0
+    if source and not track.traits.has_listing:
         stream: Iterable[Record] = [source | {"kind": track.kind, "rules": track.rules}]
     else:
         stream = dry_run.fetch(track, web)
-        count = len(next(stream).get("listing", ()))
-    errors = []
-    for record in map(pool.converted, islice(stream, TRIED_PAGES)):
-        if "pages" in record:
-            break
-        errors += [record["error"]] if "error" in record else []
-    else:
-        raise Failure(errors[0] if errors else "there is nothing to read")
+        count = len(opening.get("listing", ())) if is_track(opening := next(stream)) else 0
+    record = _first_converted(stream)
     print(f"A {track.kind} track of {counted(count or len(record['pages']), 'page')}.")
     for page in record["pages"][:1]:
         lines = [line for line in page["text"][:20_000].splitlines() if line.strip()]
@@ -124,9 +123,20 @@ def _show(track: Track, source: Record | None, web: Web) -> None:
             print(f"  | {printable(clipped(line, 110))}")
     for trouble in dry_run.troubles(record):
         complain(track.name, trouble)
-    if track.kind == "sitemap" and (count or 0) > track.settings["max_pages"]:
-        complain(track.name, f"warning: only the first {track.settings['max_pages']} are read; max_pages raises that")
-    if track.kind == "sitemap":
-        gap = track.settings["host_gap"]
-        if (minutes := round(min(count or 0, track.settings["max_pages"]) * gap / 60)) > 1:
+    if track.traits.is_crawl:
+        most, gap = track.settings["max_pages"], track.settings["host_gap"]
+        if count > most:
+            complain(track.name, f"warning: only the first {most} are read; max_pages raises that")
+        if (minutes := round(min(count, most) * gap / 60)) > 1:
             print(f"At one request every {gap}s (host_gap), reading them takes about {minutes} minutes.")
+
+
+def _first_converted(stream: Iterable[Record]) -> Source:
+    """Return the first source that can be read and converted. Raises the first failure if there is none."""
+    errors = []
+    for fetched in filter(may_have_trouble, islice(stream, TRIED_PAGES)):
+        record = pool.converted(fetched) if fetched["type"] == "source" else fetched
+        if record["type"] == "source" and "pages" in record:
+            return record
+        errors += [record["error"]] if "error" in record else []
+    raise Failure(errors[0] if errors else "there is nothing to read")

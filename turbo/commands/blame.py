@@ -6,9 +6,10 @@ from turbo.commands import _history
 from turbo.commands._arguments import Parser
 from turbo.compare.blame import blame
 from turbo.compare.diff import Version
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Unit
 from turbo.pipeline import stream
 from turbo.store.history import Query
-from turbo.store.journal import Line
 from turbo.system import clock
 from turbo.system.errors import Failure
 from turbo.system.messages import complain
@@ -23,19 +24,27 @@ def main() -> int:
     line = browser.require_version(browser.chosen(options))
     troubles: list[Failure] = []
     blamed = blame(line, browser.version(line), _older(browser, line, troubles))
-    width = len(str(max((origin["revision"] for origin, _ in blamed), default=0)))
-    for origin, block in blamed:
-        if options.json:
-            about = {name: origin[name] for name in ("revision", "time", "cause")}
-            stream.report([about | {"section": block.section, "text": block.value}])
-        else:
-            margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], browser.timezone):%Y-%m-%d}  "
-            level = block.key.removeprefix("heading ")
-            text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
-            print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))
+    if options.json:
+        stream.report(_as_object(origin, block) for origin, block in blamed)
+    else:
+        _print(blamed, browser.timezone)
     for trouble in troubles:
         complain(f"{trouble}; what it changed is put down to a later revision")
     return 1 if troubles else 0
+
+
+def _as_object(origin: Line, block: Unit) -> dict[str, object]:
+    about = {"revision": origin["revision"], "time": origin["time"], "cause": origin["cause"]}
+    return about | {"section": block.section, "text": block.value}
+
+
+def _print(blamed: list[tuple[Line, Unit]], timezone: str) -> None:
+    width = len(str(max((origin["revision"] for origin, _ in blamed), default=0)))
+    for origin, block in blamed:
+        margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], timezone):%Y-%m-%d}  "
+        level = block.key.removeprefix("heading ")
+        text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
+        print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))
 
 
 def _older(browser: _history.Browser, line: Line, troubles: list[Failure]) -> Iterator[tuple[Line, Version]]:

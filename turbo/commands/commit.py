@@ -4,17 +4,16 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager
 
 from turbo.commands._arguments import Parser
 from turbo.config import Config, values
+from turbo.model.settings import RepositorySettings
 from turbo.pipeline import track_choice
-from turbo.publish.repositories import access, carrier, links, programs
+from turbo.publish.repositories import access, carrier, programs
 from turbo.publish.repositories.carrier import Job
-from turbo.store import Store
-from turbo.system import files
+from turbo.store import Store, marks
+from turbo.store.paths import RepositoryFiles
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import cause_of, complain, printable
 
@@ -43,7 +42,7 @@ def main() -> int:
     return status
 
 
-def _named(configuration: Config, names: Sequence[str]) -> list[dict[str, Any]]:
+def _named(configuration: Config, names: Sequence[str]) -> list[RepositorySettings]:
     known = {repository["name"]: repository for repository in configuration.top.get("repositories", ())}
     if not known:
         raise Fatal(f"{configuration.path} has no `repositories`; `turbo help commit` shows how to add one")
@@ -54,38 +53,26 @@ def _named(configuration: Config, names: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def _run(job: Job, configuration: Config, store: Store, *, news: bool) -> tuple[list[str], list[str]]:
-    """The repository's troubles now, and those of the run before."""
-    folder = links.folder_of(store.folder, job.repository)
-    privacy = {track.name: bool(track.settings.get("private")) for track in configuration.tracks}
+    """Bring one repository up to date. Returns its troubles now, and those of the run before."""
+    kept = RepositoryFiles(store.folder, job.repository["name"])
+    privacy = {track.name: track.is_private for track in configuration.tracks}
     troubles: list[str] = []
     before: list[str] = []
     try:
-        with _turn(folder, may_leave=news) as lock:
-            with suppress(FileNotFoundError):
-                before = (folder / "failure").read_text("utf-8", "replace").splitlines()
+        with marks.repository_locked(kept, may_leave=news) as lock:
+            before = marks.read_troubles(kept)
             try:
                 carrier.carry(job, store, configuration.folder, privacy, lock)
             except (Failure, OSError) as error:
                 troubles.append(f"{cause_of(error)}; the next run catches up")
             troubles = [printable(access.masked(one, job.repository)) for one in (*job.held.values(), *troubles)]
             if troubles != before:
-                files.replace(
-                    folder / "failure", "\n".join(troubles).encode("utf-8", "replace"), folder / "failure.new"
-                )
+                marks.write_troubles(kept, troubles)
     except BlockingIOError:
         pass  # a run that is still waiting for its turn will find our revisions
     except OSError as error:
         troubles.append(cause_of(error))
     return troubles, before
-
-
-@contextmanager
-def _turn(folder: Path, *, may_leave: bool) -> Iterator[int]:
-    """Wait for the lock. With `may_leave`, at most one run waits, so cron's do not pile up behind a slow server."""
-    with ExitStack() as stack:
-        with files.locked(folder / "queue", wait=not may_leave):
-            lock = stack.enter_context(files.locked(folder / "lock"))
-        yield lock
 
 
 def _tell(job: Job, troubles: list[str], before: list[str], *, quiet: bool, news: bool) -> bool:

@@ -10,8 +10,8 @@ from turbo.compare import patch
 from turbo.compare.diff import Piece, Version, edits_between
 from turbo.compare.edits import Edit
 from turbo.compare.excerpts import Excerpt, excerpts
+from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit
-from turbo.store.journal import Line
 from turbo.system.messages import printable
 
 _BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
@@ -41,7 +41,7 @@ def main() -> int:
 
 
 def _start(browser: Browser, new: Line, word: str) -> Line | None:
-    """Before its first version, a page was empty."""
+    """Return the version that `--from` names. That is None before the first, when the page was empty."""
     path = browser.history.path_of(new)
     if not re.fullmatch(r"r?[0-9]{1,18}", word):
         return browser.standing(path, word)

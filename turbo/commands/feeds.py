@@ -1,8 +1,6 @@
 """Write the feeds as static files, for any web server."""
 
-import json
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from turbo.commands._arguments import Parser
@@ -10,8 +8,7 @@ from turbo.compare.summary import counted
 from turbo.pipeline import track_choice
 from turbo.publish.feeds import folder as static
 from turbo.publish.feeds.catalog import Catalog
-from turbo.store import Store
-from turbo.system import files
+from turbo.store import Store, marks
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import cause_of, complain, printable
 
@@ -28,16 +25,15 @@ def main() -> int:
         raise Fatal(f"{configuration.path} names no folder for feeds; add `feeds: {{folder: site}}`, or give --folder")
     folder = Path(os.path.abspath(options.folder or configuration.folder / os.path.expanduser(configured["folder"])))
     state = Store(configuration.places).folder  # which refuses a newer format before anything is touched
-    with files.locked(state / "locks" / "feeds"):
+    with marks.feeds_locked(state):
         catalog = Catalog(track_choice.load(options.config))  # a track may have become private while we waited
-        last = static.read_mark(state / "feeds.json")
+        last = marks.read_feeds(state)
         try:
             mark, count = static.write(catalog, folder, configured.get("base_url", ""), last)
         except (OSError, Failure) as error:
             mark = {"error": f"cannot write the feeds ({cause_of(error)}); the next run tries again"}
         if mark != last:
-            with suppress(OSError):  # without a mark, the next run only has more to do
-                files.replace(state / "feeds.json", json.dumps(mark).encode(), state / "tmp/.feeds", sync=False)
+            marks.write_feeds(state, mark)
     if "error" in mark:
         if not options.news or mark["error"] != last.get("error"):
             complain(mark["error"])

@@ -11,7 +11,7 @@ from typing import Any
 
 from turbo.commands._arguments import Parser
 from turbo.model import places
-from turbo.model.records import Record
+from turbo.model.records import Record, is_track
 from turbo.pipeline import locate, stage
 from turbo.pipeline.stream import Input, flush
 from turbo.system import cores
@@ -42,7 +42,11 @@ def main() -> int:
 
 
 def _fetch_planned(options: Any) -> int:
-    """A child does the work of `turbo-tracks --plan` while requests is loaded here, which takes about as long."""
+    """Tell the driver the plan, and fetch its tracks.
+
+    A child does the work of `turbo-tracks --plan` while requests is loaded here. The two take about as long, and a run
+    of 304s has little else to do.
+    """
     ours, theirs = os.pipe()
     if not (child := os.fork()):
         os.close(ours)
@@ -51,7 +55,7 @@ def _fetch_planned(options: Any) -> int:
     import_module("turbo.fetch.lanes")
     records = Input(ours)
     head = next(records, None)
-    status = _fetch(records, Path(head["state"]), quiet=options.quiet) if head else 0
+    status = _fetch(records, Path(str(head["hosts"])), quiet=options.quiet) if head else 0
     if status:
         os.kill(child, signal.SIGKILL)  # it may be waiting for us to read on
     failed = os.waitpid(child, 0)[1]
@@ -59,21 +63,29 @@ def _fetch_planned(options: Any) -> int:
 
 
 def _plan(options: Any, descriptor: int) -> int:
-    from turbo.pipeline import plan
+    """Tell the plan, and send the parent the hosts' folder and the tracks.
 
+    Nothing is sent if a replay must come first.
+    """
+    from turbo.pipeline import plan, stream, track_choice
+    from turbo.store import paths
+
+    configuration, store, chosen = track_choice.for_run(options.config, options.what)
     with open(descriptor, "wb") as pipe:
-        pipe.writelines(plan.for_fetch(options.config, options.what))
+        if not plan.tell(configuration, store, chosen):
+            pipe.write(stream.line({"hosts": str(paths.hosts(store.folder))}))
+            pipe.writelines(plan.lines(chosen, store, fresh=False, packed=True))
     return 0
 
 
-def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
+def _fetch(tracks: Iterable[Record], hosts: Path | None, *, quiet: bool) -> int:
     from turbo.fetch.hosts import Hosts
     from turbo.fetch.lanes import Lanes
     from turbo.fetch.web import Web
 
     _allow_sockets()
     cores.keep_to_one()
-    lanes = Lanes(Web(Hosts(state and state / "hosts")))
+    lanes = Lanes(Web(Hosts(hosts)))
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: lanes.stop())
@@ -82,7 +94,7 @@ def _fetch(tracks: Iterable[Record], state: Path | None, *, quiet: bool) -> int:
 
 
 def _allow_sockets() -> None:
-    """Each of 200 hosts takes a few descriptors, and some systems start a process with 256."""
+    """Raise the limit on open files. Each of 200 hosts takes a few, and some systems start a process with 256."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _DESCRIPTORS:
         with suppress(ValueError, OSError):
@@ -90,9 +102,12 @@ def _allow_sockets() -> None:
 
 
 def _piped(options: Any) -> tuple[Iterable[Record], Path | None]:
-    tracks = (record | {"known": {}} if options.fresh and "known" in record else record for record in Input())
+    tracks = (
+        record | {"known": {}} if options.fresh and is_track(record) and "known" in record else record
+        for record in Input()
+    )
     kept = not options.fresh and (bool(os.environ.get("TURBO_STATE")) or places.has_config(options.config))
-    return tracks, _state(locate.places_for(options.config).state, kept)
+    return tracks, _hosts_folder(locate.places_for(options.config).state, kept)
 
 
 def _named(options: Any) -> tuple[Iterable[Record], Path | None]:
@@ -110,12 +125,14 @@ def _named(options: Any) -> tuple[Iterable[Record], Path | None]:
     chosen = []
     if names or not addresses:
         chosen = track_choice.runnable(configuration, store, names, due=options.due, fresh=options.fresh)
-    passing = track_choice.passing_tracks(addresses, configuration.settings, configured)
+    unnamed = track_choice.tracks_for_addresses(addresses, configuration.settings, configured)
     records = [*track_choice.track_records(chosen, store, fresh=options.fresh)]
-    records += track_choice.track_records(passing, store, fresh=True)
-    return records, _state(store.folder, bool(chosen) and not options.fresh)
+    records += track_choice.track_records(unnamed, store, fresh=True)
+    return records, _hosts_folder(store.folder, bool(chosen) and not options.fresh)
 
 
-def _state(folder: Path, kept: bool) -> Path | None:
-    """A mere look creates no state folder, but shares the hosts' state with real runs where there is one."""
-    return folder if kept or folder.is_dir() else None
+def _hosts_folder(folder: Path, kept: bool) -> Path | None:
+    """Return where the hosts' state is kept. A mere look creates no state folder, but shares one that exists."""
+    from turbo.store import paths
+
+    return paths.hosts(folder) if kept or folder.is_dir() else None

@@ -12,7 +12,7 @@ from turbo.features.wayback.importer import Import, Wishes
 from turbo.fetch.hosts import Hosts
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
-from turbo.store import Store, wayback
+from turbo.store import Store, paths, wayback
 from turbo.syntax import secrets
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import complain
@@ -58,7 +58,7 @@ def _track(configuration: Config, options: Any) -> Track:
     if len(names) != 1:
         raise Fatal("name one url track, as in -track home")
     (track,) = configuration.named(list(names))
-    if track.kind != "url":
+    if not track.traits.is_archived:
         raise Fatal(f"{track.name} is a {track.kind} track; only a url track can be imported")
     if secrets.names_in([track.key]):
         raise Fatal(f"the address of {track.name} holds a ${{NAME}}, and secrets are not sent to the archive")
@@ -74,9 +74,9 @@ def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
                 stack.enter_context(wayback.locked(store, track.name))
             except BlockingIOError:
                 raise Failure("another import of this track is running") from None
-        hosts = Hosts(store.folder / "hosts" if store.folder.is_dir() else None)
+        hosts = Hosts(paths.hosts(store.folder) if store.folder.is_dir() else None)
         # The track's own gap is for its own site.
-        settings = {**configuration.settings, "timeout": track.settings["timeout"]}
+        settings = configuration.settings | {"timeout": track.settings["timeout"]}
         archive = client.Archive(configuration.top.get("wayback", client.ADDRESS), hosts, settings)
         try:
             listed = captures.changes(archive.captures_of(track.key))

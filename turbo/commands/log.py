@@ -7,8 +7,8 @@ from itertools import islice
 from turbo.commands._arguments import Parser, count
 from turbo.commands._history import Browser, harmless, paint
 from turbo.compare.summary import beyond
-from turbo.store import journal, revisions
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line, is_news
+from turbo.store import journal
 from turbo.system.messages import printable
 
 _BOLD = 1
@@ -31,7 +31,7 @@ def main() -> int:
         lines = (
             line
             for line in browser.store.journal.newest_first()
-            if (since or "") <= line["time"] <= (until or "9") and (not options.news or revisions.is_news(line))
+            if (since or "") <= line["time"] <= (until or "9") and (not options.news or is_news(line))
         )
     else:
         query = browser.query(options.page)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.summary import clipped, counted, word_count
-from turbo.model.records import Record
+from turbo.model.pages import Page
+from turbo.model.records import is_track, may_have_trouble, subject_of
 from turbo.pipeline.dry_run import troubles
 from turbo.pipeline.stream import Input
 from turbo.system.errors import Fatal
@@ -17,7 +18,7 @@ class Found:
         self.pages = self.words = self.failed = 0
         self.first = ""
 
-    def add(self, page: Record) -> None:
+    def add(self, page: Page) -> None:
         self.pages += 1
         self.words += word_count(page["text"])
         self.first = self.first or page.get("title") or page["text"][:200].strip("`\n").partition("\n")[0]
@@ -34,16 +35,18 @@ def main() -> int:
     progress, status = Progress(), 0
     for record in Input():
         progress.see(record)
-        if record.get("type") not in ("track", "source", "end"):
+        if is_track(record):
+            tracks[record["track"]] = Found()
+        if not may_have_trouble(record):
             continue
         found = tracks[record["track"]]
-        for page in record.get("pages", ()):
+        for page in record.get("pages", ()) if record["type"] == "source" else ():
             found.add(page)
         found.failed += "error" in record
         status |= "error" in record
         with progress.aside():
             for trouble in troubles(record):
-                complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
+                complain(record["track"], subject_of(record), trouble)
             if record["type"] == "end":
                 print(printable(f"{record['track']}: {tracks.pop(record['track'])}"))
     progress.close()

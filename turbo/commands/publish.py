@@ -5,8 +5,7 @@ import os
 from turbo.commands._arguments import Parser
 from turbo.config import Config
 from turbo.pipeline import published, track_choice
-from turbo.store import Store
-from turbo.system import files
+from turbo.store import Store, marks
 from turbo.system.errors import Fatal
 from turbo.system.programs import sibling
 
@@ -27,15 +26,15 @@ def main() -> int:
     # Messages must not wait for a slow repository. Feeds do, since they link to its commits.
     notifying = subprocess.Popen(commands.pop("notify")) if "notify" in commands else None
     statuses = [subprocess.call(command) for command in commands.values()] + [notifying.wait() if notifying else 0]
-    store.prepare()
-    with store.journal.locked():
-        mark = b"" if any(statuses) else position
-        files.replace(store.folder / "published", mark, store.temporary(".journal"), sync=False)
+    marks.write_published(store, b"" if any(statuses) else position)
     return 2 if 2 in statuses else int(any(statuses))
 
 
 def _newest(flag: str | None) -> Config:
-    """`turbo run` gave this run a copy of the file when it began, and a track may have been made private since."""
+    """Load the configuration as it is now, if that is sound.
+
+    `turbo run` gave this run a copy of the file when it began, and a track may have been made private since.
+    """
     if copy := os.environ.pop("TURBO_CONFIG_COPY", None):
         try:
             return track_choice.load(flag)

@@ -49,7 +49,10 @@ def _check_names(old: str, new: str) -> None:
 
 
 def _load(flag: str | None, old: str, new: str) -> Config:
-    """A file in which the user has changed the name, and not yet its mentions, loads only once they are."""
+    """Load the configuration.
+
+    If the user has changed the name but not yet its mentions, it is loaded as if they had.
+    """
     try:
         return config.load(flag)
     except Fatal as error:

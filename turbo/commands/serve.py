@@ -82,7 +82,10 @@ def _stop(previews: Previews) -> NoReturn:
 
 
 def _outlive(runner: subprocess.Popen[bytes], died: threading.Event) -> None:
-    """Pages that look alive while nothing is fetched would hide the failure from whatever restarts the server."""
+    """End the server when turbo-run ends.
+
+    Pages that look alive while nothing is fetched would hide the failure from whatever restarts the server.
+    """
     runner.wait()
     died.set()
     os.kill(os.getpid(), signal.SIGTERM)

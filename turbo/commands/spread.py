@@ -16,6 +16,7 @@ from pathlib import Path
 
 from turbo.commands._arguments import Parser
 from turbo.model import digests
+from turbo.model.records import is_track, track_of
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.pipeline.stream import Input
@@ -48,8 +49,8 @@ def main() -> int:
     environment = {"TURBO_STATE": str(configuration.places.state), "TURBO_OUT": str(configuration.places.out)}
     with tempfile.TemporaryDirectory(prefix="turbo-") as folder:
         shares, counts = {name: Path(folder, str(n)) for n, name in enumerate({HOME, *machines})}, Counter[str]()
-        for record in (record for record in Input() if record.get("type") == "track"):
-            track = Track.of(record)
+        for record in filter(is_track, Input()):
+            track = track_of(record)
             machine = machine_for(track, machines, bound | hosts_at_home([track]))
             counts[machine] += 1
             with shares[machine].open("a") as share:
@@ -63,12 +64,18 @@ def main() -> int:
 
 
 def hosts_at_home(tracks: Iterable[Track]) -> set[str]:
-    """One track that must stay keeps all of its host's at home, or two machines would each keep only their own gap."""
+    """Return the hosts that this machine reads itself.
+
+    One track that must stay keeps all of its host's at home, or two machines would each keep only their own gap.
+    """
     return {urls.host_of(track.address) for track in tracks if _must_stay(track)}
 
 
 def machine_for(track: Track, machines: list[str], at_home: set[str]) -> str:
-    """By the host alone, whatever the order of the machines. Adding one moves only the hosts that it takes."""
+    """Choose a machine by the track's host alone, whatever the order of the machines.
+
+    Adding a machine then moves only the hosts that it takes.
+    """
     host = urls.host_of(track.address)
     return HOME if host in at_home else max(machines, key=lambda machine: digests.short(machine, host))
 
@@ -105,7 +112,7 @@ def _ssh(machine: str) -> list[str]:
 
 
 def _parallel(jobs: list[str], log: Path, environment: dict[str, str]) -> list[int]:
-    """Each job's exit status."""
+    """Run the jobs through GNU parallel, and return the exit status of each."""
     command = ["parallel", "--will-cite", "--plain", "--jobs", "0", "--line-buffer", "--joblog", str(log), ":::", *jobs]
     process = subprocess.Popen(
         command, stdin=subprocess.DEVNULL, env=os.environ | environment | {"PARALLEL_SHELL": "bash"}

@@ -1,7 +1,6 @@
 """Show each track: its pages, its last change, how its last run went, and when it is due."""
 
 import time
-from typing import Any
 
 from turbo.commands._arguments import Parser
 from turbo.pipeline import stream, track_choice
@@ -34,7 +33,7 @@ def main() -> int:
     return 0
 
 
-def _row(report: dict[str, Any], timezone: str, now: float) -> tuple[str, str, str, str, str, str]:
+def _row(report: health.Report, timezone: str, now: float) -> tuple[str, str, str, str, str, str]:
     changed, due = report["last_change"], report["next_run"]
     when = "due" if due and clock.seconds(due) <= now else clock.shown(due, timezone) if due else "paused"
     outcome = [report["outcome"] or "not run yet"]

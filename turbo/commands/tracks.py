@@ -6,7 +6,6 @@ from typing import Any
 
 from turbo.commands._arguments import Parser
 from turbo.pipeline import plan, track_choice
-from turbo.store import Store
 
 
 def main() -> int:
@@ -22,9 +21,9 @@ def main() -> int:
 
 
 def _lines(options: Any) -> Iterable[bytes]:
-    configuration = track_choice.load(options.config)
-    store = Store(configuration.places)
-    chosen = track_choice.runnable(configuration, store, options.track, due=options.due, fresh=options.fresh)
+    configuration, store, chosen = track_choice.for_run(
+        options.config, options.track, due=options.due, fresh=options.fresh
+    )
     if options.plan and (behind := plan.tell(configuration, store, chosen)) and not options.fresh:
         chosen = [track for track in chosen if track.name not in behind]
     if options.names or not chosen:

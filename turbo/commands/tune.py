@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from typing import cast
 
 from turbo import config
 from turbo.commands._arguments import Parser, count
@@ -14,8 +15,8 @@ from turbo.features import tune
 from turbo.features.tune import Series, lost_text, samples
 from turbo.features.tune.evidence import Proposal, applied, changes
 from turbo.features.tune.samples import Past
-from turbo.model.records import Record
-from turbo.model.tracks import Track
+from turbo.model.records import Source
+from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import dry_run, pool
 from turbo.store import Store
 from turbo.system.errors import Failure, Fatal
@@ -24,7 +25,7 @@ from turbo.system.messages import complain, printable
 READS = 6
 LEAST_READS = 3
 
-_KINDS = ("url", "sitemap", "feed", "data")
+_KINDS = [name for name, kind in KINDS.items() if kind.selectors]
 
 
 def main() -> int:
@@ -54,19 +55,19 @@ def main() -> int:
 
 
 def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool]:
-    """The sure proposals, and whether they take the place of the track's rules under their key."""
+    """Read the track, and return the sure proposals, and whether they replace the track's rules under their key."""
     past = Past(store, track)
     rounds = samples.rounds(track, dry_run.polite_web(store.folder), past)
-    first = [(source, pool.converted(dict(source))) for source in next(rounds)]
+    first = [(source, pool.converted(source.copy())) for source in next(rounds)]
     if dead := [source for source, result in first if "error" not in source and _is_dead(result)]:
-        return [_new_select(track, dead[0], store, past)], track.kind != "sitemap"
+        return [_new_select(track, dead[0], store, past)], not track.traits.has_listing
     live = {source["key"]: [pool.body_of(source)] for source, result in first if "error" not in result}
     if not live:
         raise Failure(first[0][1]["error"])
     if sys.stderr.isatty():
         complain(track.name, f"reading it {reads} times, {track.settings['host_gap']:g}s apart")
     for source in (source for each in islice(rounds, reads - 1) for source in each if source["key"] in live):
-        result = pool.converted(dict(source))
+        result = pool.converted(source.copy())
         if "error" in result:
             complain(track.name, source["key"], result["error"], "leaving this read out")
         else:
@@ -85,12 +86,12 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
     return [proposal for proposal in proposals if not proposal.doubt], False
 
 
-def _is_dead(result: Record) -> bool:
+def _is_dead(result: Source) -> bool:
     return bool(result.get("error", "").startswith(("select ", "what select ")))
 
 
-def _new_select(track: Track, source: Record, store: Store, past: Past) -> Proposal:
-    page = past.state.pages.get(source["key"] if track.kind == "sitemap" else "")
+def _new_select(track: Track, source: Source, store: Store, past: Past) -> Proposal:
+    page = past.state.pages.get(source["key"] if track.traits.has_listing else "")
     line = store.journal.find(page["revision"]) if page else None
     if not line or "objects" not in line:
         raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
@@ -128,7 +129,7 @@ def _history(track: Track, past: Past, old: Rules, new: Rules) -> Iterator[str]:
     pages = cache(lambda body, rules: tune.pages_of(body, track.kind, rules))
 
     def is_same(bodies: list[Body], key: str, rules: Rules) -> bool:
-        was, now = (pages(body, rules).get(key if track.kind == "feed" else "") for body in bodies)
+        was, now = (pages(body, rules).get(key if track.traits.has_items else "") for body in bodies)
         return bool(was and now and (was["title"], was["text"]) == (now["title"], now["text"]))
 
     told: dict[bool, list[str]] = {True: [], False: []}
@@ -149,7 +150,7 @@ def _write(config_flag: str | None, name: str, proposals: list[Proposal], in_pla
     (track,), text = configuration.named([name]), configuration.text
     for key in dict.fromkeys(proposal.key for proposal in proposals):
         # A track's own list hides the one in `defaults`, so it starts as a copy of that.
-        kept = [] if in_place else track.settings.get(key, [])
+        kept = [] if in_place else cast(list[str], track.settings.get(key, []))
         rules = list(dict.fromkeys([*kept, *(proposal.rule for proposal in proposals if proposal.key == key)]))
         text = editor.with_key(text, name, key, rules[0] if in_place else rules)
     for was, now in zip(configuration.tracks, config.parse(text, configuration.path).tracks, strict=True):

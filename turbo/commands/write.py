@@ -1,17 +1,17 @@
 """Store the revisions of a stream in the history and in out/, and print what happened."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.summary import beyond
+from turbo.model.journal_lines import Line, is_news
 from turbo.model.pages import Units
 from turbo.model.records import Record
 from turbo.pipeline import locate, stream
 from turbo.pipeline.stream import Input
 from turbo.store import Store
-from turbo.store.revisions import is_news
 from turbo.store.writer import Writer
 from turbo.system.errors import Fatal
 from turbo.system.messages import cause_of, complain, printable
@@ -39,7 +39,10 @@ def main() -> int:
 
 
 def write(records: Input, writer: Writer, progress: Progress) -> Iterator[Record]:
-    """What has arrived is committed when the input pauses."""
+    """Hand the records to the writer, and yield what comes of them.
+
+    What has arrived is committed when the input pauses.
+    """
     try:
         for record in records:
             progress.see(record)
@@ -65,7 +68,7 @@ def _print(record: Record, options: Any) -> None:
         wanted = record.get("new") if options.news else record.get("level") != "recovery"
         if wanted and not record.get("told"):
             complain(str(record.get("track", "")), str(record.get("message", "")))
-    elif options.news and not (kind == "revision" and is_news({"cause": "", **record})):
+    elif options.news and not (kind == "revision" and is_news(cast(Line, {"cause": "", **record}))):
         return
     elif not options.text:
         stream.write(record)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from urllib.parse import unquote
 
 from turbo.model import digests
+from turbo.model.tracks import KINDS
 from turbo.syntax import urls
 
 MAX_SEGMENT = 100  # bytes
@@ -23,7 +24,7 @@ def wanted(address: str, kind: str) -> str:
         segments = [unquote(part) for part in urls.path_of(address).split("/") if part] or ["index"]
         more = [unquote(part) for part in (address.partition("?")[2], fragment) if part]
         segments[-1] = "-".join([_EXTENSION.sub("", segments[-1]), *more])
-    elif kind == "go":
+    elif KINDS[kind].lists_folders:
         segments = [part for part in address.split("/") if part != "."] or ["index"]
     else:
         segments = [address]
@@ -33,12 +34,22 @@ def wanted(address: str, kind: str) -> str:
     return "/".join([*(re.sub(r"(?i)\.(md)$", r"_\1", folder) for folder in folders), name])
 
 
-def heirs(listing: Collection[str], paths: Mapping[str, str], track: str) -> dict[str, str]:
+def heirs(listing: Collection[str], paths: Mapping[str, str], track: str, kind: str) -> dict[str, str]:
     """For a complete listing: each new URL → the page that has left, if the URL would take its name."""
     freed = {paths[key].casefold(): key for key in paths.keys() - listing}
     newcomers = (key for key in listing if key not in paths) if freed else ()
-    found = ((key, freed.pop(f"{track}/{wanted(key, 'sitemap')}.md".casefold(), None)) for key in newcomers)
+    found = ((key, freed.pop(first_choice(track, key, kind).casefold(), None)) for key in newcomers)
     return {key: gone for key, gone in found if gone is not None}
+
+
+def may_be_one_item(old_key: str, new_key: str) -> bool:
+    """Whether two keys differ only by the parts that a feed item's key has while another item shares its id."""
+    return new_key.startswith(f"{old_key} ") or old_key.startswith(f"{new_key} ")
+
+
+def first_choice(track: str, address: str, kind: str) -> str:
+    """Return the path that a new page gets, unless another has it."""
+    return f"{track}/{wanted(address, kind)}.md"
 
 
 class Names:

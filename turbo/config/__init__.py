@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import yaml
 
@@ -13,11 +13,13 @@ from turbo.config import tracks as entries
 from turbo.config.values import Mistake, Reader, UnknownKey
 from turbo.model import places
 from turbo.model.places import Places
-from turbo.model.tracks import DEFAULTS, Settings, Track
+from turbo.model.settings import DEFAULTS, Settings, TopSettings
+from turbo.model.tracks import KINDS, Track
 from turbo.system import clock
 from turbo.system.errors import Fatal
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_FOR_EVERY_TRACK = ("host_gap", "user_agent", "timezone", "jobs")
 
 
 class Config(NamedTuple):
@@ -26,7 +28,7 @@ class Config(NamedTuple):
     places: Places
     settings: Settings  # what a track has that sets nothing itself, `defaults` aside
     tracks: list[Track]
-    top: dict[str, Any]  # the other top-level keys, as their readers gave them
+    top: TopSettings  # the other top-level keys, as their readers gave them
 
     @property
     def folder(self) -> Path:
@@ -62,14 +64,14 @@ def parse(text: str, path: Path) -> Config:
     with _located(path, text):
         root = compose(text)
         top = {} if root is None or values.is_empty(root) else values.section(root, _TOP)
-        shared: dict[str, Any] = {key: top.pop(key) for key in ("host_gap", "user_agent", "timezone") if key in top}
-        settings = {**DEFAULTS, **shared, "folder": str(folder)}
+        shared = cast(Settings, {key: top.pop(key) for key in _FOR_EVERY_TRACK if key in top})
+        settings = DEFAULTS | shared | {"folder": str(folder)}
         defaults = top.pop("defaults", {})
         tracks = entries.read_tracks(top.pop("tracks"), settings, defaults) if "tracks" in top else []
         if root is not None and ("repositories" in top or "notify" in top):
             _check_track_names(root, [track.name for track in tracks])
         where = places.overridden(folder, top.pop("state", ".turbo"), top.pop("out", "out"))
-    return Config(path, text, where, settings, tracks, top)
+    return Config(path, text, where, settings, tracks, cast(TopSettings, top))
 
 
 def check_selectors(config: Config) -> None:
@@ -87,7 +89,7 @@ def check_selectors(config: Config) -> None:
         top = values.pairs(root)
         for node, track in zip(top["tracks"][1].value, config.tracks, strict=False):  # added URLs come last
             entries.check_selectors(node, track.kind)
-        for kind in ("url", "feed", "data"):
+        for kind in (name for name, kind in KINDS.items() if kind.selectors):
             entries.check_selectors(top["defaults"][1], kind)
 
 

@@ -1,25 +1,26 @@
 """The entries of `notify`. No message here repeats an address, since most hold a secret."""
 
 import re
-from typing import Any
+from typing import cast
 
 from yaml import Node, ScalarNode
 
 from turbo.config import values
 from turbo.config.values import Mistake
+from turbo.model.settings import AddressSettings
 
 
-def read(node: Node) -> list[dict[str, Any]]:
+def read(node: Node) -> list[AddressSettings]:
     return [] if values.is_empty(node) else values.each(_entry)(node)
 
 
-def _entry(node: Node) -> dict[str, Any]:
+def _entry(node: Node) -> AddressSettings:
     if isinstance(node, ScalarNode):
         return {"to": _address(node)}
     for name, (key, _) in values.pairs(node).items():
         if not re.fullmatch(r"[A-Za-z_ -]+", name):
             raise Mistake(key, 'part of an address stands where a key should; write to: "ADDRESS", with the quotes')
-    return values.section(node, {"to": _address, "tracks": _tracks}, ("to",))
+    return cast(AddressSettings, values.section(node, {"to": _address, "tracks": _tracks}, ("to",)))
 
 
 def _address(node: Node) -> str:

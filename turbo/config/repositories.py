@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Mapping
-from typing import Any
+from typing import cast
 
 from yaml import Node
 
 from turbo.config import values
 from turbo.config.values import Mistake
 from turbo.model import tracks
+from turbo.model.settings import RepositorySettings
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://")
 _SCHEMES = {"svn": r"svn(\+\w+)?|https?|file", "git": r"git|ssh|git\+ssh|https?|file"}
@@ -18,8 +18,8 @@ _SSH_PASSWORD = re.compile(r"[^/]*(?:\+\w+|ssh|git|file)://[^/:]*:[^/]*@")
 _SPLIT_LOGIN = re.compile(r"[^/]*://[^/?#:@\[]*:(?![0-9]*(?:/|$)|\$\{)[^/?#@]*[/?#]")
 
 
-def read(node: Node) -> list[dict[str, Any]]:
-    repositories: list[dict[str, Any]] = []
+def read(node: Node) -> list[RepositorySettings]:
+    repositories: list[RepositorySettings] = []
     for entry in [] if values.is_empty(node) else values.each(lambda one: one)(node):
         repository = _entry(entry)
         for other in repositories:
@@ -31,8 +31,8 @@ def read(node: Node) -> list[dict[str, Any]]:
     return repositories
 
 
-def address_of(repository: Mapping[str, Any]) -> str:
-    return str(repository.get("svn") or repository["git"])
+def address_of(repository: RepositorySettings) -> str:
+    return repository.get("svn") or repository["git"]
 
 
 def is_remote(address: str) -> bool:
@@ -40,8 +40,8 @@ def is_remote(address: str) -> bool:
     return bool(re.match(r"[^/]+:", address))
 
 
-def _entry(node: Node) -> dict[str, Any]:
-    repository = values.section(node, _KEYS, ("name",))
+def _entry(node: Node) -> RepositorySettings:
+    repository = cast(RepositorySettings, values.section(node, _KEYS, ("name",)))
     if ("svn" in repository) == ("git" in repository):
         raise Mistake(node, 'a repository has either "svn" or "git", with a folder or a URL; write one of them')
     address = address_of(repository)

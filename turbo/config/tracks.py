@@ -1,13 +1,14 @@
 """The entries of `tracks`, and `defaults`."""
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from yaml import MappingNode, Node, SequenceNode
 
 from turbo.config import values
 from turbo.config.values import Mistake, Reader
-from turbo.model.tracks import ADDED, DEFAULTS, KINDS, MAX_NAME, Settings, Track, is_name
+from turbo.model.settings import DEFAULTS, Settings
+from turbo.model.tracks import ADDED, COMMON_KEYS, KINDS, MAX_NAME, Track, is_name
 from turbo.syntax import secrets, urls
 
 _FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
@@ -66,33 +67,31 @@ def _timeout(node: Node) -> float:
 
 
 _texts = values.each(values.text)
-_READ = tuple(kind for kind in KINDS if kind != "go")
-_SELECTED = ("url", "sitemap", "feed", "data")
-_KEYS: dict[str, tuple[Reader, tuple[str, ...]]] = {  # key → its reader, and the kinds that take it
-    "every": (values.interval, KINDS),
-    "paused": (values.flag, KINDS),
-    "private": (values.flag, KINDS),
-    "confirm": (values.flag, KINDS),
-    "select": (_texts, _SELECTED),
-    "ignore": (_texts, _SELECTED),
-    "ignore_text": (values.each(_pattern), (*_SELECTED, "doc")),
-    "quiet": (values.flag, ("url", "sitemap", "feed")),
-    "key": (_texts, ("url", "sitemap", "data")),
-    "max_pages": (values.count, ("sitemap",)),
-    "include": (_texts, ("sitemap",)),
-    "exclude": (_texts, ("sitemap",)),
-    "recheck": (values.duration, ("sitemap",)),
-    "host_gap": (values.duration, _READ),
-    "timeout": (_timeout, _READ),
-    "max_size": (values.size, _READ),
-    "robots": (values.flag, _READ),
-    "headers": (_headers, _READ),
-    "via": (_command, _READ),
-    "raw": (values.flag, ("url", "sitemap", "data", "doc", "deps")),
-    "verify_type": (values.flag, ("url", "sitemap", "data", "doc", "deps")),
+_SETTINGS: dict[str, Reader] = {
+    "every": values.interval,
+    "paused": values.flag,
+    "private": values.flag,
+    "confirm": values.flag,
+    "select": _texts,
+    "ignore": _texts,
+    "ignore_text": values.each(_pattern),
+    "quiet": values.flag,
+    "key": _texts,
+    "max_pages": values.count,
+    "include": _texts,
+    "exclude": _texts,
+    "recheck": values.duration,
+    "host_gap": values.duration,
+    "timeout": _timeout,
+    "max_size": values.size,
+    "robots": values.flag,
+    "headers": _headers,
+    "via": _command,
+    "raw": values.flag,
+    "verify_type": values.flag,
 }
-_SETTINGS = {key: reader for key, (reader, _) in _KEYS.items()}
-_ADDRESSES = dict.fromkeys(KINDS, _place) | {"url": values.web_address, "sitemap": values.web_address, "go": _folder}
+_ADDRESS_READERS = {"url": values.web_address, "url or file": _place, "folder": _folder}
+_ADDRESSES = {name: _ADDRESS_READERS[kind.address] for name, kind in KINDS.items()}
 _TRACK = {"name": _name, **_ADDRESSES, **_SETTINGS}
 KEYS = tuple(_TRACK)
 
@@ -101,7 +100,7 @@ def read_defaults(node: Node) -> dict[str, Any]:
     return {} if values.is_empty(node) else values.section(node, _SETTINGS)
 
 
-def read_tracks(node: Node, top: Settings, defaults: Settings) -> list[Track]:
+def read_tracks(node: Node, top: Settings, defaults: dict[str, Any]) -> list[Track]:
     if values.is_empty(node):
         return []
     if not isinstance(node, SequenceNode):
@@ -126,26 +125,31 @@ def check_selectors(node: Node, kind: str) -> None:
 
 
 def selector_fault(selector: str, kind: str) -> str:
+    language = KINDS[kind].selectors
     try:
-        if kind == "data":
+        if language == "field paths":
             from turbo.syntax import fieldpaths
 
             fieldpaths.parse(selector)
-        elif kind == "feed" or not _FIELD_PATH.fullmatch(selector):  # the other kinds may be sent data
+        elif language == "css" or not _FIELD_PATH.fullmatch(selector):
             from turbo.syntax import selectors
 
             selectors.compiled(selector)
     except ValueError as error:
-        if kind == "data":
+        if language == "field paths":
             return f"is no field path ({error}); write it like plans[*].price"
         return f"is no selector ({error}); write CSS, or XPath that starts with /"
     return ""
 
 
-def _inherited(defaults: Settings, kind: str) -> dict[str, Any]:
+def _takes(kind: str, key: str) -> bool:
+    return key in COMMON_KEYS or key in KINDS[kind].keys
+
+
+def _inherited(defaults: dict[str, Any], kind: str) -> dict[str, Any]:
     """A default `select` is written for web pages; an `ignore` that names no field does a data file no harm."""
-    taken = {key: value for key, value in defaults.items() if kind in _KEYS[key][1]}
-    if kind == "data":
+    taken = {key: value for key, value in defaults.items() if _takes(kind, key)}
+    if KINDS[kind].selectors == "field paths":
         taken.pop("select", None)
         if "ignore" in taken:
             taken["ignore"] = [path for path in taken["ignore"] if _FIELD_PATH.fullmatch(path)]
@@ -163,8 +167,8 @@ def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
     kind = kinds[0]
     address = own.pop(kind)
     for key in own:
-        if kind not in _KEYS[key][1]:
-            fitting = ", ".join(_KEYS[key][1])
+        if not _takes(kind, key):
+            fitting = ", ".join(other for other in KINDS if _takes(other, key))
             raise Mistake(values.pairs(node)[key][0], f'"{key}" is for {fitting} tracks, not {kind}; remove it')
     # Rules that say nothing are left out, so that writing them down is no change of rules.
     merged = (inherited[kind] | own).items()
@@ -172,7 +176,7 @@ def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
     guarded = "headers" in settings or "via" in settings or secrets.names_in([address])
     if guarded or address != urls.without_login(address):
         settings.setdefault("private", True)
-    return Track(name, kind, address, settings)
+    return Track(name, kind, address, cast(Settings, settings))
 
 
 _IMPLIED = (("quiet", True), ("raw", False))

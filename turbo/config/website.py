@@ -1,16 +1,16 @@
 """The keys of `feeds` and `serve`."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from yaml import Node
 
 from turbo.config import values
 from turbo.config.values import Mistake
-from turbo.model.tracks import Settings, Track
+from turbo.model.settings import ServeSettings, Settings, TopSettings
+from turbo.model.tracks import Track
 
-_LIMITS = {"max_urls": 100, "max_users": 10_000, "adds_per_minute": 120, "users_per_minute": 60}
-_SERVE = {"base_url": "", "allow_private": False, "add": True, **_LIMITS}
+_LIMITS: ServeSettings = {"max_urls": 100, "max_users": 10_000, "adds_per_minute": 120, "users_per_minute": 60}
+_SERVE = _LIMITS | {"base_url": "", "allow_private": False, "add": True}
 
 
 def read_feeds(node: Node) -> dict[str, Any]:
@@ -28,16 +28,16 @@ def read_serve(node: Node) -> dict[str, Any]:
     return {} if values.is_empty(node) else values.section(node, readers)
 
 
-def serving(top: Mapping[str, Any]) -> dict[str, Any]:
+def serving(top: TopSettings) -> ServeSettings:
     """The keys of `serve`, with their defaults."""
-    return {**_SERVE, **top.get("serve", {})}
+    return _SERVE | top.get("serve", {})
 
 
-def added_track(name: str, url: str, settings: Settings, top: Mapping[str, Any]) -> Track:
+def added_track(name: str, url: str, settings: Settings, top: TopSettings) -> Track:
     """A stranger chose the URL, so it gets nothing from `defaults`, which may hold headers or a command."""
     serve = serving(top)
-    own = {"verify_type": True, "added": True, "every": serve.get("every", settings["every"])}
-    return Track(name, "url", url, {**settings, **own, **({} if serve["allow_private"] else {"public_only": True})})
+    own = settings | {"verify_type": True, "added": True, "every": serve.get("every", settings["every"])}
+    return Track(name, "url", url, own if serve["allow_private"] else own | {"public_only": True})
 
 
 def _base_url(node: Node) -> str:

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from turbo.syntax.media_types import media_type
 from turbo.syntax.urls import is_web, path_of
 
 
@@ -27,7 +28,7 @@ class Body(NamedTuple):
 
     @property
     def media_type(self) -> str:
-        return self.content_type.partition(";")[0].strip().lower()
+        return media_type(self.content_type)
 
     @property
     def name(self) -> str:

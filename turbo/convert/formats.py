@@ -8,6 +8,7 @@ from turbo.convert import plain
 from turbo.convert.body import Body
 from turbo.model import digests
 from turbo.model.pages import Page
+from turbo.model.tracks import KINDS
 from turbo.system.errors import Failure
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -30,23 +31,22 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
     form = format_of(body, kind)
     if form == "html":
         return _web_page(body, known_tree)
-    if kind in ("url", "sitemap") and body.rules.select and form in ("text", "file", "document"):
+    if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document"):
         raise Failure(f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data')
     return Converted(_pages(body, form))
 
 
 def format_of(body: Body, kind: str) -> str:
-    if kind in ("feed", "go", "deps"):
-        return kind
-    if kind == "doc":
-        return "document"
+    converter = KINDS[kind].converter
+    if converter not in ("any", "data"):
+        return converter
     start = body.data[:1024].removeprefix(codecs.BOM_UTF8)
     looks_like_html = bool(_HTML_START.match(start))
-    if kind != "data" and looks_like_html and body.media_type in (*_HTML_TYPES, *_VAGUE_TYPES):
+    if converter == "any" and looks_like_html and body.media_type in (*_HTML_TYPES, *_VAGUE_TYPES):
         return "html"
     from turbo.convert import data, documents
 
-    if kind == "data":
+    if converter == "data":
         return data.format_of(body)
     if documents.recognise(body):
         return "document"

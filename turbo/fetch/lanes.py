@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from turbo.fetch import local, sources
 from turbo.fetch.sources import Steps
 from turbo.fetch.web import Web
-from turbo.model.records import Record, end
-from turbo.model.tracks import LISTED
+from turbo.model.records import Record, end, is_end, is_source, is_track
+from turbo.model.tracks import KINDS
 from turbo.syntax import urls
 
 MAX_HOSTS = 200  # at once
@@ -40,16 +40,16 @@ class Lanes:
         sent: dict[str, int] = {}
         try:
             for record in self._coming(flush):
-                if record.get("type") == "track":
+                if is_track(record):
                     sent[record["track"]] = 0
-                elif record.get("type") == "source" and record["track"] in sent:
+                elif is_source(record) and record["track"] in sent:
                     sent[record["track"]] += 1
-                elif record.get("type") == "end":
+                elif is_end(record):
                     sent.pop(record["track"], None)
                 yield record
                 del record
                 self._room.release()
-            yield from (end(name, count, outcome="interrupted") for name, count in sent.items())
+            yield from (end(name, count) | {"outcome": "interrupted"} for name, count in sent.items())
         finally:
             local.end_commands()
 
@@ -73,11 +73,13 @@ class Lanes:
     def _take_in(self, records: Iterable[Record]) -> None:
         try:
             for record in records:
+                if not is_track(record):
+                    self._put(record)
+                    continue
                 # Opened at once, and so locked by turbo-write: a run that starts meanwhile leaves the track alone.
-                if record.get("type") != "track" or record["kind"] not in LISTED:
-                    self._put(sources.opening(record) if record.get("type") == "track" else record)
-                if record.get("type") == "track":
-                    self._queue(urls.host_of(record["address"]), sources.steps(record, self._web))
+                if not KINDS[record["kind"]].has_listing:
+                    self._put(sources.opening(record))
+                self._queue(urls.host_of(record["address"]), sources.steps(record, self._web))
         except BaseException as error:
             self._made.put(error)
         self._serve()

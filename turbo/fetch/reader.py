@@ -1,13 +1,13 @@
 """Reading one address for a track, whether it is on the web, on disk or behind `via`."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
 from turbo.fetch import exchange, local, sizes
 from turbo.fetch.exchange import Answer
 from turbo.fetch.web import Asking, Web, refusal
+from turbo.model.records import Known
 from turbo.model.tracks import Track
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
@@ -16,11 +16,16 @@ _VALIDATORS = {"etag": "ETag", "last_modified": "Last-Modified"}
 _TEXTUAL = ("text/", "json", "xml", "yaml")
 
 
+class Validators(TypedDict, total=False):
+    etag: str  # for If-None-Match
+    last_modified: str  # for If-Modified-Since
+
+
 class Read(NamedTuple):
     url: str  # after redirects, without secrets
     data: bytes | None  # None when the server says that it has not changed
     content_type: str = ""
-    validators: Mapping[str, str] = {}
+    validators: Validators = Validators()
 
 
 class Reader:
@@ -52,9 +57,9 @@ class Reader:
         packed = answer.body.startswith(sizes.GZIP_MARK)
         return Read(answer.url, sizes.gunzipped(answer.body, limit) if packed else answer.body, answer.content_type)
 
-    def page(self, url: str, known: Mapping[str, str]) -> Read:
+    def page(self, url: str, known: Known) -> Read:
         """A source of the track, under the limit that fits what arrives."""
-        whatever = self._track.kind in ("url", "sitemap")
+        whatever = self._track.traits.reads_anything
         limit = self._settings.get("max_size", sizes.FILE)
         read = self.file(url, limit, known, unpack=not whatever)
         data = read.data or b""
@@ -63,7 +68,7 @@ class Reader:
             raise sizes.too_large(sizes.PAGE)
         return read
 
-    def file(self, url: str, limit: int, known: Mapping[str, str], *, unpack: bool) -> Read:
+    def file(self, url: str, limit: int, known: Known, *, unpack: bool) -> Read:
         """`unpack` opens gzip that no header announces."""
         try:
             read = self._read(url, limit, known)
@@ -81,7 +86,7 @@ class Reader:
     def _asking(self) -> Asking:
         return Asking(self._settings, self.home(), self._names, self._track.address)
 
-    def _read(self, url: str, limit: int, known: Mapping[str, str]) -> Read:
+    def _read(self, url: str, limit: int, known: Known) -> Read:
         settings = self._settings
         if (settings.get("added") or settings.get("public_only")) and ("via" in settings or not urls.is_web(url)):
             raise Failure("a URL added through the web may neither read a file nor run a command")
@@ -103,9 +108,9 @@ class Reader:
         usable = {
             name: value for name, value in validators.items() if value.isprintable() and self.masked(value) == value
         }
-        return Read(shown, None if confirmed else answer.body, answer.content_type, usable)
+        return Read(shown, None if confirmed else answer.body, answer.content_type, cast(Validators, usable))
 
-    def _type_changed(self, answer: Answer, asking: Asking, known: Mapping[str, str]) -> bool:
+    def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """A server that refuses HEAD says nothing by that, so GET decides."""
         try:
             head = self._web.ask("HEAD", answer.url, asking, 0)

@@ -2,6 +2,7 @@
 
 import zlib
 
+from turbo.syntax.media_types import media_type
 from turbo.system.errors import Failure
 
 MB = 1 << 20
@@ -21,7 +22,7 @@ def is_page(content_type: str, path: str, start: bytes) -> bool:
     """A track that reads whatever it is sent may be sent a file, often under a wrong label."""
     if start.lstrip()[:4].startswith(_FILE_MARKS) or path.lower().endswith(_FILE_ENDINGS):
         return False
-    return content_type.partition(";")[0].strip().lower() in _PAGES
+    return media_type(content_type) in _PAGES
 
 
 def too_large(limit: int) -> Failure:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from requests.cookies import RequestsCookieJar
 from turbo.fetch import exchange, redirects, robots, sizes
 from turbo.fetch.exchange import Answer, Limits
 from turbo.fetch.hosts import LONGEST_REST, Hosts
-from turbo.model.tracks import Settings
+from turbo.model.records import Known
+from turbo.model.settings import Settings
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
 
@@ -59,7 +60,7 @@ class Web:
         self._reading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._paused: dict[str, tuple[float, str]] = {}
 
-    def get(self, url: str, asking: Asking, size: int, known: Mapping[str, str] | None = None) -> Answer:
+    def get(self, url: str, asking: Asking, size: int, known: Known | None = None) -> Answer:
         """The answer at the end of any redirects. `known` holds validators, and the `url` that gave them."""
         jar = RequestsCookieJar()
         for _ in range(MAX_REDIRECTS + 1):
@@ -81,14 +82,16 @@ class Web:
         url: str,
         asking: Asking,
         size: int,
-        known: Mapping[str, str] | None = None,
+        known: Known | None = None,
         jar: RequestsCookieJar | None = None,
     ) -> Answer:
         """One request, with no redirect followed."""
         jar = RequestsCookieJar() if jar is None else jar
         request = exchange.prepare(method, *_addressed(url, asking), jar)
         if known and known.get("url") == asking.shown(str(request.url)):  # only there do its validators mean anything
-            request.headers.update({header: known[name] for name, header in _CONDITIONS.items() if name in known})
+            request.headers.update(
+                {header: str(known.get(name)) for name, header in _CONDITIONS.items() if name in known}
+            )
         host = asking.host(url)
         with self.turn(str(request.url), asking):
             answer = exchange.send(request, jar, _limits(asking, size), host)

@@ -2,14 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from typing import Any
 
 # Raise this when the same bytes and rules give another page. Stored pages are then converted again with the
 # cause `rules`, so that a new release is never news.
 CONVERTER_VERSION = 1
-
-RULE_KEYS = ("select", "ignore", "ignore_text", "key", "quiet", "raw")
 
 _SORTED = json.JSONEncoder(sort_keys=True, check_circular=False)
 
@@ -24,10 +20,6 @@ def short(*parts: str | bytes) -> str:
         digest.update(part if isinstance(part, bytes) else part.encode("utf-8", "replace"))
         digest.update(b"\0")
     return digest.hexdigest()[:24]
-
-
-def of_rules(kind: str, rules: Mapping[str, Any]) -> str:
-    return of_settings(kind, rules)
 
 
 def of_settings(*settings: object) -> str:

@@ -1,90 +1,165 @@
 """The records that stages exchange; turbo-records(5) describes every field."""
 
-import re
-from collections.abc import Collection, Iterator
-from datetime import datetime
-from functools import lru_cache
-from typing import Any
+from collections.abc import Mapping
+from typing import Literal, NotRequired, Required, TypedDict, TypeGuard, TypeVar, cast
 
-from turbo.model import tracks
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Page
+from turbo.model.settings import DEFAULTS, RuleKeys, Settings
+from turbo.model.state_entries import LastRead
+from turbo.model.tracks import Track
 from turbo.system import clock, compression
 from turbo.system.errors import Failure
 
-Record = dict[str, Any]
+Record = Mapping[str, object]  # of any type, also one that a user's script has added
+Stored = Literal["last", "held", "archive"]  # the last good bodies, the held ones, or imported copies
 
 BODIES = ("body", "body_base64", "body_gzip")
-
-_NUMBER = (int, float)
-_Types = dict[str, type | tuple[type, ...]]
-_REQUIRED: dict[str, _Types] = {
-    "track": {"track": str, "kind": str, "address": str},
-    "source": {"track": str, "key": str, "outcome": str, "time": str},
-    "end": {"track": str, "sources": int, "outcome": str},
-}
-_OPTIONAL: _Types = {
-    "settings": dict, "generation": int, "known": dict, "listing": list, "complete": bool, "heirs": dict,
-    "kind": str, "url": str, "content_type": str, "body": str, "body_base64": str, "digest": str, "tree": str,
-    "rules": dict, "error": str, "warning": str, "pages": list, "skipped": int, "time": str, "fetched": str,
-    "timezone": str, "etag": str, "last_modified": str, "lastmod": str, "body_gzip": str,
-}  # fmt: skip
-_FIELDS = {kind: _OPTIONAL | required for kind, required in _REQUIRED.items()}
-_SETTINGS: _Types = {
-    "every": _NUMBER, "host_gap": _NUMBER, "timeout": _NUMBER, "recheck": _NUMBER, "max_size": int, "max_pages": int,
-    "user_agent": str, "timezone": str, "folder": str, "headers": dict, "select": list, "ignore": list,
-    "ignore_text": list, "key": list, "include": list, "exclude": list, "via": list,
-}  # fmt: skip
-_MANY = {name for name, kind in _SETTINGS.items() if kind in (list, dict)}
-_KNOWN: _Types = {"etag": str, "last_modified": str, "read": _NUMBER}
-_MOST_SECONDS = 10**9
 _LONGEST_ERROR = 1000
-_PAGE: _Types = {
-    "title": str, "text": str, "shape": str, "units": list, "key": str, "source": str, "path": str, "change": str,
-    "note": str, "detail": str, "cause": str, "previous": int, "replaces": str, "lines_added": int,
-    "lines_removed": int, "held": dict,
-}  # fmt: skip
 
 
-def faults(record: Record) -> Iterator[str]:
-    """What is wrong with a record of a known type. Scripts edit records, so no stage takes their form on trust."""
-    required = _REQUIRED.get(record["type"]) if isinstance(record.get("type"), str) else None
-    if required is None:
-        return
-    if not record.keys() >= required.keys():
-        yield f'the {record["type"]} record has no "{next(name for name in required if name not in record)}"'
-    yield from _mistyped(record, _FIELDS[record["type"]])
-    if not tracks.is_name(record["track"]):
-        yield f"{record['track']!r} is no name for a track"
-    if record.get("kind", "url") not in tracks.KINDS:
-        yield f"{record['kind']!r} is no kind of track"
-    for name in ("time", "fetched"):
-        if name in record and not _is_time(record[name]):
-            yield f'"{name}" is no RFC 3339 time'
-    for settings in (record.get("settings"), record.get("rules")):
-        yield from settings_faults(settings) if settings else ()
-    if not _is_zone(record.get("timezone", "")):
-        yield '"timezone" is unknown'
-    if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
-        yield '"listing" and "heirs" must hold strings'
-    for known in record.get("known", {}).values() if record["type"] == "track" else ():
-        yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
-    for page in record.get("pages", ()):
-        yield from _mistyped(page, _PAGE) if isinstance(page, dict) and "text" in page else ['a page has no "text"']
+class Known(LastRead, total=False):
+    """What turbo-fetch may rely on about a source."""
+
+    held: bool  # a version is held back, so the source must be read again
 
 
-def source(track: tracks.Track, key: str) -> Record:
-    """All but the outcome and the body."""
-    record = {"type": "source", "track": track.name, "kind": track.kind, "key": key, "time": clock.now()}
-    listed = {"listed": True} if track.kind in tracks.LISTED else {}
-    return record | listed | {"rules": track.rules, "timezone": track.settings["timezone"]}
+class TrackRecord(TypedDict, total=False):
+    """The record that opens a track."""
+
+    type: Required[Literal["track"]]  # tells the records apart
+    track: Required[str]  # the track's name
+    kind: Required[str]  # one of tracks.KINDS
+    address: Required[str]  # as turbo.yaml has it
+    settings: Settings  # the track's keys, with their defaults
+    time: str  # when the run began
+    generation: int  # of the state that this record was made from
+    known: dict[str, Known]  # by the source's key; turbo-fetch takes it off
+    listing: list[str]  # the keys of all the track's sources
+    complete: bool  # no source can be missing from the listing
+    provisional: bool  # a file of a sitemap index failed, and may come back
+    heirs: dict[str, str]  # a newly listed URL → the key of the page whose file it takes over
+    stored: Stored  # the bodies come from the state folder
 
 
-def end(name: str, sources: int, failure: Failure | None = None, **more: Any) -> Record:
-    record = {"type": "end", "track": name, "sources": sources, "outcome": "done", **more}
+class Trouble(TypedDict, total=False):
+    """What went wrong with a source, or with a track as a whole."""
+
+    error: str  # why it failed
+    transient: bool  # the failure may pass
+    warning: str  # trouble short of failure
+    told: bool  # an earlier stage has printed the trouble
+
+
+class Source(Trouble, total=False):
+    """The record of one thing that was read."""
+
+    type: Required[Literal["source"]]  # tells the records apart
+    track: Required[str]  # the track's name
+    key: Required[str]  # tells it from the track's other sources: an address, or a package's folder
+    outcome: Required[Literal["read", "unchanged", "missing", "failed"]]  # "missing" is a 404 or 410
+    time: Required[str]  # when it was read
+    kind: str  # the track's
+    listed: bool  # it comes from a listing
+    rules: RuleKeys  # how to convert it
+    timezone: str  # for its note
+    url: str  # after redirects
+    content_type: str  # the header as it was sent
+    body: str  # the bytes, if they are UTF-8
+    body_base64: str  # the bytes, if they are not
+    body_gzip: str  # the bytes as gzip in base64, with the setting `packed`
+    digest: str  # SHA-256 of the bytes
+    tree: str  # a digest of a web page's cleaned tree
+    known: Known  # holds the last `tree`
+    etag: str  # a validator, to be stored if the source is written
+    last_modified: str  # likewise
+    lastmod: str  # what the sitemap says of it
+    stored: Stored  # the body comes from the state folder
+    fetched: str  # when a stored body was read
+    pages: list[Page]  # added by turbo-convert
+
+
+class End(Trouble):
+    """The record that closes a track."""
+
+    type: Literal["end"]  # tells the records apart
+    track: str  # the track's name
+    sources: int  # how many were sent
+    outcome: Literal["done", "failed", "interrupted"]  # of the track as a whole
+    skipped: NotRequired[int]  # the sources that were passed over for their lastmod
+
+
+class Revision(Line):
+    """What turbo-write prints for each revision: its journal line."""
+
+    type: Literal["revision"]  # tells the records apart
+
+
+class Outcome(TypedDict):
+    """What turbo-write prints at the end of each track."""
+
+    type: Literal["outcome"]  # tells the records apart
+    track: str  # the track's name
+    outcome: Literal["ok", "failed", "interrupted", "skipped"]  # how its run went
+    revisions: int  # how many it made
+    error: NotRequired[str]  # why it failed
+    reason: NotRequired[str]  # why it was skipped: "locked" or "stale"
+
+
+class Notice(TypedDict):
+    """A line for standard error, on its way from the writer to turbo-write."""
+
+    type: Literal["notice"]  # tells the records apart
+    track: str  # the track's name
+    level: Literal["error", "warning", "recovery"]  # what it is about
+    message: str  # the cause, and its consequence
+    new: bool  # the trouble has just started, changed or ended
+    told: bool  # an earlier stage has printed it
+
+
+_Failing = TypeVar("_Failing", Source, End)
+
+
+def is_track(record: Record) -> TypeGuard[TrackRecord]:
+    return record.get("type") == "track"
+
+
+def is_source(record: Record) -> TypeGuard[Source]:
+    return record.get("type") == "source"
+
+
+def is_end(record: Record) -> TypeGuard[End]:
+    return record.get("type") == "end"
+
+
+def may_have_trouble(record: Record) -> TypeGuard[Source | End]:
+    return record.get("type") in ("source", "end")
+
+
+def subject_of(record: Source | End) -> str:
+    """Return what a message about this record names after the track: the source, if the track has many."""
+    return record["key"] if record["type"] == "source" and record.get("listed") else ""
+
+
+def track_of(record: TrackRecord) -> Track:
+    return Track(record["track"], record["kind"], record["address"], DEFAULTS | record.get("settings", {}))
+
+
+def source(track: Track, key: str) -> Source:
+    """Start the record of a source that was read. The caller adds what came of that."""
+    record: Source = {"type": "source", "track": track.name, "key": key, "outcome": "read", "time": clock.now()}
+    if track.traits.has_listing:
+        record["listed"] = True
+    return record | {"kind": track.kind, "rules": track.rules, "timezone": track.settings["timezone"]}
+
+
+def end(name: str, sources: int, failure: Failure | None = None) -> End:
+    record: End = {"type": "end", "track": name, "sources": sources, "outcome": "done"}
     return failed(record, failure) if failure else record
 
 
-def put_body(source: Record, data: bytes, *, packed: bool = False) -> None:
-    """As text where that is exact, so that jq can read it; packed where only our own stages will."""
+def put_body(source: Source, data: bytes, *, packed: bool = False) -> None:
+    """Put the bytes into a source. They go in as text where that is exact, so that jq can read them."""
     if packed:
         source["body_gzip"] = compression.to_base64(compression.pack(data))
         return
@@ -94,9 +169,9 @@ def put_body(source: Record, data: bytes, *, packed: bool = False) -> None:
         source["body_base64"] = compression.to_base64(data)
 
 
-def body_of(source: Record) -> bytes | None:
+def body_of(source: Source) -> bytes | None:
     if "body" in source:
-        return str(source["body"]).encode("utf-8", "replace")
+        return source["body"].encode("utf-8", "replace")
     try:
         if "body_base64" in source:
             return compression.from_base64(source["body_base64"])
@@ -105,8 +180,8 @@ def body_of(source: Record) -> bytes | None:
         raise Failure("the body in the record is damaged") from None
 
 
-def packed_body_of(source: Record) -> bytes | None:
-    """The body as gzip, if it travels so, and no script has put another beside it."""
+def packed_body_of(source: Source) -> bytes | None:
+    """Return the body as gzip, if it travels so and no script has put another beside it."""
     if "body_gzip" not in source or "body" in source or "body_base64" in source:
         return None
     try:
@@ -115,53 +190,11 @@ def packed_body_of(source: Record) -> bytes | None:
         raise Failure("the body in the record is damaged") from None
 
 
-def failed(record: Record, failure: Failure) -> Record:
-    """The record marked with its failure, and without what a failed read must not leave behind."""
+def failed(record: _Failing, failure: Failure) -> _Failing:
+    """Return the record marked with its failure, and without the body and pages of the failed read."""
     kept = {name: value for name, value in record.items() if name not in (*BODIES, "pages")}
     outcome = "missing" if failure.missing and record["type"] == "source" else "failed"
     cause = str(failure)
     if len(cause) > _LONGEST_ERROR:  # it quotes the source, and goes into the state and into messages
         cause = f"{cause[: _LONGEST_ERROR // 2]}…{cause[-_LONGEST_ERROR // 2 :]}"
-    return kept | {"outcome": outcome, "error": cause, "transient": failure.transient}
-
-
-def _mistyped(fields: Record, types: _Types) -> Iterator[str]:
-    for name, value in fields.items():
-        if not isinstance(value, types.get(name, object)):
-            yield f'"{name}" has the wrong type'
-
-
-def _are_strings(values: Collection[object]) -> bool:
-    return not values or all(isinstance(one, str) for one in values)
-
-
-def settings_faults(settings: Record) -> Iterator[str]:
-    yield from _mistyped(settings, _SETTINGS)
-    for name in _MANY & settings.keys():
-        if not _are_strings(settings[name].values() if name == "headers" else settings[name]):
-            yield f'"{name}" must hold strings'
-    for name in ("every", "host_gap", "timeout", "recheck"):
-        if not 0 <= settings.get(name, 0) <= _MOST_SECONDS:
-            yield f'"{name}" is out of range'
-    try:
-        for pattern in settings.get("ignore_text", ()):
-            re.compile(pattern)
-    except re.error as error:
-        yield f'"ignore_text": {error}'
-    if not _is_zone(settings.get("timezone", "")):
-        yield '"timezone" is unknown'
-
-
-def _is_time(time: str) -> bool:
-    try:
-        return datetime.fromisoformat(time).tzinfo is not None and "1900" < time < "9000"
-    except ValueError:
-        return False
-
-
-@lru_cache(maxsize=16)
-def _is_zone(timezone: str) -> bool:
-    try:
-        return not timezone or bool(clock.local("2000-01-01T00:00:00Z", timezone))
-    except ValueError:
-        return False
+    return cast(_Failing, kept | {"outcome": outcome, "error": cause, "transient": failure.transient})

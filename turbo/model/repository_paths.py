@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from itertools import accumulate
-from typing import Any
 from urllib.parse import quote, unquote
 
 from turbo.model import digests
+from turbo.model.journal_lines import Line
+from turbo.model.tracks import kind_named
 from turbo.syntax import urls
 
 MAX_SEGMENT = 150  # bytes; a checkout fails at 256, and a repository may add a suffix
@@ -16,12 +16,13 @@ MAX_FOLDERS = 500  # bytes for all of them together; some systems end a whole pa
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|%~\u2028\u2029\ufffd-\uffff\ud800-\udfff]|^\.|[. ]$')
 
 
-def repository_path(line: Mapping[str, Any]) -> str:
+def repository_path(line: Line) -> str:
     """For a journal line. Feed items and Go packages are Markdown, below the path of what they came from."""
-    if line["kind"] == "go":
+    kind = kind_named(line["kind"])
+    if kind.lists_folders:
         return f"local/{line['path']}"
     address = line.get("origin", {}).get("key") or line["source"]
-    if line["kind"] == "feed":
+    if kind.has_items:
         inside = line["path"].removeprefix(f"{line['track']}/")
         return f"{of_url(address)}/{inside}" if urls.is_web(address) else f"local/{line['path']}"
     if urls.is_web(address):

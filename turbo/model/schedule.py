@@ -1,15 +1,13 @@
 """When a track is due."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from turbo.model.state_entries import TrackSummary
 from turbo.model.tracks import Track
 
 RETRY = 15 * 60
 
 
-def next_run(track: Track, summary: Mapping[str, Any], now: float) -> float:
-    """In seconds since the epoch; `now` or earlier when the track is due."""
+def next_run(track: Track, summary: TrackSummary, now: float) -> float:
+    """Return when the track is next due, in seconds since 1970. That is `now` or earlier if it is due already."""
     started = summary.get("started")
     if started is None or summary.get("settings") != track.digest or started > now + 60:  # the clock was set back
         return now
@@ -17,7 +15,10 @@ def next_run(track: Track, summary: Mapping[str, Any], now: float) -> float:
     return float(summary.get("ended", started) + min(RETRY, every) if summary.get("retry") else started + every)
 
 
-def is_due(track: Track, summary: Mapping[str, Any], now: float) -> bool:
-    """A little early counts: hourly cron would else run an hourly track every other hour."""
+def is_due(track: Track, summary: TrackSummary, now: float) -> bool:
+    """Whether the track should run now.
+
+    A little early counts, or hourly cron would run an hourly track every other hour.
+    """
     slack = min(track.settings["every"] / 30, 10 if summary.get("retry") else 60)
     return next_run(track, summary, now) <= now + slack

@@ -1,33 +1,77 @@
-"""What a track is, once the configuration has been read."""
+"""The kinds of track, and what a track is once the configuration has been read."""
 
 import re
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from turbo import VERSION
 from turbo.model import digests
+from turbo.model.settings import RuleKeys, Scope, Settings
 from turbo.syntax import urls
 
-KINDS = ("url", "sitemap", "feed", "data", "doc", "go", "deps")
-ONE_PAGE = ("url", "data", "doc", "deps")  # these write <name>.md, the others a folder
-LISTED = ("sitemap", "go")  # these have one source for each page
-ADDED = "_added/"  # starts the name of a track that was added through the web pages
 
-Settings = Mapping[str, Any]
-DEFAULTS: Settings = {
-    "every": 6 * 3600,
-    "host_gap": 5,
-    "timeout": 60,
-    "robots": True,
-    "max_pages": 500,
-    "recheck": 7 * 86400,
-    "user_agent": f"patchwork-turbo/{VERSION}",
-    "timezone": "",
+class Kind(NamedTuple):
+    """How one kind of track behaves. Other code asks for these properties, and never for a kind by its name."""
+
+    address: Literal["url", "url or file", "folder"]  # what turbo.yaml may give as its address
+    converter: str  # the form that convert/formats.py reads its bodies as; "any" goes by what arrives
+    keys: tuple[str, ...]  # the keys that it takes, beside those of every kind
+    selectors: Literal["", "css", "field paths", "either"] = ""  # the language of `select` and `ignore`
+    lister: str = ""  # the module of fetch/ that lists its sources, each of which is one page
+    has_items: bool = False  # its one source gives many pages, and they outlive it
+    is_archived: bool = False  # the Internet Archive may hold its past
+
+    @property
+    def has_listing(self) -> bool:
+        """Whether it first lists its sources, and then reads each one."""
+        return bool(self.lister)
+
+    @property
+    def has_one_page(self) -> bool:
+        """Whether it writes <name>.md. The other kinds write a folder of pages."""
+        return not (self.has_listing or self.has_items)
+
+    @property
+    def is_crawl(self) -> bool:
+        """Whether it lists URLs, which `include`, `exclude` and `max_pages` choose among."""
+        return self.has_listing and self.address == "url"
+
+    @property
+    def lists_folders(self) -> bool:
+        """Whether its sources are folders below its address."""
+        return self.address == "folder"
+
+    @property
+    def reads_anything(self) -> bool:
+        """Whether it reads whatever it is sent, which is mostly a web page."""
+        return self.converter == "any"
+
+
+_REQUEST = ("host_gap", "timeout", "max_size", "robots", "headers", "via")
+_BYTES = ("raw", "verify_type")
+_PARTS = ("select", "ignore", "ignore_text")
+_PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet")
+_CRAWL = ("max_pages", "include", "exclude", "recheck")
+COMMON_KEYS = ("every", "paused", "private", "confirm")
+
+KINDS = {
+    "url": Kind("url", "any", _PAGE, "either", is_archived=True),
+    "sitemap": Kind("url", "any", (*_PAGE, *_CRAWL), "either", lister="sitemap_track"),
+    "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet"), "css", has_items=True),
+    "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, "key"), "field paths"),
+    "doc": Kind("url or file", "document", (*_REQUEST, *_BYTES, "ignore_text")),
+    "go": Kind("folder", "go", (), lister="go_track"),
+    "deps": Kind("url or file", "deps", (*_REQUEST, *_BYTES)),
 }
 
-_NAME = re.compile(rf"(?:{ADDED})?[^\W_][\w.-]*")
+ADDED = "_added/"  # starts the name of a track that was added through the web pages
 MAX_NAME = 100  # bytes
+
+_NAME = re.compile(rf"(?:{ADDED})?[^\W_][\w.-]*")
+
+
+def kind_named(name: str) -> Kind:
+    """Return a kind's properties. A damaged journal line may name no kind, and then counts as that of a url track."""
+    return KINDS.get(name) or KINDS["url"]
 
 
 class Track(NamedTuple):
@@ -36,9 +80,10 @@ class Track(NamedTuple):
     address: str  # as written: a URL with its ${NAME}s, or a path
     settings: Settings
 
-    @classmethod
-    def of(cls, record: Mapping[str, Any]) -> "Track":
-        return cls(record["track"], record["kind"], record["address"], {**DEFAULTS, **record.get("settings", {})})
+    @property
+    def traits(self) -> Kind:
+        """The properties of the track's kind."""
+        return kind_named(self.kind)
 
     @property
     def key(self) -> str:
@@ -46,24 +91,30 @@ class Track(NamedTuple):
         return urls.without_login(self.address)
 
     @property
-    def rules(self) -> dict[str, Any]:
-        return {name: self.settings[name] for name in digests.RULE_KEYS if name in self.settings}
+    def is_private(self) -> bool:
+        return bool(self.settings.get("private"))
+
+    @property
+    def rules(self) -> RuleKeys:
+        return cast(RuleKeys, self._settings_in(RuleKeys))
 
     @property
     def rules_digest(self) -> str:
-        return digests.of_rules(self.kind, self.rules)
+        return digests.of_settings(self.kind, self.rules)
 
     @property
-    def scope(self) -> dict[str, Any]:
+    def scope(self) -> Scope:
         """What decides which pages there are, as `rules` decides what is in them."""
-        keys = ("include", "exclude", "max_pages") if self.kind == "sitemap" else ()
-        return {self.kind: self.key} | {name: self.settings[name] for name in keys if name in self.settings}
+        return cast(Scope, {self.kind: self.key} | (self._settings_in(Scope) if self.traits.is_crawl else {}))
 
     @property
     def digest(self) -> str:
-        """Changes when an edit to the track is worth a run before its time."""
+        """A digest that changes when an edit to the track is worth a run before its time."""
         asking = [self.settings.get(name) for name in ("headers", "via", "robots", "max_size")]
         return digests.of_settings(self.scope, self.rules, asking)
+
+    def _settings_in(self, group: type) -> dict[str, object]:
+        return {name: self.settings.get(name) for name in group.__annotations__ if name in self.settings}
 
 
 def is_name(name: str) -> bool:
@@ -81,10 +132,10 @@ def name_for(address: str) -> str:
     return "-".join(words)[:60].strip("-") or "page"
 
 
-def includes(settings: Settings, url: str) -> bool:
+def includes(settings: Scope, url: str) -> bool:
     """Whether a listed URL passes `include` and `exclude`."""
     wanted = settings.get("include")
-    return (not wanted or _matches(wanted, url)) and not _matches(settings.get("exclude", ()), url)
+    return (not wanted or _matches(wanted, url)) and not _matches(settings.get("exclude", []), url)
 
 
 def _matches(patterns: list[str], url: str) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import cast
 
 from turbo.compare import change, names
-from turbo.model import tracks
-from turbo.model.pages import Units
-from turbo.model.records import Record
-from turbo.model.tracks import Track
+from turbo.model.journal_lines import ObjectNames
+from turbo.model.pages import Page, Units
+from turbo.model.records import Record, Source, TrackRecord, is_end, is_source, is_track, track_of
+from turbo.model.settings import Settings
+from turbo.model.tracks import KINDS
 from turbo.store import Store
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure
@@ -17,31 +18,36 @@ from turbo.system.errors import Failure
 def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
     opened: dict[str, _OpenTrack] = {}
     for record in records:
-        if record.get("type") == "track":
+        if is_track(record):
             opened[record["track"]] = _OpenTrack(record, store)
-        elif record.get("type") == "end":
+        elif is_end(record):
             opened.pop(record["track"], None)
-        elif record.get("type") == "source" and record.get("pages"):
-            if record["track"] not in opened:  # a source that was picked out of its stream
-                alone = {"track": record["track"], "kind": record.get("kind", "url"), "address": record["key"]}
-                opened[record["track"]] = _OpenTrack(alone | {"settings": record.get("rules", {})}, store)
+        elif is_source(record) and record.get("pages"):
+            if record["track"] not in opened:
+                opened[record["track"]] = _OpenTrack(_track_around(record), store)
             opened[record["track"]].annotate(record)
         yield record
         del record
 
 
+def _track_around(source: Source) -> TrackRecord:
+    """Make up the `track` record for a source that was picked out of its stream."""
+    kind, settings = source.get("kind", "url"), cast(Settings, source.get("rules", {}))
+    return {"type": "track", "track": source["track"], "kind": kind, "address": source["key"], "settings": settings}
+
+
 class _OpenTrack:
-    def __init__(self, record: Record, store: Store) -> None:
-        self._record, self._store = record, store
-        if record["kind"] == "sitemap" and record.get("complete"):
+    def __init__(self, record: TrackRecord, store: Store) -> None:
+        self._record, self._store, self._kind = record, store, KINDS[record["kind"]]
+        if self._kind.is_crawl and record.get("complete"):
             paths = {key: entry["path"] for key, entry in self._state.pages.items()}
-            record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"])
+            record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"], record["kind"])
 
     @cached_property
     def _state(self) -> TrackState:
         state, record = self._store.load(self._record["track"]), self._record
         if not record.get("stored"):
-            state.begin(Track.of(record), record.get("listing"))
+            state.begin(track_of(record), record.get("listing"))
         state.dirty.clear()
         return state
 
@@ -49,56 +55,65 @@ class _OpenTrack:
     def _names(self) -> names.Names:
         return names.Names(self._state.name, (entry["path"] for entry in self._state.pages.values()))
 
-    def annotate(self, source: Record) -> None:
-        track = Track.of(self._record)
+    def annotate(self, source: Source) -> None:
+        track = track_of(self._record)
         source["kind"] = track.kind
         # The oldest item of a feed comes last, and should be the first to get a name.
-        for page in reversed(source["pages"]):
-            key = page.get("key", "") if track.kind == "feed" else source["key"] if track.kind in tracks.LISTED else ""
-            address = page.get("source", key) if track.kind == "feed" else key
-            page["key"] = key
-            page.setdefault("source", source.get("url", key) if track.kind == "go" else source["key"])
-            entry = self._state.pages.get(key)
-            if entry is None and (gone := self._former_key(page, source)) in self._state.pages:
-                page["replaces"], entry = gone, self._state.pages[gone]
-            if entry:
-                page.update(path=entry["path"], previous=entry["revision"])
-            elif track.kind in tracks.ONE_PAGE:
-                page["path"] = f"{track.name}.md"
-            else:
-                page["path"] = self._names.claim(names.wanted(address, track.kind), key)
-            last = self._version(source, entry["revision"]) if entry else None
-            page.update(change.judge(page, source, last, self._state.sources.get(source["key"], {}), track.settings))
+        for at, page in reversed(list(enumerate(source["pages"]))):
+            self._place(page, source)
+            last = self._version(source, page["previous"]) if "previous" in page else None
+            verdict = change.judge(page, source, last, self._state.sources.get(source["key"], {}), track.settings)
+            source["pages"][at] = {**page, **verdict}
 
-    def _former_key(self, page: Record, source: Record) -> Any:
-        if source["kind"] != "feed":
+    def _place(self, page: Page, source: Source) -> None:
+        """Give a page its key, its address and its path, and the number of its last revision if it has one."""
+        kind = self._kind
+        key = page["key"] = page.get("key", "") if kind.has_items else source["key"] if kind.has_listing else ""
+        named_after = page.get("source", key) if kind.has_items else key
+        page.setdefault("source", source.get("url", key) if kind.lists_folders else source["key"])
+        page.pop("previous", None)
+        entry = self._state.pages.get(key)
+        if entry is None and (gone := self._former_key(page, source)) is not None and gone in self._state.pages:
+            page["replaces"], entry = gone, self._state.pages[gone]
+        if entry:
+            page.update({"path": entry["path"], "previous": entry["revision"]})
+        elif kind.has_one_page:
+            page["path"] = f"{self._state.name}.md"
+        else:
+            page["path"] = self._names.claim(names.wanted(named_after, source["kind"]), key)
+
+    def _former_key(self, page: Page, source: Source) -> str | None:
+        """Return the key of a page that has left the track, and whose file and past this one takes over.
+
+        A feed may give its items new ids, so an item with the address and the title of one that left is that item.
+        """
+        if not self._kind.has_items:
             return self._record.get("heirs", {}).get(page["key"])
-        # An item's key has more parts for as long as another item shares its id, and a feed may give out new ids.
-        key, path = page["key"], f"{self._state.name}/{names.wanted(page['source'], 'feed')}.md"
+        path = names.first_choice(self._state.name, page["source"], source["kind"])
         for old, entry in self._state.pages.items():
-            alike = (
-                key.startswith(f"{old} ") or old.startswith(f"{key} ") or (entry["path"] == path and page.get("title"))
-            )
-            if alike and all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
-                line = self._store.journal.find(entry["revision"]) or {}
-                if (line.get("source"), line.get("title")) == (page["source"], page.get("title")):
+            is_alike = names.may_be_one_item(old, page["key"]) or (entry["path"] == path and page.get("title"))
+            if is_alike and all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
+                line = self._store.journal.find(entry["revision"])
+                if line and (line.get("source"), line.get("title")) == (page["source"], page.get("title")):
                     return old
         return None
 
-    def _version(self, source: Record, revision: int) -> change.Version:
-        lost: Record = {"objects": {"text": "", "source": ""}, "origin": source, "title": "", "source": "", "note": ""}
-        line = self._store.journal.find(revision) or lost
+    def _version(self, source: Source, revision: int) -> change.Version:
+        line = self._store.journal.find(revision)
+        if line is None:
+            source["warning"] = f"the last version cannot be read: revision {revision} is not in the journal"
+            return change.Version(content_type=source.get("content_type", ""))
         objects = line["objects"]
-        return change.Version(line, partial(self._text, source, objects), partial(self._units, source, objects))
+        return change.Version.of(line, partial(self._text, source, objects), partial(self._units, source, objects))
 
-    def _text(self, source: Record, objects: dict[str, str]) -> str:
+    def _text(self, source: Source, objects: ObjectNames) -> str:
         try:
             return self._store.objects.text(objects["text"])
         except Failure as failure:
             source["warning"] = f"the last version cannot be read: {failure}"
             return ""
 
-    def _units(self, source: Record, objects: dict[str, str]) -> Units | None:
+    def _units(self, source: Source, objects: ObjectNames) -> Units | None:
         try:
             return self._store.objects.units(objects["units"])
         except Failure as failure:

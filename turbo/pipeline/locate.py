@@ -8,7 +8,7 @@ from turbo.model.places import Places
 
 
 def places_for(flag: str | None) -> Places:
-    """For the stages that need nothing else. The driver sets both variables, which spares each of them the file."""
+    """Return the state folder and out/. The driver sets both variables, which spares each stage reading turbo.yaml."""
     if (os.environ.get("TURBO_STATE") and os.environ.get("TURBO_OUT")) or not places.has_config(flag):
         return places.overridden(Path())
     from turbo import config

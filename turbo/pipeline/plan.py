@@ -1,4 +1,4 @@
-"""What the first command of a run tells the driver, and the `track` records that follow."""
+"""What the first command of a run tells the driver, and the `track` records that follow; see turbo/README.md."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from turbo.store import Store
 
 
 def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[str]:
-    """Print words that end in NUL, for bash to read: the state folder, out/, the jobs, and the steps to take.
+    """Print the plan: the state folder, out/ and the steps to take, each ending in NUL for bash to read.
 
     Returns the tracks that must be replayed before they are fetched, or their new rules would pass for news.
     """
@@ -21,29 +21,17 @@ def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[st
         "fetch": running,
         "publish": published.is_wanted(configuration, store, after_run=running),
     }
-    todo = " ".join(step for step, wanted in steps.items() if wanted)
-    plan = f"{store.folder}\0{store.out}\0{configuration.top.get('jobs', '')}\0{todo}\0"
-    sys.stdout.buffer.write(plan.encode("utf-8", "surrogateescape"))
+    wanted = " ".join(step for step, is_wanted in steps.items() if is_wanted)
+    sys.stdout.buffer.write(f"{store.folder}\0{store.out}\0{wanted}\0".encode("utf-8", "surrogateescape"))
     sys.stdout.flush()
     return behind
 
 
-def for_fetch(config: str | None, names: Sequence[str]) -> list[bytes]:
-    """Tell the plan. The lines name the state folder, then the tracks; there are none if a replay must come first."""
-    from turbo.pipeline import stream
-
-    configuration = track_choice.load(config)
-    store = Store(configuration.places)
-    chosen = track_choice.runnable(configuration, store, names)
-    if tell(configuration, store, chosen):
-        return []
-    return [stream.line({"state": str(store.folder)}), *lines(chosen, store, fresh=False, packed=True)]
-
-
 def lines(chosen: Iterable[Track], store: Store, *, fresh: bool, packed: bool) -> list[bytes]:
-    """All at once: a run may take hours, and these bytes are a fraction of the configuration and the states."""
+    """Return all `track` records at once. A run may take hours, and they are far smaller than what they come from."""
     from turbo.pipeline import stream
 
-    more = {"packed": True} if packed else {}
     records = track_choice.track_records(chosen, store, fresh=fresh)
-    return [stream.line(record | {"settings": record["settings"] | more}) for record in records]
+    if packed:
+        records = (record | {"settings": record["settings"] | {"packed": True}} for record in records)
+    return list(map(stream.line, records))

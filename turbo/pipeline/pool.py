@@ -3,11 +3,11 @@
 import select
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from turbo.convert.body import Body, Rules
 from turbo.model import records
-from turbo.model.records import Record
+from turbo.model.records import Record, Source, is_source, is_track
 from turbo.pipeline.stream import Input, flush
 from turbo.system import clock, cores
 from turbo.system.errors import Failure, Fatal
@@ -26,28 +26,29 @@ class _Slot:
         self.done = False
 
 
-def default_jobs() -> int:
-    return min(cores.count(), MAX_JOBS)
-
-
-def converted(source: Record) -> Record:
-    """One source, for commands that have no stream. Not for a process with threads, since it forks."""
+def converted(source: Source) -> Source:
+    """Convert one source, for a command that has no stream. It forks, so a process with threads must not call it."""
     pool, slot = _Pool(1), _Slot(source)
     pool.start(slot)
     while not slot.done:
         pool.collect([])
     pool.close()
-    return slot.record
+    return cast(Source, slot.record)
 
 
-def convert_stream(stream: Input, jobs: int) -> Iterator[Record]:
+def convert_stream(stream: Input, jobs: int | None) -> Iterator[Record]:
+    """Yield the stream's records in their order, with the sources converted.
+
+    Without `jobs`, the tracks' setting says how many workers there may be, so it holds however the stages were
+    composed.
+    """
     pool, waiting = _Pool(jobs), deque[_Slot]()
     broken: Fatal | None = None
     reading = True
     while reading or waiting:
         while waiting and waiting[0].done:
             yield waiting.popleft().record
-        has_room = reading and pool.has_room and len(waiting) < _AHEAD * jobs
+        has_room = reading and pool.has_room and len(waiting) < _AHEAD * pool.jobs
         if waiting and not (has_room and stream.ready()):
             flush()
             pool.collect([stream] if has_room else [])
@@ -65,20 +66,23 @@ def convert_stream(stream: Input, jobs: int) -> Iterator[Record]:
 
 
 class _Pool:
-    """A worker starts only when there is work and the others are busy."""
+    """The workers. One starts only when there is work and the others are busy."""
 
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: int | None) -> None:
+        self._flag = jobs
+        self.jobs = jobs or min(cores.count(), MAX_JOBS)
         self._idle: list[Worker] = []
         self._busy: dict[Any, tuple[Worker, _Slot]] = {}
 
     @property
     def has_room(self) -> bool:
-        return len(self._busy) < self._jobs
+        return len(self._busy) < self.jobs
 
     def start(self, slot: _Slot) -> None:
         record = slot.record
-        slot.done = record.get("type") != "source" or record["outcome"] != "read" or "pages" in record
+        if is_track(record) and not self._flag:
+            self.jobs = max(record.get("settings", {}).get("jobs", self.jobs), 1)
+        slot.done = not is_source(record) or record["outcome"] != "read" or "pages" in record
         if slot.done:
             return
         from turbo.system.workers import Worker
@@ -92,8 +96,9 @@ class _Pool:
         for ready in select.select([*self._busy, *others], [], [])[0]:
             if ready in self._busy:
                 worker, slot = self._busy.pop(ready)
-                slot.record, slot.done = _finished(slot.record, worker), True
-                if worker.alive and sum(len(page["text"]) for page in slot.record.get("pages", ())) > _LARGE:
+                source = _finished(cast(Source, slot.record), worker)
+                slot.record, slot.done = source, True
+                if worker.alive and sum(len(page["text"]) for page in source.get("pages", ())) > _LARGE:
                     worker.close()
                 if worker.alive:
                     self._idle.append(worker)
@@ -103,29 +108,36 @@ class _Pool:
             worker.close()
 
 
-def _convert(source: Record) -> tuple[object, str]:
+def _convert(source: Source) -> tuple[object, str]:
     from turbo.convert import formats
 
     known = None if source.get("rules", {}).get("raw") else source.get("known", {}).get("tree")
     return formats.convert(body_of(source), source.get("kind", "url"), known)[:]
 
 
-def body_of(source: Record) -> Body:
+def body_of(source: Source) -> Body:
     data = records.body_of(source)
     if data is None:
         raise Failure("the source has no body")
     written = source.get("rules", {})
-    lists = {name: tuple(written.get(name, ())) for name in ("select", "ignore", "ignore_text", "key")}
-    rules = Rules(**lists, quiet=bool(written.get("quiet", True)))
+    rules = Rules(
+        select=tuple(written.get("select", ())),
+        ignore=tuple(written.get("ignore", ())),
+        ignore_text=tuple(written.get("ignore_text", ())),
+        key=tuple(written.get("key", ())),
+        quiet=written.get("quiet", True),
+    )
     time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
     url = (source.get("url") or source["key"]).encode("utf-8", "replace").decode()  # a file's name may be any bytes
     return Body(data, url, source.get("content_type", ""), rules, time)
 
 
-def _finished(source: Record, worker: "Worker") -> Record:
+def _finished(source: Source, worker: "Worker") -> Source:
     try:
         pages, tree = worker.result()
     except Failure as failure:
         return records.failed(source, failure)
     source.pop("known", None)
-    return source | ({"tree": tree} if tree else {}) | ({"outcome": "unchanged"} if pages is None else {"pages": pages})
+    if tree:
+        source = source | {"tree": tree}
+    return source | {"outcome": "unchanged"} if pages is None else source | {"pages": pages}

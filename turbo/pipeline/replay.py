@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.model import digests, records, tracks
-from turbo.model.records import Record
+from turbo.model import digests, records
+from turbo.model.records import Record, Source, Stored
+from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.store import Store
-from turbo.store.state import Entry
 from turbo.system import clock
 from turbo.system.errors import Failure
 
 
 def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iterator[Record]:
+    """Yield the last good bodies of the tracks whose rules have changed; with `held`, the bodies that are held back."""
     configuration = track_choice.load(config_flag)
     store = Store(configuration.places)
     for track in track_choice.runnable(configuration, store, names, unattended=not held):
@@ -20,33 +21,34 @@ def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iter
             continue
         state = store.load(track.name)
         wanted = [key for key, entry in state.sources.items() if _is_wanted(track, key, entry, held)]
-        if track.kind in tracks.LISTED and not state.is_kind_of(track):
+        if track.traits.has_listing and not state.is_kind_of(track):
             wanted = []  # these are no pages of a listing
         if held and not wanted:
             continue
-        stored = {"stored": "held" if held else "last"}
-        yield track_choice.track_record(track, clock.now()) | {"generation": state.generation} | stored
-        yield from (_source(store, track, key, state.sources[key], held) | stored for key in wanted)
+        stored: Stored = "held" if held else "last"
+        yield track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}
+        yield from (_source(store, track, key, state.sources[key], held) | {"stored": stored} for key in wanted)
         yield records.end(track.name, len(wanted))
 
 
-def _is_wanted(track: Track, key: str, entry: Entry, held: bool) -> bool:
-    if track.kind not in tracks.LISTED and key != track.key:
+def _is_wanted(track: Track, key: str, entry: SourceEntry, held: bool) -> bool:
+    if not track.traits.has_listing and key != track.key:
         return False
     if held:
         return "held" in entry
     return "digest" in entry and entry.get("rules") != track.rules_digest
 
 
-def _source(store: Store, track: Track, key: str, entry: Entry, held: bool) -> Record:
+def _source(store: Store, track: Track, key: str, entry: SourceEntry, held: bool) -> Source:
     # Some items of a feed that is partly held are newer than its last good body.
-    held = held or (track.kind == "feed" and "held" in entry)
+    held = held or (track.traits.has_items and "held" in entry)
     source, about = records.source(track, key), entry["held"] if held else entry
     try:
         data = store.objects.get(about["digest"]) if held else store.last_body(track.name, key, entry)
     except Failure as failure:
         return records.failed(source, failure)
-    source |= {"url": about.get("url", key), "content_type": about.get("content_type", ""), "outcome": "read"}
-    source |= {"digest": digests.of_bytes(data), "fetched": about.get("fetched", about.get("time", source["time"]))}
+    source |= {"url": about.get("url", key), "content_type": about.get("content_type", "")}
+    fetched = entry["held"].get("time") if held else entry.get("fetched")
+    source |= {"digest": digests.of_bytes(data), "fetched": fetched or source["time"]}
     records.put_body(source, data)
     return source

@@ -26,7 +26,7 @@ class _Started(NamedTuple):
 
 
 class Scheduler:
-    """Tracks that are due together share a `turbo once --due`. No run waits for another."""
+    """Starts one `turbo once --due` for the tracks that are due together. No run waits for another."""
 
     def __init__(self, flag: str | None, names: list[str], flags: list[str], copies: Path) -> None:
         self._flag, self._names, self._flags, self._copies = flag, names, flags, copies
@@ -34,13 +34,14 @@ class Scheduler:
         self._started: dict[str, _Started] = {}
         self._looks: dict[str, float] = {}  # when each track's state is next worth reading
         self._soonest = self._last_step = 0.0
-        self._broken = self._terms = ""
+        self._broken = self._basis = ""
         self._stamp: object = None
         loaded = self._load()
         loaded.named(names)  # only later may one of them have been dropped
         self._take(loaded)
 
     def step(self, now: float) -> None:
+        """Follow edits to the configuration, and start whatever is due."""
         self._children = [child for child in self._children if child.poll() is None]
         if (stamp := track_choice.stamp(self._config)) != self._stamp:
             self._stamp = stamp
@@ -55,8 +56,8 @@ class Scheduler:
             if due := [track for track in waking if self._looks[track.name] <= now]:
                 self._start(due, now)
             self._soonest = min((self._looks[track.name] for track in self._tracks), default=float("inf"))
-        if (terms := published.terms(self._config)) != self._terms:  # this must not wait until a track is due
-            self._terms = terms
+        if (basis := published.basis(self._config)) != self._basis:  # this must not wait until a track is due
+            self._basis = basis
             if published.is_wanted(self._config, self._store, after_run=False):
                 self._spawn("publish", "--news")
 
@@ -67,6 +68,7 @@ class Scheduler:
             child.wait()
 
     def _next_look(self, track: Track, now: float) -> float:
+        """Return when the track should next be looked at, which is `now` if it should be started."""
         summary, last = self._store.summary(track.name), self._started.get(track.name)
         if (due := schedule.next_run(track, summary, now)) > now:
             return min(due, now + 60)  # another run may fail it meanwhile, and so bring its time forward

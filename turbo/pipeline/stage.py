@@ -1,19 +1,23 @@
-"""What every command runs in: its messages, its exit status, and the loop of a stage."""
+"""What every command runs in: its streams, its exit status, and the loop of a stage."""
 
 import io
 import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import cause_of, complain
+
+if TYPE_CHECKING:
+    from turbo.model.records import Record
 
 _BUFFER = 1 << 16
 
 
 def run(main: Callable[[], int]) -> NoReturn:
+    """Run a command's `main`, turn the failures that we expect into one line, and exit."""
     _open_streams()
     try:
         status = main()
@@ -32,7 +36,9 @@ def run(main: Callable[[], int]) -> NoReturn:
 
 
 def _open_streams() -> None:
-    """cron has no locale, and PYTHONUNBUFFERED would make a system call of every record."""
+    """Make the output UTF-8 and buffered. cron has no locale, and PYTHONUNBUFFERED would make a system call of every
+    record.
+    """
     raw = io.FileIO(1, "w", closefd=False) if sys.stdout else io.FileIO(os.devnull, "w")
     sys.stdout = io.TextIOWrapper(
         io.BufferedWriter(raw, _BUFFER), "utf-8", "replace", line_buffering=raw.isatty(), write_through=True
@@ -41,18 +47,19 @@ def _open_streams() -> None:
         sys.stderr.reconfigure(encoding="utf-8", errors="replace")
 
 
-def send(records: Iterable[dict[str, Any]], *, quiet: bool) -> int:
+def send(records: Iterable["Record"], *, quiet: bool) -> int:
     """Print a stage's records and return its exit status.
 
     The first stage that meets a failure tells it, unless it is `quiet`, which leaves that to turbo-write.
     """
+    from turbo.model.records import may_have_trouble, subject_of
     from turbo.pipeline import stream
 
     status = 0
     for record in records:
-        if not quiet and record.get("type") in ("source", "end") and not record.get("told"):
+        if not quiet and may_have_trouble(record) and not record.get("told"):
             for trouble in filter(None, (record.get("error"), record.get("warning"))):
-                complain(record["track"], record.get("key", "") if record.get("listed") else "", trouble)
+                complain(record["track"], subject_of(record), trouble)
                 record["told"] = True
             status |= "error" in record
         stream.write(record)

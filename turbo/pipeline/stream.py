@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
-from turbo.model import records
+from turbo.model import record_faults
 from turbo.model.records import Record
 from turbo.system import compression
 from turbo.system.errors import Fatal
@@ -45,7 +45,7 @@ class Input:
             record = None
         if not isinstance(record, dict):
             raise self.broken("not a JSON object")
-        if fault := next(records.faults(record), None):
+        if fault := next(record_faults.faults(record), None):
             raise self.broken(fault)
         return self._lean(record) if record.get("type") == "track" else record
 
@@ -58,8 +58,8 @@ class Input:
     def ready(self, seconds: float = 0) -> bool:
         return bool(self._lines or self._over or select.select([self._descriptor], [], [], seconds)[0])
 
-    def _lean(self, track: Record) -> Record:
-        """Ten thousand tracks may be open at once, so they share their keys, and their settings where they can."""
+    def _lean(self, track: dict[str, object]) -> Record:
+        """Let a track record share its keys, and its settings where it can, since ten thousand may be open at once."""
         if "settings" in track and track["settings"] == self._settings:
             track["settings"] = self._settings
         self._settings = track.get("settings")
@@ -84,7 +84,10 @@ class Input:
 
 
 def write(record: Record) -> None:
-    """Whoever is about to wait calls `flush`. Each flush wakes the next stage, which costs more than a small record."""
+    """Print a record.
+
+    Whoever is about to wait calls `flush`, since each flush wakes the next stage, which costs more than a small record.
+    """
     _widen_pipe()
     sys.stdout.buffer.write(line(record))
 
@@ -103,7 +106,7 @@ def flush() -> None:
 
 
 def report(objects: Iterable[Record]) -> None:
-    """What a command prints for `--json`."""
+    """Print the objects of a command's `--json`."""
     import jsonlines
 
     jsonlines.Writer(sys.stdout, dumps=json.dumps).write_all(objects)

@@ -4,13 +4,15 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 from turbo import config
 from turbo.config import Config, website
 from turbo.model import schedule, tracks
-from turbo.model.records import Record
-from turbo.model.tracks import Settings, Track
-from turbo.store import Store
+from turbo.model.records import TrackRecord
+from turbo.model.settings import Settings
+from turbo.model.tracks import Track
+from turbo.store import Store, paths
 from turbo.store.users import Users
 from turbo.syntax import urls
 from turbo.syntax.manifests import manifest_kind
@@ -19,11 +21,11 @@ from turbo.system.errors import Fatal
 from turbo.system.messages import complain
 
 _UNSENT = ("paused",)
-_SITEMAP_KEYS = ("max_pages", "recheck")
+_CRAWL_KEYS = ("max_pages", "recheck")
 
 
 def load(flag: str | None) -> Config:
-    """The configuration, with every track that there is: those of the file, then the URLs that users added."""
+    """Load the configuration with every track that there is: those of the file, then the URLs that users added."""
     return with_added(config.load(flag))
 
 
@@ -37,8 +39,8 @@ def with_added(configuration: Config) -> Config:
 
 
 def stamp(configuration: Config) -> object:
-    """Changes when `load` might give something else."""
-    return [stamp_of(path) for path in (configuration.path, Users(configuration.places.state).path)]
+    """Return a value that changes whenever `load` might give something else."""
+    return [stamp_of(path) for path in (configuration.path, paths.added(configuration.places.state))]
 
 
 def stamp_of(path: Path) -> tuple[int, ...]:
@@ -50,10 +52,22 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 
 def still_named(configuration: Config, names: Sequence[str]) -> list[Track]:
-    """For names that were chosen a while ago: the last user of an added URL may have dropped it since."""
+    """Return the tracks of names that were chosen a while ago.
+
+    The last user of an added URL may have dropped it since.
+    """
     present = {track.name for track in configuration.tracks}
     kept = [name for name in names if name in present or not name.startswith(tracks.ADDED)]
     return configuration.named(kept) if kept or not names else []
+
+
+def for_run(
+    flag: str | None, names: Sequence[str], *, due: bool = False, fresh: bool = False
+) -> tuple[Config, Store, list[Track]]:
+    """Load the configuration, open its store, and choose the tracks that can run."""
+    configuration = load(flag)
+    store = Store(configuration.places)
+    return configuration, store, runnable(configuration, store, names, due=due, fresh=fresh)
 
 
 def runnable(
@@ -65,16 +79,19 @@ def runnable(
     fresh: bool = False,
     unattended: bool = False,
 ) -> list[Track]:
-    """Less the paused and the locked. Looking at a track with `fresh` disturbs nothing, so there a name suffices."""
+    """Return the named tracks, or all, without those that are paused or locked.
+
+    A look with `fresh` disturbs nothing, so it takes any track that is named.
+    """
     chosen = []
     now = time.time()
     for track in still_named(configuration, names) if due or unattended else configuration.named(names):
         if track.settings.get("paused") and not (fresh and names):
             if names and not due:
                 complain(track.name, "the track is paused; leaving it out")
-        elif (not due or schedule.is_due(track, store.summary(track.name), now)) and (
-            fresh or not store.locks.is_taken(track.name)
-        ):
+            continue
+        is_wanted = not due or schedule.is_due(track, store.summary(track.name), now)
+        if is_wanted and (fresh or not store.locks.is_taken(track.name)):
             chosen.append(track)
     if chosen:
         config.check_selectors(configuration)
@@ -91,7 +108,7 @@ def needs_replay(track: Track, store: Store) -> bool:
     return "renaming" in state.summary or any(entry.get("rules", rules) != rules for entry in state.sources.values())
 
 
-def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False) -> Iterator[Record]:
+def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False) -> Iterator[TrackRecord]:
     started = clock.now()
     for track in chosen:
         state = store.load(track.name)
@@ -99,26 +116,26 @@ def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False)
         yield track_record(track, started) | {"generation": state.generation, "known": known}
 
 
-def track_record(track: Track, started: str) -> Record:
-    unsent = _UNSENT if track.kind == "sitemap" else _UNSENT + _SITEMAP_KEYS
+def track_record(track: Track, started: str) -> TrackRecord:
+    unsent = _UNSENT if track.traits.is_crawl else _UNSENT + _CRAWL_KEYS
     settings = {name: value for name, value in track.settings.items() if name not in unsent}
-    head = {"type": "track", "track": track.name, "kind": track.kind, "address": track.address}
-    return head | {"time": started, "settings": settings}
+    head: TrackRecord = {"type": "track", "track": track.name, "kind": track.kind, "address": track.address}
+    return head | {"time": started, "settings": cast(Settings, settings)}
 
 
 def is_address(word: str) -> bool:
     return urls.is_web(word) or os.path.exists(word) or ("/" in word and not word.startswith(tracks.ADDED))
 
 
-def passing_tracks(addresses: Iterable[str], settings: Settings, taken: Iterable[str] = ()) -> Iterator[Track]:
-    """Tracks for URLs and files that are named on a command line."""
+def tracks_for_addresses(addresses: Iterable[str], settings: Settings, taken: Iterable[str] = ()) -> Iterator[Track]:
+    """Make a track for each URL or file that is named on a command line."""
     used = {name.casefold() for name in taken}
     for address in dict.fromkeys(addresses):
         if "://" in address and not urls.is_web(address):
             raise Fatal(f"{urls.without_login(address)} is no web address; write it like https://example.com/page")
         name = free_name(tracks.name_for(address), used)
         used.add(name)
-        yield Track(name, kind_by_name(address), address, {**settings, "folder": os.getcwd()})
+        yield Track(name, kind_by_name(address), address, settings | {"folder": os.getcwd()})
 
 
 def free_name(wanted: str, used: set[str]) -> str:
@@ -127,7 +144,10 @@ def free_name(wanted: str, used: set[str]) -> str:
 
 
 def kind_by_name(address: str) -> str:
-    """A url track reads whatever it is sent, so only modules and manifests need telling apart."""
+    """Guess a track's kind from its address alone.
+
+    A url track reads whatever it is sent, so only modules and manifests need telling apart.
+    """
     if not urls.is_web(address) and os.path.isdir(address):
         return "go"
     path = urls.path_of(address) if urls.is_web(address) else address

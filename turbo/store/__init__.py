@@ -4,13 +4,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from turbo.model import digests
+from turbo.model.journal_lines import Line
 from turbo.model.places import Places
-from turbo.store import objects, statefile
-from turbo.store.journal import Journal, Line
+from turbo.model.state_entries import SourceEntry, TrackSummary
+from turbo.store import objects, paths, statefile
+from turbo.store.journal import Journal
 from turbo.store.locks import Locks
 from turbo.store.objects import Objects
-from turbo.store.state import Entry, TrackState
+from turbo.store.state import TrackState
 from turbo.system import files
 from turbo.system.errors import Failure, Fatal
 
@@ -18,29 +19,31 @@ FORMAT = 1
 
 
 class Store:
-    """Reading takes no lock and writes nothing."""
+    """One state folder with its out/. Reading takes no lock and writes nothing."""
 
     def __init__(self, places: Places) -> None:
         self.folder, self.out = places
         self.journal = Journal(self.folder)
         self.objects = Objects(self.folder)
         self.locks = Locks(self.folder)
-        self._tracks, self._bodies, self._tmp = (self.folder / name for name in ("tracks", "bodies", "tmp"))
         self._prepared = False
         self._check_format()
 
     def prepare(self) -> None:
-        """Call this before writing."""
-        if not self._prepared and not (self.folder / "format").exists():
+        """Create the folder and its format number. Call this before writing."""
+        if not self._prepared and not paths.format_number(self.folder).exists():
             with self.journal.locked():
-                files.replace(self.folder / "format", b"%d\n" % FORMAT, self.temporary(".journal"))
+                files.replace(paths.format_number(self.folder), b"%d\n" % FORMAT, self.temporary(".journal"))
         self._prepared = True
 
-    def summary(self, name: str) -> Entry:
+    def summary(self, name: str) -> TrackSummary:
         return statefile.read_summary(self.state_path(name))
 
     def load(self, name: str) -> TrackState:
-        """The state as it will be once the journal's last lines are applied, which a crash may have prevented."""
+        """Return a track's state as it will be once the journal's last lines are applied.
+
+        A crash may have prevented that.
+        """
         unapplied = [] if self.journal.is_settled() else self.journal.unapplied()
         state = self.saved(name)
         for line in unapplied:
@@ -49,7 +52,10 @@ class Store:
         return state
 
     def saved(self, name: str) -> TrackState:
-        """The state as its file has it; from the journal if that is damaged, lost, or ahead of the journal."""
+        """Return a track's state as its file has it.
+
+        If the file is damaged, lost or ahead of the journal, the state is rebuilt from the journal.
+        """
         try:
             state = statefile.read(self.state_path(name), name)
             if state.revision <= self._last_seen or state.revision <= self.journal.last_revision():
@@ -66,31 +72,31 @@ class Store:
         write(self.state_path(state.name), state, self.temporary(state.name), sync=sync)
 
     def names(self) -> list[str]:
-        """Every track that has a state, configured or not."""
-        return sorted(path.stem.replace("+", "/") for path in self._tracks.glob("*.jsonl"))
+        """Return the name of every track that has a state, configured or not."""
+        return paths.track_names(self.folder)
 
     def keep_body(self, name: str, key: str, packed: bytes) -> None:
-        """The last good body that made no revision. Not synced: `last_body` falls back on the last that made one."""
-        files.replace(self.body_path(name, key), packed, self.temporary(name), sync=False)
+        """Store the last good body of a source, where it made no revision.
+
+        It is not synced, since `last_body` can fall back on the last body that made one.
+        """
+        files.replace(paths.body(self.folder, name, key), packed, self.temporary(name), sync=False)
 
     def drop_body(self, name: str, key: str) -> None:
         with suppress(FileNotFoundError):
-            self.body_path(name, key).unlink()
+            paths.body(self.folder, name, key).unlink()
 
-    def last_body(self, name: str, key: str, entry: Entry) -> bytes:
+    def last_body(self, name: str, key: str, entry: SourceEntry) -> bytes:
         with suppress(Failure):
-            return objects.unpack(self.body_path(name, key), entry["digest"])
+            return objects.unpack(paths.body(self.folder, name, key), entry["digest"])
         return self.objects.get(entry.get("object") or entry["digest"])
 
     def state_path(self, name: str) -> Path:
-        return self._tracks / f"{_flat(name)}.jsonl"
-
-    def body_path(self, name: str, key: str) -> Path:
-        return self._bodies / f"{_flat(name)}/{digests.short(key)}.gz"
+        return paths.track(self.folder, name)
 
     def temporary(self, name: str) -> Path:
-        """A file for whoever holds this track's lock."""
-        return self._tmp / _flat(name)
+        """Return the temporary file of whoever holds this track's lock."""
+        return paths.temporary(self.folder, name)
 
     @cached_property
     def _last_seen(self) -> int:
@@ -98,7 +104,10 @@ class Store:
 
     @cached_property
     def _journaled(self) -> set[str]:
-        """A track's first lines are in the journal before it has a file, so only applied lines count."""
+        """The tracks that the journal knows.
+
+        Only applied lines count, since a track's first lines are in the journal before it has a state file.
+        """
         return self.journal.track_names(self.journal.applied())
 
     def _rebuilt(self, name: str) -> TrackState:
@@ -115,7 +124,7 @@ class Store:
 
     def _check_format(self) -> None:
         try:
-            found = (self.folder / "format").read_text("ascii", "replace").strip()
+            found = paths.format_number(self.folder).read_text("ascii", "replace").strip()
         except FileNotFoundError:
             return
         except NotADirectoryError:
@@ -127,8 +136,4 @@ class Store:
 
 def is_pending(line: Line, state: TrackState) -> bool:
     """Whether the line concerns this track's pages, and is newer than its state."""
-    return bool(line["track"] == state.name and line["cause"] != "archive" and line["revision"] > state.revision)
-
-
-def _flat(name: str) -> str:
-    return name.replace("/", "+")
+    return line["track"] == state.name and line["cause"] != "archive" and line["revision"] > state.revision

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from turbo.model.records import Record
+from turbo.model.journal_lines import NewLine
+from turbo.model.records import End, Outcome, Record, Revision
 from turbo.store import Store, events, notices, recovery
 from turbo.store import run as ending
-from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.store.run import Run
 from turbo.store.state import TrackState
@@ -18,16 +18,16 @@ _GATHERING = 0.2  # seconds for which a revision waits for others, which then sh
 
 
 class Batch:
-    """Good for one commit. `tell` gets the records that come of it."""
+    """What one commit will write. `tell` is handed the records that come of it."""
 
     def __init__(self, store: Store, out: Out, tell: Callable[[Record], None]) -> None:
         self._store, self._out, self._tell = store, out, tell
-        self._lines: list[tuple[Run, Line, str]] = []
+        self._lines: list[tuple[Run, NewLine, str]] = []
         self._text = 0
         self._due = 0.0
         self.records = 0
         self.states: dict[str, TrackState] = {}  # those to be saved
-        self.ends: dict[str, tuple[Run, Record]] = {}
+        self.ends: dict[str, tuple[Run, End]] = {}
 
     @property
     def full(self) -> bool:
@@ -38,7 +38,7 @@ class Batch:
         """How long the commit may still wait for more input."""
         return max(self._due - time.monotonic(), 0)
 
-    def add(self, run: Run, line: Line, text: str = "") -> None:
+    def add(self, run: Run, line: NewLine, text: str = "") -> None:
         self._lines.append((run, line, text))
         self._text += len(text)
         self._due = self._due or time.monotonic() + _GATHERING
@@ -71,28 +71,32 @@ class Batch:
             run.state.apply(line)
             run.revisions += 1
             self._out.follow(run.state, line, before, text)
-            self._tell({"type": "revision", **line})
+            record: Revision = {"type": "revision", **line}
+            self._tell(record)
 
     def _mend(self, state: TrackState) -> None:
-        """Redo failed writes, and pages that someone deleted or edited."""
+        """Redo the writes that failed, and the pages that someone deleted or edited."""
         self._out.errors.pop(state.name, None)
         self._out.remove_leftovers(state)
         for key in [key for key, entry in state.pages.items() if not self._out.is_in_step(entry)]:
             self._out.write(state, key)
 
-    def _close(self, run: Run, end: Record) -> Record:
+    def _close(self, run: Run, end: End) -> Outcome:
+        """End a track's run in its state, tell its troubles, and return its outcome."""
         state, name = run.state, run.record["track"]
+        outcome: Outcome = {"type": "outcome", "track": name, "outcome": "interrupted", "revisions": run.revisions}
         if state is None:
-            return notices.outcome(name, "skipped" if run.skip else "interrupted", 0, reason=run.skip)
+            return outcome | {"outcome": "skipped", "reason": run.skip} if run.skip else outcome
         if end["outcome"] != "interrupted" and not run.record.get("stored") and not ending.is_broken(run, end):
             for key in ending.stale_sources(run, state):
                 state.set_source(key, None)
                 self._store.drop_body(name, key)
         error = self._out.errors.pop(name, "") or ending.error_of(run, end)
         before, state.summary = state.summary, ending.summary_after(run, state, end, error, round(time.time(), 3))
-        for notice in notices.of_end(name, end, error, before, state.summary):
+        for notice in notices.of_end(end, error, before, state.summary):
             self._tell(notice)
-        if event := notices.event(name, before, state.summary):
-            events.record(self._store.folder, event | {"private": bool(run.track.settings.get("private"))})
-        outcome = "failed" if error or run.errors else "interrupted" if end["outcome"] == "interrupted" else "ok"
-        return notices.outcome(name, outcome, run.revisions, error=error or next(iter(run.errors), ""))
+        if event := notices.event(run.track, before, state.summary):
+            events.record(self._store.folder, event)
+        if error or run.errors:
+            return outcome | {"outcome": "failed", "error": error or run.errors[0]}
+        return outcome if end["outcome"] == "interrupted" else outcome | {"outcome": "ok"}

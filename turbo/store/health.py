@@ -1,6 +1,6 @@
 """How a track is doing, as `turbo status` and the web pages show it."""
 
-from typing import Any
+from typing import TypedDict
 
 from turbo.model import schedule
 from turbo.model.tracks import Track
@@ -8,7 +8,25 @@ from turbo.store import Store
 from turbo.system import clock
 
 
-def report(store: Store, track: Track, now: float) -> dict[str, Any]:
+class Report(TypedDict):
+    """One object of `turbo status --json`."""
+
+    track: str  # its name
+    kind: str  # its kind
+    address: str  # without a login
+    pages: int  # how many it has
+    last_change: str | None  # the time of its last revision
+    last_run: str | None  # when that began
+    outcome: str | None  # "ok" or "failed"; None before the first run
+    error: str | None  # why the last run failed
+    warning: str | None  # trouble short of failure
+    held: int  # how many pages have a version that is held back
+    next_run: str | None  # None while it is paused
+    paused: bool  # runs leave it out
+    running: bool  # a run is reading it now
+
+
+def report(store: Store, track: Track, now: float) -> Report:
     summary, paused = store.summary(track.name), bool(track.settings.get("paused"))
     return {
         "track": track.name,

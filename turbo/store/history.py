@@ -6,9 +6,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from turbo.model.journal_lines import Line
 from turbo.store import Store
 from turbo.store.index import REVISIONS, Database, Index, Shelf, rank, storable
-from turbo.store.journal import Line, parse
+from turbo.store.journal import parse
 
 _EVER = (1 << 63) - 1
 _FIRST_BATCH, _LARGEST_BATCH = 16, 4096
@@ -16,7 +17,8 @@ _NEXT = "SELECT max(rank) FROM ranks WHERE shelf = {} AND rank >= ? AND rank < ?
 
 
 class Query(NamedTuple):
-    """None does not narrow, and an empty sequence matches nothing. Several values widen; several fields narrow.
+    """Which lines are wanted. None does not narrow, and an empty sequence matches nothing. Several values widen, and
+    several fields narrow.
 
     A renamed track's lines answer to its present name and paths, though they still hold the old ones.
     """
@@ -40,25 +42,25 @@ class History:
         self._index = Index(store.journal)
 
     def find(self, query: Query, limit: int | None = None) -> Iterator[Line]:
-        """Newest first, by time and then by revision."""
+        """Yield the lines that match, newest first: by time, and then by revision."""
         return islice(self._lines(query, min(limit or _FIRST_BATCH, _LARGEST_BATCH)), limit)
 
     def earlier(self, line: Line) -> Line | None:
-        """The page's version before this line; never a removal."""
+        """Return the page's version before this line, which is never a removal."""
         older = self.find(Query(paths=[self.path_of(line)], before=line["revision"]))
         return next((one for one in older if one["change"] != "removed"), None)
 
     def path_of(self, line: Line) -> str:
-        """What the line's page is called now."""
+        """Return what the line's page is called now."""
         search = "SELECT path FROM lines JOIN shelves ON shelf = id WHERE revision = ?"
         return next(iter(self._column(search, line["revision"])), str(line["path"]))
 
     def tracks(self) -> list[str]:
-        """Those that have any revision."""
+        """Return the tracks that have any revision."""
         return self._column("SELECT DISTINCT track FROM shelves WHERE place = '' ORDER BY track")
 
     def paths(self, track: str) -> list[str]:
-        """Every page that a track ever had."""
+        """Return every page that a track ever had."""
         search = "SELECT DISTINCT path FROM shelves INDEXED BY by_track WHERE track = ? AND path != '' ORDER BY path"
         return self._column(search, storable(track))
 
@@ -68,7 +70,7 @@ class History:
         return self._index.ask(lambda database: [row[0] for row in database.execute(search, values)])
 
     def _lines(self, query: Query, count: int) -> Iterator[Line]:
-        """In batches, so that a slow reader holds no lock."""
+        """Yield the lines in batches, so that a slow reader holds no lock."""
         if not self._journal.size():
             return
         end = rank(query.until, REVISIONS) if query.until else _EVER
@@ -85,7 +87,7 @@ class History:
 
 
 def _batch(query: Query, end: int, count: int, database: Database) -> list[tuple[int, int]]:
-    """The next lines below a rank: the rank of each, and where it starts in the journal."""
+    """Find the next lines below a rank. Returns the rank of each, and where it starts in the journal."""
     if query.before is not None:
         found = database.execute("SELECT rank FROM lines WHERE revision = ?", [_in_range(query.before)]).fetchone()
         end = min(end, found[0] if found else -_EVER)

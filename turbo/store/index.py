@@ -11,7 +11,9 @@ from contextlib import closing, suppress
 from typing import NamedTuple, TypeVar
 
 from turbo.model import repository_paths, tracks
-from turbo.store.journal import Journal, Line, parse
+from turbo.model.journal_lines import Line, is_news
+from turbo.store import paths
+from turbo.store.journal import Journal, parse
 from turbo.syntax import urls
 from turbo.system import clock, files
 
@@ -41,13 +43,16 @@ class Shelf(NamedTuple):
 class Index:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._path = journal.path.with_name("index.sqlite")
-        self._lock = journal.path.parent / "locks" / "index"
+        self._path = paths.index(journal.path.parent)
+        self._lock = paths.lock(journal.path.parent, "index")
         self._memory: Database | None = None
         self._memory_lock = threading.Lock()
 
     def ask(self, question: Callable[[Database], _Answer]) -> _Answer:
-        """Askers take turns, so one of them may replace a damaged file."""
+        """Answer a question from an index that is up to date.
+
+        Askers take turns, so one of them may replace a damaged file.
+        """
         if self._memory is None:
             with suppress(OSError, sqlite3.DatabaseError), files.locked(self._lock):
                 with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(self._path)) as database:
@@ -63,7 +68,10 @@ class Index:
             return question(self._caught_up(self._memory))
 
     def drop(self) -> None:
-        """Only the journal's end is watched, so a line that was mended in place goes unnoticed without this."""
+        """Delete the index.
+
+        It watches only the journal's end, so it would not notice a line that was mended in place.
+        """
         with files.locked(self._lock):
             self._delete()
 
@@ -78,7 +86,7 @@ class Index:
         return memory
 
     def _caught_up(self, database: Database) -> Database:
-        """Raises DatabaseError for an index that is not of this journal."""
+        """Add the journal's new lines. Raises DatabaseError for an index that is not of this journal."""
         with database, self._journal.path.open("rb") as file:
             database.execute("BEGIN")
             if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -104,7 +112,7 @@ class Index:
 
 
 def rank(time: str, revision: int) -> int:
-    """One number that orders lines by time, then by revision."""
+    """Return one number that orders lines by time, and then by revision."""
     return int(max(-_FARTHEST, min(clock.seconds(time), _FARTHEST))) * REVISIONS + revision
 
 
@@ -146,12 +154,12 @@ def _add(database: Database, line: Line, start: int, known: dict[Shelf, int]) ->
 
 
 def _shelves(line: Line) -> Iterator[Shelf]:
-    """The page's own comes first."""
+    """Yield the shelves on which a line stands, that of its page first."""
     place, path = storable(repository_paths.repository_path(line)), storable(line.get("renamed_to") or line["path"])
     track = track_of(path) if "renamed_to" in line else storable(line["track"])
     host = urls.host_of(storable(line.get("origin", {}).get("key") or line["source"]))
     host = host if host.endswith("]") else host.rpartition(":")[0] or host
-    rest = (track, host.rstrip("."), line["cause"] == "source" and not line["baseline"], bool(line.get("private")))
+    rest = (track, host.rstrip("."), is_news(line), bool(line.get("private")))
     yield Shelf(place, path, *rest)
     while place:
         place = place.rpartition("/")[0]

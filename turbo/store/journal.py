@@ -3,14 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from turbo.model.journal_lines import Line, NewLine
+from turbo.store import paths
 from turbo.system import files
-
-Line = dict[str, Any]
 
 _BLOCK = 1 << 16
 _TRACK = re.compile(rb'"track": "([^"]*)"')
@@ -18,12 +18,15 @@ _ESSENTIAL = {"revision": int, "time": str, "track": str, "path": str, "change":
 
 
 class Journal:
-    """Reading needs no lock. It passes over a line that is torn or damaged; `turbo verify` reports those."""
+    """The journal's file.
+
+    Reading needs no lock, and passes over a line that is torn or damaged; `turbo verify` reports those.
+    """
 
     def __init__(self, state: Path) -> None:
-        self.path = state / "journal.jsonl"
-        self._applied = state / "applied"
-        self._lock = state / "locks" / "journal"
+        self.path = paths.journal(state)
+        self._applied = paths.applied(state)
+        self._lock = paths.lock(state, "journal")
 
     def size(self) -> int:
         try:
@@ -38,7 +41,7 @@ class Journal:
                 yield from filter(None, map(parse, file))
 
     def since(self, revision: int) -> Iterator[Line]:
-        """The lines after a revision, found by bisection."""
+        """Yield the lines after a revision. The first is found by bisection."""
         if not self.size():
             return
         with self.path.open("rb") as file:
@@ -60,16 +63,16 @@ class Journal:
         return filter(None, map(parse, self._backwards()))
 
     def last_revision(self) -> int:
-        """A damaged line keeps its number."""
+        """Return the number of the last revision. A damaged line keeps its number, so that none is given out twice."""
         damaged = 0
         for raw in self._backwards():
             if line := parse(raw):
-                return int(line["revision"]) + damaged
+                return line["revision"] + damaged
             damaged += raw.endswith(b"\n") and not raw.isspace()
         return damaged
 
     def track_names(self, end: int) -> set[str]:
-        """The tracks that have lines before an offset."""
+        """Return the tracks that have lines before an offset."""
         names: set[bytes] = set()
         if self.size():
             with self.path.open("rb") as file:
@@ -78,7 +81,7 @@ class Journal:
         return {name.decode("utf-8", "replace") for name in names}
 
     def applied(self) -> int:
-        """The offset up to which out/ and the tracks' states are known to agree with the journal."""
+        """Return the offset up to which out/ and the tracks' states are known to agree with the journal."""
         try:
             return int(files.read(self._applied))
         except (FileNotFoundError, ValueError):
@@ -91,7 +94,7 @@ class Journal:
         return self.applied() == self.size()
 
     def locked(self) -> AbstractContextManager[int]:
-        """The methods below need this lock."""
+        """Hold the journal against other writers. The methods below need this lock."""
         return files.locked(self._lock)
 
     def drop_torn_line(self) -> bool:
@@ -100,14 +103,19 @@ class Journal:
             os.truncate(self.path, self.size() - len(last))
         return not last.endswith(b"\n")
 
-    def append(self, lines: list[Line]) -> list[Line]:
+    def append(self, lines: list[NewLine]) -> list[Line]:
         """Number the lines and commit them."""
-        numbered = [{"revision": number, **line} for number, line in enumerate(lines, self.last_revision() + 1)]
+        numbered: list[Line] = [
+            {"revision": number, **line} for number, line in enumerate(lines, self.last_revision() + 1)
+        ]
         files.append(self.path, b"".join(map(encode, numbered)))
         return numbered
 
     def mark_applied(self) -> None:
-        """Not synced: a mark that is lost only causes lines to be applied again, which changes nothing."""
+        """Note that all lines are applied.
+
+        The note is not synced: if it is lost, lines are applied again, which changes nothing.
+        """
         with files.locked(self._applied) as descriptor:
             os.pwrite(descriptor, b"%020d\n" % self.size(), 0)
 
@@ -126,8 +134,8 @@ def parse(raw: bytes) -> Line | None:
     return line if sound else None
 
 
-def encode(line: Line) -> bytes:
-    """Readable by grep, and on one line for every tool."""
+def encode(line: Mapping[str, object]) -> bytes:
+    """Write a line so that grep can read it, and so that every tool takes it for one line."""
     text = json.dumps(line, ensure_ascii=False)
     if not text.isascii():
         text = re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda sign: f"\\u{ord(sign[0]):04x}", text)

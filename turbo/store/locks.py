@@ -4,16 +4,20 @@ import os
 from pathlib import Path
 
 from turbo.model import digests
+from turbo.store import paths
 from turbo.system import files
 
 _descriptors: dict[Path, int] = {}  # never closed: closing any descriptor of the file drops all of a process's locks
 
 
 class Locks:
-    """The system releases them when the process ends, however it ends. They do not part threads."""
+    """The tracks' locks.
+
+    The system releases them when the process ends, however it ends. They do not keep threads apart.
+    """
 
     def __init__(self, state: Path) -> None:
-        self._path = state / "locks" / "tracks"
+        self._path = paths.lock(state, "tracks")
 
     def take(self, name: str) -> bool:
         if self._path not in _descriptors:
@@ -25,7 +29,7 @@ class Locks:
         self._try(name, os.F_ULOCK)
 
     def is_taken(self, name: str) -> bool:
-        """By another process. Asking takes no lock, so it cannot make a writer skip the track."""
+        """Whether another process holds the track. Asking takes no lock, so it cannot make a writer skip the track."""
         if self._path not in _descriptors:
             try:
                 _descriptors[self._path] = os.open(self._path, os.O_RDWR)

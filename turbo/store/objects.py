@@ -6,13 +6,14 @@ from pathlib import Path
 
 from turbo.model import digests
 from turbo.model.pages import Units
+from turbo.store import paths
 from turbo.system import compression, files
 from turbo.system.errors import Failure
 
 
 class Objects:
     def __init__(self, state: Path) -> None:
-        self.folder = state / "objects"
+        self.folder = paths.objects(state)
         self._unsynced: set[Path] = set()
 
     def path(self, digest: str) -> Path:
@@ -31,7 +32,10 @@ class Objects:
         return units
 
     def put(self, data: bytes, temporary: Path, packed: bytes | None = None) -> str:
-        """Call `sync` before anything refers to the object. `packed` is the same data, if it is at hand as gzip."""
+        """Store the data, and return its name.
+
+        Call `sync` before anything refers to the object. `packed` is the same data, if it is at hand as gzip.
+        """
         digest = digests.of_bytes(data)
         path = self.path(digest)
         try:

@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from turbo.model import digests
-from turbo.store import Store, pagefile
-from turbo.store.journal import Line
-from turbo.store.state import Entry, TrackState
+from turbo.model.journal_lines import Line
+from turbo.model.state_entries import PageEntry
+from turbo.store import Store, pagefile, paths
+from turbo.store.state import TrackState
 from turbo.system import files
 from turbo.system.errors import Failure
 from turbo.system.messages import cause_of
@@ -22,10 +23,10 @@ class Out:
         self._unsynced: set[Path] = set()
         self.errors: dict[str, str] = {}  # track → why one of its files is behind
 
-    def is_in_step(self, entry: Entry) -> bool:
+    def is_in_step(self, entry: PageEntry) -> bool:
         return "stamp" in entry and entry["stamp"] == _stamp(f"{self._folder}/{entry['path']}")
 
-    def follow(self, state: TrackState, line: Line, before: Entry, text: str | None = None) -> None:
+    def follow(self, state: TrackState, line: Line, before: PageEntry, text: str | None = None) -> None:
         """Write or remove the file for a line that the state has just applied. `before` is the page's old entry."""
         if line["change"] == "removed":
             self.remove(state, line["path"], before.get("file"))
@@ -33,7 +34,7 @@ class Out:
             self.write(state, line["key"], line, text)
 
     def write(self, state: TrackState, key: str, line: Line | None = None, text: str | None = None) -> None:
-        """A failure leaves the entry without a stamp, so the next run writes the file."""
+        """Write a page's file. A failure leaves the entry without a stamp, so that the next run writes it."""
         entry = state.pages[key]
         path = self._folder / entry["path"]
         try:
@@ -73,7 +74,7 @@ class Out:
         leftovers = state.summary.pop("leftovers", [])
         in_use = {entry["path"] for entry in state.pages.values()} if leftovers else set()
         for name, written in leftovers:
-            if name not in in_use:
+            if name and name not in in_use:
                 self.remove(state, name, written)
 
     def sweep(self) -> None:
@@ -85,9 +86,9 @@ class Out:
             files.sync_folder(self._unsynced.pop())
 
     def _rescue(self, track: str, name: str, found: bytes | None, written: str | None) -> None:
-        """Keep a file that is not as we wrote it: someone's work is in it."""
+        """Copy a file that is not as turbo wrote it, since someone's work is in it."""
         if found is not None and digests.short(found) != written:
-            copy = self._store.folder / "edited" / f"{name.removesuffix('.md')}.{digests.short(found)[:8]}.md"
+            copy = paths.edited(self._store.folder, name, found)
             files.replace(copy, found, self._store.temporary(".journal"))
             files.sync_folder(copy.parent)
             self.warn(track, f"{self._folder / name} was edited; the edited text is now in {copy}")

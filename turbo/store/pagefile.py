@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from turbo.model import tracks
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line
 
 # Plain only where every YAML reader, of version 1.1 or 1.2, takes it for a string.
 _PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null|y|n)$)[^\W\d_](?:[\w.,/()?&=%+~@-]| (?=\w)|:(?=/|\d))*")
@@ -23,7 +23,7 @@ def render(line: Line, text: str) -> bytes:
 
 
 def belongs_to(path: str, name: str, kind: str) -> bool:
-    if kind in tracks.ONE_PAGE:
+    if tracks.kind_named(kind).has_one_page:
         return path == f"{name}.md"
     segments = path.removeprefix(f"{name}/").split("/")
     return (

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from turbo.store import Store, journal
+from turbo.store import Store, journal, paths
 from turbo.store.history import History, Query
 from turbo.system import clock, files
 from turbo.system.errors import Failure
@@ -16,7 +16,7 @@ _DIGEST = re.compile(rb"[0-9a-f]{64}")
 
 
 def purged(store: Store) -> set[int]:
-    """The revisions whose objects may be gone."""
+    """Return the revisions whose objects may be gone."""
     revisions: set[int] = set()
     for raw in _record(store).splitlines():
         with suppress(ValueError, KeyError, TypeError):
@@ -25,32 +25,38 @@ def purged(store: Store) -> set[int]:
 
 
 def purge(store: Store, name: str) -> int:
-    """Returns how many objects went. Any that nothing refers to goes too: it may be a version that was held back."""
+    """Delete a track's objects, and return how many went.
+
+    Any that nothing refers to goes too, since it may be a version that was held back.
+    """
     with _no_run(store):
         if store.load(name).pages:
             raise Failure(f"a run has just read {name} again; take it out of the configuration first")
         done = purged(store)
         if revisions := {line["revision"] for line in History(store).find(Query(tracks=[name]))} - done:
             entry = journal.encode({"time": clock.now(), "track": name, "revisions": sorted(revisions)})
-            files.replace(store.folder / "purged.jsonl", _record(store) + entry, store.temporary(".purge"))
+            files.replace(paths.purged(store.folder), _record(store) + entry, store.temporary(".purge"))
             files.sync_folder(store.folder)
         needed = set(_mentioned(store, done | revisions))
         spare = [path for path in store.objects.folder.glob("??/*.gz") if path.parent.name + path.stem not in needed]
         for path in spare:
             path.unlink()
-        shutil.rmtree(store.folder / "wayback" / name, ignore_errors=True)
+        shutil.rmtree(paths.wayback(store.folder, name), ignore_errors=True)
     return len(spare)
 
 
 def _record(store: Store) -> bytes:
     try:
-        return (store.folder / "purged.jsonl").read_bytes()
+        return paths.purged(store.folder).read_bytes()
     except FileNotFoundError:
         return b""
 
 
 def _mentioned(store: Store, without: set[int]) -> Iterator[str]:
-    """Found in the raw text, so that a damaged line, which someone may yet mend, keeps its objects."""
+    """Yield the name of every object that is still needed.
+
+    They are found in the raw text, so that a damaged line, which someone may yet mend, keeps its objects.
+    """
     if store.journal.size():
         with store.journal.path.open("rb") as file:
             for raw in file:
@@ -62,10 +68,11 @@ def _mentioned(store: Store, without: set[int]) -> Iterator[str]:
 
 @contextmanager
 def _no_run(store: Store) -> Iterator[None]:
-    """Wait for all imports and runs: they rely on an object that they find stored, before any line names it."""
-    files.make_folder(store.folder / "locks")
-    with (store.folder / "locks" / "tracks").open("wb") as file, ExitStack() as stack:
-        for path in sorted(store.folder.glob("locks/wayback-*")):
+    """Wait for all imports and runs to end. They rely on an object that they find stored, before any line names it."""
+    tracks = paths.lock(store.folder, "tracks")
+    files.make_folder(tracks.parent)
+    with tracks.open("wb") as file, ExitStack() as stack:
+        for path in paths.import_locks(store.folder):
             stack.enter_context(files.locked(path))
         os.lockf(file.fileno(), os.F_LOCK, 0)
         with store.journal.locked():

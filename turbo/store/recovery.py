@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turbo.store import Store, is_pending
+from turbo.store import Store, is_pending, paths
 from turbo.store.out import Out
 from turbo.store.state import TrackState
 from turbo.system import files
@@ -20,15 +20,18 @@ def committing(store: Store, out: Out) -> Iterator[None]:
 
 
 def save_states(store: Store, out: Out, states: list[TrackState], whole: set[str] | None = None) -> None:
-    """Pages reach the disk before the states that vouch for them."""
+    """Write the states, after the pages that they vouch for have reached the disk."""
     out.sync()
     for state in states:
         store.save(state, whole=whole is None or state.name in whole, sync=True)
-    files.sync_folder(store.folder / "tracks")
+    files.sync_folder(paths.tracks(store.folder))
 
 
 def _redo(store: Store, out: Out) -> None:
-    """No track's lock is needed: whoever takes one comes through here before it reads that track's state."""
+    """Apply the lines that a crash left unapplied.
+
+    No track's lock is needed, since whoever takes one comes through here before it reads that track's state.
+    """
     journal = store.journal
     if journal.drop_torn_line():
         out.warn("", "dropped a torn last line from the journal; what it told will be found again")

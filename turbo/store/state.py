@@ -1,23 +1,24 @@
-"""What is known of one track, and how a run or a journal line changes it. No I/O; turbo-state(5) has the fields."""
+"""What is known of one track, and how a run or a journal line changes it. There is no I/O here."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import TypeVar, cast
 
 from turbo.model import digests, tracks
-from turbo.model.records import Record
-from turbo.model.tracks import Track
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line
+from turbo.model.pages import HeldPage
+from turbo.model.records import Known, Source
+from turbo.model.state_entries import HeldBody, LastRead, PageEntry, SourceEntry, TrackSummary, has_trusted_body
+from turbo.model.tracks import Track, kind_named
 from turbo.system import clock
 
-Entry = dict[str, Any]
+WHOLE_FILE = ("file", "")  # is among the dirty entries when the file must be rewritten, and not appended to
 
-WHOLE_FILE = ("file", "")  # dirty when the file must be rewritten, and not appended to
-
+_Entry = TypeVar("_Entry", SourceEntry, PageEntry)
 _BODY = ("url", "content_type", "digest")
 _VALIDATORS = ("etag", "last_modified")
-_DEBUT = ("baseline", "cause")  # how a source's next version will be recorded
-_UNFINISHED = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
-_KNOWN = (*_BODY, *_VALIDATORS, "rules", "tree", "lastmod", "read", "error")
+_NEXT_VERSION = ("baseline", "cause")  # how a source's next version will be recorded
+_TROUBLE = ("error", "misses", "held")
+_UNFINISHED: SourceEntry = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
 
 
 class TrackState:
@@ -25,35 +26,30 @@ class TrackState:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.summary: Entry = {}
-        self.sources: dict[str, Entry] = {}
-        self.pages: dict[str, Entry] = {}  # a track of one page keeps it under the key ""
+        self.summary: TrackSummary = {}
+        self.sources: dict[str, SourceEntry] = {}
+        self.pages: dict[str, PageEntry] = {}  # a track of one page keeps it under the key ""
         self.dirty: set[tuple[str, str]] = set()  # the entries that differ from the file
         self.damaged = False  # the file could not be trusted, and this was rebuilt from the journal
 
     @property
     def revision(self) -> int:
-        return int(self.summary.get("revision", 0))
+        return self.summary.get("revision", 0)
 
     @property
     def generation(self) -> int:
-        """Grows with every revision and every run. A state rebuilt from the journal forgets only the runs."""
-        return self.revision * 1_000_000 + int(self.summary.get("runs", 0))
+        """A number that grows with every revision and every run. A rebuilt state forgets only the runs."""
+        return self.revision * 1_000_000 + self.summary.get("runs", 0)
 
-    def set_source(self, key: str, entry: Entry | None) -> None:
+    def set_source(self, key: str, entry: SourceEntry | None) -> None:
         self._set("source", self.sources, key, entry)
 
-    def set_page(self, key: str, entry: Entry | None) -> None:
+    def set_page(self, key: str, entry: PageEntry | None) -> None:
         self._set("page", self.pages, key, entry)
 
-    def known(self) -> dict[str, Entry]:
-        """What turbo-fetch may rely on. Of a source without a sure body, that is only its place in a crawl."""
-        failed = {key: _only(entry, "read", "error") for key, entry in self.sources.items() if "error" in entry}
-        return failed | {
-            key: {name: entry[name] for name in _KNOWN if name in entry} | ({"held": True} if "held" in entry else {})
-            for key, entry in self.sources.items()
-            if _is_sure(entry)
-        }
+    def known(self) -> dict[str, Known]:
+        """Return what turbo-fetch may rely on about each source."""
+        return {key: known for key, entry in self.sources.items() if (known := _known_of(entry))}
 
     def is_kind_of(self, track: Track) -> bool:
         """Whether the last run read the same kind of thing."""
@@ -62,120 +58,119 @@ class TrackState:
     def begin(self, track: Track, listing: Collection[str] | None, *, provisional: bool = False) -> None:
         """Note, before anything is read, which versions will be baselines and which the work of an edited track."""
         first = not self.summary.get("listed")
-        if track.kind not in tracks.LISTED:
+        if not track.traits.has_listing:
             if track.key not in self.sources:
                 self.set_source(track.key, {"baseline": True} if first else {"cause": "rules"})
             self.summary["scope"] = track.scope
-            return
-        if listing is None:
-            return
-        old = self.summary.get("scope", track.scope)
-        moved = old.get(track.kind) != track.key
-        for place, key in enumerate(listing):
-            entry = self.sources.get(key)
-            if entry is None or not self.is_kind_of(track):
-                capped = track.kind == "sitemap" and place >= min(track.settings["max_pages"], old.get("max_pages", 0))
-                by_rules = moved or capped or not tracks.includes(old, key)
-                self.set_source(key, ({"baseline": True} if first else {}) | ({"cause": "rules"} if by_rules else {}))
-            elif moved and track.kind == "go":
-                self.set_source(key, entry | {"cause": "rules"})
-            elif track.kind == "sitemap" and "cause" in entry and "digest" in entry:
-                self.set_source(key, _without(entry, "cause"))  # the edit that was to remove it has been undone
-        if moved or old != track.scope:
-            for key in self.sources.keys() - listing:
-                if moved or not tracks.includes(track.settings, key):
-                    self.set_source(key, self.sources[key] | {"cause": "rules"})
-        self.summary |= {"scope": track.scope, "listed": not (first and provisional)}
+        elif listing is not None:
+            self._begin_listing(track, listing, first=first)
+            self.summary |= {"scope": track.scope, "listed": not (first and provisional)}
 
-    def accept(self, source: Record, *, revised: bool) -> None:
+    def accept(self, source: Source, *, revised: bool) -> None:
         """Take in a good answer. `revised` says that its body has become an object."""
         key, old = source["key"], self.sources.get(source["key"], {})
-        if source["kind"] not in tracks.LISTED:
+        if not kind_named(source["kind"]).has_listing:
             self._forget_sources_but(key)
             self.summary["listed"] = True
-        if "digest" not in source:  # a 304, which repeats only some validators
-            entry = _without(old, "error", "misses", "held", "lastmod") | _only(source, *_VALIDATORS)
-        elif source["outcome"] == "unchanged" and source["digest"] == old.get("digest"):
-            entry = _without(old, "error", "misses", "held", "lastmod", *_VALIDATORS) | _only(source, *_VALIDATORS)
-            entry |= _only(source, *_BODY)
-        else:
-            entry = _only(source, *_BODY, *_VALIDATORS, "tree")
-            entry["rules"] = digests.of_rules(source["kind"], source.get("rules", {}))
-            entry["fetched"] = source.get("fetched", source["time"])
-            if not revised and (last := old.get("object", old.get("digest"))):
-                entry["object"] = last
-            if source.get("pages") == []:
-                entry["empty"] = True
+        entry = _entry_after(source, old, revised=revised)
         if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
-            entry |= _only(old, "error", "misses", "held", "read", *(() if "unsure" in old else _DEBUT))
+            entry |= _only(old, *_TROUBLE, "read", *(() if "unsure" in old else _NEXT_VERSION))
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
-            entry = _without(entry, *_DEBUT) | _only(source, "lastmod") | {"read": int(clock.seconds(source["time"]))}
+            entry = _without(entry, *_NEXT_VERSION) | _only(source, "lastmod")
+            entry["read"] = int(clock.seconds(source["time"]))
         self._set_converted(key, entry)
 
-    def hold(self, source: Record, pages: Mapping[str, Any], *, revised: bool) -> None:
-        """The validators and digests stay those of the stored version, so the next run looks again."""
+    def hold(self, source: Source, pages: dict[str, HeldPage], *, revised: bool) -> None:
+        """Note an answer whose pages are held back.
+
+        The validators and digests stay those of the stored version, so that the next run looks again.
+        """
         entry = _without(self.sources.get(source["key"], {}), "error", "misses")
         if revised:  # other items of a feed were taken, so the stored version no longer stands for the pages
-            same_rules = entry.get("rules") == digests.of_rules(source["kind"], source.get("rules", {}))
-            entry |= {"unsure": True} | ({} if same_rules else _UNFINISHED)
-        self._set_converted(source["key"], entry | {"held": _only(source, *_BODY, "time") | {"pages": pages}})
+            entry["unsure"] = True
+            if entry.get("rules") != _rules_digest(source):
+                entry |= _UNFINISHED
+        entry["held"] = cast(HeldBody, _only(source, *_BODY, "time")) | {"pages": pages}
+        self._set_converted(source["key"], entry)
 
-    def fail(self, source: Record) -> None:
+    def fail(self, source: Source) -> None:
         old = self.sources.get(source["key"], {})
-        in_a_row = old if source["outcome"] == "missing" else _without(old, "misses")
+        entry = _without(old, *(() if source["outcome"] == "missing" else ("misses",)))
         # It goes to the back of the next crawl, or a page that always asks for a rest would keep the others unread.
-        tried = {"read": int(clock.seconds(source["time"]))} if source.get("listed") else {}
-        self.set_source(source["key"], in_a_row | tried | {"error": source.get("error", "failed")})
+        if source.get("listed"):
+            entry["read"] = int(clock.seconds(source["time"]))
+        self.set_source(source["key"], entry | {"error": source.get("error", "failed")})
 
     def forget_body(self, key: str) -> None:
         self.set_source(key, _only(self.sources[key], "error", "misses"))
 
     def apply(self, line: Line) -> None:
         """Point the page at a revision. Until it has a `stamp`, its file counts as behind."""
-        key = str(line.get("replaces", line["key"]))
+        key = line.get("replaces", line["key"])
         old = self.pages.get(key, {})
         self.set_page(key, None)
         if line["change"] != "removed":
-            self.set_page(line["key"], {"path": line["path"], "revision": line["revision"]} | _only(old, "file"))
+            entry: PageEntry = {"path": line["path"], "revision": line["revision"]}
+            self.set_page(line["key"], entry | {"file": old["file"]} if "file" in old else entry)
         self.summary |= {"revision": line["revision"], "runs": 0, "changed": line["time"]}
 
     def replay(self, line: Line) -> None:
-        """Apply a line whose run was lost: the source's body is known from it, but no validator can be trusted."""
+        """Apply a line whose run was lost. The line names the source's body, but no validator can be trusted."""
         self.apply(line)
         if "forgotten" in line or "renamed_to" in line:  # whatever has this name next starts afresh
             self._forget_sources_but(None)
-            self.summary = _only(self.summary, "revision", "runs", "leftovers")
+            self.summary = cast(TrackSummary, _only(self.summary, "revision", "runs", "leftovers"))
         elif line["change"] == "removed":  # a source that went missing is still the track's, and its return is news
             self.set_source(line.get("missed") or line["key"], {} if "missed" in line else None)
-        elif not ("renamed_from" in line and _is_sure(self.sources.get(line["origin"]["key"], {}))):
+        elif not ("renamed_from" in line and has_trusted_body(self.sources.get(line["origin"]["key"], {}))):
             self._recall(line)
 
+    def _begin_listing(self, track: Track, listing: Collection[str], *, first: bool) -> None:
+        old, is_crawl = self.summary.get("scope", track.scope), track.traits.is_crawl
+        has_moved = old.get(track.kind) != track.key
+        for place, key in enumerate(listing):
+            entry = self.sources.get(key)
+            if entry is None or not self.is_kind_of(track):
+                was_capped = is_crawl and place >= min(track.settings["max_pages"], old.get("max_pages", 0))
+                entry = {"baseline": True} if first else {}
+                if has_moved or was_capped or not tracks.includes(old, key):
+                    entry["cause"] = "rules"
+                self.set_source(key, entry)
+            elif has_moved and track.traits.lists_folders:
+                self.set_source(key, entry | {"cause": "rules"})
+            elif is_crawl and "cause" in entry and "digest" in entry:
+                self.set_source(key, _without(entry, "cause"))  # the edit that was to remove it has been undone
+        if has_moved or old != track.scope:
+            for key in self.sources.keys() - listing:
+                if has_moved or not tracks.includes(track.settings, key):
+                    self.set_source(key, self.sources[key] | {"cause": "rules"})
+
     def _recall(self, line: Line) -> None:
-        origin = line["origin"]
-        if line["kind"] not in tracks.LISTED:
+        origin, kind = line["origin"], kind_named(line["kind"])
+        if not kind.has_listing:
             self._forget_sources_but(origin["key"])
         entry = _only(origin, "url", "content_type", "rules")
         entry |= {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True}
         # A feed may have more items to come from the same answer, which are no more news than this one.
-        if line["kind"] == "feed" and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
-            entry |= _UNFINISHED | _only(line, *_DEBUT)
+        if kind.has_items and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
+            entry |= _UNFINISHED | _only(line, *_NEXT_VERSION)
         self._set_converted(origin["key"], entry)
-        if line["kind"] in tracks.ONE_PAGE or not line["baseline"]:
+        if kind.has_one_page or not line["baseline"]:
             self.summary["listed"] = True
 
-    def _set_converted(self, key: str, entry: Entry) -> None:
-        """The summary's `converted` vouches for every source, and is read from the file's first line."""
+    def _set_converted(self, key: str, entry: SourceEntry) -> None:
+        """Set a source, and drop the summary's `converted` if that no longer holds for every source."""
         self.set_source(key, entry)
         if "converted" in self.summary and entry.get("rules") not in self.summary["converted"]:
             del self.summary["converted"]
-            self.dirty.add(WHOLE_FILE)
+            self.dirty.add(WHOLE_FILE)  # since it is read from the file's first line
 
     def _forget_sources_but(self, key: str | None) -> None:
         for other in self.sources.keys() - {key}:
             self.set_source(other, None)
 
-    def _set(self, table: str, entries: dict[str, Entry], key: str, entry: Entry | None) -> None:
+    def _set(self, table: str, entries: dict[str, _Entry], key: str, entry: _Entry | None) -> None:
         if entry is None:
             entries.pop(key, None)
         else:
@@ -183,13 +178,39 @@ class TrackState:
         self.dirty.add((table, key))
 
 
-def _is_sure(entry: Entry) -> bool:
-    return "digest" in entry and "unsure" not in entry
+def _known_of(entry: SourceEntry) -> Known:
+    """Return what turbo-fetch may rely on about one source.
+
+    Without a trusted body, that is only when and why it last failed, which orders the next crawl.
+    """
+    if not has_trusted_body(entry):
+        return cast(Known, _only(entry, "read", "error")) if "error" in entry else {}
+    known = cast(Known, _only(entry, *LastRead.__annotations__))
+    return known | {"held": True} if "held" in entry else known
 
 
-def _only(entry: Mapping[str, Any], *names: str) -> Entry:
-    return {name: entry[name] for name in names if name in entry}
+def _entry_after(source: Source, old: SourceEntry, *, revised: bool) -> SourceEntry:
+    """Return what a good answer says of its source's body and validators."""
+    if "digest" not in source:  # a 304, which repeats only some validators
+        return _without(old, *_TROUBLE, "lastmod") | _only(source, *_VALIDATORS)
+    if source["outcome"] == "unchanged" and source["digest"] == old.get("digest"):
+        return _without(old, *_TROUBLE, "lastmod", *_VALIDATORS) | _only(source, *_VALIDATORS, *_BODY)
+    entry = _only(source, *_BODY, *_VALIDATORS, "tree")
+    entry |= {"rules": _rules_digest(source), "fetched": source.get("fetched", source["time"])}
+    if not revised and (last := old.get("object", old.get("digest"))):
+        entry["object"] = last
+    if source.get("pages") == []:
+        entry["empty"] = True
+    return entry
 
 
-def _without(entry: Entry, *names: str) -> Entry:
-    return {name: value for name, value in entry.items() if name not in names}
+def _rules_digest(source: Source) -> str:
+    return digests.of_settings(source["kind"], source.get("rules", {}))
+
+
+def _only(fields: Mapping[str, object], *names: str) -> SourceEntry:
+    return cast(SourceEntry, {name: fields[name] for name in names if name in fields})
+
+
+def _without(entry: SourceEntry, *names: str) -> SourceEntry:
+    return cast(SourceEntry, {name: value for name, value in entry.items() if name not in names})

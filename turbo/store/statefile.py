@@ -1,34 +1,33 @@
 """A track's state as JSON Lines: a run appends the entries that it changes, and rewrites the file once, at its end."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from turbo.store.state import WHOLE_FILE, Entry, TrackState
+from turbo.model import field_types
+from turbo.model.state_entries import PageEntry, SourceEntry, TrackSummary
+from turbo.store.state import WHOLE_FILE, TrackState
 from turbo.system import files
 
-_NUMBER = (int, float)
-_TYPES: dict[str, type | tuple[type, ...]] = {
-    "revision": int, "runs": int, "next": _NUMBER, "started": _NUMBER, "read": _NUMBER, "misses": int, "scope": dict,
-    "path": str, "digest": str, "error": str, "leftovers": list, "renaming": dict, "converted": list,
-}  # fmt: skip
+_SOURCE, _PAGE, _SUMMARY = field_types.of(SourceEntry), field_types.of(PageEntry), field_types.of(TrackSummary)
 
 
-def read_summary(path: Path) -> Entry:
-    """The first line alone: all that scheduling needs, however many pages follow. Empty if it cannot be read."""
+def read_summary(path: Path) -> TrackSummary:
+    """Read the first line alone, which is all that scheduling needs. Returns an empty summary if that fails."""
     try:
         with open(path, "rb", 4096) as file:
-            summary: Entry = json.loads(file.readline())["summary"]
-        return summary if _is_sound(summary) else {}
+            summary: TrackSummary = json.loads(file.readline())["summary"]
+        return {} if field_types.mistyped(summary, _SUMMARY) else summary
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
         return {}
 
 
 def read(path: Path, name: str) -> TrackState:
-    """Raises ValueError for a damaged file."""
+    """Read a track's whole state. Raises ValueError for a damaged file."""
     whole, _, torn = files.read(path).rpartition(b"\n")
     state = TrackState(name)
-    batch: list[Entry] = []
+    batch: list[Any] = []
     saved = False
     try:
         # One call, since the entries then share their keys' strings.
@@ -51,37 +50,42 @@ def append(path: Path, state: TrackState, temporary: Path, *, sync: bool) -> Non
     if state.damaged or WHOLE_FILE in state.dirty or not path.exists():
         rewrite(path, state, temporary, sync=sync)
         return
-    tables = {"source": state.sources, "page": state.pages}
+    tables = _tables(state)
     changed = [{table: key, **tables[table].get(key, {"gone": True})} for table, key in sorted(state.dirty)]
     files.append(path, _encoded(state, changed), sync=sync)
     state.dirty.clear()
 
 
 def rewrite(path: Path, state: TrackState, temporary: Path, *, sync: bool) -> None:
-    tables = (("source", state.sources), ("page", state.pages))
-    entries = ({table: key, **entry} for table, entries in tables for key, entry in entries.items())
+    entries = ({table: key, **entry} for table, entries in _tables(state).items() for key, entry in entries.items())
     files.replace(path, _encoded(state, entries), temporary, sync=sync)
     state.dirty.clear()
     state.damaged = False
 
 
-def _encoded(state: TrackState, entries: Iterable[Entry]) -> bytes:
-    """The last line marks the batch as whole: half of one could pair a new validator with an old page."""
+def _tables(state: TrackState) -> dict[str, Mapping[str, Mapping[str, object]]]:
+    return {"source": state.sources, "page": state.pages}
+
+
+def _encoded(state: TrackState, entries: Iterable[Mapping[str, object]]) -> bytes:
+    """Write one batch.
+
+    Its last line marks it as whole, since half of a batch could pair a new validator with an old page.
+    """
     lines = [json.dumps({"summary": state.summary}), *map(json.dumps, entries), '{"saved": true}\n']
     return "\n".join(lines).encode()
 
 
-def _take(state: TrackState, batch: list[Entry]) -> None:
-    if not batch or not all(map(_is_sound, [batch[0]["summary"], *batch[1:]])):
+def _take(state: TrackState, batch: list[Any]) -> None:
+    if not batch or field_types.mistyped(batch[0]["summary"], _SUMMARY):
         raise ValueError
     state.summary = batch[0]["summary"]
     for entry in batch[1:]:
-        entries, key = (state.sources, entry.pop("source")) if "source" in entry else (state.pages, entry.pop("page"))
+        is_source = "source" in entry
+        if field_types.mistyped(entry, _SOURCE if is_source else _PAGE):
+            raise ValueError
+        entries, key = (state.sources, entry.pop("source")) if is_source else (state.pages, entry.pop("page"))
         if "gone" in entry:
             entries.pop(key, None)
-        elif entries is state.sources or (entry["path"] and entry["revision"]):
+        elif is_source or (entry["path"] and entry["revision"]):
             entries[key] = entry
-
-
-def _is_sound(entry: Entry) -> bool:
-    return all(isinstance(entry[name], _TYPES[name]) for name in entry.keys() & _TYPES.keys())

@@ -4,13 +4,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from turbo.model.journal_lines import Line, NewLine
 from turbo.model.tracks import Track
-from turbo.store import Store, recovery, revisions, wayback
-from turbo.store.journal import Line
+from turbo.store import Store, paths, recovery, revisions, wayback
 from turbo.store.out import Out
 from turbo.store.run import Removal
 from turbo.store.state import TrackState
-from turbo.system import clock
 from turbo.system.errors import Failure
 
 
@@ -31,7 +30,7 @@ def holding(store: Store, *names: str) -> Iterator[None]:
 
 
 def forget(store: Store, out: Out, name: str, timezone: str) -> int:
-    """Returns how many pages went."""
+    """Remove a track's pages and state, and return how many pages went."""
     with holding(store, name), recovery.committing(store, out):
         state = store.saved(name)
         lines = [
@@ -43,23 +42,26 @@ def forget(store: Store, out: Out, name: str, timezone: str) -> int:
     return len(lines)
 
 
-def removal(store: Store, state: TrackState, key: str, reason: str, timezone: str) -> Line:
-    entry, text = state.pages[key], ""
-    last = store.journal.find(entry["revision"]) or {}
-    with suppress(Failure, KeyError):
-        text = store.objects.text(last["objects"]["text"])
-    track = Track(state.name, last.get("kind", "url"), "", {"timezone": timezone, "private": last.get("private", True)})
-    return revisions.removal(track, Removal(key, reason, "rules"), entry, last, text, clock.now())
+def removal(store: Store, state: TrackState, key: str, reason: str, timezone: str) -> NewLine:
+    """Return the line that removes one page of a track which may no longer be configured."""
+    last = store.journal.find(state.pages[key]["revision"])
+    kind, private = (last.get("kind", "url"), last.get("private", True)) if last else ("url", True)
+    track = Track(state.name, kind, "", {"timezone": timezone, "private": private})
+    return revisions.removal(store.objects, track, Removal(key, reason, "rules"), state.pages[key], last)
 
 
 def follow(out: Out, state: TrackState, line: Line) -> None:
+    """Apply a line to the state, and then to out/."""
     before = state.pages.get(line["key"], {})
     state.apply(line)
     out.follow(state, line, before)
 
 
 def drop(store: Store, out: Out, state: TrackState) -> None:
-    """What stays is the generation, so that a stream which is under way, or saved, cannot bring the track back."""
+    """Empty a track's state.
+
+    Its generation stays, so that a stream which is under way, or saved, cannot bring the track back.
+    """
     out.remove_leftovers(state)
     rest = TrackState(state.name)
     rest.summary = {"revision": state.revision, "runs": state.summary.get("runs", 0) + 1}
@@ -67,4 +69,4 @@ def drop(store: Store, out: Out, state: TrackState) -> None:
         rest.summary["leftovers"] = state.summary["leftovers"]
     recovery.save_states(store, out, [rest])
     with suppress(FileNotFoundError):
-        shutil.rmtree(store.body_path(state.name, "").parent)
+        shutil.rmtree(paths.bodies(store.folder, state.name))

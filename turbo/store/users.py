@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from turbo.model import digests, tracks
+from turbo.store import paths
 from turbo.syntax import urls
 from turbo.system import clock, files
 from turbo.system.errors import Failure
@@ -23,15 +24,18 @@ class Added(NamedTuple):
 
 
 class Users:
-    """Reading takes no lock. A URL's line stays when its last user leaves, so its name is never another's."""
+    """The users and their URLs.
+
+    Reading takes no lock. A URL's line stays when its last user leaves, so that its name is never given to another.
+    """
 
     def __init__(self, state: Path) -> None:
-        self.path = state / "added.jsonl"
-        self._folder = state / "users"
-        self._lock, self._temporary = state / "locks" / "users", state / "tmp" / ".users"
+        self.path = paths.added(state)
+        self._folder = paths.users(state)
+        self._lock, self._temporary = paths.lock(state, "users"), paths.temporary(state, ".users")
 
     def tracked(self) -> list[Added]:
-        """The URLs that somebody tracks."""
+        """Return the URLs that somebody tracks."""
         return list({one.track: one for one in map(_parse, self._lines()) if one and one.users}.values())
 
     def exists(self, user: str) -> bool:
@@ -41,7 +45,7 @@ class Users:
         return sorted(path.stem for path in self._folder.glob("*.json") if _PUBLIC_ID.fullmatch(path.stem))
 
     def identify(self, private_id: str) -> str | None:
-        """The public id that goes with a private one."""
+        """Return the public id that goes with a private one."""
         user = _public_id(private_id)
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
             if json.loads((self._folder / f"{user}.json").read_bytes())["hash"] == _hash(private_id):
@@ -49,7 +53,7 @@ class Users:
         return None
 
     def create(self, most: int) -> tuple[str, str]:
-        """A new user's private id, which is kept nowhere, and public id."""
+        """Make a user. Returns the private id, which is kept nowhere, and the public id."""
         private_id = os.urandom(24).hex()
         user = _public_id(private_id)
         with files.locked(self._lock):
@@ -61,7 +65,7 @@ class Users:
         return private_id, user
 
     def add(self, user: str, url: str, most: int) -> Added:
-        """`url` must be in its normal form."""
+        """Let a user track a URL, which must be in its normal form."""
         with files.locked(self._lock):
             lines = self._lines()
             known = [one for one in map(_parse, lines) if one]
@@ -89,7 +93,7 @@ class Users:
             return []
 
     def _save(self, lines: list[bytes], new: Added) -> None:
-        """A line that cannot be read is kept as it is, for someone to mend."""
+        """Write the list with one line replaced. A line that cannot be read is kept as it is, for someone to mend."""
         others = [line for line in lines if not (old := _parse(line)) or old.url != new.url]
         files.replace(self.path, b"\n".join([*others, json.dumps(new._asdict()).encode(), b""]), self._temporary)
         files.sync_folder(self.path.parent)
@@ -110,7 +114,7 @@ def _names(url: str) -> Iterator[str]:
 
 
 def _hash(private_id: str) -> str:
-    """A private id is 192 random bits, so it needs neither salt nor stretching."""
+    """Digest a private id. It is 192 random bits, so it needs neither salt nor stretching."""
     return digests.of_bytes(private_id.encode("utf-8", "replace"))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
+from turbo.model.journal_lines import Line
 from turbo.store import Store, is_pending, journal, pagefile, purge, recovery
 from turbo.store.index import Index
-from turbo.store.journal import Line
 from turbo.store.out import TEMPORARY, Out
 from turbo.store.state import TrackState
 from turbo.system import clock
@@ -31,7 +31,7 @@ class Past:
         self.users: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)  # object → revisions and their paths
 
     def read(self) -> list[Finding]:
-        """The whole lines that have come since the last call."""
+        """Take in the whole lines that have come since the last call, and return their faults."""
         findings: list[Finding] = []
         if self._store.journal.size():
             with self._store.journal.path.open("rb") as file:
@@ -54,13 +54,16 @@ class Past:
         self._expected = line["revision"]
         if line["cause"] != "archive":
             self.pages[line["track"]][line["path"]] = line
-        for digest in line.get("objects", {}).values():
-            self.users[digest].append((line["revision"], line["path"]))
+        for digest in line["objects"].values() if "objects" in line else ():
+            self.users[str(digest)].append((line["revision"], line["path"]))
         return None if line["revision"] == expected else f"revision {line['revision']} stands where {expected} should"
 
 
 def verify(store: Store) -> Iterator[Finding]:
-    """The long part takes no lock. Pages and states are looked at between two commits of any run."""
+    """Yield all that is wrong.
+
+    The long part takes no lock; pages and states are looked at between two commits of any run.
+    """
     past = Past(store)
     yield from past.read()
     yield from _objects(store, past)
@@ -102,10 +105,10 @@ def rebuild(store: Store, out: Out) -> list[str]:
 
 
 def is_whole(line: Line) -> bool:
-    """A damaged line may still be JSON."""
+    """Whether a line has all its fields. A damaged one may still be JSON."""
     try:
         clock.seconds(line["time"])
-        texts = [line["key"], line["kind"], line["source"], line["origin"]["key"]]
+        texts: list[object] = [line["key"], line["kind"], line["source"], line["origin"]["key"]]
         if line["change"] != "removed":
             texts += [line["objects"]["text"], line["objects"]["source"], *line["objects"].values()]
     except (ValueError, KeyError, TypeError):
@@ -179,7 +182,7 @@ def _paths(state: TrackState) -> dict[str, int]:
 
 
 def _files(store: Store) -> Iterator[str]:
-    """No page has a hidden name, so those are left to git and the like."""
+    """Yield the files in out/. No page has a hidden name, so those are left to git and the like."""
     for folder, folders, names in os.walk(store.out):
         folders[:] = [name for name in folders if name[0] != "." and f"{folder}/{name}" != str(store.folder)]
         shown = (name for name in names if name[0] != "." or name == TEMPORARY)

@@ -5,21 +5,22 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from turbo.model import records
-from turbo.model.records import Record
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Page
+from turbo.model.records import Source
 from turbo.model.tracks import Track
-from turbo.store import Store, recovery, revisions
-from turbo.store.journal import Line
+from turbo.store import Store, paths, recovery, revisions
 from turbo.store.out import Out
 from turbo.system import files
 from turbo.system.messages import complain
 
 
 def locked(store: Store, name: str) -> AbstractContextManager[int]:
-    """Against other imports only, so tracking goes on meanwhile. Raises BlockingIOError."""
-    return files.locked(store.folder / f"locks/wayback-{store.temporary(name).name}", wait=False)
+    """Hold a track against other imports only, so that tracking goes on meanwhile. Raises BlockingIOError."""
+    return files.locked(paths.import_lock(store.folder, name), wait=False)
 
 
-def append(store: Store, track: Track, source: Record, page: Record) -> Line:
+def append(store: Store, track: Track, source: Source, page: Page) -> Line:
     data, temporary = records.body_of(source) or b"", _temporary(store, track.name)
     with recovery.committing(store, Out(store, complain)):  # around the objects too, which keeps a purge off them
         body = store.objects.put(data, temporary), len(data)
@@ -29,11 +30,15 @@ def append(store: Store, track: Track, source: Record, page: Record) -> Line:
 
 
 class Progress:
-    """Losing it costs only requests, and the copies handed to Patchwork again: the journal knows what it holds."""
+    """How far a track's import has come.
+
+    Losing this costs only requests, and copies that are handed to Patchwork again, since the journal knows what it
+    holds.
+    """
 
     def __init__(self, store: Store, track: Track) -> None:
         self._store, self._track = store, track
-        self.folder = store.folder / "wayback" / track.name
+        self.folder = paths.wayback(store.folder, track.name)
         self.done: set[str] = set()  # the timestamps of the captures that were read
         self.skipped: set[str] = set()  # these get another chance once the track is edited
         self.handed = ""  # the time of the last copy that Patchwork took

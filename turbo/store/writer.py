@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
-from turbo.model import digests, records, tracks
-from turbo.model.pages import Units
-from turbo.model.records import Record
+from turbo.model import digests, records
+from turbo.model.journal_lines import NewLine
+from turbo.model.pages import HeldPage, Units
+from turbo.model.records import End, Record, Source, TrackRecord
 from turbo.store import Store, notices, recovery, revisions
 from turbo.store import run as ending
 from turbo.store.batch import Batch
-from turbo.store.journal import Line
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
-from turbo.system import clock, compression
+from turbo.system import compression
 from turbo.system.errors import Failure, Fatal
+
+_HELD_BY_SCRIPT: HeldPage = {"version": "", "runs": 0, "reason": "a change"}
 
 
 class Writer:
@@ -39,32 +41,36 @@ class Writer:
         return list(self._runs)
 
     def take(self, record: Record) -> None:
-        """Raises Fatal for a record that cannot stand where it does."""
-        kind, name = record.get("type"), record.get("track")
+        """Take one record. Raises Fatal if it cannot stand where it does."""
         self._batch.records += 1
-        if kind not in ("track", "source", "end"):
-            self._made.append(record)
-            return
-        assert isinstance(name, str)
-        if name in self._batch.ends:
-            self._commit()
-        if (name in self._runs) == (kind == "track"):
-            raise Fatal(f"the track {name} is opened twice" if kind == "track" else f"the track {name} is not open")
-        if kind == "track":
-            self._store.prepare()
-            self._runs[name] = Run(record, "" if self._store.locks.take(name) else "locked")
-        elif kind == "source":
-            self._source(self._runs[name], record)
-        elif record["sources"] != len(self._runs[name].seen):
-            raise Fatal(f"the track {name} sent {record['sources']} sources, and {len(self._runs[name].seen)} arrived")
+        if records.is_track(record):
+            self._open(record)
+        elif records.is_source(record):
+            self._source(self._open_run(record["track"]), record)
+        elif records.is_end(record):
+            self._end(self._open_run(record["track"]), record)
         else:
-            self._end(self._runs[name], record)
+            self._made.append(record)
 
     def flush(self) -> Iterator[Record]:
         self._commit()
         made = self._made.copy()
         self._made.clear()
         return iter(made)
+
+    def _open(self, record: TrackRecord) -> None:
+        name = record["track"]
+        if name in self._batch.ends:
+            self._commit()
+        if name in self._runs:
+            raise Fatal(f"the track {name} is opened twice")
+        self._store.prepare()
+        self._runs[name] = Run(record, "" if self._store.locks.take(name) else "locked")
+
+    def _open_run(self, name: str) -> Run:
+        if name not in self._runs or name in self._batch.ends:
+            raise Fatal(f"the track {name} is not open")
+        return self._runs[name]
 
     def _commit(self) -> None:
         self._batch.commit()
@@ -79,7 +85,7 @@ class Writer:
                 pass
 
     def _state(self, run: Run) -> TrackState | None:
-        """The state, which the batch will save. None when the run is skipped."""
+        """Return the run's state, which the batch will then save. Returns None when the run is skipped."""
         if run.state is None and not run.skip:
             self._begin(run)
         if run.state:
@@ -102,7 +108,7 @@ class Writer:
             state.begin(run.track, run.record.get("listing"), provisional=bool(run.record.get("provisional")))
         run.state = state
 
-    def _source(self, run: Run, source: Record) -> None:
+    def _source(self, run: Run, source: Source) -> None:
         if source["key"] in run.seen:
             raise Fatal(f"the source {source['key']} comes twice")
         run.seen.add(source["key"])
@@ -126,11 +132,13 @@ class Writer:
             run.missing += [source["key"]] if source["outcome"] == "missing" else []
         self._made += notices.of_source(source, before, state.sources.get(source["key"], {}))
 
-    def _end(self, run: Run, end: Record) -> None:
+    def _end(self, run: Run, end: End) -> None:
+        if end["sources"] != len(run.seen):
+            raise Fatal(f"the track {end['track']} sent {end['sources']} sources, and {len(run.seen)} arrived")
         interrupted = end["outcome"] == "interrupted"
         state = None if interrupted and not run.seen else self._state(run)
         if state and not interrupted and not ending.is_broken(run, end):
-            if run.record["kind"] in tracks.LISTED:
+            if run.kind.has_listing:
                 self._commit()  # what is gone depends on the pages that this run has renamed
                 self._batch.states[state.name] = state
             for gone in [*ending.count_misses(run, state), *ending.strays(run, state)]:
@@ -139,28 +147,29 @@ class Writer:
                     state.forget_body(gone.source)
         self._batch.ends[run.record["track"]] = run, end
 
-    def _removal(self, run: Run, state: TrackState, gone: Removal) -> Line:
-        entry, text = state.pages[gone.page], ""
-        last = self._store.journal.find(entry["revision"]) or {}
-        try:
-            text = self._store.objects.text(last["objects"]["text"]) if last else ""
-            if last.get("shape") == "api" and gone.cause == "source":
+    def _removal(self, run: Run, state: TrackState, gone: Removal) -> NewLine:
+        last = self._store.journal.find(state.pages[gone.page]["revision"])
+        if last and last.get("shape") == "api" and gone.cause == "source":
+            try:
                 gone = gone._replace(reason=self._word_api_removal(self._store.objects.units(last["objects"]["units"])))
-        except Failure as failure:
-            self._warn(state.name, str(failure))
-        return revisions.removal(run.track, gone, entry, last, text, clock.now())
+            except Failure as failure:
+                self._warn(state.name, str(failure))
+        return revisions.removal(self._store.objects, run.track, gone, state.pages[gone.page], last)
 
     def _warn(self, name: str, message: str) -> None:
         self._made.append(notices.warning(name, message))
 
 
-def _keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tuple[Line, str]]:
-    """The lines to commit, each with its page's text. Raises Failure, and then the state is as it was."""
+def _keep(store: Store, run: Run, state: TrackState, source: Source) -> list[tuple[NewLine, str]]:
+    """Store a good answer, and return the lines to commit, each with its page's text.
+
+    Raises Failure, and then the state is as it was.
+    """
     pages = source.get("pages", [])
     if source["outcome"] == "read" and ("pages" not in source or any("change" not in page for page in pages)):
         raise Fatal("a source must pass through turbo-convert and turbo-diff-note before it is written")
     changed = [page for page in pages if page["change"] in ("added", "changed")]
-    held = {page.get("key", ""): page.get("held", {}) for page in pages if page["change"] == "held"}
+    held = {page.get("key", ""): page.get("held", _HELD_BY_SCRIPT) for page in pages if page["change"] == "held"}
     for page in changed:
         revisions.check(page, run, state)
     size = _store_body(store, state, source, as_object=bool(changed or held))
@@ -170,7 +179,7 @@ def _keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tup
         for page in changed
     ]
     for page in pages:
-        if page["change"] == "unchanged" and page.get("replaces") in state.pages:
+        if page["change"] == "unchanged" and "replaces" in page and page["replaces"] in state.pages:
             state.set_page(page["key"], state.pages[page["replaces"]])
             state.set_page(page["replaces"], None)
     if held:
@@ -180,8 +189,8 @@ def _keep(store: Store, run: Run, state: TrackState, source: Record) -> list[tup
     return lines
 
 
-def _store_body(store: Store, state: TrackState, source: Record, *, as_object: bool) -> int:
-    """Sets the source's digest to that of what is stored. Returns the size of an object."""
+def _store_body(store: Store, state: TrackState, source: Source, *, as_object: bool) -> int:
+    """Store the body, and set the source's digest to that of what is stored. Returns the size of an object."""
     packed = records.packed_body_of(source)
     if as_object:
         body = records.body_of(source) or b""

@@ -8,13 +8,13 @@ _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 
 
 def complain(*parts: str) -> None:
-    """One line on stderr: the command, then the track and the cause."""
+    """Print one line on stderr: the command, and then the parts, such as the track and the cause."""
     sys.stderr.write(printable(": ".join([os.path.basename(sys.argv[0]), *filter(None, parts)])) + "\n")
     sys.stderr.flush()
 
 
 def printable(text: str) -> str:
-    """Tracked text must neither break a line nor steer a terminal."""
+    """Return the text without the signs that would break a line or steer a terminal."""
     return re.sub(_CONTROL, " ", text)
 
 

@@ -8,6 +8,7 @@ from tests.support.project import ROOT, environment
 from tests.support.site import html
 from turbo.features.add import web_preview
 from turbo.model import places, tracks
+from turbo.model.settings import DEFAULTS
 from turbo.system.errors import Failure
 
 
@@ -31,7 +32,7 @@ def test_previews_are_bounded_and_can_be_stopped(site, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", [str(ROOT / "bin/turbo-serve")])
     monkeypatch.setattr("os.environ", environment())
     monkeypatch.setattr(web_preview, "AT_ONCE", 1)
-    track = tracks.Track("t", "url", site.serve("/", html("Slow.")), {**tracks.DEFAULTS, "host_gap": 0})
+    track = tracks.Track("t", "url", site.serve("/", html("Slow.")), {**DEFAULTS, "host_gap": 0})
     previews, where, (asked, _) = web_preview.Previews(), places.Places(tmp_path, tmp_path), site.hold("/")
     with ThreadPoolExecutor() as pool:
         first = pool.submit(previews.look, track, where)

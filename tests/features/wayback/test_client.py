@@ -6,7 +6,7 @@ from tests.support.site import html
 from tests.support.wayback import PAGE, Wayback
 from turbo.features.wayback import client
 from turbo.fetch.hosts import Hosts
-from turbo.model.tracks import DEFAULTS
+from turbo.model.settings import DEFAULTS
 
 PACES = {
     "the real one has a floor": (client.ADDRESS, 0, (2.5, 0.125, 60)),

@@ -9,11 +9,12 @@ from turbo.convert.html import parser
 from turbo.fetch import sitemap, sizes
 from turbo.fetch.web import Asking, Web
 from turbo.model import tracks
-from turbo.model.records import Record
+from turbo.model.records import Source, is_source
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run, pool, track_choice
 from turbo.syntax import urls
 from turbo.syntax.encoding import decode, markup_in_utf8
+from turbo.syntax.media_types import media_type
 from turbo.system.errors import Failure
 
 MAX_ANNOUNCED = 5
@@ -22,22 +23,23 @@ _SITEMAP = re.compile(r"(?s)(?>\s+|<\?.*?\?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|si
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 
 
-def kind_of(track: Track, web: Web) -> tuple[str, Record | None]:
+def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     """With the source that was read to tell; a folder needs none."""
-    if track.kind == "go":
-        return "go", None
+    if track.traits.lists_folders:
+        return track.kind, None
     # Read as data, it is unpacked if it is gzip, and may be as large as any file.
-    roomy = {"max_size": sizes.SITEMAP, **track.settings}
-    source = next(one for one in dry_run.fetch(track._replace(kind="data", settings=roomy), web) if "key" in one)
+    roomy = track.settings | {"max_size": track.settings.get("max_size", sizes.SITEMAP)}
+    source = next(one for one in dry_run.fetch(track._replace(kind="data", settings=roomy), web) if is_source(one))
     if "error" in source:
         raise Failure(source["error"])
     body = pool.body_of(source)
     kind = _kind(body, track.key)
-    if kind != "sitemap":
-        is_page = kind == "url" and sizes.is_page(body.content_type, urls.path_of(body.url), body.data[:64])
+    traits = tracks.KINDS[kind]
+    if not traits.has_listing:
+        is_page = traits.reads_anything and sizes.is_page(body.content_type, urls.path_of(body.url), body.data[:64])
         if len(body.data) > (limit := track.settings.get("max_size", sizes.PAGE if is_page else sizes.FILE)):
             raise sizes.too_large(limit)
-    if kind in ("url", "sitemap") and not urls.is_web(track.address):
+    if traits.address == "url" and not urls.is_web(track.address):
         raise Failure(
             "no kind of track reads a local web page, sitemap or plain text; turbo reads local data files, "
             "DOCX, ODT and PDF documents, feeds, manifests and Go modules"
@@ -61,7 +63,7 @@ def _kind(body: Body, address: str) -> str:
     return "data" if form in data.FORMATS else "url"
 
 
-def announced(track: Track, source: Record, web: Web) -> list[tuple[str, str]]:
+def announced(track: Track, source: Source, web: Web) -> list[tuple[str, str]]:
     """Each as its kind and its address."""
     body, found = pool.body_of(source), {}
     if formats.format_of(body, "url") == "html":
@@ -69,7 +71,7 @@ def announced(track: Track, source: Record, web: Web) -> list[tuple[str, str]]:
         base = urls.resolve(body.url, next((one.get("href", "") for one in root.iter("base")), ""))
         for link in root.iter("link"):
             relations, url = link.get("rel", "").lower().split(), urls.resolve(base, link.get("href", ""))
-            if "alternate" in relations and link.get("type", "").lower().partition(";")[0].strip() in _FEED_TYPES:
+            if "alternate" in relations and media_type(link.get("type", "")) in _FEED_TYPES:
                 found[url] = "feed"
             elif "sitemap" in relations:
                 found[url] = "sitemap"

@@ -10,8 +10,8 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from turbo.fetch.addresses import public_addresses
+from turbo.model.pages import Page
 from turbo.model.places import Places
-from turbo.model.records import Record
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.system import clock
@@ -22,7 +22,7 @@ AT_ONCE = 3
 PATIENCE = 30  # seconds for a whole preview
 KEPT, KEPT_FOR = 8, 60  # previews, and seconds
 
-_PIPELINE = '"$1" --quiet --fresh - | "$2" --quiet --jobs 1'
+_PIPELINE = '"$1" --quiet --fresh - | "$2" --quiet'
 
 
 def refuse_private(url: str) -> None:
@@ -37,16 +37,15 @@ def refuse_private(url: str) -> None:
 class Previews:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._recent: dict[str, tuple[float, Record]] = {}
+        self._recent: dict[str, tuple[float, Page]] = {}
         self._running: set[subprocess.Popen[bytes]] = set()
         self._room = threading.Semaphore(AT_ONCE)
 
-    def look(self, track: Track, places: Places) -> Record:
+    def look(self, track: Track, places: Places) -> Page:
         """The track's page. Raises Failure. Looking again at a page that was just read costs no second fetch."""
         key, now = repr(track), time.monotonic()
-        until, page = self._recent.get(key, (0, {}))
-        if now < until:
-            return page
+        if (recent := self._recent.get(key)) and now < recent[0]:
+            return recent[1]
         if not self._room.acquire(blocking=False):
             raise Failure("the server is busy with other previews")
         try:
@@ -61,7 +60,7 @@ class Previews:
         for process in list(self._running):
             _end(process)
 
-    def _read(self, track: Track, places: Places) -> Record:
+    def _read(self, track: Track, places: Places) -> Page:
         process = subprocess.Popen(
             ["sh", "-c", _PIPELINE, "sh", sibling("turbo-fetch"), sibling("turbo-convert")],
             stdin=subprocess.PIPE,
@@ -83,7 +82,8 @@ class Previews:
             if "error" in found:
                 raise Failure(found["error"])
             if found.get("pages"):
-                return dict(found["pages"][0])
+                page: Page = found["pages"][0]
+                return page
         raise Failure("reading it was cut short")
 
 

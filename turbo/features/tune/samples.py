@@ -10,11 +10,12 @@ from turbo.convert.body import Body
 from turbo.fetch import sitemap, sources
 from turbo.fetch.reader import Reader
 from turbo.fetch.web import Web
-from turbo.model.records import Record
+from turbo.model.journal_lines import Line, Origin
+from turbo.model.records import Source, is_source
+from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run
 from turbo.store import Store
-from turbo.store.journal import Line
 from turbo.system import clock
 from turbo.system.errors import Failure
 
@@ -69,17 +70,17 @@ class Past:
 
     def _key(self, key: str) -> str:
         """A track of one source has one history, though its address was edited."""
-        return key if self._track.kind == "sitemap" else self._track.key
+        return key if self._track.traits.has_listing else self._track.key
 
-    def _made(self, data: bytes, about: Line, key: str, time: str) -> Body:
+    def _made(self, data: bytes, about: Origin | SourceEntry, key: str, time: str) -> Body:
         moment = clock.local(time, self._track.settings["timezone"])
         return Body(data, about.get("url", key), about.get("content_type", ""), time=moment)
 
 
-def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Record]]:
+def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
     """Without end: the track's source, or the same few pages of its sitemap, read anew."""
-    while track.kind != "sitemap":
-        yield [record for record in dry_run.fetch(track, web) if record["type"] == "source"]
+    while not track.traits.has_listing:
+        yield [record for record in dry_run.fetch(track, web) if is_source(record)]
     reader, listing = Reader(web, track), sitemap.Listing()
     for _ in sitemap.read(reader, track, listing):
         pass

@@ -15,7 +15,7 @@ from turbo.fetch import exchange, redirects, sizes
 from turbo.fetch.exchange import Answer, Limits
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import MAX_REDIRECTS, Asking, Web, refusal
-from turbo.model.tracks import Settings
+from turbo.model.settings import Settings
 from turbo.syntax import secrets, urls
 from turbo.system import clock
 from turbo.system.errors import Failure
@@ -56,7 +56,7 @@ class Archive:
     def __init__(self, address: str, hosts: Hosts, settings: Settings) -> None:
         """Of `settings`, only the user agent, the gap and the timeout are used: headers are not the archive's."""
         self._address = secrets.expand_address(address).rstrip("/")
-        own = {"user_agent": settings["user_agent"], "timeout": settings["timeout"], "robots": True}
+        own: Settings = {"user_agent": settings["user_agent"], "timeout": settings["timeout"], "robots": True}
         self._asking = Asking(own, self._address, tuple(secrets.names_in([address])), address.rstrip("/"))
         self._host = self._asking.host(self._address)
         self._hosts, self._web = hosts, Web(hosts)
@@ -115,7 +115,7 @@ class Archive:
 
     def _ask(self, path: str, gap: float, size: int) -> Answer:
         """Not through `Web.ask`, which would take a captured 429 for the archive's own."""
-        settings = {**self._asking.settings, "host_gap": gap}
+        settings = self._asking.settings | {"host_gap": gap}
         headers, jar = {"User-Agent": settings["user_agent"], "Accept-Encoding": "gzip"}, RequestsCookieJar()
         request = exchange.prepare("GET", self._address + path, headers, jar)
         try:

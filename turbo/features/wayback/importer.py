@@ -12,9 +12,9 @@ from turbo.features.wayback import captures
 from turbo.features.wayback.captures import Capture
 from turbo.features.wayback.client import Archive, Copy, Unavailable
 from turbo.features.wayback.versions import Past
+from turbo.model.journal_lines import Line
 from turbo.model.tracks import Track
 from turbo.store import Store, pagefile
-from turbo.store.journal import Line
 from turbo.store.wayback import Progress
 from turbo.system.errors import Failure
 from turbo.system.messages import complain, printable

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from turbo.compare.summary import clipped
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line
 from turbo.system.errors import Failure, Fatal
 
 TIMEOUT = 300

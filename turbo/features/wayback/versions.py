@@ -6,11 +6,12 @@ from turbo.compare import change
 from turbo.features.wayback import captures
 from turbo.features.wayback.client import Copy
 from turbo.model import digests, records
-from turbo.model.records import Record
+from turbo.model.journal_lines import Line, ObjectNames
+from turbo.model.pages import Page
+from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.pipeline import pool
-from turbo.store import Store, wayback
-from turbo.store.journal import Line
+from turbo.store import Store, revisions, wayback
 from turbo.system.errors import Failure
 
 
@@ -40,20 +41,24 @@ class Past:
         before = max(reversed(earlier), key=lambda line: line["time"], default=None)
         last = self._version(before) if before and before["change"] != "removed" else None
         # As `stored`, it is never held back: there is no next run to confirm the past.
-        page |= change.judge(page, source | {"stored": "archive"}, last, {}, {"timezone": source["timezone"]})
+        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, {"timezone": source["timezone"]})
+        page = {**page, **verdict}
         if page["change"] == "unchanged":
             return None
-        page |= {"cause": "archive"} | ({"previous": before.get("revision")} if before and last else {})
+        page["cause"] = "archive"
+        if before and last:
+            page["previous"] = before["revision"]
         if self._dry_run:
             self._unwritten[copy.time] = _as_version(source, page)
-            line = dict(self._unwritten[copy.time].line)
+            names: ObjectNames = {"text": "", "units": "", "source": ""}
+            line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, len(copy.data))}
         else:
             line = wayback.append(self._store, self._track, source, page)
         self._lines.append(line)
         return line
 
-    def _converted(self, copy: Copy) -> Record:
-        source = records.source(self._track, self._track.key) | {"outcome": "read", "time": copy.time}
+    def _converted(self, copy: Copy) -> Source:
+        source = records.source(self._track, self._track.key) | {"time": copy.time}
         source |= {"url": copy.original, "content_type": copy.content_type, "digest": digests.of_bytes(copy.data)}
         records.put_body(source, copy.data)
         source = pool.converted(source)
@@ -63,24 +68,23 @@ class Past:
 
     def _version(self, line: Line) -> change.Version:
         """Under the present rules where it can be had so, since a change of rules is no change of the page."""
-        if "revision" not in line:
+        if not line["revision"]:
             return self._unwritten[line["time"]]
         objects, names, origin = self._store.objects, line["objects"], line["origin"]
         if origin["rules"] != self._track.rules_digest:
             with suppress(Failure):
                 data = objects.get(names["source"])
                 source = self._converted(Copy(line["time"], origin["url"], origin["content_type"], data))
-                return _as_version(source, line | source["pages"][0])
+                return _as_version(source, source["pages"][0] | {"source": line["source"], "note": line["note"]})
         try:
             text, units = objects.text(names["text"]), objects.units(names["units"])
         except Failure:  # `turbo verify` tells of lost objects; here they only make the note plain
             text, units = "", None
-        return change.Version(line, lambda: text, lambda: units)
+        return change.Version.of(line, lambda: text, lambda: units)
 
 
-def _as_version(source: Record, page: Record) -> change.Version:
+def _as_version(source: Source, page: Page) -> change.Version:
     text, units = page["text"], page["units"]
-    line = {name: page[name] for name in ("path", "change", "cause", "note", "title", "source", "shape")}
-    objects = {"text": digests.of_bytes(text.encode("utf-8", "replace")), "source": source["digest"]}
-    line |= {"time": source["time"], "origin": {"content_type": source["content_type"]}, "objects": objects}
-    return change.Version(line, lambda: text, lambda: units)
+    about = page["title"], page["source"], page["note"], page["shape"], source["content_type"]
+    text_digest = digests.of_bytes(text.encode("utf-8", "replace"))
+    return change.Version(*about, text_digest, source["digest"], lambda: text, lambda: units)

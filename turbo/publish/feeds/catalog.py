@@ -2,17 +2,18 @@
 
 import heapq
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from turbo.config import Config
 from turbo.model import repository_paths
+from turbo.model.journal_lines import Line
+from turbo.model.settings import RepositorySettings
 from turbo.publish.repositories.links import takes
 from turbo.store import Store, index
 from turbo.store.history import History, Query
-from turbo.store.journal import Line
 from turbo.store.users import Users
 from turbo.syntax import urls
 from turbo.system.errors import Failure
@@ -61,8 +62,8 @@ class Catalog:
         self.store = Store(configuration.places)
         self.history, self.users = History(self.store), Users(self.store.folder)
         self.added = self.users.tracked()
-        self.tracks = {track.name: track for track in configuration.tracks if not track.settings.get("private")}
-        self.repositories: dict[str, Mapping[str, Any]] = {
+        self.tracks = {track.name: track for track in configuration.tracks if not track.is_private}
+        self.repositories: dict[str, RepositorySettings] = {
             one["name"]: one
             for one in configuration.top.get("repositories", ())
             if "tracks" not in one or self.tracks.keys() & one["tracks"]

@@ -7,11 +7,11 @@ from functools import lru_cache
 from html import escape
 
 from turbo.compare.summary import beyond, counted
+from turbo.model.journal_lines import Line
 from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
 from turbo.publish.feeds.formats import Entry, Feed
 from turbo.publish.repositories.links import browse_url
-from turbo.store.journal import Line
 from turbo.system.errors import Failure
 
 ENTRIES = 50

@@ -1,40 +1,38 @@
 """The feeds as static files. A run writes only the feeds that new revisions can have changed."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from turbo import VERSION
 from turbo.config import website
 from turbo.model import digests, repository_paths
+from turbo.model.journal_lines import Line, is_news
 from turbo.publish.feeds import formats
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.feeds.formats import FORMATS
 from turbo.store import purge
 from turbo.store.history import Query
-from turbo.store.journal import Line
-from turbo.store.revisions import is_news
+from turbo.store.marks import FeedsMark
 from turbo.system import files
 
 LONGEST_NAME = 700  # bytes of a feed's path; some systems stop at 1024 for the whole
 OPML = "feeds.opml"
 
-_MARK = {"revision": int, "named": list}
 _EXTENSIONS = tuple(form.extension for form in FORMATS.values())
 
 
-def write(catalog: Catalog, folder: Path, base_url: str, last: dict[str, Any]) -> tuple[dict[str, Any], int]:
+def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tuple[FeedsMark, int]:
     """`last` is the mark that the last call returned. Returns the next, and how many files were written or removed."""
     feeds, server = Feeds(catalog), website.serving(catalog.configuration.top)["base_url"]
     revision = catalog.store.journal.last_revision()
     users = {selecting("user", user) for user in catalog.users.public_ids()}
     named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users)}
     basis = digests.short(repr([VERSION, folder, base_url, server, feeds.installation, *_visibility(catalog)]))
-    mark = {"basis": basis, "revision": revision, "named": sorted(named), "added": digests.short(repr(catalog.added))}
+    mark: FeedsMark = {"basis": basis, "revision": revision, "named": sorted(named)}
+    mark["added"] = digests.short(repr(catalog.added))
     present, count = set(_ours(folder)), 0
     intact = last.get("basis") == basis and last.get("files") == len(present)
     if intact and last["revision"] <= revision and named.keys() >= set(last["named"]):
@@ -67,14 +65,6 @@ def file_of(selection: Selection, form: str) -> str:
     *folders, name = "/".join(selection.pairs[0] if selection.pairs else ["all"]).split("/")
     safe = [f"{part}~" if part.lower().endswith(_EXTENSIONS) or part in (".", "..") else part for part in folders]
     return "/".join([*safe, name + FORMATS[form].extension])
-
-
-def read_mark(path: Path) -> dict[str, Any]:
-    with suppress(FileNotFoundError, ValueError):
-        mark = json.loads(path.read_bytes())
-        if isinstance(mark, dict) and ("basis" not in mark or all(type(mark.get(k)) is t for k, t in _MARK.items())):
-            return mark
-    return {}
 
 
 def _visibility(catalog: Catalog) -> list[object]:

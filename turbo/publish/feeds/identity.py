@@ -4,13 +4,13 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from turbo.store import Store
+from turbo.store import Store, paths
 from turbo.system import files
 
 
 def installation(store: Store) -> uuid.UUID:
     """Random, and made on first use."""
-    path = store.folder / "feed-id"
+    path = paths.feed_id(store.folder)
     if found := _read(path):
         return found
     store.prepare()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turbo.compare import diff
 from turbo.compare.diff import Piece, Version
 from turbo.compare.edits import Edit
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line
 from turbo.store.objects import Objects
 
 CONTEXT = 2  # unchanged blocks on each side of a change

@@ -1,8 +1,8 @@
 """How feeds and pages name a revision."""
 
 from turbo.model import tracks
+from turbo.model.journal_lines import Line
 from turbo.store import pagefile
-from turbo.store.journal import Line
 from turbo.syntax import urls
 
 

@@ -4,11 +4,12 @@ import time
 from typing import NamedTuple
 
 from turbo.config import Config
+from turbo.model.journal_lines import is_news
 from turbo.publish.notify import groups, message, places
 from turbo.publish.notify.addresses import Address
 from turbo.publish.notify.places import Place
 from turbo.publish.notify.sender import Sender
-from turbo.store import Store, events, revisions
+from turbo.store import Store, events
 from turbo.store.history import History
 from turbo.store.index import track_of
 from turbo.system.errors import Failure
@@ -47,13 +48,13 @@ def send_test(address: Address) -> Outcome:
 
 def _send(address: Address, store: Store, configuration: Config, place: Place, *, check: bool) -> tuple[str, Place]:
     """With `check`, the address is tried for sense even when there is nothing to tell."""
-    private = {track.name: bool(track.settings.get("private")) for track in configuration.tracks}
+    private = {track.name: track.is_private for track in configuration.tracks}
     revision, offset = place.revision, place.events
     news, troubles = [], []
     history = History(store)
     for line in store.journal.since(place.revision):
         revision = line["revision"]
-        if revisions.is_news(line):
+        if is_news(line):
             path = line["path"] if line["track"] in private else history.path_of(line)  # it may have been renamed
             today = line if path == line["path"] else line | {"track": track_of(path), "path": path}
             news += [today] if address.wants(today, private) else []

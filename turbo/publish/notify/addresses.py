@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from turbo.model import digests
+from turbo.model.journal_lines import Event, Line
+from turbo.model.settings import AddressSettings
 
 _PASSWORD = re.compile(r"(?i)(://[^:/@]*):[^/?]*(?=@)|([?&]pass(?:word)?=)[^&]*")
 
@@ -17,13 +19,13 @@ class Address(NamedTuple):
     named: frozenset[str]
     all_public: bool
 
-    def wants(self, item: Mapping[str, Any], private: Mapping[str, bool]) -> bool:
+    def wants(self, item: Line | Event, private: Mapping[str, bool]) -> bool:
         """`item` is a journal line or an event; `private` covers the tracks that are configured now."""
         name = item["track"]
         return name in self.named or (self.all_public and not private.get(name, item.get("private", False)))
 
 
-def of(entries: Sequence[Mapping[str, Any]]) -> list[Address]:
+def of(entries: Sequence[AddressSettings]) -> list[Address]:
     """Entries with one address are joined, since it gets one message a run."""
     addresses: dict[str, Address] = {}
     alike = Counter[str]()

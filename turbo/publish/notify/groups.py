@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
 
 from turbo.compare import diff
-from turbo.store.events import Event
-from turbo.store.journal import Journal, Line
+from turbo.model.journal_lines import Event, Line
+from turbo.store.journal import Journal
 from turbo.store.objects import Objects
 from turbo.system.errors import Failure
 
 MAX_COMPARED = 2000  # revisions whose versions are read; later ones go by their note and detail
+
+_Item = TypeVar("_Item", Line, Event)
 
 
 def of_news(news: Sequence[Line], journal: Journal, objects: Objects) -> list[list[Line]]:
@@ -33,9 +36,9 @@ def of_events(events: Sequence[Event]) -> list[list[Event]]:
     return _grouped(((event["event"], event["message"]), event["track"], event) for event in events)
 
 
-def _grouped(keyed: Iterable[tuple[Hashable, str, Line]]) -> list[list[Line]]:
+def _grouped(keyed: Iterable[tuple[Hashable, str, _Item]]) -> list[list[_Item]]:
     """An item joins no group that is told before its owner's last, so each page's story stays in order."""
-    groups: list[list[Line]] = []
+    groups: list[list[_Item]] = []
     by_key: dict[Hashable, int] = {}
     by_owner: dict[str, int] = {}
     for key, owner, item in keyed:

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
-from turbo.store.events import Event
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Event, Line
 from turbo.system import clock
 from turbo.system.messages import printable
 
@@ -84,5 +83,5 @@ def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: max(length - 1, 0)] + "…"
 
 
-def _names(items: Iterable[Line], room: int) -> str:
+def _names(items: Iterable[Line | Event], room: int) -> str:
     return listed(list(dict.fromkeys(item["track"] for item in items)), ", ", room)

@@ -3,12 +3,11 @@
 import json
 from contextlib import AbstractContextManager
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
+from turbo.model.journal_lines import Event
 from turbo.publish.notify.addresses import Address
-from turbo.store import Store, events
-from turbo.store.events import Event
+from turbo.store import Store, events, paths
 from turbo.system import clock, files
 
 REACH = 24 * 3600  # how far back a new address is told at most
@@ -22,22 +21,22 @@ class Place(NamedTuple):
 
 def locked(store: Store, address: Address) -> AbstractContextManager[int]:
     """It waits: whoever holds the lock may have read the journal before our run wrote to it."""
-    return files.locked(store.folder / f"locks/notify-{address.key}")
+    return files.locked(paths.lock(store.folder, f"notify-{address.key}"))
 
 
 def read(store: Store, address: Address) -> Place | None:
     """None for a new address, and for a place that is damaged or lies beyond the history."""
     try:
-        place = Place(**json.loads(_path(store, address).read_bytes()))
+        place = Place(**json.loads(paths.address(store.folder, address.key).read_bytes()))
         if not 0 <= place.revision <= store.journal.last_revision():
             return None
-        return place if 0 <= place.events <= _events_size(store) else place._replace(events=0)
+        return place if 0 <= place.events <= events.size(store.folder) else place._replace(events=0)
     except (FileNotFoundError, ValueError, TypeError):
         return None
 
 
 def write(store: Store, address: Address, place: Place) -> None:
-    path = _path(store, address)
+    path = paths.address(store.folder, address.key)
     files.replace(path, json.dumps(place._asdict()).encode() + b"\n", store.temporary(f".notify-{address.key}"))
     files.sync_folder(path.parent)
 
@@ -75,12 +74,3 @@ def first(store: Store, configured: float, now: float) -> Place:
 
 def is_sound(event: Event) -> bool:
     return all(isinstance(event.get(name), str) for name in ("time", "track", "event", "message"))
-
-
-def _path(store: Store, address: Address) -> Path:
-    return store.folder / f"notify/{address.key}.json"
-
-
-def _events_size(store: Store) -> int:
-    path = store.folder / "events.jsonl"
-    return path.stat().st_size if path.exists() else 0

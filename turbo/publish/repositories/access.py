@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from turbo.config.repositories import address_of, is_remote
+from turbo.model.settings import RepositorySettings
 from turbo.syntax import secrets, urls
 from turbo.system import files
 from turbo.system.errors import Failure
@@ -26,7 +27,7 @@ class Access(NamedTuple):
     timeout: float
 
 
-def of(repository: Mapping[str, Any], folder: Path) -> Access:
+def of(repository: RepositorySettings, folder: Path) -> Access:
     written, username, password = address_of(repository), "", ""
     if login := _LOGIN.match(written):  # before expanding, since a password may hold any sign
         username, password = (secrets.expand(unquote(part or "")) for part in login.groups())
@@ -45,7 +46,7 @@ def of(repository: Mapping[str, Any], folder: Path) -> Access:
     return Access(address, remote, username, password, repository.get("timeout", TIMEOUT))
 
 
-def masked(message: str, repository: Mapping[str, Any]) -> str:
+def masked(message: str, repository: RepositorySettings) -> str:
     written = [address_of(repository), repository.get("username", ""), repository.get("password", "")]
     return secrets.mask(message, secrets.names_in(written))
 

@@ -6,20 +6,20 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from turbo.model import digests
+from turbo.model.journal_lines import Line
+from turbo.model.settings import RepositorySettings
 from turbo.publish.repositories import access, commit_plan, content, message
 from turbo.publish.repositories.changes import Backend, Change
 from turbo.publish.repositories.commit_plan import Conflict, Planner, Unreadable
 from turbo.publish.repositories.git import Git
 from turbo.publish.repositories.ledger import Ledger
-from turbo.publish.repositories.links import folder_of
 from turbo.publish.repositories.pending import Pending
 from turbo.publish.repositories.programs import Refusal
 from turbo.publish.repositories.svn import Subversion
 from turbo.store import Store
-from turbo.store.journal import Line
+from turbo.store.paths import RepositoryFiles
 from turbo.system.errors import Failure
 
 _ATTEMPTS = 5  # while others keep committing just before us
@@ -30,7 +30,7 @@ _BATCH_BYTES = 32 << 20
 class Job:
     """What is asked of one repository, and what came of it."""
 
-    repository: Mapping[str, Any]
+    repository: RepositorySettings
     overwrite: bool = False
     skip_damaged: bool = False
     on_commit: Callable[[int], object] = lambda _: None
@@ -41,10 +41,10 @@ class Job:
 
 def carry(job: Job, store: Store, base: Path, privacy: Mapping[str, bool], lock: int) -> None:
     """The caller holds the repository's lock. Relative paths start at `base`. Raises Failure or OSError."""
-    folder, where = folder_of(store.folder, job.repository), access.of(job.repository, base)
-    backend: Backend = (Subversion if "svn" in job.repository else Git)(where, folder, lock)
+    kept, where = RepositoryFiles(store.folder, job.repository["name"]), access.of(job.repository, base)
+    backend: Backend = (Subversion if "svn" in job.repository else Git)(where, kept, lock)
     identity = digests.short(json.dumps([where.address, backend.open()]))
-    pending, path = Pending(store, job.repository, privacy), folder / "ledger.sqlite"
+    pending, path = Pending(store, job.repository, privacy), kept.ledger
     for may_rebuild in (True, False):
         try:
             with closing(Ledger(path)) as ledger:

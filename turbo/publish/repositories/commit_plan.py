@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import count
 
 from turbo.model import digests
+from turbo.model.journal_lines import Line
 from turbo.publish.repositories import content, message
 from turbo.publish.repositories.changes import Backend, Change, Content, parents
 from turbo.publish.repositories.ledger import File, Ledger
 from turbo.publish.repositories.message import Facts
 from turbo.store import Store
 from turbo.store.index import track_of
-from turbo.store.journal import Line
 from turbo.system.errors import Failure
 
 LATE = "_archive/"  # for captures that arrive when their page has a newer version

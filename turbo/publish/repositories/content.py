@@ -3,10 +3,12 @@
 import re
 
 from turbo.model import repository_paths
+from turbo.model.journal_lines import Line
+from turbo.model.tracks import kind_named
 from turbo.publish.repositories.changes import Content
 from turbo.store import pagefile
-from turbo.store.journal import Line
 from turbo.store.objects import Objects
+from turbo.syntax.media_types import media_type
 
 _MARKDOWN = "text/markdown; charset=utf-8"
 _TYPE = re.compile(r"[a-z0-9!#$&^_.+-]+/[a-z0-9!#$&^_.+-]+")
@@ -15,7 +17,8 @@ _SAYS_NOTHING = ("", "application/octet-stream", "binary/octet-stream")
 
 
 def is_markdown(line: Line, store: str) -> bool:
-    return store == "markdown" or line["kind"] in ("feed", "go")
+    kind = kind_named(line["kind"])
+    return store == "markdown" or kind.has_items or kind.lists_folders
 
 
 def path_of(line: Line, store: str) -> str:
@@ -41,7 +44,7 @@ def tidy_type(header: str) -> str:
 
 
 def is_text(content: Content) -> bool:
-    media = content.type.partition(";")[0]
+    media = media_type(content.type)
     if media in _SAYS_NOTHING:
         return not content.data.startswith(b"%PDF-") and b"\0" not in content.data
     return media.startswith("text/") or bool(_TEXTUAL.fullmatch(media))

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from turbo.model import digests
 from turbo.publish.repositories import access, programs
 from turbo.publish.repositories.access import Access
 from turbo.publish.repositories.changes import Change, Logged
 from turbo.publish.repositories.programs import Refusal
+from turbo.store.paths import RepositoryFiles
 from turbo.syntax import urls
 from turbo.system import clock, files
 from turbo.system.errors import Failure
@@ -25,9 +25,9 @@ class Git:
     batch = 200
     keeps_types = False
 
-    def __init__(self, where: Access, folder: Path, lock: int) -> None:
+    def __init__(self, where: Access, kept: RepositoryFiles, lock: int) -> None:
         self._where, self._lock = where, lock
-        self._root = folder / f"{digests.short(where.address)[:8]}.git" if where.remote else Path(where.address)
+        self._root = kept.clone(where.address) if where.remote else Path(where.address)
         self._has_files = False
         self._branch = self.head = ""
 

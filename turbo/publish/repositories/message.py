@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from turbo.compare.edits import gaps
 from turbo.model import digests
+from turbo.model.journal_lines import Line
 from turbo.publish.repositories.changes import Content
 from turbo.publish.repositories.content import is_text
-from turbo.store.journal import Line
 
 _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _TO = " → "

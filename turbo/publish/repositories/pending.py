@@ -3,19 +3,19 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
 from turbo.model import digests, tracks
+from turbo.model.journal_lines import Line
+from turbo.model.settings import RepositorySettings
 from turbo.publish.repositories.links import takes
 from turbo.store import Store, purge
 from turbo.store.index import track_of
-from turbo.store.journal import Line
 
 
 class Pending:
     """`privacy` tells of every configured track whether it is private."""
 
-    def __init__(self, store: Store, repository: Mapping[str, Any], privacy: Mapping[str, bool]) -> None:
+    def __init__(self, store: Store, repository: RepositorySettings, privacy: Mapping[str, bool]) -> None:
         self._store, self._journal, self._repository, self._privacy = store, store.journal, repository, privacy
 
     @cached_property

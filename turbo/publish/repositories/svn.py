@@ -11,6 +11,7 @@ from turbo.publish.repositories import access, content, message, programs
 from turbo.publish.repositories.access import Access
 from turbo.publish.repositories.changes import Change, Logged
 from turbo.publish.repositories.programs import Refusal
+from turbo.store.paths import RepositoryFiles
 from turbo.system import clock
 from turbo.system.errors import Failure
 
@@ -19,8 +20,8 @@ class Subversion:
     batch = 1
     keeps_types = True
 
-    def __init__(self, where: Access, folder: Path, lock: int) -> None:
-        self._where, self._folder, self._lock = where, folder, lock
+    def __init__(self, where: Access, kept: RepositoryFiles, lock: int) -> None:
+        self._where, self._kept, self._lock = where, kept, lock
         url = where.address if where.remote else Path(where.address).as_uri()
         self._url = quote(url.rstrip("/"), safe="%/:@+[]~!$&'()*,;=")
         self._takes_dates = True
@@ -79,7 +80,7 @@ class Subversion:
         return [number]
 
     def close(self) -> None:
-        for path in self._folder.glob("*.tmp"):
+        for path in self._kept.all_scratch():
             path.unlink()
 
     def _actions(self, change: Change, body: str) -> Iterator[str]:
@@ -123,7 +124,7 @@ class Subversion:
 
     def _file(self, name: str, data: bytes) -> str:
         """Under a name of this run's own: a program that outlived a killed run may have yet to read its file."""
-        path = self._folder / f"{name}-{os.getpid()}.tmp"
+        path = self._kept.scratch(f"{name}-{os.getpid()}")
         path.write_bytes(data)
         return str(path)
 

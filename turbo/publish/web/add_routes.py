@@ -9,7 +9,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from turbo.config import website
 from turbo.model import tracks
-from turbo.model.records import Record
+from turbo.model.pages import Page
 from turbo.publish.feeds import rows
 from turbo.publish.web import accounts
 from turbo.publish.web.guards import Rate
@@ -57,13 +57,13 @@ def add() -> Any:
     written, users, serve = request.form.get("url", ""), view().catalog.users, view().serve
     try:
         url = normal_url(written)
-        _count(site().adds, "adds_per_minute", "URLs")
+        _count(site().adds, serve["adds_per_minute"], "URLs")
         _allowed(url)
     except Failure as failure:
         return _form(written, sentence(failure)), 400
     try:
         if not (account := accounts.visitor()):
-            _count(site().new_users, "users_per_minute", "new users")
+            _count(site().new_users, serve["users_per_minute"], "new users")
             account = users.create(serve["max_users"])
         added = users.add(account[1], url, serve["max_urls"])
     except Failure as failure:
@@ -89,21 +89,27 @@ def _allowed(url: str) -> str:
     return url
 
 
-def _count(rate: Rate, key: str, what: str) -> None:
-    if not rate.allows(most := view().serve[key], time.monotonic()):
+def _count(rate: Rate, most: int, what: str) -> None:
+    if not rate.allows(most, time.monotonic()):
         raise TooManyRequests(f"This server takes up to {most} {what} a minute. Try again in a minute.", retry_after=60)
 
 
-def _stored(name: str) -> Record | None:
+def _stored(name: str) -> Page | None:
     catalog = view().catalog
     with suppress(Failure):
         for line in catalog.find(Query(tracks=[name]), 1):
             if "objects" in line:
-                return {"title": line["title"], **rows.version_of(catalog.store.objects, line)._asdict()}
+                stored = rows.version_of(catalog.store.objects, line)
+                return {
+                    "title": line["title"],
+                    "text": stored.text,
+                    "shape": line["shape"],
+                    "units": list(stored.units),
+                }
     return None
 
 
-def _fetched(url: str) -> Record:
+def _fetched(url: str) -> Page:
     if not site().previews.allows(view().serve["adds_per_minute"], time.monotonic()):
         raise Failure("the server has made as many previews as it does in a minute")
     configuration = view().catalog.configuration

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from turbo.store.journal import Line
+from turbo.model.journal_lines import Line
 from turbo.system import clock
 
 SLOTS = 60
@@ -41,5 +41,5 @@ def bars(lines: Sequence[Line]) -> list[Bar]:
     ]
 
 
-def _total(lines: list[Line], name: str) -> int:
+def _total(lines: list[Line], name: Literal["lines_added", "lines_removed"]) -> int:
     return sum(line.get(name, 0) for line in lines)

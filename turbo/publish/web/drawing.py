@@ -8,10 +8,10 @@ from markupsafe import Markup, escape
 
 from turbo.compare.summary import counted
 from turbo.model import repository_paths, tracks
+from turbo.model.journal_lines import Line
 from turbo.publish.feeds import wording
 from turbo.publish.feeds.catalog import domain_of, selecting
 from turbo.publish.web.site import view
-from turbo.store.journal import Line
 from turbo.system import clock
 
 _VALUE = r"""((?<!\S)"(?:(?!"[;:] |" → ).){0,200}?"|(?<=: )[^\s"]{1,80}|(?<=→ )[^\s"]{1,80}?)"""

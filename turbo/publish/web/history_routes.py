@@ -10,13 +10,13 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 
 from turbo.compare import diff as diffing
 from turbo.compare.edits import Edit
+from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit, Units
 from turbo.publish.feeds import rows
 from turbo.publish.web import chart
 from turbo.publish.web.site import line_at, number, selected, view
 from turbo.store import health
 from turbo.store.history import Query
-from turbo.store.journal import Line
 from turbo.system.errors import Failure
 
 routes = Blueprint("reading", __name__)

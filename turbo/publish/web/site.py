@@ -4,19 +4,20 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import abort, g, request
 
 from turbo.config import Config, website
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Page
 from turbo.model.places import Places
-from turbo.model.records import Record
+from turbo.model.settings import ServeSettings
 from turbo.model.tracks import Track
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.web.guards import Rate
 from turbo.store.history import Query
-from turbo.store.journal import Line
 from turbo.system.errors import Failure
 
 MOST_FILTERS = 50
@@ -28,13 +29,13 @@ class Helpers(NamedTuple):
 
     configuration: Callable[[], Config]  # gives the same object until something changes
     refuse_private: Callable[[str], None]  # this and the next raise Failure
-    preview: Callable[[Track, Places], Record]
+    preview: Callable[[Track, Places], Page]
 
 
 class View(NamedTuple):
     catalog: Catalog
     feeds: Feeds
-    serve: dict[str, Any]
+    serve: ServeSettings
 
 
 class Site:

@@ -1,0 +1,53 @@
+"""A sitemap track: its listing, and then each listed page that may have changed."""
+
+from functools import partial
+
+from turbo.fetch import sitemap
+from turbo.fetch.reader import Reader
+from turbo.fetch.sources import Steps, opening, source
+from turbo.model.records import Known, TrackRecord, end
+from turbo.model.tracks import Track
+from turbo.system import clock
+from turbo.system.errors import Failure
+
+
+def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: float) -> bool:
+    if not lastmod or known.get("lastmod") != lastmod or known.get("rules") != rules:
+        return True
+    return "error" in known or "held" in known or not 0 <= now - known.get("read", 0) < recheck
+
+
+def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
+    listing = sitemap.Listing()
+    try:
+        yield from sitemap.read(reader, track, listing)
+    except Failure as failure:
+        yield from (opening(record), end(track.name, 0, failure))
+        return
+    keys, known, cap = list(listing.pages), record.pop("known", {}), track.settings["max_pages"]
+    # What a file that may come back would list still belongs to the first listing.
+    if listing.failure and listing.failure.transient:
+        record["provisional"] = True
+    yield record | {"listing": keys, "complete": listing.complete}
+    rules, recheck, now = track.rules_digest, track.settings["recheck"], clock.seconds(clock.now())
+    due = [
+        key for key in keys[:cap] if needs_reading(known.get(key, {}), listing.pages[key].lastmod, rules, recheck, now)
+    ]
+    # Longest unread first, so that a crawl that was interrupted goes on where it stopped.
+    due.sort(key=lambda key: (known.get(key, {}).get("read", 0), "error" in known.get(key, {})))
+    sent, failure_at_end = 0, listing.failure
+    for key in due:
+        url, lastmod = listing.pages[key]
+        read = source(track, key, known.pop(key, {}), partial(reader.page, url))
+        yield read | {"lastmod": lastmod} if lastmod else read
+        sent += 1
+        if read.get("transient") and sent < len(due) and (reason := reader.resting(url)):
+            failure_at_end = Failure(f"{reason}; leaving the other pages for the next run", transient=True)
+            break
+    warnings = []
+    if len(keys) > cap:
+        warnings.append(f"the sitemap lists more than max_pages; reading the first {cap}")
+    if listing.unread:
+        warnings.append(f"the index has over {sitemap.MAX_FILES} files; reading the first, and removing nothing")
+    last = end(track.name, sent, failure_at_end) | {"skipped": min(len(keys), cap) - len(due)}
+    yield last | {"warning": "; ".join(warnings)} if warnings else last

@@ -1,0 +1,73 @@
+"""The lines of the journal and of the events; turbo-state(5) describes every field."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from turbo.model.pages import Cause, Shape
+
+
+class Origin(TypedDict, total=False):
+    """What was read to make a revision. That of a removal has only the key."""
+
+    key: str  # the source's
+    url: str  # after redirects
+    content_type: str  # the header as it was sent
+    bytes: int  # the size of the body
+    rules: str  # a digest of the rules and the converter's version
+
+
+class ObjectNames(TypedDict):
+    """The objects that hold a version, each named by its SHA-256."""
+
+    text: str  # the Markdown, without front matter
+    units: str  # the units, as JSON
+    source: str  # the bytes as they were fetched
+
+
+class NewLine(TypedDict):
+    """A revision that the journal has yet to give a number."""
+
+    time: str  # when the source was read, in RFC 3339 and UTC
+    track: str  # the track's name at that time
+    kind: str  # the track's kind
+    path: str  # the page's, under out/
+    change: Literal["added", "changed", "removed"]  # what happened to the page
+    cause: Cause  # why it happened
+    baseline: bool  # it is the first version of a page in the track's first listing
+    note: str  # one line that dates the revision and says what changed
+    detail: str  # one line that quotes the edit
+    lines_added: int  # of Markdown
+    lines_removed: int  # of Markdown
+    title: str  # the page's; it may be empty
+    source: str  # the page's address
+    private: bool  # whether the track was private at that time
+    key: str  # tells the page from the track's others; empty in a track of one page
+    origin: Origin  # what was read
+    shape: NotRequired[Shape]  # what the units are; a removal has none
+    objects: NotRequired[ObjectNames]  # a removal has none
+    previous: NotRequired[int]  # the page's revision before this one
+    replaces: NotRequired[str]  # the key under which the page was known until now
+    missed: NotRequired[str]  # on a removal after two 404s: the key of the source, which is still asked for
+    forgotten: NotRequired[bool]  # on the removals of turbo-forget
+    renamed_to: NotRequired[str]  # on the removal with which turbo-rename moves a page: its new path
+    renamed_from: NotRequired[str]  # on the addition that follows: its old path
+
+
+class Line(NewLine):
+    """One revision, as the journal holds it."""
+
+    revision: int  # 1, 2, 3 and so on, across all tracks
+
+
+class Event(TypedDict):
+    """A track began to fail, or recovered."""
+
+    time: str  # in RFC 3339 and UTC
+    track: str  # its name at that time
+    event: Literal["failed", "recovered"]  # which of the two
+    message: str  # the failure that began or ended
+    private: bool  # whether the track was private at that time
+
+
+def is_news(line: NewLine) -> bool:
+    """Whether a revision is one that feeds, messages and cron's mail tell."""
+    return line["cause"] == "source" and not line["baseline"]

@@ -1,0 +1,87 @@
+"""What is wrong with a record. Scripts edit records, so no stage takes their form on trust."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from turbo.model import field_types, tracks
+from turbo.model.field_types import FieldTypes
+from turbo.model.pages import Page
+from turbo.model.records import End, Known, Source, TrackRecord
+from turbo.model.settings import Settings
+from turbo.system import clock
+
+_RECORDS: dict[str, Any] = {"track": TrackRecord, "source": Source, "end": End}
+_FIELDS = field_types.of(*_RECORDS.values())
+_SETTINGS, _KNOWN, _PAGE = field_types.of(Settings), field_types.of(Known), field_types.of(Page)
+_HOLDING_STRINGS = ("select", "ignore", "ignore_text", "key", "include", "exclude", "via", "headers")
+_MOST_SECONDS = 10**9
+
+
+def faults(record: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the faults of a record of a known type. Take only the first, since each check relies on those before it."""
+    declared = _RECORDS.get(record["type"]) if isinstance(record.get("type"), str) else None
+    if declared is None:
+        return
+    if lacking := declared.__required_keys__ - record.keys():
+        yield f'the {record["type"]} record has no "{min(lacking, key=list(declared.__annotations__).index)}"'
+    yield from _mistyped(record, _FIELDS)
+    if not tracks.is_name(record["track"]):
+        yield f"{record['track']!r} is no name for a track"
+    if record.get("kind", "url") not in tracks.KINDS:
+        yield f"{record['kind']!r} is no kind of track"
+    for name in ("time", "fetched"):
+        if name in record and not _is_time(record[name]):
+            yield f'"{name}" is no RFC 3339 time'
+    for settings in (record.get("settings"), record.get("rules")):
+        yield from settings_faults(settings) if settings else ()
+    if not _is_zone(record.get("timezone", "")):
+        yield '"timezone" is unknown'
+    if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
+        yield '"listing" and "heirs" must hold strings'
+    for known in record.get("known", {}).values() if record["type"] == "track" else ():
+        yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
+    for page in record.get("pages", ()):
+        yield from _mistyped(page, _PAGE) if isinstance(page, dict) and "text" in page else ['a page has no "text"']
+
+
+def _mistyped(fields: Mapping[str, object], types: FieldTypes) -> list[str]:
+    return [f'"{name}" has the wrong type' for name in field_types.mistyped(fields, types)]
+
+
+def _are_strings(values: Collection[object]) -> bool:
+    return not values or all(isinstance(one, str) for one in values)
+
+
+def settings_faults(settings: Mapping[str, Any]) -> Iterator[str]:
+    yield from _mistyped(settings, _SETTINGS)
+    for name in settings.keys() & _HOLDING_STRINGS:
+        if not _are_strings(settings[name].values() if name == "headers" else settings[name]):
+            yield f'"{name}" must hold strings'
+    for name in ("every", "host_gap", "timeout", "recheck"):
+        if not 0 <= settings.get(name, 0) <= _MOST_SECONDS:
+            yield f'"{name}" is out of range'
+    try:
+        for pattern in settings.get("ignore_text", ()):
+            re.compile(pattern)
+    except re.error as error:
+        yield f'"ignore_text": {error}'
+    if not _is_zone(settings.get("timezone", "")):
+        yield '"timezone" is unknown'
+
+
+def _is_time(time: str) -> bool:
+    try:
+        return datetime.fromisoformat(time).tzinfo is not None and "1900" < time < "9000"
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=16)
+def _is_zone(timezone: str) -> bool:
+    try:
+        return not timezone or bool(clock.local("2000-01-01T00:00:00Z", timezone))
+    except ValueError:
+        return False

@@ -1,0 +1,111 @@
+"""The settings of a track, of a repository, of an address and of the web pages; turbo.yaml(5) describes each key."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from turbo import VERSION
+
+
+class RuleKeys(TypedDict, total=False):
+    """The keys of a track that decide what its pages say."""
+
+    select: list[str]  # selectors or field paths of the parts to keep
+    ignore: list[str]  # selectors or field paths of the parts to drop
+    ignore_text: list[str]  # regular expressions whose matches are dropped
+    key: list[str]  # the fields that identify the elements of a list
+    quiet: bool  # False turns the built-in rules against noise off
+    raw: bool  # every change of the bytes is a revision
+
+
+class Scope(TypedDict, total=False):
+    """The keys that decide which pages a track has. A stored scope also holds the address, under the kind's name."""
+
+    include: list[str]  # patterns for the listed URLs to read
+    exclude: list[str]  # patterns for the listed URLs to leave out
+    max_pages: int  # how many of the listed URLs are read
+
+
+class Settings(RuleKeys, Scope, total=False):
+    """All that is set for a track. The keys of DEFAULTS are always present in `Track.settings`."""
+
+    every: float  # seconds between two runs
+    recheck: float  # seconds after which a page is read though its lastmod stands still
+    paused: bool  # runs leave the track out
+    private: bool  # it is kept out of feeds, web pages, and repositories and addresses that do not name it
+    confirm: bool  # a change is held until the next run sees it too
+    verify_type: bool  # a 304 is followed by a HEAD, and a new media type is a revision
+    host_gap: float  # seconds between two requests to one host
+    timeout: float  # seconds for a whole answer
+    max_size: int  # bytes of an answer, after unpacking
+    robots: bool  # whether robots.txt is obeyed
+    user_agent: str  # the User-Agent header
+    headers: dict[str, str]  # further headers, for the track's own origin
+    via: list[str]  # a command whose output is the body
+    timezone: str  # for the times in notes; empty for the machine's
+    folder: str  # where relative paths start
+    jobs: int  # how many processes convert
+    packed: bool  # bodies travel through the stream as gzip
+    added: bool  # a stranger added the URL through the web pages
+    public_only: bool  # no request may reach a private address
+
+
+DEFAULTS: Settings = {
+    "every": 6 * 3600,
+    "host_gap": 5,
+    "timeout": 60,
+    "robots": True,
+    "max_pages": 500,
+    "recheck": 7 * 86400,
+    "user_agent": f"patchwork-turbo/{VERSION}",
+    "timezone": "",
+}
+
+
+class RepositorySettings(TypedDict, total=False):
+    """One entry of `repositories`. It has a name, and either `svn` or `git`."""
+
+    name: str  # names its folder in the state folder, and its feed
+    svn: str  # a folder or URL
+    git: str  # a folder or URL
+    username: str  # for the login
+    password: str  # for the login; mostly a ${NAME}
+    store: Literal["source", "markdown"]  # what is committed of a revision
+    browse: str  # the pattern of a link to a commit
+    timeout: float  # seconds for one run of svn or git
+    tracks: list[str]  # the tracks that it takes; without this, all that are not private
+
+
+class AddressSettings(TypedDict):
+    """One entry of `notify`."""
+
+    to: str  # an Apprise address
+    tracks: NotRequired[list[str]]  # the tracks that it is told of; without this, all that are not private
+
+
+class FeedSettings(TypedDict, total=False):
+    """The keys of `feeds`."""
+
+    folder: str  # where the static feeds are written
+    base_url: str  # the address at which that folder is served
+
+
+class ServeSettings(TypedDict, total=False):
+    """The keys of `serve`."""
+
+    base_url: str  # the server's address as its users know it
+    allow_private: bool  # added URLs may reach private addresses
+    add: bool  # False makes the web pages read-only
+    every: float  # seconds between two runs of an added URL
+    max_urls: int  # for one user
+    max_users: int  # in all
+    adds_per_minute: int  # for all users together
+    users_per_minute: int  # new ones
+
+
+class TopSettings(TypedDict, total=False):
+    """The top-level keys that no track carries."""
+
+    wayback: str  # the address of the Internet Archive
+    repositories: list[RepositorySettings]  # for turbo-commit
+    notify: list[AddressSettings]  # for turbo-notify
+    feeds: FeedSettings  # for turbo-feeds
+    serve: ServeSettings  # for turbo-serve

@@ -1,0 +1,91 @@
+"""The entries of a track's state file; turbo-state(5) describes every field."""
+
+from typing import TypedDict
+
+from turbo.model.pages import Cause, HeldPage
+from turbo.model.settings import Scope
+
+
+class HeldBody(TypedDict, total=False):
+    """An answer that is kept as an object while its pages wait for a second look."""
+
+    url: str  # after redirects
+    content_type: str  # the header as it was sent
+    digest: str  # names the object
+    time: str  # when it was read
+    pages: dict[str, HeldPage]  # by their keys
+
+
+class LastRead(TypedDict, total=False):
+    """What the state and the `track` record both say of a source's last read."""
+
+    url: str  # after redirects
+    content_type: str  # the header as it was sent
+    digest: str  # SHA-256 of the last good body
+    etag: str  # the validator for If-None-Match
+    last_modified: str  # the validator for If-Modified-Since
+    rules: str  # a digest of the rules and the converter's version that the body was converted with
+    tree: str  # a digest of a web page's cleaned tree
+    lastmod: str  # what the sitemap said when the page was read
+    read: float  # when it was last read or tried, in seconds since 1970
+    error: str  # why the last read failed
+
+
+class SourceEntry(LastRead, total=False):
+    """What is known of one source."""
+
+    fetched: str  # when the last good body was read
+    object: str  # the last body that made a revision, if the last good one made none
+    misses: int  # 404s in a row
+    held: HeldBody  # a newer answer that is held back
+    unsure: bool  # the pages may not match the last good body, so the next run must read it all again
+    empty: bool  # the last good body gave no page
+    baseline: bool  # its first version will be a baseline
+    cause: Cause  # "rules" when an edit to the track explains its next revision
+
+
+class PageEntry(TypedDict, total=False):
+    """Where one page is, in the journal and in out/."""
+
+    path: str  # under out/
+    revision: int  # its last
+    file: str  # a digest of the file as turbo wrote it, which shows a user's edit
+    stamp: str | None  # the file's size and time; without it, the file must be written again
+
+
+class TrackSummary(TypedDict, total=False):
+    """How a track stands as a whole. It is the file's first line, so that scheduling reads no more."""
+
+    revision: int  # the last journal line that the state includes
+    runs: int  # how many runs have ended since that line
+    pages: int  # how many the track has
+    held: int  # how many of them have a version that is held back
+    changed: str  # the time of the last revision
+    started: float  # when the last run began, in seconds since 1970
+    ended: float  # when it ended
+    outcome: str  # "ok" or "failed"
+    error: str  # why it failed: the track's error, else that of its first page
+    track_error: str  # only an error of the track as a whole
+    warning: str  # trouble short of failure
+    retry: bool  # another try before the next scheduled run could help
+    settings: str  # the track's digest in that run; an edit makes the track due
+    scope: Scope  # what decided in that run which pages there are
+    listed: bool  # the first listing is over, so new pages are news and no baselines
+    converted: list[str]  # the digests of the rules and the track for which no stored body waits to be converted
+    leftovers: list[list[str | None]]  # the path and digest of each file that could not be removed
+    renaming: "Renaming"  # turbo-rename has begun to move a track to this name
+
+
+Renaming = TypedDict(  # in this form, since `from` is a keyword
+    "Renaming",
+    {
+        "from": str,  # the old name
+        "generation": int,  # of the old name's state when it was copied
+        "summary": TrackSummary,  # what the new name takes over at the end
+    },
+)
+
+
+def has_trusted_body(entry: SourceEntry) -> bool:
+    """Whether turbo-fetch may skip this source when its body is unchanged."""
+    return "digest" in entry and "unsure" not in entry

@@ -1,5 +1,6 @@
 # make demo    run turbo on a small site on loopback, and show what it found
 # make test    run the tests
+# make test-quick   those that need no other program, and start few processes
 # make lint    ruff, mypy, shellcheck, mandoc and the direction of imports
 # make soak    the fault and property tests, at length
 # make bench   the benchmarks of tests/bench
@@ -9,13 +10,16 @@ PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
 READY = .venv/ready
 
-.PHONY: demo test lint soak bench
+.PHONY: demo test test-quick lint soak bench
 
 demo: $(READY)
 	@"$(BIN)/python" -m tests.demo.run .demo
 
 test: $(READY)
 	"$(BIN)/pytest" --numprocesses auto -q
+
+test-quick: $(READY)
+	"$(BIN)/pytest" --numprocesses auto -q -m "not slow"
 
 lint: $(READY)
 	"$(BIN)/ruff" check .

@@ -10,6 +10,9 @@ from tests.support.faults import SOAK
 from tests.support.project import Project
 from tests.support.site import Site
 
+SLOW_PLACES = {"faults", "web", "test_packaging.py"}
+QUICK_RUNS = {"test_format_1.py"}  # whole runs that the quick tests keep
+
 # The same examples on every run, however busy the machine.
 settings.register_profile(
     "turbo", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -19,6 +22,13 @@ settings.load_profile("turbo")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): the test runs these system programs")
+    config.addinivalue_line("markers", "slow: `make test-quick` leaves the test out")
+
+
+def pytest_itemcollected(item):
+    runs_commands = "project" in item.fixturenames and item.path.name not in QUICK_RUNS
+    if runs_commands or item.get_closest_marker("needs") or not SLOW_PLACES.isdisjoint(item.path.parts):
+        item.add_marker("slow")
 
 
 def pytest_collection_modifyitems(items):

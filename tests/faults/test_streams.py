@@ -17,8 +17,8 @@ from turbo.fetch import sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
 from turbo.model.places import Places
+from turbo.model.record_faults import faults as faults_of
 from turbo.model.records import failed
-from turbo.model.records import faults as faults_of
 from turbo.pipeline import pool
 from turbo.store import Store
 from turbo.store.writer import Writer

@@ -9,6 +9,7 @@ import pytest
 from turbo.fetch import exchange, sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
+from turbo.model.records import track_of
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +38,7 @@ def fetch(address, **settings):
 
 def fetch_again(source, **settings):
     known = {name: value for name, value in source.items() if name != "body"}
-    known["rules"] = sources.track_of(track(source["key"], **settings)).rules_digest
+    known["rules"] = track_of(track(source["key"], **settings)).rules_digest
     return fetch(source["key"], known={source["key"]: known}, **settings)
 
 

@@ -17,20 +17,24 @@ class Parser(argparse.ArgumentParser):
         epilog = f"The manual: turbo help {name.removeprefix('turbo-')}"
         # Without a width, argparse imports shutil and its compressors to ask for the terminal's.
         layout = partial(argparse.HelpFormatter, width=100)
+        self._flags: set[str] = set()
         super().__init__(name, description=description, epilog=epilog, formatter_class=layout)
         self.allow_abbrev = False
         self.add_argument("--version", action="version", version=f"patchwork-turbo {VERSION}")
         if config:
             self.add_argument("--config", metavar="FILE", help="read this in place of turbo.yaml")
 
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        self._flags.update(names)
+        return super().add_argument(*names, **options)
+
     def flag(self, name: str, help: str) -> None:
         self.add_argument(name, action="store_true", help=help)
 
     def parse(self, words: Sequence[str] | None = None) -> Any:
-        known = self._option_string_actions
         words = sys.argv[1:] if words is None else words
         return self.parse_intermixed_args(
-            [f"-{word}" if f"-{word.partition('=')[0]}" in known else word for word in words]
+            [f"-{word}" if f"-{word.partition('=')[0]}" in self._flags else word for word in words]
         )
 
     def error(self, message: str) -> NoReturn:

@@ -4,11 +4,13 @@ import gzip
 import select
 import socket
 import ssl
+import threading
 
 import pytest
 import trustme
 
 from tests.support.fetching import fetch, no_proxies, resolve_to, wire  # noqa: F401
+from tests.support.servers import free_port, serving
 from tests.support.site import Site
 
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -139,6 +141,23 @@ def test_a_name_that_does_not_resolve(monkeypatch, guarded):
     assert fetch("http://gone.test/", public_only=guarded)["error"] == "the name gone.test does not resolve"
 
 
+@pytest.mark.parametrize("guarded, proxy", [(False, ""), (True, ""), (True, "http://127.0.0.1:1")])
+def test_the_timeout_covers_looking_up_the_name(monkeypatch, guarded, proxy):
+    given_up, returned = threading.Event(), threading.Event()
+
+    def silent(*_, **__):
+        given_up.wait(20)
+        returned.set()
+        raise socket.gaierror(socket.EAI_AGAIN, "no answer")
+
+    monkeypatch.setattr(socket, "getaddrinfo", silent)
+    monkeypatch.setenv("http_proxy", proxy)
+    source = fetch("http://slow.test/", timeout=0.1, public_only=guarded)
+    assert not returned.is_set()
+    given_up.set()
+    assert source["error"] == "timeout: slow.test gave no whole answer within 0.1s"
+
+
 @pytest.mark.parametrize("url", ["http://", "http://a..test/", "http://a.test:99999/", f"http://{'a' * 70}.test/"])
 def test_an_address_that_names_no_host(monkeypatch, url):
     resolve_to(monkeypatch)
@@ -203,3 +222,29 @@ def test_a_proxy_that_refuses_is_named_without_its_password(tls_site, other_site
     assert f"the proxy for {tls_site.host}" in error
     assert "407" in error
     assert "s3cret" not in error
+
+
+@pytest.fixture
+def socks_proxy():
+    """Its login and address."""
+    port = free_port()
+    with serving(port, "microsocks", "-i", "127.0.0.1", "-p", str(port), "-u", "me", "-P", "s3cret"):
+        yield f"me:s3cret@127.0.0.1:{port}"
+
+
+@pytest.mark.needs("microsocks")
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h"])
+def test_a_socks_proxy_carries_http_and_https_under_the_timeout(site, tls_site, socks_proxy, monkeypatch, scheme):
+    monkeypatch.setenv("all_proxy", f"{scheme}://{socks_proxy}")
+    for server in (site, tls_site):
+        assert fetch(server.serve("/", "Tea"))["body"] == "Tea"
+        server.answers["/"] = SLOW["dripped body of no length"]
+        assert "timeout" in fetch(server.url, timeout=0.15, robots=False)["error"]
+
+
+@pytest.mark.needs("microsocks")
+def test_a_socks_proxy_that_refuses_is_not_bypassed(site, socks_proxy, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks5h://{socks_proxy.replace('s3cret', 'wr0ng')}")
+    error = fetch(site.serve("/", "Tea"))["error"]
+    assert error == f"cannot read from {site.host} or its proxy: SOCKS5 authentication failed"
+    assert not site.requests

@@ -9,7 +9,7 @@ import os
 import socket
 import ssl
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import urllib3
@@ -50,16 +50,17 @@ class _Response(http.client.HTTPResponse):
 class _Adapter(HTTPAdapter):
     """Makes requests use our connections, through the methods that it offers to subclasses."""
 
-    def __init__(self, classes: dict[str, Any]) -> None:
+    def __init__(self, public_only: bool) -> None:
         super().__init__(pool_connections=_POOLS, pool_maxsize=2)
-        self.poolmanager.pool_classes_by_scheme = self._classes = classes
+        _watch_pools(self.poolmanager, public_only)
+        self._making = threading.Lock()
         self._pools: dict[str, Any] = {}
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
-        manager = super().proxy_manager_for(proxy, **options)
-        if not proxy.lower().startswith("socks"):
-            manager.pool_classes_by_scheme = self._classes
-        return manager
+        with self._making:  # no other thread may use a new manager before it is watched
+            if proxy not in self.proxy_manager:
+                _watch_pools(super().proxy_manager_for(proxy, **options))
+            return self.proxy_manager[proxy]
 
     def get_connection_with_tls_context(self, request: PreparedRequest, *arguments: Any, **options: Any) -> Any:
         """Find the pool by origin, since proxy and trust never change in a run. That saves 13% of a 304's cost."""
@@ -79,12 +80,19 @@ class _Adapter(HTTPAdapter):
 @lru_cache(maxsize=2)
 def adapter(public_only: bool) -> HTTPAdapter:
     """Guarded requests have connections of their own, so they cannot pick up an open one to a private host."""
+    return _Adapter(public_only)
 
-    class Watched(HTTPConnection):
-        response_class = _Response
+
+def _watch_pools(manager: urllib3.PoolManager, public_only: bool = False) -> None:
+    """Put the manager's connections under the deadline, whether they are direct or go through a proxy of any kind."""
+    plain_pool: Any = manager.pool_classes_by_scheme["http"]
+
+    class Watched(plain_pool.ConnectionCls):  # type: ignore[misc]
+        response_class: type[http.client.HTTPResponse] = _Response
 
         def _new_conn(self) -> socket.socket:
-            connected = _connect_in_public(self) if public_only else super()._new_conn()
+            connect = partial(_connect_in_public, self) if public_only else super()._new_conn
+            connected: socket.socket = deadline.current().wait_for(connect)
             deadline.current().watch(connected)
             self.used = False
             return connected
@@ -104,12 +112,10 @@ def adapter(public_only: bool) -> HTTPAdapter:
                 self.ca_certs = self.ca_cert_dir = None
             super().connect()
 
-    pools = {
+    manager.pool_classes_by_scheme = {
         "http": type("Pool", (urllib3.HTTPConnectionPool,), {"ConnectionCls": Watched}),
         "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
     }
-
-    return _Adapter(pools)
 
 
 def authorities() -> str:

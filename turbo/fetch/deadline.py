@@ -1,12 +1,16 @@
 """A limit on the time for a whole answer. The timeout of requests holds for each read, so a drip never meets it."""
 
 import os
+import queue
 import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 _TICK = 0.1
+_Result = TypeVar("_Result")
 
 _current = threading.local()
 _open: set["Deadline"] = set()
@@ -43,6 +47,29 @@ class Deadline:
     def watch(self, connected: socket.socket) -> None:
         """Keeps a twin, since TLS takes the original over, and http.client lets go of it early."""
         self._twins.append(socket.socket(fileno=os.dup(connected.fileno())))
+
+    def wait_for(self, step: Callable[[], _Result]) -> _Result:
+        """Run a step that has no socket to shut yet, such as looking up a name, and give it up when the time is over.
+
+        Nothing can interrupt the system's resolver, so the step gets a thread, which is left to end by itself.
+        """
+        outcomes: queue.SimpleQueue[_Result | Exception] = queue.SimpleQueue()
+
+        def work() -> None:
+            try:
+                outcomes.put(step())
+            except Exception as error:
+                outcomes.put(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=max(self.at - time.monotonic(), 0))
+        except queue.Empty:
+            self.passed = True
+            raise TimeoutError from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     def cut(self) -> None:
         self.passed = True

@@ -14,9 +14,8 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 
-from turbo.fetch import connections, sizes
+from turbo.fetch import connections, deadline, sizes
 from turbo.fetch.addresses import public_addresses
-from turbo.fetch.deadline import Deadline
 from turbo.syntax import urls
 from turbo.system.errors import Failure
 
@@ -73,8 +72,10 @@ def prepare(method: str, url: str, headers: Mapping[str, str], jar: RequestsCook
 
 
 def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limits, host: str) -> Answer:
-    """`host` is how messages name it."""
-    with Deadline(limits.timeout) as timer:
+    """Send the request and read its answer, all within the time limit. `host` is how messages name the server."""
+    if _goes_through_socks(str(request.url)):
+        host = f"{host} or its proxy"  # the library's errors do not tell them apart
+    with deadline.Deadline(limits.timeout) as timer:
         try:
             try:
                 response = _open(request, limits)
@@ -99,8 +100,8 @@ def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limi
 def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Response:
     url = str(request.url)
     proxies = _proxies(urls.origin_of(url))
-    if proxies and limits.public_only:
-        public_addresses(urlsplit(url).hostname or "", 0)  # the proxy resolves again, so it must keep its own guard
+    if proxies and limits.public_only:  # the proxy resolves again, so it must keep its own guard
+        deadline.current().wait_for(lambda: public_addresses(urlsplit(url).hostname or "", 0))
     adapter, trusted = connections.adapter(limits.public_only and not proxies), connections.authorities()
     return adapter.send(request, stream=True, timeout=limits.timeout, verify=trusted, proxies=proxies)
 
@@ -143,6 +144,11 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
     last = causes[-1]
     reason = last.strerror or str(last) if isinstance(last, OSError) else "the answer is cut short or malformed"
     return Failure(f"cannot read from {host}: {reason}", transient=True)
+
+
+def _goes_through_socks(url: str) -> bool:
+    proxies = _proxies(urls.origin_of(url))
+    return bool(proxies) and str(requests.utils.select_proxy(url, proxies)).lower().startswith("socks")
 
 
 @lru_cache(maxsize=1024)

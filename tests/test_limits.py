@@ -20,7 +20,7 @@ CONSTANTS = {
     "Web page or plain text": "fetch.sizes:PAGE",
     "Feed, data, document, manifest": "fetch.sizes:FILE",
     "Sitemap file": "fetch.sizes:SITEMAP",
-    "Tags and lines in it": "fetch.sitemap:MAX_PARTS",
+    "Tags and lines in it": "fetch.sitemap_file:MAX_PARTS",
     "Files in a sitemap index": "fetch.sitemap:MAX_FILES",
     "Redirects": "fetch.web:MAX_REDIRECTS",
     "Parts of a gzip body": "fetch.sizes:MAX_MEMBERS",

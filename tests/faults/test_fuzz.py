@@ -13,7 +13,7 @@ from tests.convert.deps import test_deps
 from tests.convert.documents import test_docx, test_odt, test_pdf
 from tests.convert.feed import test_feed
 from tests.convert.go import test_go
-from tests.fetch import test_robots, test_sitemap
+from tests.fetch import test_robots, test_sitemap_file
 from tests.support import mutants
 from tests.support.faults import SOAK
 from tests.support.fetching import fetch, fetch_again, no_proxies, wire  # noqa: F401
@@ -24,7 +24,7 @@ from turbo.compare import notes
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 from turbo.features.wayback import captures
-from turbo.fetch import gobuild, redirects, robots, sitemap
+from turbo.fetch import gobuild, redirects, robots, sitemap_file
 from turbo.model import record_faults
 from turbo.pipeline import pool
 from turbo.syntax import dates, fieldpaths, gomod
@@ -118,7 +118,7 @@ TARGETS = {
     "refresh": (lambda data, _: redirects.target(200, {}, data), [REFRESH], 200),
     "Retry-After": (on_text(lambda text: redirects.rest(text, 0)), ["Sat, 24 Oct 2026 14:05:09 +0100", "1.5"], 200),
     "robots.txt": (lambda data, _: robots.verdict(robots.text_of(data), "turbo", URL), inputs(test_robots.CASES), 200),
-    "sitemap": (lambda data, _: sitemap.parse(data), inputs(test_sitemap.FORMS), 200),
+    "sitemap": (lambda data, _: sitemap_file.parse(data), inputs(test_sitemap_file.FORMS), 200),
     "feed": (converter("feed"), inputs(test_feed.TEXTS) + inputs(test_feed.NAMES), 100),
     "web page": (converter("url", "a.html"), [(ROOT / "tests/demo/after/terms.html").read_bytes()], 40),
     "CSV": (converter("data"), inputs(test_csv.SAVED) + inputs(test_csv.READ), 200),

@@ -41,6 +41,13 @@ def test_a_page_has_a_lower_limit_than_a_file(site):
     assert fetch(site.serve("/", "%PDF" + large))["outcome"] == "read"
 
 
+@pytest.mark.parametrize("content_type", ["", "application/octet-stream"])
+def test_a_page_without_a_label_has_the_limit_of_a_page(site, content_type):
+    page = f"<!-- {'a long comment ' * 9} --><html>" + "x" * PAGE
+    assert "over the limit of 2 MB" in fetch(site.serve("/", page, content_type=content_type))["error"]
+    assert fetch(site.serve("/", "<rows>" + "x" * PAGE, content_type=content_type))["outcome"] == "read"
+
+
 def test_max_size_counts_unpacked_bytes(site):
     site.serve("/", gzip.compress(b"x" * 1000), Content_Encoding="gzip")
     assert fetch(site.url, max_size=1000)["body"] == "x" * 1000

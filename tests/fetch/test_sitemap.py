@@ -1,4 +1,4 @@
-"""Sitemaps in the forms found in the wild."""
+"""The way from a sitemap through its files to a listing."""
 
 import gzip
 import json
@@ -6,70 +6,12 @@ import json
 import pytest
 
 from tests.support.fetching import fetch_all, index, no_proxies, urlset  # noqa: F401
-from turbo.fetch import sitemap
-from turbo.system.errors import Failure
-
-A = "https://example.com/a"
-ENTRY = f"<url><loc>{A}</loc></url>"
-FORMS = {
-    "the usual namespace": urlset(A),
-    "no namespace": f"<urlset>{ENTRY}</urlset>",
-    "Google's old namespace": f'<urlset xmlns="http://www.google.com/schemas/sitemap/0.84">{ENTRY}</urlset>',
-    "a prefix": f'<s:urlset xmlns:s="urn:s"><s:url><s:loc>{A}</s:loc></s:url></s:urlset>',
-    "a template's blank lines": "\n" * 2000 + urlset(f"\n  {A}\n"),
-    "byte order marks": "\ufeff\n\ufeff" + urlset(A),
-    "a style sheet and comments": f'<?xml-stylesheet href="a.xsl"?><!-- a --><urlset>{ENTRY}</urlset><!-- b -->',
-    "CDATA": urlset(f"<![CDATA[{A}]]>"),
-    "images": f'<urlset xmlns:i="urn:i"><url><i:image><i:loc>{A}.png</i:loc></i:image><loc>{A}</loc></url></urlset>',
-    "an undeclared prefix": f"<urlset><url><i:image><i:loc>{A}.png</i:loc></i:image><loc>{A}</loc></url></urlset>",
-    "translations": f'<urlset><url><link rel="alternate" hreflang="de" href="{A}/de"/><loc>{A}</loc></url></urlset>',
-    "an entry without loc": f"<urlset><url><loc/></url>{ENTRY}</urlset>",
-    "an image outside its wrapper": (
-        f'<urlset xmlns:image="urn:i"><url><image:loc>{A}.png</image:loc><loc>{A}</loc></url></urlset>'
-    ),
-    "a script's warning before it": f'Warning: no & such <file>\n<?xml version="1.0"?><urlset>{ENTRY}</urlset>',
-    "a comment before the declaration": f'<!-- theme -->\n<?xml version="1.0"?><urlset>{ENTRY}</urlset>',
-    "a script after it": urlset(A) + "\n<script>count()</script>Cached at noon",
-    "text": f"\ufeff{A}\r\n\r\n",
-    "RSS": f"<rss><channel><link>{A}/home</link><item><link>{A}</link></item></channel></rss>",
-    "Atom": f'<feed><entry><link rel="edit" href="{A}/edit"/><link href="{A}">\n</link></entry></feed>',
-}
-BROKEN = {
-    "empty": ("", "no sitemap"),
-    "words": ("Service unavailable", "no sitemap"),
-    "a web page": ("<!DOCTYPE html><p>Just a moment", "a web page"),
-    "other XML": ("<Error><Code>AccessDenied</Code></Error>", "<Error>"),
-    "half": (urlset(A, A).removesuffix("</urlset>"), "cut short"),
-    "half, after a warning": ("<b>Warning</b>" + urlset(A, A).removesuffix("</urlset>"), "cut short"),
-    "entries after its end": (urlset(A) + ENTRY, "cut short"),
-    "a second one that is cut": (urlset(A) + "<urlset><ur", "cut short"),
-    "a page that quotes one": (f"<html><textarea>{urlset(A)}</textarea>", "a web page"),
-    "millions of tags": ("<urlset>" + "<a/>" * sitemap.MAX_PARTS + "</urlset>", "tags and lines"),
-}
+from tests.support.site import html
 
 
 def listing(url, **settings):
     opening, *_, end = fetch_all(url, "sitemap", **settings)
     return [key.rpartition("/")[2] for key in opening.get("listing", ())], opening.get("complete"), end
-
-
-@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
-def test_each_form_lists_its_page(text):
-    assert sitemap.parse(text.encode()) == (False, [(A, "")])
-
-
-def test_a_bare_ampersand_and_any_lastmod_stay_as_written():
-    assert sitemap.parse(urlset((f"{A}?a=1&b=2", "last May")).encode("utf-16"))[1] == [(f"{A}?a=1&b=2", "last May")]
-
-
-def test_an_ampersand_that_was_escaped_once_too_often_is_read():
-    assert sitemap.parse(urlset(f"<![CDATA[{A}?a=1&amp;b=2]]>").encode())[1] == [(f"{A}?a=1&b=2", "")]
-
-
-@pytest.mark.parametrize("text, cause", BROKEN.values(), ids=BROKEN)
-def test_what_is_no_sitemap_is_not_an_empty_one(text, cause):
-    with pytest.raises(Failure, match=cause):
-        sitemap.parse(text.encode())
 
 
 def test_gzip_is_known_by_its_bytes(site):
@@ -131,3 +73,45 @@ def test_a_host_that_asks_for_a_rest_ends_the_crawl_in_one_line(site):
     *_, last, end = fetch_all(site.serve("/map", urlset(*pages)), "sitemap")
     assert (last["key"], end["sources"], end["transient"]) == (pages[1], 2, True)
     assert end["error"].endswith("asks to slow down; leaving the other pages for the next run")
+
+
+@pytest.mark.parametrize("names", [("/sitemap-1.xml", "/sitemaps/2.xml.gz", "/c"), ("/posts.xml", "/pages.xml")])
+def test_a_urlset_that_lists_sitemaps_is_followed(site, names):
+    site.serve(names[0], urlset("/a", names[0]))
+    site.serve(names[1], index(site.serve("/inner", urlset("/b"))))
+    pages, complete, _ = listing(site.serve("/map", urlset(*names)), exclude=["/c"])
+    assert (sorted(pages), complete) == (["a", "b"], True)
+
+
+def test_other_xml_in_a_urlset_stays_a_page(site):
+    site.serve("/sitemap-schema.xml", "<schema/>")
+    site.serve("/news.xml", "<rss><channel><item><link>/a</link></item></channel></rss>")
+    pages, complete, _ = listing(site.serve("/map", urlset("/sitemap-schema.xml", "/news.xml")))
+    assert (pages, complete) == (["sitemap-schema.xml", "news.xml"], True)
+
+
+def test_a_sitemap_in_a_urlset_that_fails_removes_nothing_until_it_is_excluded(site):
+    url = site.serve("/map", urlset("/a", "/sitemap-old.xml"))
+    assert listing(url)[:2] == (["a"], False)
+    assert listing(url, exclude=["/sitemap-old"])[:2] == (["a"], True)
+
+
+def test_a_feed_used_as_a_sitemap_removes_no_page(project, site):
+    project.configure({"name": "t", "sitemap": site.url + "/feed"})
+    for name in "ab":
+        link = site.serve(f"/{name}", html(f"All about {name}"))
+        site.serve("/feed", f'<feed><entry><link hreflang="en" href="{link}"/></entry></feed>')
+        project.run("turbo", "once")
+    assert sorted(path.name for path in project.root.glob("out/t/*")) == ["a.md", "b.md"]
+
+
+def test_a_file_must_be_empty_twice_before_its_pages_go(project, site):
+    a, b = (site.serve(f"/{name}", html(f"All about {name}")) for name in "ab")
+    files = site.serve("/1", urlset(a, site.serve("/c", html("More")))), "/2", site.serve("/never-filled", urlset())
+    project.configure({"name": "t", "sitemap": site.serve("/map", index(*files))})
+    kept = []
+    for pages in ([b], [], [b], [], []):
+        site.serve("/2", urlset(*pages))
+        project.run("turbo", "once")
+        kept.append((project.root / "out/t/b.md").exists())
+    assert kept == [True, True, True, True, False]

@@ -1,11 +1,15 @@
 import gzip
+import sys
 import zlib
+from importlib import import_module
 
 import brotli
 import pytest
 
 from turbo.fetch import sizes
 from turbo.system.errors import Failure
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 TEXT = b"tea and cake " * 100
 PACKED = {
@@ -16,6 +20,8 @@ PACKED = {
     "zlib": ("deflate", zlib.compress(TEXT)),
     "bare deflate": ("deflate", zlib.compress(TEXT, wbits=-15)),
     "brotli": ("br", brotli.compress(TEXT)),
+    "zstd": ("zstd", zstd.compress(TEXT)),
+    "two zstd frames": ("zstd", zstd.compress(TEXT[:700]) + zstd.compress(TEXT[700:])),
     "two codings": ("deflate, gzip", gzip.compress(zlib.compress(TEXT))),
 }
 REFUSED = {
@@ -25,6 +31,10 @@ REFUSED = {
     "half of brotli": ("br", brotli.compress(TEXT)[:-2], "cut short"),
     "no brotli at all": ("br", TEXT, "damaged|cut short"),
     "brotli bomb": ("br", brotli.compress(bytes(50 << 20), quality=1), "over the limit of 2 MB"),
+    "half of zstd": ("zstd", zstd.compress(TEXT)[:-2], "cut short"),
+    "half of a second zstd frame": ("zstd", zstd.compress(TEXT) + zstd.compress(TEXT)[:2], "cut short"),
+    "no zstd at all": ("zstd", TEXT, "damaged"),
+    "zstd bomb": ("zstd", zstd.compress(bytes(50 << 20)), "over the limit of 2 MB"),
     "unknown": ("compress", TEXT, '"compress", which turbo cannot unpack'),
     "endless members": ("gzip", gzip.compress(b"") * 1001, "over 1000 parts"),
 }

@@ -25,10 +25,11 @@ def main() -> int:
     parser.add_argument("--kind", choices=_FILE_KINDS, help="read the files as this")
     for key, value in _RULES.items():
         parser.add_argument(f"--{key.replace('_', '-')}", action="append", metavar=value, help=f"the files' {key}")
+    parser.add_argument("--encoding", help="the files' encoding")
     options = parser.parse()
     if options.file:
         return _files(options)
-    if options.kind or any(getattr(options, key) for key in _RULES):
+    if options.kind or options.encoding or any(getattr(options, key) for key in _RULES):
         raise Fatal("a source carries its own kind and rules; these flags are for files")
     return stage.send(pool.convert_stream(Input(), options.jobs), quiet=options.quiet)
 
@@ -37,7 +38,7 @@ def _files(options: Any) -> int:
     from turbo.model.settings import DEFAULTS
     from turbo.pipeline import dry_run, track_choice
 
-    rules = {key: value for key in _RULES if (value := getattr(options, key))}
+    rules = {key: value for key in (*_RULES, "encoding") if (value := getattr(options, key))}
     if fault := next(record_faults.settings_faults(rules), None):
         raise Fatal(fault)
     tracks = track_choice.tracks_for_addresses(options.file, DEFAULTS | cast(Settings, rules))

@@ -9,7 +9,7 @@ from turbo.config import values
 from turbo.config.values import Mistake, Reader
 from turbo.model.settings import DEFAULTS, Settings
 from turbo.model.tracks import ADDED, COMMON_KEYS, KINDS, MAX_NAME, Track, is_name
-from turbo.syntax import secrets, urls
+from turbo.syntax import encoding, secrets, urls
 
 _FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
 
@@ -66,6 +66,12 @@ def _timeout(node: Node) -> float:
     return values.duration(node)
 
 
+def _encoding(node: Node) -> str:
+    if not encoding.is_known(label := values.text(node)):
+        raise Mistake(node, f'"{label}" is no encoding that turbo knows; write one like windows-1251 or shift_jis')
+    return label
+
+
 _texts = values.each(values.text)
 _SETTINGS: dict[str, Reader] = {
     "every": values.interval,
@@ -77,6 +83,7 @@ _SETTINGS: dict[str, Reader] = {
     "ignore_text": values.each(_pattern),
     "quiet": values.flag,
     "key": _texts,
+    "encoding": _encoding,
     "max_pages": values.count,
     "include": _texts,
     "exclude": _texts,

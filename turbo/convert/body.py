@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from turbo.syntax.encoding import decode_as
 from turbo.syntax.media_types import media_type
 from turbo.syntax.urls import is_web, path_of
 
@@ -17,6 +18,7 @@ class Rules(NamedTuple):
     ignore_text: tuple[str, ...] = ()
     key: tuple[str, ...] = ()
     quiet: bool = True
+    encoding: str = ""
 
 
 class Body(NamedTuple):
@@ -38,3 +40,14 @@ class Body(NamedTuple):
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    def recoded(self) -> "Body":
+        """Apply the track's `encoding`: return the text in UTF-8 and labelled so, which every converter obeys.
+
+        A file that is no text stays as it is, since a sitemap may list PDFs and images beside its pages.
+        """
+        label, start = self.rules.encoding, self.data[:1024]
+        if not label or start.startswith(b"PK\3\4") or b"%PDF-" in start or "\0" in decode_as(start, label):
+            return self
+        data, content_type = decode_as(self.data, label).encode(), f"{self.media_type}; charset=utf-8"
+        return self._replace(data=data, content_type=content_type, rules=self.rules._replace(encoding=""))

@@ -9,14 +9,9 @@ from turbo.convert.body import Body
 from turbo.model import digests
 from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
+from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES, starts_as_html
 from turbo.system.errors import Failure
 
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_VAGUE_TYPES = ("", "application/octet-stream", "application/unknown", "unknown/unknown", "*/*")
-_HTML_START = re.compile(
-    rb"(?is)(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
-    rb"<(?:!doctype html|html|head|body|title|h1|div|p|table|main|article|meta)[\s>]"
-)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -26,6 +21,7 @@ class Converted(NamedTuple):
 
 
 def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
+    body = body.recoded()
     if not body.data or body.data.isspace():
         raise Failure("the answer is empty", transient=True)
     form = format_of(body, kind)
@@ -41,8 +37,8 @@ def format_of(body: Body, kind: str) -> str:
     if converter not in ("any", "data"):
         return converter
     start = body.data[:1024].removeprefix(codecs.BOM_UTF8)
-    looks_like_html = bool(_HTML_START.match(start))
-    if converter == "any" and looks_like_html and body.media_type in (*_HTML_TYPES, *_VAGUE_TYPES):
+    looks_like_html = starts_as_html(body.data)
+    if converter == "any" and looks_like_html and body.media_type in (*HTML_TYPES, *VAGUE_TYPES):
         return "html"
     from turbo.convert import data, documents
 
@@ -54,7 +50,7 @@ def format_of(body: Body, kind: str) -> str:
         return form
     if _BINARY.search(start) and not _is_wide(body) and not (looks_like_html or start.lstrip().startswith(b"<")):
         return "file"
-    if body.media_type in _HTML_TYPES or (not body.media_type and body.suffix in (".html", ".htm", ".xhtml")):
+    if body.media_type in HTML_TYPES or (not body.media_type and body.suffix in HTML_SUFFIXES):
         return "html"
     if looks_like_html and body.media_type.endswith("xml"):
         return "html"

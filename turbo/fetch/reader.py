@@ -1,10 +1,11 @@
 """Reading one address for a track, whether it is on the web, on disk or behind `via`."""
 
 import os
+import time
 from pathlib import Path
 from typing import NamedTuple, TypedDict, cast
 
-from turbo.fetch import exchange, local, sizes
+from turbo.fetch import exchange, local, sizes, validators
 from turbo.fetch.exchange import Answer
 from turbo.fetch.web import Asking, Web, refusal
 from turbo.model.records import Known
@@ -12,7 +13,6 @@ from turbo.model.tracks import Track
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
 
-_VALIDATORS = {"etag": "ETag", "last_modified": "Last-Modified"}
 _TEXTUAL = ("text/", "json", "xml", "yaml")
 
 
@@ -64,7 +64,7 @@ class Reader:
         read = self.file(url, limit, known, unpack=not whatever)
         data = read.data or b""
         large = whatever and "max_size" not in self._settings and len(data) > sizes.PAGE
-        if large and sizes.is_page(read.content_type, urls.path_of(read.url), data[:64]):
+        if large and sizes.is_page(read.content_type, urls.path_of(read.url), data):
             raise sizes.too_large(sizes.PAGE)
         return read
 
@@ -97,18 +97,28 @@ class Reader:
             with self._web.turn(exchange.as_sent(url), asking):
                 data = local.run_via(settings["via"], url, settings.get("folder", "."), settings["timeout"], limit)
             return Read(asking.shown(url), data, "text/html; charset=utf-8" if _is_html(data) else "")
+        return self._read_web(url, asking, limit, known)
+
+    def _read_web(self, url: str, asking: Asking, limit: int, known: Known) -> Read:
+        if validators.is_recheck_due(known, self._settings["recheck"], time.time()):
+            known = {}
         answer = self._web.get(url, asking, limit, known)
-        if answer.status == 304 and settings.get("verify_type") and self._type_changed(answer, asking, known):
+        if answer.status == 304 and self._is_doubtful(answer, asking, known):
             answer, known = self._web.get(url, asking, limit), {}
         shown = asking.shown(answer.url)
-        confirmed = answer.status == 304 and known.get("url") == shown and not known.keys().isdisjoint(_VALIDATORS)
+        confirmed = answer.status == 304 and known.get("url") == shown and not known.keys().isdisjoint(validators.NAMES)
         if answer.status not in (200, 203) and not confirmed:
             raise refusal(answer, asking.host(answer.url))
-        validators = {name: value for name, header in _VALIDATORS.items() if (value := answer.headers.get(header))}
-        usable = {
-            name: value for name, value in validators.items() if value.isprintable() and self.masked(value) == value
-        }
+        # A kind of validator that first comes with a 304 may stand for a body that we have never seen.
+        sent = {name: value for name, value in validators.of(answer.headers).items() if not confirmed or name in known}
+        usable = {name: value for name, value in sent.items() if value.isprintable() and self.masked(value) == value}
         return Read(shown, None if confirmed else answer.body, answer.content_type, cast(Validators, usable))
+
+    def _is_doubtful(self, answer: Answer, asking: Asking, known: Known) -> bool:
+        """Say whether a 304 may hide a change."""
+        if validators.differ(known, validators.of(answer.headers)):
+            return True
+        return bool(self._settings.get("verify_type")) and self._type_changed(answer, asking, known)
 
     def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """A server that refuses HEAD says nothing by that, so GET decides."""

@@ -1,32 +1,20 @@
-"""A sitemap's listing: XML in any namespace, indexes within indexes, text, gzip, and feeds used as sitemaps."""
+"""A sitemap's listing, gathered from its files: an index, the indexes within it, and what they name."""
 
 import re
 from collections import deque
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
 
 from turbo.fetch import sizes
 from turbo.fetch.reader import Reader
+from turbo.fetch.sitemap_file import Entry, Kind, NoSitemap, parse
 from turbo.model import tracks
 from turbo.model.tracks import Track
-from turbo.syntax import urls, xmltree
-from turbo.syntax.encoding import decode
+from turbo.syntax import urls
 from turbo.system.errors import Failure
 
 MAX_FILES = 50  # besides the one that the track names
-MAX_PARTS = 4_000_000  # tags, entities and lines in a file; 50 MB of tiny ones would take gigabytes
 
-_ENTRIES = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
-_DATES = ("lastmod", "updated", "pubDate", "date")
-_OPENING = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
-_CLOSING = re.compile(rb"</(?:\w+:)?(?:urlset|sitemapindex)\s*>")
-_LOCATION = re.compile(rb"<(?:\w+:)?loc[\s>]")
-_MAX_JUNK = 65536
-
-
-class Entry(NamedTuple):
-    url: str  # as listed
-    lastmod: str = ""  # compared as text, since sites invent their own forms
+_XML_FILE = re.compile(r"(?i)\.xml(?:\.gz)?(?:\?|$)")
 
 
 class Listing:
@@ -34,10 +22,16 @@ class Listing:
         self.pages: dict[str, Entry] = {}  # by key, in the sitemap's order
         self.failure: Failure | None = None  # of a file in the index
         self.unread = 0  # files beyond the limit
+        self.has_feed = False  # which lists only recent pages
+        self.empty_files: list[str] = []
 
-    @property
-    def complete(self) -> bool:
-        return self.failure is None and not self.unread
+    def is_complete(self, empty_before: Collection[str]) -> bool:
+        """Say whether a page that is not listed has left the site.
+
+        A file is often empty while the site writes it anew, so it is believed only if it was empty last time too.
+        """
+        newly_empty = any(file not in empty_before for file in self.empty_files)
+        return not (self.failure or self.unread or self.has_feed or newly_empty)
 
     def add(self, key: str, entry: Entry) -> None:
         """A page that is listed twice has moved when either date has."""
@@ -53,88 +47,86 @@ class Listing:
 
 def read(reader: Reader, track: Track, listing: Listing) -> Iterator[None]:
     """Fill the listing, pausing after each file so that the host's other tracks get their turn."""
-    home = reader.home()
-    queue, seen, hosts, files, found = deque([home]), {home}, {urls.ascii_host_of(home)}, 0, 0
-    while queue and files <= MAX_FILES:
-        url = queue.popleft()
+    walk, files = _Walk(reader, track, listing), 0
+    while walk.queue and files <= MAX_FILES:
+        walk.read_next()
         files += 1
-        try:
-            file = reader.listing(url, max(sizes.SITEMAP, track.settings.get("max_size", 0)))
-            is_index, entries = parse(file.data or b"", file.content_type)
-        except Failure as failure:
-            where = "" if url == home else f"{urls.without_login(url)}: "
-            listing.fail(Failure(reader.masked(f"{where}{failure}"), transient=failure.transient))
-            yield
-            continue
-        if url == home:
-            hosts.add(urls.ascii_host_of(file.url))
-        for listed, lastmod in entries:
-            plain = urls.is_web(listed) and " " not in listed and listed.isprintable()
-            address = listed if plain else urls.resolve(file.url, listed)
-            if is_index and address not in seen and urls.is_web(address):
-                seen.add(address)
-                queue.append(address)
-            elif not is_index and urls.is_web(address) and urls.ascii_host_of(address) in hosts:
-                found += 1
-                key = urls.without_tracking(reader.masked(urls.without_login(address)).partition("#")[0])
-                if tracks.includes(track.settings, key):
-                    listing.add(key, Entry(address, reader.masked(lastmod)))
-        del file, entries  # many tracks may be waiting here
         yield
-    listing.unread = len(queue)
+    listing.unread = len(walk.queue)
     if not listing.pages:
         host = urls.host_of(track.address)
-        reason = "include and exclude leave none of the sitemap's pages" if found else None
+        reason = "include and exclude leave none of the sitemap's pages" if walk.found else None
         raise listing.failure or Failure(reason or f"the sitemap lists no pages on its own host, {host}")
 
 
-def parse(data: bytes, content_type: str = "") -> tuple[bool, list[Entry]]:
-    """Whether the file is an index, and its entries."""
-    if sum(map(data.count, b"<&\n\r")) > MAX_PARTS:
-        raise Failure(f"the sitemap has over {MAX_PARTS:,} tags and lines")
-    try:
-        return _parse(data, content_type)
-    except Failure:
-        if (bare := _without_junk(data, content_type)) is None:
-            raise
-    return _parse(bare, "text/xml; charset=utf-8")
+class _Walk:
+    """The way through a sitemap's files, breadth first."""
+
+    def __init__(self, reader: Reader, track: Track, listing: Listing) -> None:
+        self._reader, self._settings, self._listing, self._home = reader, track.settings, listing, reader.home()
+        self._seen, self._hosts = {self._home}, {urls.ascii_host_of(self._home)}
+        self._suspects: dict[str, Entry] = {}  # listed as pages, but named like sitemaps
+        self.queue = deque([self._home])
+        self.found = False  # a page on the sitemap's host, wanted or not
+
+    def read_next(self) -> None:
+        url = self.queue.popleft()
+        try:
+            file = self._reader.listing(url, max(sizes.SITEMAP, self._settings.get("max_size", 0)))
+            kind, entries = parse(file.data or b"", file.content_type)
+        except Failure as failure:
+            if url in self._suspects and isinstance(failure, NoSitemap):
+                self._add_page(self._suspects[url])
+            else:
+                where = "" if url == self._home else f"{urls.without_login(url)}: "
+                self._listing.fail(Failure(self._reader.masked(f"{where}{failure}"), transient=failure.transient))
+            return
+        if url in self._suspects and kind == "feed":
+            self._add_page(self._suspects[url])
+            return
+        if url == self._home:
+            self._hosts.add(urls.ascii_host_of(file.url))
+        self._listing.has_feed |= kind == "feed"
+        if not entries:
+            self._listing.empty_files.append(self._key(url))
+        self._take(kind, [Entry(_absolute(listed, file.url), lastmod) for listed, lastmod in entries])
+
+    def _take(self, kind: Kind, entries: list[Entry]) -> None:
+        only_xml = len(entries) <= MAX_FILES and all(_XML_FILE.search(entry.url) for entry in entries)
+        for entry in entries:
+            if not urls.is_web(entry.url):
+                continue
+            if kind == "index":
+                self._follow(entry.url)
+            elif urls.ascii_host_of(entry.url) not in self._hosts:
+                continue
+            elif kind == "pages" and (entry.url in self._seen or self._may_be_sitemap(entry.url, only_xml)):
+                if entry.url not in self._seen:
+                    self._suspects[entry.url] = entry
+                self._follow(entry.url)
+            else:
+                self._add_page(entry)
+
+    def _may_be_sitemap(self, url: str, among_xml_only: bool) -> bool:
+        """Some sites write their index as a <urlset>. Only the content tells, so the name decides what is looked at."""
+        if not _XML_FILE.search(url) or not tracks.includes({"exclude": self._settings.get("exclude", [])}, url):
+            return False
+        return among_xml_only or "sitemap" in urls.path_of(url).lower()
+
+    def _follow(self, url: str) -> None:
+        if url not in self._seen:
+            self._seen.add(url)
+            self.queue.append(url)
+
+    def _add_page(self, entry: Entry) -> None:
+        self.found = True
+        if tracks.includes(self._settings, key := self._key(entry.url)):
+            self._listing.add(key, Entry(entry.url, self._reader.masked(entry.lastmod)))
+
+    def _key(self, url: str) -> str:
+        return urls.without_tracking(self._reader.masked(urls.without_login(url)).partition("#")[0])
 
 
-def _without_junk(data: bytes, content_type: str) -> bytes | None:
-    """A script's warning may stand before the XML, and a cache's stamp after it. Junk never holds an entry."""
-    if not _OPENING.search(data, 0, _MAX_JUNK):
-        return None
-    data = xmltree.mended(data, content_type)
-    opening, closing = _OPENING.search(data), _CLOSING.search(data, max(0, len(data) - _MAX_JUNK))
-    if not opening or not closing or _LOCATION.search(data[: opening.start()] + data[closing.end() :]):
-        return None
-    if _OPENING.search(data, closing.end()) or re.search(rb"(?i)<(?:html|body)\b", data[: opening.start()]):
-        return None  # a second sitemap that was cut short, or a page that quotes one
-    return b"\n" * data.count(b"\n", 0, opening.start()) + data[opening.start() : closing.end()]
-
-
-def _parse(data: bytes, content_type: str) -> tuple[bool, list[Entry]]:
-    start = decode(data[:65536], content_type).replace("\ufeff", "").lstrip()
-    if not start.startswith("<"):
-        lines = [line.strip() for line in decode(data, content_type).splitlines() if line.strip()]
-        listed = [Entry(line) for line in lines if urls.is_web(line)]
-        if len(listed) * 2 <= len(lines):
-            raise Failure("this is no sitemap: neither XML nor a list of addresses")
-        return False, listed
-    if start[:14].lower().startswith(("<!doctype html", "<html")):
-        raise Failure("this is a web page, not a sitemap", transient=True)
-    root = xmltree.parse(data, content_type)
-    kind = xmltree.local_name(root)
-    if kind not in _ENTRIES:
-        raise Failure(f"this is no sitemap: its root element is <{kind}>")
-    entries = []
-    for element in root.iter(f"{{*}}{_ENTRIES[kind]}"):
-        fields: dict[str, str] = {}
-        for child in element:
-            is_picture = child.prefix in ("image", "video")  # its loc is sometimes left outside its wrapper
-            if child.get("rel", "alternate") == "alternate" and child.get("hreflang") is None and not is_picture:
-                fields.setdefault(xmltree.local_name(child), (child.text or "").strip() or child.get("href", ""))
-        if url := fields.get("loc") or fields.get("link"):
-            url = url.replace("&amp;", "&")  # escaped twice, or once inside CDATA
-            entries.append(Entry(url, next((fields[name] for name in _DATES if name in fields), "")))
-    return kind == "sitemapindex", entries
+def _absolute(listed: str, base: str) -> str:
+    is_plain = urls.is_web(listed) and " " not in listed and listed.isprintable()
+    return listed if is_plain else urls.resolve(base, listed)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from turbo.fetch import sitemap
+from turbo.fetch import sitemap, validators
 from turbo.fetch.reader import Reader
 from turbo.fetch.sources import Steps, opening, source
 from turbo.model.records import Known, TrackRecord, end
@@ -14,7 +14,7 @@ from turbo.system.errors import Failure
 def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: float) -> bool:
     if not lastmod or known.get("lastmod") != lastmod or known.get("rules") != rules:
         return True
-    return "error" in known or "held" in known or not 0 <= now - known.get("read", 0) < recheck
+    return "error" in known or "held" in known or validators.is_recheck_due(known, recheck, now)
 
 
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
@@ -28,7 +28,10 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     # What a file that may come back would list still belongs to the first listing.
     if listing.failure and listing.failure.transient:
         record["provisional"] = True
-    yield record | {"listing": keys, "complete": listing.complete}
+    complete = listing.is_complete(record.pop("empty_files", []))
+    if listing.empty_files:
+        record["empty_files"] = listing.empty_files
+    yield record | {"listing": keys, "complete": complete}
     rules, recheck, now = track.rules_digest, track.settings["recheck"], clock.seconds(clock.now())
     due = [
         key for key in keys[:cap] if needs_reading(known.get(key, {}), listing.pages[key].lastmod, rules, recheck, now)

@@ -1,28 +1,34 @@
 """How large a body may be, counted after unpacking."""
 
+import sys
 import zlib
+from collections.abc import Callable
+from typing import Any
 
-from turbo.syntax.media_types import media_type
+from turbo.syntax import media_types
+from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES
 from turbo.system.errors import Failure
 
 MB = 1 << 20
 PAGE = 2 * MB
 FILE = 20 * MB
 SITEMAP = 50 * MB
-MAX_MEMBERS = 1000  # of a gzip stream
+MAX_MEMBERS = 1000  # of a gzip or zstd stream
 
 GZIP_MARK = b"\x1f\x8b"
 _NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # servers do send the last ones; browsers shrug
-_PAGES = ("text/html", "application/xhtml+xml", "text/plain")
 _FILE_MARKS = (b"%PDF", b"PK\x03\x04", b"{", b"[")
 _FILE_ENDINGS = (".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".xml")
 
 
-def is_page(content_type: str, path: str, start: bytes) -> bool:
-    """A track that reads whatever it is sent may be sent a file, often under a wrong label."""
-    if start.lstrip()[:4].startswith(_FILE_MARKS) or path.lower().endswith(_FILE_ENDINGS):
+def is_page(content_type: str, path: str, data: bytes) -> bool:
+    """Say whether the lower limit holds. Pages and files both come under wrong labels, so the bytes count first."""
+    media_type, path = media_types.media_type(content_type), path.lower()
+    if media_types.starts_as_html(data) and media_type in (*HTML_TYPES, *VAGUE_TYPES):
+        return True
+    if data[:64].lstrip().startswith(_FILE_MARKS) or path.endswith(_FILE_ENDINGS):
         return False
-    return media_type(content_type) in _PAGES
+    return media_type in (*HTML_TYPES, "text/plain") or (not media_type and path.endswith(HTML_SUFFIXES))
 
 
 def too_large(limit: int) -> Failure:
@@ -35,37 +41,55 @@ def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
         if coding in ("gzip", "x-gzip"):
             data = gunzipped(data, limit)
         elif coding == "deflate":
-            has_header = len(data) > 1 and data[0] & 0x0F == 8 and (data[0] << 8 | data[1]) % 31 == 0
-            data = _inflated(data, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS, limit, limit)[0]
+            data = _inflated(data, limit)
         elif coding == "br":  # never asked for, but the archive replays what a browser was sent
             data = _unbrotlied(data, limit)
+        elif coding == "zstd":  # likewise
+            data = _from_zstd(data, limit)
         elif coding not in _NO_CODING:
             raise Failure(f'the body is packed as "{coding}", which turbo cannot unpack')
     return data
 
 
 def gunzipped(data: bytes, limit: int) -> bytes:
+    return _joined(data, limit, lambda: zlib.decompressobj(16 + zlib.MAX_WBITS), zlib.error, GZIP_MARK)
+
+
+def _inflated(data: bytes, limit: int) -> bytes:
+    has_header = len(data) > 1 and data[0] & 0x0F == 8 and (data[0] << 8 | data[1]) % 31 == 0
+    window = zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS
+    return _joined(data, limit, lambda: zlib.decompressobj(window), zlib.error, ())
+
+
+def _from_zstd(data: bytes, limit: int) -> bytes:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    return _joined(data, limit, zstd.ZstdDecompressor, zstd.ZstdError, b"")
+
+
+def _joined(
+    data: bytes, limit: int, new_unpacker: Callable[[], Any], error: type[Exception], mark: bytes | tuple[()]
+) -> bytes:
+    """Unpack the members of a stream and join them. Another follows while what is left starts with `mark`."""
     members, room = [], limit
     for _ in range(MAX_MEMBERS):
-        member, data = _inflated(data, 16 + zlib.MAX_WBITS, room, limit)
-        members.append(member)
-        room -= len(member)
-        if not data.startswith(GZIP_MARK):
+        unpacker = new_unpacker()
+        try:
+            members.append(unpacker.decompress(data, room + 1))
+        except error:
+            raise Failure("the packed body is damaged", transient=True) from None
+        room -= len(members[-1])
+        if room < 0:
+            raise too_large(limit)
+        if not unpacker.eof:
+            raise Failure("the packed body is cut short", transient=True)
+        data = unpacker.unused_data
+        if not data or not data.startswith(mark):
             return b"".join(members)
     raise Failure(f"the body is packed in over {MAX_MEMBERS} parts")
-
-
-def _inflated(data: bytes, window: int, room: int, limit: int) -> tuple[bytes, bytes]:
-    inflater = zlib.decompressobj(window)
-    try:
-        body = inflater.decompress(data, room + 1)
-    except zlib.error:
-        raise Failure("the packed body is damaged", transient=True) from None
-    if len(body) > room:
-        raise too_large(limit)
-    if not inflater.eof:
-        raise Failure("the packed body is cut short", transient=True)
-    return body, inflater.unused_data
 
 
 def _unbrotlied(data: bytes, limit: int) -> bytes:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from requests.cookies import RequestsCookieJar
 
-from turbo.fetch import exchange, redirects, robots, sizes
+from turbo.fetch import exchange, redirects, robots, sizes, validators
 from turbo.fetch.exchange import Answer, Limits
 from turbo.fetch.hosts import LONGEST_REST, Hosts
 from turbo.model.records import Known
@@ -24,7 +24,6 @@ ROBOTS_REFUSAL_LIFE = 600  # so that whoever mends their own robots.txt need not
 ROBOTS_REST = 3600
 _PAUSE = 60  # how long one process leaves a host alone that is down, or overloaded without saying for how long
 
-_CONDITIONS = {"etag": "If-None-Match", "last_modified": "If-Modified-Since"}
 _HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "Accept-Encoding": "gzip"}
 
 
@@ -89,9 +88,7 @@ class Web:
         jar = RequestsCookieJar() if jar is None else jar
         request = exchange.prepare(method, *_addressed(url, asking), jar)
         if known and known.get("url") == asking.shown(str(request.url)):  # only there do its validators mean anything
-            request.headers.update(
-                {header: str(known.get(name)) for name, header in _CONDITIONS.items() if name in known}
-            )
+            request.headers.update(validators.conditions(known))
         host = asking.host(url)
         with self.turn(str(request.url), asking):
             answer = exchange.send(request, jar, _limits(asking, size), host)

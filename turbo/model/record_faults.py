@@ -11,6 +11,7 @@ from turbo.model.field_types import FieldTypes
 from turbo.model.pages import Page
 from turbo.model.records import End, Known, Source, TrackRecord
 from turbo.model.settings import Settings
+from turbo.syntax import encoding
 from turbo.system import clock
 
 _RECORDS: dict[str, Any] = {"track": TrackRecord, "source": Source, "end": End}
@@ -41,6 +42,8 @@ def faults(record: Mapping[str, Any]) -> Iterator[str]:
         yield '"timezone" is unknown'
     if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
         yield '"listing" and "heirs" must hold strings'
+    if not _are_strings(record.get("empty_files", ())):
+        yield '"empty_files" must hold strings'
     for known in record.get("known", {}).values() if record["type"] == "track" else ():
         yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
     for page in record.get("pages", ()):
@@ -68,6 +71,8 @@ def settings_faults(settings: Mapping[str, Any]) -> Iterator[str]:
             re.compile(pattern)
     except re.error as error:
         yield f'"ignore_text": {error}'
+    if "encoding" in settings and not encoding.is_known(settings["encoding"]):
+        yield '"encoding" is unknown'
     if not _is_zone(settings.get("timezone", "")):
         yield '"timezone" is unknown'
 

@@ -38,6 +38,7 @@ class TrackRecord(TypedDict, total=False):
     listing: list[str]  # the keys of all the track's sources
     complete: bool  # no source can be missing from the listing
     provisional: bool  # a file of a sitemap index failed, and may come back
+    empty_files: list[str]  # a sitemap's files that list nothing: in the last run, and after turbo-fetch in this one
     heirs: dict[str, str]  # a newly listed URL → the key of the page whose file it takes over
     stored: Stored  # the bodies come from the state folder
 

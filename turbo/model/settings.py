@@ -12,6 +12,7 @@ class RuleKeys(TypedDict, total=False):
     ignore: list[str]  # selectors or field paths of the parts to drop
     ignore_text: list[str]  # regular expressions whose matches are dropped
     key: list[str]  # the fields that identify the elements of a list
+    encoding: str  # of the text, in place of what the source declares
     quiet: bool  # False turns the built-in rules against noise off
     raw: bool  # every change of the bytes is a revision
 
@@ -28,7 +29,7 @@ class Settings(RuleKeys, Scope, total=False):
     """All that is set for a track. The keys of DEFAULTS are always present in `Track.settings`."""
 
     every: float  # seconds between two runs
-    recheck: float  # seconds after which a page is read though its lastmod stands still
+    recheck: float  # seconds after which a page is read whatever its validators and lastmod say
     paused: bool  # runs leave the track out
     private: bool  # it is kept out of feeds, web pages, and repositories and addresses that do not name it
     confirm: bool  # a change is held until the next run sees it too

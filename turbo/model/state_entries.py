@@ -28,6 +28,7 @@ class LastRead(TypedDict, total=False):
     tree: str  # a digest of a web page's cleaned tree
     lastmod: str  # what the sitemap said when the page was read
     read: float  # when it was last read or tried, in seconds since 1970
+    checked: float  # when the body itself last came, and no mere 304; without this, `read` stands in
     error: str  # why the last read failed
 
 
@@ -71,6 +72,7 @@ class TrackSummary(TypedDict, total=False):
     settings: str  # the track's digest in that run; an edit makes the track due
     scope: Scope  # what decided in that run which pages there are
     listed: bool  # the first listing is over, so new pages are news and no baselines
+    empty_files: list[str]  # the files of a sitemap that listed nothing in the last run
     converted: list[str]  # the digests of the rules and the track for which no stored body waits to be converted
     leftovers: list[list[str | None]]  # the path and digest of each file that could not be removed
     renaming: "Renaming"  # turbo-rename has begun to move a track to this name

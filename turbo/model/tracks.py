@@ -46,21 +46,21 @@ class Kind(NamedTuple):
         return self.converter == "any"
 
 
-_REQUEST = ("host_gap", "timeout", "max_size", "robots", "headers", "via")
+_REQUEST = ("host_gap", "timeout", "max_size", "robots", "headers", "via", "recheck")
 _BYTES = ("raw", "verify_type")
 _PARTS = ("select", "ignore", "ignore_text")
-_PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet")
-_CRAWL = ("max_pages", "include", "exclude", "recheck")
+_PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet", "encoding")
+_CRAWL = ("max_pages", "include", "exclude")
 COMMON_KEYS = ("every", "paused", "private", "confirm")
 
 KINDS = {
     "url": Kind("url", "any", _PAGE, "either", is_archived=True),
     "sitemap": Kind("url", "any", (*_PAGE, *_CRAWL), "either", lister="sitemap_track"),
-    "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet"), "css", has_items=True),
-    "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, "key"), "field paths"),
+    "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet", "encoding"), "css", has_items=True),
+    "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, "key", "encoding"), "field paths"),
     "doc": Kind("url or file", "document", (*_REQUEST, *_BYTES, "ignore_text")),
     "go": Kind("folder", "go", (), lister="go_track"),
-    "deps": Kind("url or file", "deps", (*_REQUEST, *_BYTES)),
+    "deps": Kind("url or file", "deps", (*_REQUEST, *_BYTES, "encoding")),
 }
 
 ADDED = "_added/"  # starts the name of a track that was added through the web pages

@@ -126,6 +126,7 @@ def body_of(source: Source) -> Body:
         ignore_text=tuple(written.get("ignore_text", ())),
         key=tuple(written.get("key", ())),
         quiet=written.get("quiet", True),
+        encoding=written.get("encoding", ""),
     )
     time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
     url = (source.get("url") or source["key"]).encode("utf-8", "replace").decode()  # a file's name may be any bytes

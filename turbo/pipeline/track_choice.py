@@ -21,7 +21,7 @@ from turbo.system.errors import Fatal
 from turbo.system.messages import complain
 
 _UNSENT = ("paused",)
-_CRAWL_KEYS = ("max_pages", "recheck")
+_CRAWL_KEYS = ("max_pages",)
 
 
 def load(flag: str | None) -> Config:
@@ -113,7 +113,8 @@ def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False)
     for track in chosen:
         state = store.load(track.name)
         known = {} if fresh else state.known()
-        yield track_record(track, started) | {"generation": state.generation, "known": known}
+        record = track_record(track, started) | {"generation": state.generation, "known": known}
+        yield record | {"empty_files": empty} if (empty := state.summary.get("empty_files")) else record
 
 
 def track_record(track: Track, started: str) -> TrackRecord:

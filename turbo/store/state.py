@@ -66,6 +66,12 @@ class TrackState:
             self._begin_listing(track, listing, first=first)
             self.summary |= {"scope": track.scope, "listed": not (first and provisional)}
 
+    def note_empty_files(self, files: list[str]) -> None:
+        """Keep which of a sitemap's files list nothing, since the next run believes only those."""
+        self.summary.pop("empty_files", None)
+        if files:
+            self.summary["empty_files"] = files
+
     def accept(self, source: Source, *, revised: bool) -> None:
         """Take in a good answer. `revised` says that its body has become an object."""
         key, old = source["key"], self.sources.get(source["key"], {})
@@ -74,11 +80,12 @@ class TrackState:
             self.summary["listed"] = True
         entry = _entry_after(source, old, revised=revised)
         if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
-            entry |= _only(old, *_TROUBLE, "read", *(() if "unsure" in old else _NEXT_VERSION))
+            entry |= _only(old, *_TROUBLE, "read", "checked", *(() if "unsure" in old else _NEXT_VERSION))
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
             entry = _without(entry, *_NEXT_VERSION) | _only(source, "lastmod")
             entry["read"] = int(clock.seconds(source["time"]))
+            entry["checked"] = entry["read"] if "digest" in source else old.get("checked", old.get("read", 0))
         self._set_converted(key, entry)
 
     def hold(self, source: Source, pages: dict[str, HeldPage], *, revised: bool) -> None:

@@ -12,9 +12,27 @@ _DECLARED_WITHIN = 16384
 
 def decode(data: bytes, content_type: str = "", *, markup: bool = False) -> str:
     """Go by the byte order mark, the header, a declaration in HTML or XML, then UTF-8, then Windows-1252."""
-    from w3lib.encoding import html_to_unicode
+    return decode_as(data, _named(data, content_type, markup) or _default(data))
 
-    return html_to_unicode(f"charset={_named(data, content_type, markup) or _default(data)}", data)[1]
+
+def decode_as(data: bytes, label: str) -> str:
+    """Go by the byte order mark, and else by the label."""
+    from w3lib.encoding import read_bom, to_unicode
+
+    marked, mark = read_bom(data)
+    return to_unicode(data.removeprefix(mark or b""), marked or label)
+
+
+def is_known(label: str) -> bool:
+    """Say whether a user may name this encoding: one of the web's, or a code page such as cp850, which Excel writes."""
+    from w3lib.encoding import resolve_encoding
+
+    if name := resolve_encoding(label):
+        return name != "replacement"
+    try:
+        return label.isprintable() and codecs.lookup(label).name.startswith(("cp", "mac"))
+    except LookupError:
+        return False
 
 
 def markup_in_utf8(data: bytes, content_type: str) -> bytes:

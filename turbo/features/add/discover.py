@@ -6,7 +6,7 @@ from contextlib import suppress
 from turbo.convert import data, feed, formats
 from turbo.convert.body import Body
 from turbo.convert.html import parser
-from turbo.fetch import sitemap, sizes
+from turbo.fetch import sitemap_file, sizes
 from turbo.fetch.web import Asking, Web
 from turbo.model import tracks
 from turbo.model.records import Source, is_source
@@ -36,7 +36,7 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     kind = _kind(body, track.key)
     traits = tracks.KINDS[kind]
     if not traits.has_listing:
-        is_page = traits.reads_anything and sizes.is_page(body.content_type, urls.path_of(body.url), body.data[:64])
+        is_page = traits.reads_anything and sizes.is_page(body.content_type, urls.path_of(body.url), body.data)
         if len(body.data) > (limit := track.settings.get("max_size", sizes.PAGE if is_page else sizes.FILE)):
             raise sizes.too_large(limit)
     if traits.address == "url" and not urls.is_web(track.address):
@@ -58,7 +58,7 @@ def _kind(body: Body, address: str) -> str:
     if _SITEMAP.match(decode(body.data[:8192], body.content_type, markup=True)):
         return "sitemap"
     with suppress(Failure):
-        if form == "text" and urls.is_web(address) and sitemap.parse(body.data, body.content_type)[1]:
+        if form == "text" and urls.is_web(address) and sitemap_file.parse(body.data, body.content_type)[1]:
             return "sitemap"
     return "data" if form in data.FORMATS else "url"
 

@@ -30,7 +30,7 @@ class Series(NamedTuple):
 
 def propose(sources: Sequence[Series], kind: str, rules: Rules) -> list[Proposal]:
     """The doubtful ones too. A source without live bodies only guards against rules that would harm it."""
-    views = cache(lambda body, rules: _views(body._replace(rules=rules), kind))
+    views = cache(lambda body, rules: _views(body._replace(rules=rules).recoded(), kind))
     bodies = [body for source in sources for body in (*source.stored, *source.live)]
     found: dict[str, Proposal] = {}
     runs = [(source.live, True) for source in sources if source.live]

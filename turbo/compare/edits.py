@@ -4,16 +4,26 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from turbo.compare import partners
 from turbo.model.pages import Unit, Units
 
 _LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order
-_MOST_PAIRS = 2500  # of blocks to try against each other in one gap
+
+Kind = Literal["same", "changed", "added", "removed", "moved"]
 
 
 class Edit(NamedTuple):
-    kind: Literal["same", "changed", "added", "removed", "moved"]
+    kind: Kind
     old: Unit | None
     new: Unit | None
+
+
+class Pairing(NamedTuple):
+    """An edit that names its blocks by their places."""
+
+    kind: Kind
+    old: int | None  # None for a block that was added
+    new: int | None  # None for one that was removed
 
 
 def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
@@ -45,33 +55,31 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[ran
 
 
 def align(old_units: Units, new_units: Units) -> list[Edit]:
-    """Every block of both versions, in the new one's order. A moved block stands once, at its new place."""
+    """Return every block of both versions once, in the order of `pairings`."""
     old, new = [Unit(*unit) for unit in old_units], [Unit(*unit) for unit in new_units]
+    return [
+        Edit(kind, None if i is None else old[i], None if j is None else new[j]) for kind, i, j in pairings(old, new)
+    ]
+
+
+def pairings(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Pairing]:
+    """Yield what became of each block, in the new version's order.
+
+    A removed block stands where it stood, and a moved one stands once, at its new place.
+    """
     stretches = list(gaps([unit[:2] for unit in old], [unit[:2] for unit in new]))
     leaving: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
     for i in (i for gone, _ in stretches for i in gone):
         leaving[old[i][:2]].append(i)
     moves = {j: leaving[new[j][:2]].popleft() for _, come in stretches for j in come if leaving.get(new[j][:2])}
     moved = set(moves.values())
-    edits: list[Edit] = []
     done_old = done_new = 0
     for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
-        edits += (
-            Edit("same", *pair) for pair in zip(old[done_old : gone.start], new[done_new : come.start], strict=True)
-        )
-        left = [i for i in gone if i not in moved]
-        partners = _partners(old, left, new, [j for j in come if j not in moves])
-        taken = set(partners.values())
-        edits += (Edit("removed", old[i], None) for i in left if i not in taken)
-        for j in come:
-            if j in moves or j in partners:
-                edits.append(
-                    Edit("moved", old[moves[j]], new[j]) if j in moves else Edit("changed", old[partners[j]], new[j])
-                )
-            else:
-                edits.append(Edit("added", None, new[j]))
+        yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
+        left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
+        found = partners.find([old[i] for i in left], [new[j] for j in right])
+        yield from _in_order(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
         done_old, done_new = gone.stop, come.stop
-    return edits
 
 
 def line_counts(old: str, new: str) -> tuple[int, int]:
@@ -106,19 +114,14 @@ def _common(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
         yield from ((block.a + n, block.b + n) for n in range(block.size))
 
 
-def _partners(old: list[Unit], gone: list[int], new: list[Unit], come: list[int]) -> dict[int, int]:
-    """Which old block each new one of a gap replaces: the most alike first."""
-    if len(gone) == len(come) == 1 or len(gone) * len(come) > _MOST_PAIRS:
-        return dict(zip(come, gone, strict=False))
-    old_words = {i: set(old[i].value.split()) for i in gone}
-    new_words = {j: set(new[j].value.split()) for j in come}
-
-    def unlikeness(pair: tuple[int, int]) -> float:
-        a, b = old_words[pair[0]], new_words[pair[1]]
-        return -len(a & b) / (len(a | b) or 1) - 0.01 * (old[pair[0]].key == new[pair[1]].key)
-
-    partners: dict[int, int] = {}
-    for i, j in sorted(((i, j) for i in gone for j in come), key=unlikeness):
-        if j not in partners and i not in partners.values():
-            partners[j] = i
-    return partners
+def _in_order(gone: list[int], come: range, changes: dict[int, int], moves: dict[int, int]) -> Iterator[Pairing]:
+    """Yield the pairings of one gap. Between two changed blocks, those that went precede those that came."""
+    removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(changes.values())
+    for j in come:
+        while removed and (not ahead or removed[0] < ahead[0]):
+            yield Pairing("removed", removed.popleft(), None)
+        if j in changes:
+            yield Pairing("changed", ahead.popleft(), j)
+        else:
+            yield Pairing("moved" if j in moves else "added", moves.get(j), j)
+    yield from (Pairing("removed", i, None) for i in removed)

@@ -1,0 +1,69 @@
+"""Which old block each new one replaces, where a stretch of blocks gave way to another."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import sqrt
+
+from turbo.model.pages import Unit
+
+ALIKE = 0.4  # two unrelated paragraphs of one document share up to a third of their words
+_MOST_PAIRS = 2500  # up to here, every old block is tried against every new one
+_SHORT = 5  # words; so short a block may lose all of them to one edit, as in "In stock" and "Sold out"
+_IDEOGRAPHS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a word
+_WORD = re.compile(rf"<[^<>\s]+>|[{_IDEOGRAPHS}]|[^\W{_IDEOGRAPHS}]+")
+
+Words = frozenset[str]
+
+
+def find(old: Sequence[Unit], new: Sequence[Unit]) -> dict[int, int]:
+    """Return, for the place of each new block that replaces an old one, the place of that old one.
+
+    The most alike are paired first. A block that resembles none stays single, so a rewrite is not told as edits.
+    """
+    if not old or not new:
+        return {}
+    if len(old) == len(new) == 1:
+        return {0: 0}
+    before, after = [words_of(unit.value) for unit in old], [words_of(unit.value) for unit in new]
+    scored = [
+        (-score - 0.01 * (old[i].key == new[j].key), abs(i - j), i, j)
+        for i, j in _candidates(before, after)
+        if (score := likeness(before[i], after[j])) >= ALIKE
+    ]
+    partners: dict[int, int] = {}
+    free = set(range(len(old)))
+    for _, _, i, j in sorted(scored):
+        if j not in partners and i in free:
+            partners[j] = i
+            free.remove(i)
+    i = -1
+    for j in range(len(new)):  # what is left may replace the block that stood in its place
+        i = partners.get(j, i + 1)
+        if j in partners or i not in free:
+            continue
+        are_short = old[i].key == new[j].key and max(len(before[i]), len(after[j])) <= _SHORT
+        if are_short or likeness(before[i], after[j]) >= ALIKE:
+            partners[j] = i
+            free.remove(i)
+    return partners
+
+
+def words_of(text: str) -> Words:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def likeness(old: Words, new: Words) -> float:
+    """Return the share of words that two blocks have in common, from 0 to 1."""
+    return len(old & new) / sqrt(len(old) * len(new) or 1)
+
+
+def _candidates(old: list[Words], new: list[Words]) -> Iterable[tuple[int, int]]:
+    """Return the pairs that are worth scoring. In a long stretch, those share a word that only one old block has."""
+    if len(old) * len(new) <= _MOST_PAIRS:
+        return product(range(len(old)), range(len(new)))
+    owners: dict[str, int | None] = {}
+    for i, words in enumerate(old):
+        for word in words:
+            owners[word] = None if word in owners else i
+    return {(owner, j) for j, words in enumerate(new) for owner in map(owners.get, words) if owner is not None}

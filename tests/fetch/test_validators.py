@@ -3,7 +3,6 @@
 import os
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -58,16 +57,15 @@ def test_an_etag_that_came_without_a_body_is_not_kept(site):
 def test_recheck_finds_a_file_with_an_older_date_however_many_304s_came_between(project, tmp_path):
     page, port = tmp_path / "page.html", free_port()
     page.write_text(html("Tea"))
-    track = {"name": "t", "url": f"http://127.0.0.1:{port}/page.html"}
     with serving(port, sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", tmp_path, str(port)):
-        project.configure(track)
+        project.configure({"name": "t", "url": f"http://127.0.0.1:{port}/page.html"})
         project.run("turbo", "once")
         page.write_text(html("Cake"))
         os.utime(page, (1e9, 1e9))
-        time.sleep(3)
+        project.age(6 * 86400)
         project.run("turbo", "once")
         assert "Tea" in (project.root / "out/t.md").read_text()
-        project.configure(track | {"recheck": "3s"})
+        project.age(86400 + 1)
         project.run("turbo", "once")
     assert "Cake" in (project.root / "out/t.md").read_text()
 
@@ -89,3 +87,11 @@ def test_apache_answers_304_for_what_it_compresses(tmp_path):
             assert (again["outcome"], "digest" in again) == ("unchanged", False)  # no body came
             page.write_text("Cake " * 100)
             assert fetch_again(first)["body"] == "Cake " * 100
+
+
+def test_any_track_that_is_fetched_takes_recheck(project, site):
+    project.configure({"data": site.serve("/a.json", '{"tea": 1}', ETag='"1"'), "recheck": "1h"})
+    for seconds in (1800, 1801, 0, 0):
+        project.run("turbo", "once")
+        project.age(seconds)
+    assert [request.status for request in site.requests if request.path == "/a.json"] == [200, 304, 200, 304]

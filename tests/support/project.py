@@ -88,7 +88,9 @@ class Project:
         """Make the track's last run seem that much older."""
         path = self.state / f"tracks/{name}.jsonl"
         older = re.sub(
-            r'"(started|ended|read)": ([\d.]+)', lambda m: f'"{m[1]}": {float(m[2]) - seconds}', path.read_text()
+            r'"(started|ended|read|checked)": ([\d.]+)',
+            lambda m: f'"{m[1]}": {float(m[2]) - seconds}',
+            path.read_text(),
         )
         path.write_text(older)
 

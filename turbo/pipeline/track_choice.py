@@ -152,4 +152,4 @@ def kind_by_name(address: str) -> str:
     if not urls.is_web(address) and os.path.isdir(address):
         return "go"
     path = urls.path_of(address) if urls.is_web(address) else address
-    return "deps" if manifest_kind(path.rpartition("/")[2]) else "url"
+    return "deps" if manifest_kind(path) else "url"

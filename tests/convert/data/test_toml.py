@@ -21,3 +21,8 @@ def test_reading(fields):
 def test_refusal_names_its_cause(fields, source, cause):
     with pytest.raises(Failure, match=cause):
         fields(source, "toml")
+
+
+def test_version_1_1(fields):
+    source = 'a = {\n  b = "\\x41", # why\n  at = 07:30,\n}\n'
+    assert fields(source, "toml") == ["a.at: 07:30:00", "a.b: A"]

@@ -203,7 +203,66 @@ def test_passwords_never_reach_a_page(name, form, secret):
     assert "https://h" in page and "hunter2" not in page
 
 
+MORE = {
+    "hatch": (
+        "pyproject.toml",
+        """[tool.hatch.envs.test]
+        dependencies = ["A==2", "{env:MORE}"]
+        extra-dependencies = ["b"]
+        [tool.hatch.build.targets.wheel.hooks.c]
+        dependencies = ["c"]""",
+        "build-system: c\nenvironment test: a ==2\nenvironment test: b\nenvironment test: {env:MORE}",
+    ),
+    "pdm": (
+        "pyproject.toml",
+        '[tool.pdm]\ndev-dependencies.lint = ["-e a @ file:///a"]\nresolution.overrides.b = "2"',
+        "group lint: a @ file:///a\noverrides: override b 2",
+    ),
+    "uv": (
+        "pyproject.toml",
+        '[tool.uv]\noverride-dependencies = ["a==1"]\nconstraint-dependencies = ["b<2"]',
+        "constraints: constraint b <2\noverrides: override a ==1",
+    ),
+    "flit, pixi and rye": (
+        "pyproject.toml",
+        '[tool]\nflit.metadata.requires = ["a"]\nrye.dev-dependencies = ["b"]\npixi.feature.x.dependencies.c = "1"',
+        "dependencies: a\ngroup dev: b\npixi feature x dependencies: c 1",
+    ),
+    "overrides": (
+        "package.json",
+        '{"overrides": {"a": {".": "1", "b": "2"}}, "resolutions": {"c": "3"}, "pnpm": {"overrides": {"d": "4"}}}',
+        "overrides: override a 1\noverrides: override a>b 2\noverrides: override c 3\noverrides: override d 4",
+    ),
+    "catalogs": (
+        "package.json",
+        '{"workspaces": {"catalog": {"a": "1"}, "catalogs": {"old": {"a": "0"}}}}',
+        "catalog: a 1\ncatalog old: a 0",
+    ),
+    "no dependencies": ("package.json", '{"name": "a", "workspaces": ["b"]}', ""),
+    "TOML 1.1": ("Cargo.toml", '[dependencies]\na = {\n  version = "1",\n}', "dependencies: a 1"),
+    "replace": ("Cargo.toml", '[package]\n[replace]\n"a:1.0.0".path = "b"', "replace: replace a:1.0.0 (path: b)"),
+    "no pins": ("https://example.com/requirements/dev.txt", "a\nb\n", "requirements: a\nrequirements: b"),
+    "any text file": ("/project/dev.in", "-r base.in\na\n", "other files: -r base.in\nrequirements: a"),
+    "CR line ends": ("requirements.txt", "# x\ra==1\rb==2\r", "requirements: a ==1\nrequirements: b ==2"),
+}
+
+
+@pytest.mark.parametrize("url, text, wanted", MORE.values(), ids=MORE)
+def test_less_usual_lists_and_files(url, text, wanted):
+    assert listing(text, url) == wanted
+
+
 BROKEN = {
+    "deno.lock": ("deno.lock", '{"version": "4", "npm": {"a@1": {"dependencies": ["b"]}}}', "not a manifest"),
+    "registry": ("package.json", '{"name": "a", "versions": {"1": {"dependencies": {}}}}', "add /latest"),
+    "contents API": ("package.json", '{"name": "package.json", "sha": "1", "content": "e30="}', "the raw file"),
+    "lock as manifest": ("package.json", '{"name": "a", "lockfileVersion": 3}', "but a lock file"),
+    "other JSON": ("package.json", '{"detail": "Not found"}', "no name, version or dependencies"),
+    "other JSON as lock": ("package-lock.json", '{"packages": {"a": {}}}', "no lockfileVersion"),
+    "other TOML": ("pixi.toml", '[project]\nname = "a"\n[dependencies]\nb = "1"', "not a manifest"),
+    "other TOML as lock": ("uv.lock", 'version = "1.0"', "not a lock file"),
+    "one word": ("requirements.txt", "Forbidden\n", "error message 'Forbidden'"),
+    "symbolic link": ("requirements.txt", "requirements/base.txt", "only a link to requirements/base.txt"),
     "unknown": ("Gemfile", "gem 'rails'", "it reads go.mod, package.json, .*Cargo.lock"),
     "empty": ("https://example.com/requirements.txt", "\n", "is empty"),
     "cut off": ("package.json", '{"dependencies": {"a"', "not valid JSON: line 1"),

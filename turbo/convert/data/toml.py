@@ -1,14 +1,15 @@
-"""TOML."""
+"""TOML. The standard library's reader knows version 1.1 only from Python 3.15 on."""
 
 import re
-import tomllib
 from datetime import date, time
+
+import tomli
 
 from turbo.convert.data.tree import MAX_DEPTH, Node, Object, too_deep
 from turbo.system.errors import Failure
 
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
-# tomllib needs time and memory in the square of a dotted key's length.
+# tomli needs time and memory in the square of a dotted key's length.
 _DEEP_KEY = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}")
 
 
@@ -16,7 +17,7 @@ def read_toml(text: str) -> Node:
     if _DEEP_KEY.search(text):
         raise too_deep()
     try:
-        document = tomllib.loads(text, parse_float=str.encode)
+        document = tomli.loads(text, parse_float=str.encode)
         if not document:
             raise Failure("the file holds no TOML keys")
         return _node(document)

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
+from urllib.parse import unquote
 
 from turbo.convert.body import Body
-from turbo.convert.deps import cargo, golang, npm, python
-from turbo.convert.deps.tables import without_secrets
+from turbo.convert.deps import cargo, golang, npm, pyproject, python
+from turbo.convert.deps.tables import from_json, without_secrets
 from turbo.convert.text import code_span, escape, one_line
 from turbo.model.pages import Page, Unit
 from turbo.syntax.encoding import decode
 from turbo.syntax.manifests import KNOWN, manifest_kind
-from turbo.syntax.urls import is_web
+from turbo.syntax.urls import is_web, path_of
 from turbo.system.errors import Failure
 
 _READERS: dict[str, Callable[[str], Iterable[Unit]]] = {
     "go.mod": golang.go_mod,
     "package.json": npm.package_json,
     "package-lock.json": npm.package_lock,
-    "pyproject.toml": python.pyproject,
+    "pyproject.toml": pyproject.manifest,
     "requirements.txt": python.requirements,
     "uv.lock": python.lock,
     "poetry.lock": python.lock,
@@ -27,8 +28,6 @@ _READERS: dict[str, Callable[[str], Iterable[Unit]]] = {
 }
 # For an address that ends in no telling name. The first that matches counts.
 _MARKS = {
-    "package-lock.json": r'\A\s*\{(?s:.*)"lockfileVersion"\s*:',
-    "package.json": r'\A\s*\{(?s:.*)"(?:d|devD|peerD|optionalD)ependencies"\s*:',
     "go.mod": r"^module[ \t]+[^\s=]+[ \t]*(?://.*)?$",
     "poetry.lock": r"^content-hash *=",
     "uv.lock": r"^source *= *\{",
@@ -40,18 +39,39 @@ _MARKS = {
 
 
 def convert(body: Body) -> Page:
-    text = decode(body.data, body.content_type).replace("\r\n", "\n")
-    kind = manifest_kind(body.name) or next((k for k, mark in _MARKS.items() if re.search(mark, text, re.M)), None)
-    if kind is None:
-        raise Failure(f"not a manifest that turbo knows; it reads {', '.join(KNOWN)}")
+    text = re.sub(r"\r\n?", "\n", decode(body.data, body.content_type))
+    named = manifest_kind(unquote(path_of(body.url)) if is_web(body.url) else body.url)
+    kind = named or _kind_by_content(text, body.suffix)
     if not text.strip() and (is_web(body.url) or kind != "requirements.txt"):
         raise Failure(f"{kind} is empty")
     found = {Unit(*(without_secrets(one_line(part)) for part in unit)) for unit in _READERS[kind](text)}
+    if not (found or named or kind in ("package.json", "package-lock.json")):
+        raise _unknown()  # many other files have a [project] or [package] table
     units = sorted(found, key=lambda unit: (unit.section.lower(), unit.section, unit.key, unit.value))
     blocks = []
     for section, listed in groupby(units, lambda unit: unit.section):
         blocks += [f"## {escape(section)}", "\n".join(map(_line, listed))]
     return Page(title="", text="\n\n".join(blocks or ["No dependencies."]) + "\n", shape="deps", units=units)
+
+
+def _kind_by_content(text: str, suffix: str) -> str:
+    if text.lstrip().startswith("{"):
+        fields = from_json(text).keys()
+        if "lockfileVersion" in fields:
+            return "package-lock.json"
+        if fields & npm.LISTS or fields >= {"name", "version", "dist"}:  # the last is one version in a registry
+            return "package.json"
+        raise _unknown()
+    for kind, mark in _MARKS.items():
+        if re.search(mark, text, re.M):
+            return kind
+    if suffix in (".txt", ".in", ".pip"):
+        return "requirements.txt"
+    raise _unknown()
+
+
+def _unknown() -> Failure:
+    return Failure(f"not a manifest that turbo knows; it reads {', '.join(KNOWN)}")
 
 
 def _line(unit: Unit) -> str:

@@ -23,6 +23,8 @@ def manifest(text: str) -> Iterator[Unit]:
         section = ".".join(key.replace("_", "-") if key in _KINDS else key for key in path)
         for name, wanted in table(document, *path).items():
             yield Unit(f"patch {name}" if path[0] == "patch" else name, specification(wanted, name), section)
+    for name, wanted in table(document, "replace").items():
+        yield Unit(f"replace {name}", specification(wanted, name), "replace")
 
 
 def lock(text: str) -> Iterator[Unit]:

@@ -1,4 +1,4 @@
-"""pyproject.toml, requirements.txt, uv.lock and poetry.lock."""
+"""Python's requirements, and the files requirements.txt, uv.lock and poetry.lock."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from turbo.convert.deps.tables import Table, array, from_toml, locked_packages, specification, string, table
+from turbo.convert.deps.tables import from_toml, locked_packages, string, table
 from turbo.model.pages import Unit
 from turbo.system.errors import Failure
 
@@ -17,40 +17,25 @@ _LOCATION = re.compile(r"[./~]|\$\{|[A-Za-z][\w+.-]*:[/\\]|[\w.-]+/|[^\s@]+\.(?:
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 _INCLUDES = {"-r": "-r", "--requirement": "-r", "-c": "-c", "--constraint": "-c"}
-
-
-def pyproject(text: str) -> Iterator[Unit]:
-    document = from_toml(text)
-    if not document.keys() & {"project", "build-system", "dependency-groups", "tool"}:
-        raise Failure("not a pyproject.toml: it has no [project], [build-system] or [tool]")
-    project = table(document, "project")
-    if "requires-python" in project:
-        yield Unit("python", "".join(string(project["requires-python"], "requires-python").split()), "Python")
-    for name in ("dependencies", "optional-dependencies"):
-        if name in array(project, "dynamic"):
-            yield Unit(f"dynamic {name}", "(listed outside this file)", "dependencies")
-    yield from _listed(project, "dependencies", "dependencies")
-    yield from _listed(table(document, "build-system"), "requires", "build-system")
-    yield from _listed(table(document, "tool", "uv"), "dev-dependencies", "group dev")
-    groups = {"extra": table(project, "optional-dependencies"), "group": table(document, "dependency-groups")}
-    for word, lists in groups.items():
-        for name in lists:
-            yield from _listed(lists, name, f"{word} {canonicalize_name(name)}")
-    for name, sources in table(document, "tool", "uv", "sources").items():
-        yield from _alternatives(name, sources, "sources")
-    yield from _poetry(table(document, "tool", "poetry"))
+# Whole answers that would pass for one requirement.
+_ERROR_WORD = re.compile(r"(?i)error|forbidden|unauthori[sz]ed|not_?found|null|undefined|[45]\d\d")
+_LINK_TARGET = re.compile(r"[\w./][\w./-]*\.(?:txt|in)")  # what a git host serves for a symbolic link
 
 
 def requirements(text: str) -> Iterator[Unit]:
+    if _ERROR_WORD.fullmatch(text.strip()):
+        raise Failure(f"this is the error message {text.strip()!r}, not a requirements file")
+    if _LINK_TARGET.fullmatch(text.strip()):
+        raise Failure(f"this is only a link to {text.strip()[:200]}; track that file instead")
     for number, line in _logical_lines(text):
         option = _OPTION.fullmatch(line)
         if not option:
-            unit = _requirement(_TRAILING_OPTION.split(line, 1)[0].strip(), "requirements")
+            unit = requirement(_TRAILING_OPTION.split(line, 1)[0].strip(), "requirements")
             if not unit:
                 raise Failure(f"line {number} is not a requirement")
             yield unit
         elif option[1] in ("-e", "--editable"):
-            yield _requirement(option[2], "requirements") or Unit(option[2], "", "requirements")
+            yield requirement(option[2], "requirements") or Unit(option[2], "", "requirements")
         elif option[1] in _INCLUDES:
             yield Unit(f"{_INCLUDES[option[1]]} {option[2]}", "", "other files")
 
@@ -68,32 +53,8 @@ def lock(text: str) -> Iterator[Unit]:
         yield Unit(canonicalize_name(name), version, "locked packages")
 
 
-def _listed(holder: Table, key: str, section: str) -> Iterator[Unit]:
-    for number, entry in enumerate(array(holder, key), 1):
-        if isinstance(entry, dict) and "include-group" in entry:
-            yield Unit(f"group {canonicalize_name(string(entry['include-group'], key))}", "", section)
-        elif unit := _requirement(string(entry, key).strip(), section):
-            yield unit
-        else:
-            raise Failure(f"entry {number} of {key!r} is not a requirement")
-
-
-def _poetry(poetry: Table) -> Iterator[Unit]:
-    sections = [("dependencies", table(poetry, "dependencies")), ("group dev", table(poetry, "dev-dependencies"))]
-    for name in table(poetry, "group"):
-        sections.append((f"group {canonicalize_name(name)}", table(poetry, "group", name, "dependencies")))
-    for section, listed in sections:
-        for name, wanted in listed.items():
-            yield from _alternatives(name, wanted, "Python" if name == "python" else section)
-
-
-def _alternatives(name: str, wanted: object, section: str) -> Iterator[Unit]:
-    for alternative in wanted if isinstance(wanted, list) else [wanted]:
-        yield Unit(canonicalize_name(name), specification(alternative, name), section)
-
-
-def _requirement(line: str, section: str) -> Unit | None:
-    """In one spelling: the order of specifiers and extras, spaces and quotes are no change."""
+def requirement(line: str, section: str) -> Unit | None:
+    """Bring a requirement to one spelling, so that spaces, quotes and the order of its parts are no change."""
     if _LOCATION.match(line):
         egg = _EGG.search(line)
         return Unit(canonicalize_name(egg[1]), f"@ {line}", section) if egg else Unit(line, "", section)

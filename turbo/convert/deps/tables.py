@@ -2,8 +2,9 @@
 
 import json
 import re
-import tomllib
 from typing import Any
+
+import tomli
 
 from turbo.system.errors import Failure
 
@@ -30,7 +31,7 @@ def from_json(text: str) -> Table:
 
 def from_toml(text: str) -> Table:
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except ValueError as error:
         raise Failure(f"not valid TOML: {without_secrets(str(error))}") from None
     except RecursionError:
@@ -62,8 +63,9 @@ def string(value: object, name: str) -> str:
 def locked_packages(document: Table) -> list[Table]:
     """The [[package]] tables of a lock file in TOML."""
     packages = array(document, "package")
-    if not packages and not document.keys() & {"version", "metadata"}:
-        raise Failure("not a lock file: it has no packages and no version")
+    has_lock_header = isinstance(document.get("version"), int) or "content-hash" in table(document, "metadata")
+    if not packages and not has_lock_header:
+        raise Failure("not a lock file: it has no packages and no version of its format")
     if not all(isinstance(package, dict) and isinstance(package.get("name"), str) for package in packages):
         raise Failure("a package of the lock file has no name")
     return packages

@@ -1,0 +1,111 @@
+"""pyproject.toml: the standard tables, and those in which Python's project tools keep dependencies of their own."""
+
+from collections.abc import Iterator
+
+from packaging.utils import canonicalize_name
+
+from turbo.convert.deps.python import requirement
+from turbo.convert.deps.tables import Table, array, from_toml, specification, string, table
+from turbo.model.pages import Unit
+from turbo.system.errors import Failure
+
+
+def manifest(text: str) -> Iterator[Unit]:
+    document = from_toml(text)
+    if not document.keys() & {"project", "build-system", "dependency-groups", "tool"}:
+        raise Failure("not a pyproject.toml: it has no [project], [build-system] or [tool]")
+    project = table(document, "project")
+    if "requires-python" in project:
+        yield Unit("python", "".join(string(project["requires-python"], "requires-python").split()), "Python")
+    for name in ("dependencies", "optional-dependencies"):
+        if name in array(project, "dynamic"):
+            yield Unit(f"dynamic {name}", "(listed outside this file)", "dependencies")
+    yield from _listed(project, "dependencies", "dependencies")
+    yield from _listed(table(document, "build-system"), "requires", "build-system")
+    groups = {"extra": table(project, "optional-dependencies"), "group": table(document, "dependency-groups")}
+    for word, lists in groups.items():
+        for name in lists:
+            yield from _listed(lists, name, f"{word} {canonicalize_name(name)}")
+    readers = {"flit": _flit, "hatch": _hatch, "pdm": _pdm, "pixi": _pixi, "poetry": _poetry, "rye": _rye, "uv": _uv}
+    for tool, read in readers.items():
+        yield from read(table(document, "tool", tool))
+
+
+def _flit(flit: Table) -> Iterator[Unit]:
+    yield from _tool_list(table(flit, "metadata"), "requires", "dependencies")
+    extras = table(flit, "metadata", "requires-extra")
+    for name in extras:
+        yield from _tool_list(extras, name, f"extra {canonicalize_name(name)}")
+
+
+def _hatch(hatch: Table) -> Iterator[Unit]:
+    for name in table(hatch, "envs"):
+        for key in ("dependencies", "extra-dependencies"):
+            yield from _tool_list(table(hatch, "envs", name), key, f"environment {name}")
+    yield from _tool_list(table(hatch, "env"), "requires", "environment plugins")
+    targets = table(hatch, "build", "targets")
+    for build in (table(hatch, "build"), *(table(targets, name) for name in targets)):
+        for holder in (build, *(table(build, "hooks", name) for name in table(build, "hooks"))):
+            yield from _tool_list(holder, "dependencies", "build-system")
+
+
+def _pdm(pdm: Table) -> Iterator[Unit]:
+    groups = table(pdm, "dev-dependencies")
+    for name in groups:
+        yield from _tool_list(groups, name, f"group {canonicalize_name(name)}")
+    for name, wanted in table(pdm, "resolution", "overrides").items():
+        yield Unit(f"override {canonicalize_name(name)}", specification(wanted, name), "overrides")
+
+
+def _pixi(pixi: Table) -> Iterator[Unit]:
+    features = {f"pixi feature {name}": table(pixi, "feature", name) for name in table(pixi, "feature")}
+    for title, feature in ({"pixi": pixi} | features).items():
+        targets = {f"{title} {name}": table(feature, "target", name) for name in table(feature, "target")}
+        for section, holder in ({title: feature} | targets).items():
+            for key in ("dependencies", "pypi-dependencies", "host-dependencies", "build-dependencies"):
+                for name, wanted in table(holder, key).items():
+                    yield from _alternatives(name, wanted, f"{section} {key}")
+
+
+def _poetry(poetry: Table) -> Iterator[Unit]:
+    sections = [("dependencies", table(poetry, "dependencies")), ("group dev", table(poetry, "dev-dependencies"))]
+    for name in table(poetry, "group"):
+        sections.append((f"group {canonicalize_name(name)}", table(poetry, "group", name, "dependencies")))
+    for section, listed in sections:
+        for name, wanted in listed.items():
+            yield from _alternatives(name, wanted, "Python" if name == "python" else section)
+
+
+def _rye(rye: Table) -> Iterator[Unit]:
+    return _tool_list(rye, "dev-dependencies", "group dev")
+
+
+def _uv(uv: Table) -> Iterator[Unit]:
+    yield from _listed(uv, "dev-dependencies", "group dev")
+    for word in ("override", "constraint", "build-constraint"):
+        for unit in _tool_list(uv, f"{word}-dependencies", f"{word}s"):
+            yield unit._replace(key=f"{word} {unit.key}")
+    for name, sources in table(uv, "sources").items():
+        yield from _alternatives(name, sources, "sources")
+
+
+def _listed(holder: Table, key: str, section: str) -> Iterator[Unit]:
+    for number, entry in enumerate(array(holder, key), 1):
+        if isinstance(entry, dict) and "include-group" in entry:
+            yield Unit(f"group {canonicalize_name(string(entry['include-group'], key))}", "", section)
+        elif unit := requirement(string(entry, key).strip(), section):
+            yield unit
+        else:
+            raise Failure(f"entry {number} of {key!r} is not a requirement")
+
+
+def _tool_list(holder: Table, key: str, section: str) -> Iterator[Unit]:
+    """Read a tool's own list of requirements. An entry in its own syntax, such as `{env:X}`, stays as written."""
+    for entry in array(holder, key):
+        written = specification(entry, key).strip().removeprefix("-e ")
+        yield requirement(written, section) or Unit(written, "", section)
+
+
+def _alternatives(name: str, wanted: object, section: str) -> Iterator[Unit]:
+    for alternative in wanted if isinstance(wanted, list) else [wanted]:
+        yield Unit(canonicalize_name(name), specification(alternative, name), section)

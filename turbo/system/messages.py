@@ -5,6 +5,7 @@ import re
 import sys
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]+"
+BIDI_CONTROL = "[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"  # these can make "12" read as "21"
 
 
 def complain(*parts: str) -> None:
@@ -14,8 +15,8 @@ def complain(*parts: str) -> None:
 
 
 def printable(text: str) -> str:
-    """Return the text without the signs that would break a line or steer a terminal."""
-    return re.sub(_CONTROL, " ", text)
+    """Return the text without the signs that would break a line, reorder it, or steer a terminal."""
+    return re.sub(_CONTROL, " ", re.sub(BIDI_CONTROL, "", text))
 
 
 def cause_of(error: Exception) -> str:

@@ -160,11 +160,12 @@ class Git:
     def _clone(self, path: Path) -> None:
         for old in path.parent.glob("*.git"):  # of an earlier address
             shutil.rmtree(old)
-        clone = ("clone", "--quiet", "--bare", "--template=", "--single-branch", "--no-tags", "--origin=origin")
-        self._network("-c", "init.defaultBranch=main", *clone, "--", self._where.address, str(path), inside=False)
-        self._run(
-            [f"--git-dir={path}", "config", "--remove-section", "remote.origin"], _isolated()
-        )  # may hold a secret
+        # git before 2.39 refuses --origin beside --bare.
+        settings = ("-c", "init.defaultBranch=main", "-c", "clone.defaultRemoteName=origin")
+        clone = ("clone", "--quiet", "--bare", "--template=", "--single-branch", "--no-tags")
+        self._network(*settings, *clone, "--", self._where.address, str(path), inside=False)
+        # The remote's address may hold a secret.
+        self._run([f"--git-dir={path}", "config", "--remove-section", "remote.origin"], _isolated())
 
     def _network(self, *words: str, inside: bool = True) -> bytes:
         """With the user's own configuration, which knows their proxy, certificates and stored passwords."""

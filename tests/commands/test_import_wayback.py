@@ -126,12 +126,33 @@ def test_a_dirty_list_gives_one_copy_a_day_and_only_changes(project, archive):
 
 def test_limit_takes_the_newest_and_a_dry_run_starts_from_the_same_progress(project, archive, three):
     archive.capture("20220301120000", terms(7) + "<!-- the same text -->")
-    dry = run(project, "-dry-run", "-limit", "3").stdout.splitlines()
+    dry = run(project, "-dry-run", "-limit", "2").stdout.splitlines()
     assert not project.state.exists()
-    assert run(project, "-limit", "3").stdout.splitlines()[:-1] == dry[:-1] and len(dry) == 3
+    assert run(project, "-limit", "2").stdout.splitlines()[:-1] == dry[:-1] and len(dry) == 3
     assert times(project) == TIMES[1:]
     listed, _ = run(project, "-dry-run").stdout.splitlines()
     assert YEARS[0] in listed and times(project) == TIMES[1:]
+
+
+def test_a_repeated_redirect_displaces_no_capture_of_its_day(project, archive, three):
+    for stamp in YEARS:
+        archive.capture(stamp[:8] + "010000", "Moved", 301, row={"statuscode": "-"}, Location="https://terms.example/")
+    assert run(project).stdout.endswith("t: 3 imported\n") and archive.played() == YEARS
+
+
+def test_limit_counts_versions_and_a_rerun_carries_the_count_on(project, archive, site):
+    stamps = [f"20{year}0301120000" for year in range(10, 19)]
+    for stamp, days in zip(stamps, (60, 30, 30, 14, 14, 14, 7, 7, 7), strict=True):
+        archive.capture(stamp, terms(days) + f"<!-- {stamp} -->")
+    path = archive.path(stamps[4])
+    good = site.answers[path]
+    site.serve(path, status=503)
+    run(project, "-limit", "2", status=1)
+    site.answers[path] = good
+    assert run(project, "-limit", "2").stdout.endswith("t: 2 imported, 4 unchanged; 3 more beyond -limit\n")
+    assert [time[:4] for time in times(project)] == ["2013", "2016"]
+    assert run(project, "-limit", "2").stdout == "t: nothing new to import; 3 more beyond -limit\n"
+    assert [stamp[2:4] for stamp in archive.played()] == ["18", "17", "16", "15", "14", "14", "13", "12", "16"]
 
 
 def test_copies_that_fail_the_same_way_every_time_are_skipped(project, archive, site):
@@ -140,7 +161,7 @@ def test_copies_that_fail_the_same_way_every_time_are_skipped(project, archive, 
     archive.capture("20010101000000", html("x" * (3 << 20)))
     archive.capture("20020101000000", html("Forbidden"))
     archive.list("20030101000000", "lost")
-    archive.capture("20040101000000", "Slow down", 429, row={"statuscode": "-"}, Retry_After="3600")
+    archive.capture("20040101000000", "Slow down", 429, row={"statuscode": "200"}, Retry_After="3600")
     site.serve(archive.list("20050101000000", "excluded"), html("This URL has been excluded from the Wayback Machine."))
     loop = archive.list("20060101000000", "loop")
     site.serve(loop, status=302, Location=loop)
@@ -159,7 +180,7 @@ def test_copies_that_fail_the_same_way_every_time_are_skipped(project, archive, 
 
 def test_redirects_are_followed_inside_the_archive_and_the_copy_has_its_own_date(project, archive, site, other_site):
     moved = "https://terms.example/new/terms"
-    archive.capture(YEARS[0], "Moved", 301, row={"statuscode": "-"}, Location=archive.path(YEARS[0], moved))
+    archive.capture(YEARS[0], "Moved", 301, row={"statuscode": "200"}, Location=archive.path(YEARS[0], moved))
     near = archive.capture("20190302080000", terms(30), original=moved)
     archive.rows.pop()
     site.serve(archive.path(YEARS[0], moved), status=302, Location=other_site.url + near)
@@ -169,7 +190,7 @@ def test_redirects_are_followed_inside_the_archive_and_the_copy_has_its_own_date
     assert not other_site.requests
 
 
-@pytest.mark.parametrize("status", [503, 200], ids=["an error", "a page of the archive's own"])
+@pytest.mark.parametrize("status", [503, 403, 200], ids=["an error", "a refusal", "a page of the archive's own"])
 def test_a_copy_that_is_not_served_stops_the_import_and_a_rerun_gets_it(project, archive, site, three, status):
     good = site.answers[three[1]]
     site.serve(three[1], html("Temporarily offline"), status)

@@ -24,7 +24,7 @@ def main() -> int:
     parser = Parser(__doc__)
     parser.add_argument("name", nargs="?", metavar="TRACK", help="the same as --track")
     parser.add_argument("--track", help="the url track whose page is wanted")
-    parser.add_argument("--limit", type=count, default=LIMIT, metavar="N", help=f"the newest N captures ({LIMIT})")
+    parser.add_argument("--limit", type=count, default=LIMIT, metavar="N", help=f"the newest N versions ({LIMIT})")
     parser.flag("--dry-run", "list the copies that would go in, and store none")
     parser.flag("--skip-failed", "skip a copy that the archive keeps failing to serve")
     parser.add_argument("--patchwork", metavar="PROGRAM", help="also hand each copy to this program")
@@ -85,9 +85,9 @@ def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
         if not listed:
             print(f"{track.name}: the archive has no copy of {track.key}")
             return
-        work = Import(store, track, archive, wishes)
-        work.run(listed)
+        work = Import(store, track, archive, listed, wishes)
+        beyond = work.run()
     mood = "would be " if wishes.dry_run else ""
     counts = ", ".join(f"{number} {mood}{what}" for what, number in work.counts.items()) or "nothing new to import"
-    older = f"; {len(listed) - wishes.limit} more beyond -limit" if len(listed) > wishes.limit else ""
+    older = f"; {beyond} more beyond -limit" if beyond else ""
     print(f"{track.name}: {counts}{older}{' (a dry run: nothing was stored)' if wishes.dry_run else ''}")

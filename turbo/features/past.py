@@ -1,10 +1,9 @@
 """A page's versions in the order of time, and what an archived copy adds to them."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from turbo.compare import change
-from turbo.features.wayback import captures
-from turbo.features.wayback.client import Copy
 from turbo.model import digests, records
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page
@@ -15,7 +14,18 @@ from turbo.store import Store, revisions, wayback
 from turbo.system.errors import Failure
 
 
+class Copy(NamedTuple):
+    """What a source held at some time before today."""
+
+    time: str  # in RFC 3339 and UTC
+    original: str  # where it was; links are resolved against this
+    content_type: str  # empty if none is known
+    data: bytes  # the body
+
+
 class Past:
+    """The history of a track that has one page, which imports add to."""
+
     def __init__(self, store: Store, track: Track, *, dry_run: bool) -> None:
         self._store, self._track, self._dry_run = store, track, dry_run
         self._path = f"{track.name}.md"
@@ -28,16 +38,11 @@ class Past:
     def tracked_since(self) -> str | None:
         return next((line["time"] for line in self._lines if line["cause"] != "archive"), None)
 
-    def has_day(self, day: str) -> bool:
-        return any(captures.day_of(line["time"]) == day for line in self._lines if line["cause"] == "archive")
-
-    def add(self, copy: Copy) -> Line | None:
-        """None when it is no revision. Raises Failure when it does not convert."""
-        if self.has_day(captures.day_of(copy.time)):
-            return None
-        source = self._converted(copy._replace(original=captures.base_of(copy.original, self._track.key)))
+    def add(self, source: Source) -> Line | None:
+        """Add a converted copy at its time. Returns None if it does not differ from the version before it."""
+        time = source["time"]
         page = source["pages"][0] | {"key": "", "source": self._track.key, "path": self._path}
-        earlier = [line for line in self._lines if line["time"] <= copy.time]
+        earlier = [line for line in self._lines if line["time"] <= time]
         before = max(reversed(earlier), key=lambda line: line["time"], default=None)
         last = self._version(before) if before and before["change"] != "removed" else None
         # As `stored`, it is never held back: there is no next run to confirm the past.
@@ -49,15 +54,17 @@ class Past:
         if before and last:
             page["previous"] = before["revision"]
         if self._dry_run:
-            self._unwritten[copy.time] = _as_version(source, page)
+            self._unwritten[time] = _as_version(source, page)
             names: ObjectNames = {"text": "", "units": "", "source": ""}
-            line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, len(copy.data))}
+            size = len(records.body_of(source) or b"")
+            line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, size)}
         else:
             line = wayback.append(self._store, self._track, source, page)
         self._lines.append(line)
         return line
 
-    def _converted(self, copy: Copy) -> Source:
+    def converted(self, copy: Copy) -> Source:
+        """Convert a copy with the track's rules. Raises Failure when it gives no page."""
         source = records.source(self._track, self._track.key) | {"time": copy.time}
         source |= {"url": copy.original, "content_type": copy.content_type, "digest": digests.of_bytes(copy.data)}
         records.put_body(source, copy.data)
@@ -67,14 +74,14 @@ class Past:
         return source
 
     def _version(self, line: Line) -> change.Version:
-        """Under the present rules where it can be had so, since a change of rules is no change of the page."""
+        """Return a line's version, under the present rules if possible: new rules are no change of the page."""
         if not line["revision"]:
             return self._unwritten[line["time"]]
         objects, names, origin = self._store.objects, line["objects"], line["origin"]
         if origin["rules"] != self._track.rules_digest:
             with suppress(Failure):
                 data = objects.get(names["source"])
-                source = self._converted(Copy(line["time"], origin["url"], origin["content_type"], data))
+                source = self.converted(Copy(line["time"], origin["url"], origin["content_type"], data))
                 return _as_version(source, source["pages"][0] | {"source": line["source"], "note": line["note"]})
         try:
             text, units = objects.text(names["text"]), objects.units(names["units"])

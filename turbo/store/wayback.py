@@ -41,18 +41,22 @@ class Progress:
         self.folder = paths.wayback(store.folder, track.name)
         self.done: set[str] = set()  # the timestamps of the captures that were read
         self.skipped: set[str] = set()  # these get another chance once the track is edited
+        self.contents: dict[str, str] = {}  # for each capture that was read, a digest of the page that it gave
         self.handed = ""  # the time of the last copy that Patchwork took
         try:
             saved = json.loads((self.folder / "progress.json").read_bytes())
             self.handed = str(saved["handed"])
             self.done = set(saved["done"]) if saved["address"] == track.key else set()
-            self.skipped = set(saved["skipped"]) if saved["settings"] == track.digest else set()
+            if saved["settings"] == track.digest:
+                # A file without `contents` may have a passing 403 among the skipped, so those are tried again.
+                self.contents = dict(saved["contents"])
+                self.skipped = set(saved["skipped"])
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             pass
 
     def save(self) -> None:
         about = {"address": self._track.key, "settings": self._track.digest, "handed": self.handed}
-        saved = about | {"done": sorted(self.done), "skipped": sorted(self.skipped)}
+        saved = about | {"done": sorted(self.done), "skipped": sorted(self.skipped), "contents": self.contents}
         self.write("progress.json", json.dumps(saved).encode() + b"\n")
         files.sync_folder(self.folder)
 

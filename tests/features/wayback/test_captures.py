@@ -13,7 +13,7 @@ LISTS = {
     "no header when empty": ([], [], ""),
     "fields go by the header": ([HEAD, ROW], [CAPTURE], ""),
     "a key": ([HEAD, ROW, [], ["com%2Cexample%29"]], [CAPTURE], "com%2Cexample%29"),
-    "a repeat": ([HEAD, [*ROW[:3], "-"]], [CAPTURE], ""),
+    "a repeat": ([HEAD, [*ROW[:3], "-"]], [CAPTURE._replace(is_repeat=True)], ""),
     "errors and empty bodies": ([HEAD, [*ROW[:3], "404"], [captures.EMPTY_BODY, *ROW[1:]]], [], ""),
     "broken rows": ([HEAD, ["A", "2019"], ["A", "../../20190301", URL, "200"], [None] * 4, ROW], [CAPTURE], ""),
 }
@@ -36,7 +36,7 @@ def test_what_is_no_list_is_refused(body):
 
 def test_a_change_back_is_kept_and_a_day_has_one_capture():
     rows = [("0103120000", "B"), ("0101120000", "A"), ("0101130000", "C"), ("0102120000", "A"), ("0104120000", "A")]
-    chosen = captures.changes(Capture("2019" + stamp, URL, digest) for stamp, digest in rows)
+    chosen = captures.changes([Capture("2019" + stamp, URL, digest) for stamp, digest in rows])
     assert [(one.day[4:], one.digest) for one in chosen] == [("0101", "A"), ("0103", "B"), ("0104", "A")]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turbo.syntax import urls
@@ -16,6 +16,7 @@ class Capture(NamedTuple):
     timestamp: str  # 14 digits in UTC, though not always a date: months and days of 00 occur
     original: str
     digest: str
+    is_repeat: bool = False  # its status is "-": it repeats an earlier body, which may be a redirect's or an error's
 
     @property
     def day(self) -> str:
@@ -28,7 +29,7 @@ def day_of(time: str) -> str:
 
 
 def parse(body: bytes) -> tuple[list[Capture], str]:
-    """The rows that may hold the page, and the key of the next part, if there is one."""
+    """Return the rows that may hold the page, and the key of the next part, if there is one."""
     try:
         rows = json.loads(body.strip() or b"[]")
     except (ValueError, RecursionError):
@@ -43,19 +44,24 @@ def parse(body: bytes) -> tuple[list[Capture], str]:
     captures = []
     for row in rows[1:]:
         fields = dict(zip(map(str, rows[0]), map(str, row), strict=False))
-        capture = Capture(fields.get("timestamp", ""), fields.get("original", ""), fields.get("digest", "-"))
-        # A capture that repeats an earlier body has the status "-"; leaving it out would hide a change back.
-        has_page = fields.get("statuscode", "-") in ("200", "-") and capture.digest != EMPTY_BODY
+        status, digest = fields.get("statuscode", "200"), fields.get("digest", "-")
+        capture = Capture(fields.get("timestamp", ""), fields.get("original", ""), digest, status == "-")
+        has_page = status in ("200", "-") and digest != EMPTY_BODY
         if has_page and re.fullmatch("[0-9]{14}", capture.timestamp) and urls.is_web(capture.original):
             captures.append(capture)
     return captures, key
 
 
-def changes(captures: Iterable[Capture]) -> list[Capture]:
-    """Each day's first capture, where its bytes differ from those of the day before. Oldest first."""
+def changes(captures: Sequence[Capture]) -> list[Capture]:
+    """Return each day's first capture of the page, where its bytes differ from those of the day before, oldest first.
+
+    A repeat of the page counts, or a change back would be hidden. A repeat of anything else must not take the day.
+    """
+    pages = {capture.digest for capture in captures if not capture.is_repeat}
     daily: dict[str, Capture] = {}
     for capture in sorted(captures, key=lambda one: one.timestamp):
-        daily.setdefault(capture.day, capture)
+        if capture.digest in pages:
+            daily.setdefault(capture.day, capture)
     chosen: list[Capture] = []
     for capture in daily.values():
         if not chosen or capture.digest != chosen[-1].digest or capture.digest == "-":

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from requests.cookies import RequestsCookieJar
 
+from turbo.features.past import Copy
 from turbo.features.wayback import captures
 from turbo.features.wayback.captures import Capture
 from turbo.fetch import exchange, redirects, sizes
@@ -38,13 +39,6 @@ class Pace(NamedTuple):
     rest: float  # after a 429 that does not say for how long
 
 
-class Copy(NamedTuple):
-    time: str
-    original: str
-    content_type: str
-    data: bytes
-
-
 def pace(address: str, host_gap: float) -> Pace:
     """The real archive's staff ask for at most 24 lists a minute and 8 copies a second, and a minute's rest."""
     if f".{urls.host_of(address)}".endswith(".archive.org"):
@@ -67,13 +61,13 @@ class Archive:
         return f"{urls.without_login(self._asking.written)}/web/{capture.timestamp}/{capture.original}"
 
     def captures_of(self, url: str) -> list[Capture]:
+        """List every capture. The archive could keep one a day itself, but that one may be a repeated redirect."""
         query = [
             ("url", url.partition("#")[0].replace("*", "%2A")),  # a star would widen the search
             ("output", "json"),
             ("fl", ",".join(captures.FIELDS)),
             ("filter", "statuscode:(200|-)"),
             ("filter", f"!digest:{captures.EMPTY_BODY}"),
-            ("collapse", "timestamp:8"),
             ("limit", str(_ROWS)),
             ("showResumeKey", "true"),
         ]
@@ -143,7 +137,8 @@ class Archive:
             return Failure("the site is blocked or excluded from the archive")
         if answer.status == 200:
             return Failure(f"{self._host} sent a page of its own in place of the copy", transient=True)
-        return Failure(str(refusal(answer, self._host)), transient=answer.status not in (403, 404, 410, 451))
+        # A 403 that names no block comes from the archive's own defences, and passes.
+        return Failure(str(refusal(answer, self._host)), transient=answer.status not in (404, 410, 451))
 
 
 def _unpacked(data: bytes, limit: int) -> bytes:

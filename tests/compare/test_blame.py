@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from turbo.compare.blame import blame
@@ -18,7 +20,7 @@ def prose(letters):
 
 
 def lines(letters):
-    return Version("\n".join(letters), shape="fields")
+    return Version("\n".join(letters), shape="deps")
 
 
 @pytest.mark.parametrize("form", [prose, lines])
@@ -34,3 +36,18 @@ def test_reading_stops_once_nothing_is_older():
     older = iter([(2, prose("b")), (1, prose("a"))])
     blame(3, prose("c"), older)
     assert next(older)[0] == 1
+
+
+def test_fields_keep_the_version_that_brought_them_through_random_edits():
+    chance = random.Random(5)
+    fields, versions = {}, []
+    for number in range(12):
+        for key in chance.sample(range(60), 15):
+            if chance.random() < 0.3:
+                fields.pop(key, None)
+            else:
+                fields[key] = number
+        lines = [f"- k{key}: {value}" for key, value in sorted(fields.items())]
+        versions.insert(0, (number, Version("".join(f"{line}\n" for line in lines), shape="fields")))
+        found = [(label, line) for label, run in blame(*versions[0], versions[1:]) for line in run.value.split("\n")]
+        assert found == [(int(line.rpartition(" ")[2]), line) for line in lines]

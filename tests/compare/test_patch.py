@@ -1,3 +1,4 @@
+import difflib
 import random
 import subprocess
 
@@ -28,3 +29,10 @@ def test_patch_turns_the_old_text_into_the_new(tmp_path):
         text = "".join(f"{row}\n" for row in unified(old, new, "page", "page"))
         subprocess.run(["patch", "-s", "-F0", file], input=text.encode(), check=True)
         assert file.read_bytes() == new.encode()
+
+
+def test_hunks_of_a_large_page_keep_their_line_numbers():
+    old = [f"- [{n}].price: 1\n" for n in range(30_000)]
+    new = ["- [a].price: 1\n", *old[:15_000], "- [15000].price: 2\n", *old[15_001:-1]]
+    expected = [row.removesuffix("\n") for row in difflib.unified_diff(old, new, "a", "b")]
+    assert list(unified("".join(old), "".join(new), "a", "b")) == expected

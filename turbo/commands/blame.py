@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from turbo.commands import _history
 from turbo.commands._arguments import Parser
+from turbo.compare import field_lines
 from turbo.compare.blame import blame
-from turbo.compare.diff import Version
+from turbo.compare.diff import Version, lines_of
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit
 from turbo.pipeline import stream
@@ -23,11 +24,14 @@ def main() -> int:
     browser = _history.Browser.open(options.config)
     line = browser.require_version(browser.chosen(options))
     troubles: list[Failure] = []
-    blamed = blame(line, browser.version(line), _older(browser, line, troubles))
+    version = browser.version(line)
+    blamed = blame(line, version, _older(browser, line, troubles))
+    if version.shape in field_lines.SHAPES and options.json:
+        blamed = ((origin, field) for origin, run in blamed for field in lines_of(run.value))
     if options.json:
         stream.report(_as_object(origin, block) for origin, block in blamed)
     else:
-        _print(blamed, browser.timezone)
+        _print(list(blamed), browser.timezone)
     for trouble in troubles:
         complain(f"{trouble}; what it changed is put down to a later revision")
     return 1 if troubles else 0

@@ -1,11 +1,17 @@
 """A word-level diff between two versions, for terminals, web pages, feeds and messages to draw."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from turbo.compare import blocks
+from turbo.compare import blocks, field_lines, named_lines
 from turbo.compare.edits import Edit, align, gaps
 from turbo.model.pages import Unit, Units
+
+LEFT_OUT = "left out"  # the key of a unit that stands for lines which are only counted
+MOST_EDITS = 100_000  # of a page of fields, where they are all held at once
+_LONGEST_SAME = 100_000  # characters of unchanged fields in a row; more are only counted
+_MARGIN = 2  # lines that are kept at each end of those
 
 
 class Piece(NamedTuple):
@@ -20,12 +26,72 @@ class Version(NamedTuple):
 
 
 def edits_between(old: Version, new: Version) -> list[Edit]:
-    """By block where both are prose; otherwise, and where the blocks show nothing, by line of the Markdown."""
+    """Return the edits of `each_edit`. Past MOST_EDITS of a page of fields, a last one says that more follow."""
+    edits = each_edit(old, new)
+    if _shape(old, new) not in field_lines.SHAPES:
+        return list(edits)
+    first = list(islice(edits, MOST_EDITS))
+    return [*first, _left_out("the rest, which turbo diff shows")] if next(edits, None) else first
+
+
+def each_edit(old: Version, new: Version) -> Iterator[Edit]:
+    """Yield the edits by block where both are prose; otherwise, and where the blocks show nothing, by line.
+
+    Fields, dependencies and declarations are paired by their keys alone. A very long run of unchanged fields is one
+    edit of the kind "same", whose unit has the key LEFT_OUT and counts them.
+    """
     if old.shape == new.shape == "blocks":
         edits = align(old.units, new.units)
         if old.text == new.text or any(edit.kind != "same" for edit in edits):
-            return edits
-    return align(lines_of(old.text), lines_of(new.text))
+            return iter(edits)
+    shape = _shape(old, new)
+    if shape in field_lines.SHAPES:
+        return _field_edits(old.text, new.text)
+    if shape in named_lines.SHAPES:
+        return named_lines.edits(lines_of(old.text), lines_of(new.text), shape)
+    return iter(align(lines_of(old.text), lines_of(new.text)))
+
+
+def _shape(old: Version, new: Version) -> str:
+    """Return the shape that decides how lines are paired. An empty version has none of its own."""
+    return old.shape if old.shape in field_lines.SHAPES or not new.text else new.shape
+
+
+def _field_edits(old: str, new: str) -> Iterator[Edit]:
+    for kind, before, after in field_lines.stretches(old, new):
+        if kind == "same":
+            yield from _unchanged(new, after)
+        elif kind == "changed":
+            yield Edit(kind, _line(old, before), _line(new, after))
+        else:
+            yield from (Edit("removed", line, None) for line in _lines(old, before))
+            yield from (Edit("added", None, line) for line in _lines(new, after))
+
+
+def _unchanged(text: str, span: range) -> Iterator[Edit]:
+    hidden = field_lines.inner_span(text, span, _MARGIN) if len(span) > _LONGEST_SAME else range(0)
+    if not hidden:
+        yield from (Edit("same", line, line) for line in _lines(text, span))
+        return
+    start = hidden.start if span.start else 0
+    stop = hidden.stop if span.stop < len(text) else len(text)
+    count = text.count("\n", start, stop)
+    yield from (Edit("same", line, line) for line in _lines(text, range(span.start, start)))
+    yield _left_out(f"{count:,} unchanged {'line' if count == 1 else 'lines'}")
+    yield from (Edit("same", line, line) for line in _lines(text, range(stop, span.stop)))
+
+
+def _left_out(what: str) -> Edit:
+    unit = Unit(LEFT_OUT, f"… {what} …")
+    return Edit("same", unit, unit)
+
+
+def _line(text: str, span: range) -> Unit:
+    return Unit("line", text[span.start : span.stop].removesuffix("\n"))
+
+
+def _lines(text: str, span: range) -> Iterator[Unit]:
+    return (line for part in field_lines.parts(text, span) for line in lines_of(part))
 
 
 def lines_of(markdown: str) -> list[Unit]:

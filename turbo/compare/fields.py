@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from turbo.compare.field_tree import values_at
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped, listed
 from turbo.model.packed_fields import unpack
 from turbo.model.pages import Units
+
+__all__ = ["describe", "values_at"]
 
 VALUE_LENGTH = 40
 _CONTEXT = 12  # characters kept before the place where two long values part

@@ -3,6 +3,7 @@
 import fnmatch
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 Steps = tuple[str, ...]  # each is ".name" or "[element]"
@@ -43,6 +44,22 @@ def advance(pending: Pending, step: str) -> Pending:
     """What is left one step further down. It holds the empty path once a whole path has matched."""
     kept, moves = _moves(pending, step.startswith("["))
     return kept.union([rest for pattern, rest in moves if pattern.match(step)])
+
+
+@lru_cache(maxsize=1024)
+def by_position(pending: Pending) -> dict[int, Pending]:
+    """Return the positions that the next steps name, as `[0]` does, each with what is left of its paths."""
+    named = {path[0] for path in pending if path and re.fullmatch(r"\[(?:0|[1-9][0-9]{0,8})\]", path[0])}
+    return {int(step[1:-1]): frozenset(path[1:] for path in pending if path[:1] == (step,)) for step in sorted(named)}
+
+
+def positions_in(labels: Sequence[str]) -> range:
+    """Return the numbers that stand for positions in a keyed list.
+
+    Where small numbers are the keys, `[3]` must not come to mean another element once the one with that key has left.
+    """
+    small = {label for label in labels if len(label) < 4 and label.isdecimal()}
+    return range(0 if "0" in small else 1 if small else min(len(labels), 1000))
 
 
 @lru_cache(maxsize=1024)

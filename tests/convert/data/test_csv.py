@@ -35,7 +35,7 @@ SAVED = {
 READ = {
     "as written": ("id,n\n007,1.10\n", ["[007].n: 1.10"]),
     "one column": ("name\nb\nDoe, J\na\n", ["[Doe, J].name: Doe, J", "[a].name: a", "[b].name: b"]),
-    "repeated key": ("k,n\na,2\nb,0\na,1\n", ["[a].n: 2", "[a].n (2): 1", "[b].n: 0"]),
+    "repeated key": ("k,n\na,2\nb,0\na,1\n", ["[a].n: 1", "[a].n (2): 2", "[b].n: 0"]),
     "repeated column": ("k,n,n\na,1,2\n", ["[a].n: 1", "[a].n (2): 2"]),
     "ragged": ("k,n\na\nb,1,2\nc,3\n", ["[a].n:", "[b].column 3: 2", "[b].n: 1", "[c].n: 3"]),
     "unnamed first column": (",n\n0,x\n", ["[0].n: x"]),

@@ -40,6 +40,15 @@ RULES = {
     "joint key": ('[{"a": 1, "b": {"c": 2}, "n": 3}]', {"key": ["a", "b.c"]}, ["[1, 2].b.c: 2", "[1, 2].n: 3"]),
     "key repeats": ('[{"k": 1, "n": 2}, {"k": 1, "n": 3}]', {"key": ["k"]}, ["[1].n: 2", "[1].n (2): 3"]),
     "key missing once": ('[{"k": 1, "n": 2}, {"n": 3}, {}]', {"key": ["k"]}, ["[].n: 3", "[]: {}", "[1].n: 2"]),
+    "position in a keyed list": (PLANS, {"select": ["plans[0].name"]}, ["plans[0].name: Pro"]),
+    "position beside labels": (
+        PLANS,
+        {"select": ["plans[1]", "plans[Pro].etag"], "ignore": ["**.price"]},
+        ["plans[1].name: Free", "plans[Pro].etag: x"],
+    ),
+    "ignored position": (PLANS, {"ignore": ["at", "plans[0]"]}, ["plans[Free].price: 0"]),
+    "a key is no position": ('[{"id": 1, "n": 2}, {"id": 0, "n": 3}]', {"select": ["[0].n"]}, ["[0].n: 3"]),
+    "nor is a key that has left": ('[{"id": 2}, {"id": 3}]', {"ignore": ["[1]"]}, ["[2].id: 2", "[3].id: 3"]),
     "key of another list": ('[{"id": 1, "n": 2}]', {"key": ["sku"]}, ["[1].n: 2"]),
 }
 REFUSED = {
@@ -65,6 +74,16 @@ def test_rules(fields, source, rules, expected):
 def test_refusal_names_its_cause(fields, source, rules, cause):
     with pytest.raises(Failure, match=cause):
         fields(source, "json", **rules)
+
+
+def test_position_in_a_table_is_that_in_the_file(fields):
+    assert fields("tag,size\nv2,5\nv1,3\n", "csv", select=["[0]"]) == ["[0].size: 5", "[0].tag: v2"]
+
+
+def test_rows_with_one_label_are_sorted_by_what_they_show(fields):
+    tables = ("town,at,day\nEly,1,Tue\nEly,2,Mon\n", "town,at,day\nEly,3,Mon\nEly,4,Tue\n")
+    for table in tables:
+        assert fields(table, "csv", ignore=["at"]) == ["[Ely].day: Mon", "[Ely].day (2): Tue"]
 
 
 def test_nesting_up_to_the_limit_is_read(fields):

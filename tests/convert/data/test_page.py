@@ -23,7 +23,7 @@ def test_page_is_a_list_of_fields():
         "title": "",
         "text": "- a: \\*b\\*\n- plans[Pro].unit_price: 49\n",
         "shape": "fields",
-        "units": [("a", "*b*", ""), ("plans[Pro].unit_price", "49", "")],
+        "units": [("a", "*b*", '{"plans":[["name"],["Pro"]]}'), ("plans[Pro].unit_price", "49", "")],
     }
 
 

@@ -17,10 +17,10 @@ _LITERALS = {"json": LITERAL, "toml": LITERAL, "yaml": YAML_LITERAL}
 def convert(body: Body, format: str) -> Page:
     page = FieldPage(len(body.data))
     try:
-        flatten(_read(body, format), body.rules, _LITERALS.get(format), page.add)
+        lists = flatten(_read(body, format), body.rules, _LITERALS.get(format), page.add)
     except RecursionError:
         raise too_deep() from None
-    return page.finish()
+    return page.finish(lists)
 
 
 def _read(body: Body, format: str) -> Node:

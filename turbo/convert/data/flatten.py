@@ -1,17 +1,21 @@
 """A tree as fields: a path and a value each, in an order that does not depend on the file's."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import groupby
 
 from turbo.convert.body import Rules
 from turbo.convert.data.keys import column_names, element_keys, first_column, named_columns, row_labeller
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
+from turbo.model.packed_fields import LONG_LIST, KeyedList
+from turbo.syntax import fieldpaths
 from turbo.system.errors import Failure
 
 ROOT = "(root)"
+_NOTED = 100  # keyed lists of a page, and positions in each, whose order is kept with the units
 
 _MAY_CLASH = re.compile(r"[.\[]| \(\d+\)$")
 _NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")
@@ -22,8 +26,8 @@ Members = list[tuple[str, int]]  # the step to each, and its place among the val
 Add = Callable[[str, str], None]
 
 
-def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add) -> None:
-    """Hand every field to `add`. A string that matches `literal` is given quotes."""
+def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add) -> dict[str, KeyedList]:
+    """Hand every field to `add`, and return the keyed lists. A string that matches `literal` is given quotes."""
     walk = _Walk(rules, literal, add)
     walk.node(tree, "", scope_of(rules), None, 0)
     if rules.key and walk.unkeyed_columns and not walk.keyed_table:
@@ -33,6 +37,7 @@ def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add)
         raise Failure(f"select {_quoted(rules.select)} matches no field")
     if not walk.count:
         raise Failure(f"ignore {_quoted(rules.ignore)} leaves no field")
+    return walk.lists
 
 
 class _Walk:
@@ -40,6 +45,7 @@ class _Walk:
         self.rules, self.literal, self.add = rules, literal, add
         self.layout = cache(_layout)
         self.count = 0
+        self.lists: dict[str, KeyedList] = {}
         self.keyed_table = False
         self.unkeyed_columns: list[str] = []
 
@@ -76,20 +82,39 @@ class _Walk:
 
     def elements(self, elements: list[Node], path: str, scope: Scope, seen: Seen, depth: int) -> None:
         names, labels = element_keys(elements, self.rules.key, scope.ignores_in_elements)
-        keys = tuple(names)
-        order: Iterable[int] = sorted(range(len(labels)), key=labels.__getitem__) if keys else range(len(elements))
+        if not names:
+            if fieldpaths.by_position(scope.select):
+                self.lists[path] = KeyedList((), ())
+            for at, element in enumerate(elements):
+                if inner := scope.enter(step := f"[{at}]"):
+                    self.node(element, path + step, inner, seen, depth + 1)
+            return
+        keys, positions = tuple(names), self.keyed(path, names, labels, scope)
         if seen is None and any("]" in label for label in labels):
             seen = {}
+        for at, selected in scope.selected_positions(labels, positions):
+            self.node(elements[at], f"{path}[{at}]", selected, seen, depth + 1)
         step, own = "", seen
-        for at in order:
-            previous, step = step, f"[{labels[at] if keys else at}]"
+        for at in sorted(range(len(labels)), key=labels.__getitem__):
+            previous, step = step, f"[{labels[at]}]"
             if seen is None and self.rules.key and step != previous:  # only the user's own key can repeat
                 own = {}
-            element, inner = elements[at], scope.enter(step)
-            if inner and keys and isinstance(element, Object) and element.names:
+            element, inner = elements[at], scope.enter_keyed(labels[at], at if at in positions else None)
+            if inner and isinstance(element, Object) and element.names:
                 self.members(element, path + step, inner, own, depth + 1, keys)
             elif inner:
                 self.node(element, path + step, inner, own, depth + 1)
+
+    def keyed(self, path: str, keys: list[str], labels: list[str], scope: Scope) -> range:
+        """Note a keyed list, and return the numbers that stand for positions in it."""
+        positions = fieldpaths.positions_in(labels)
+        if any(scope.selected_positions(labels, positions)):
+            self.lists[path] = KeyedList((), ())
+        elif len(self.lists) < _NOTED:
+            self.lists[path] = KeyedList(keys, labels[: min(_NOTED, len(positions))])
+        elif not positions or len(labels) >= LONG_LIST:  # its labels could be taken for positions
+            self.lists[path] = KeyedList(keys, ())
+        return positions
 
     def table(self, table: Table, path: str, scope: Scope) -> None:
         names = column_names(table)
@@ -98,7 +123,8 @@ class _Walk:
         if not keys:
             self.unkeyed_columns += names
             keys = [first_column(table, scope.ignores_in_elements)]
-        label_of = row_labeller(keys)
+        labels = list(map(row_labeller(keys), table.rows))
+        positions = self.keyed(path, [names[at] for at in keys], labels, scope)
         padding = [""] * len(names)
 
         @cache
@@ -107,21 +133,27 @@ class _Walk:
             left = [(step, at) for step, at in steps if (cell := inner.enter(step)) and not cell.select]
             return [each for each in left if each[1] not in keys], [each for each in left if each[1] in keys]
 
-        table.rows.sort(key=label_of)
-        label, patterns = None, self.rules.ignore_text
-        seen: dict[str, int] = {}
-        for row in table.rows:
-            previous, label = label, label_of(row)
-            if label != previous:
-                seen = {}
-            inner = scope.enter(f"[{label}]")
-            cells, before = row.split(CELL_BREAK) + padding, self.count
-            for group in columns_in(inner) if inner else ():
-                for column, at in group:
-                    if table.columns[at] or cells[at]:
-                        self.field(f"{path}[{label}]{column}", spelled(cells[at], patterns), seen)
-                if self.count > before:
+        def fields_of(row: int, inner: Scope | None, *, with_keys: bool = False) -> list[tuple[str, str]]:
+            cells, patterns = table.rows[row].split(CELL_BREAK) + padding, self.rules.ignore_text
+            others, own = columns_in(inner) if inner else ([], [])
+            for group in (sorted(others + own),) if with_keys else (others, own):
+                fields = [(step, spelled(cells[at], patterns)) for step, at in group if table.columns[at] or cells[at]]
+                if fields:
                     break
+            return fields
+
+        def add_rows(label: str, rows: list[list[tuple[str, str]]]) -> None:
+            seen: dict[str, int] = {}
+            for fields in rows:
+                for step, value in fields:
+                    self.field(f"{path}[{label}]{step}", value, seen)
+
+        for at, selected in scope.selected_positions(labels, positions):
+            add_rows(str(at), [fields_of(at, selected, with_keys=True)])
+        for label, group in groupby(sorted(range(len(labels)), key=labels.__getitem__), labels.__getitem__):
+            # Rows that share a label are sorted by what they show, so that their order in the file is no change.
+            rows = [fields_of(at, scope.enter_keyed(label, at if at in positions else None)) for at in group]
+            add_rows(label, sorted(rows))
 
     def field(self, path: str, value: str, seen: Seen) -> None:
         path = path or ROOT

@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from turbo.convert.text import escape, escape_starts
-from turbo.model.packed_fields import pack, unpack
+from turbo.model.packed_fields import KeyedList, pack, unpack, with_keyed_lists
 from turbo.model.pages import Page, Unit
 from turbo.system.errors import Failure
 
@@ -40,11 +40,11 @@ class FieldPage:
         if not crc32(path.encode()) % _RUN:
             self._end_run()
 
-    def finish(self) -> Page:
+    def finish(self, lists: dict[str, KeyedList]) -> Page:
         if self._run:
             self._end_run()
         units = self._packs if self._count > MAX_UNPACKED_FIELDS else [Unit(*field) for field in unpack(self._packs)]
-        return Page(title="", text="".join(self._text), shape="fields", units=units)
+        return Page(title="", text="".join(self._text), shape="fields", units=with_keyed_lists(units, lists))
 
     def _end_run(self) -> None:
         fields = "\n".join(self._run)

@@ -1,5 +1,6 @@
 """Which fields `select` and `ignore` leave."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,6 +27,22 @@ class Scope(NamedTuple):
         if () in ignore or (self.select and not select):
             return None
         return Scope(_NOTHING if () in select else select, ignore)
+
+    def enter_keyed(self, label: str, position: int | None) -> "Scope | None":
+        """Return the scope in an element of a keyed list, which `ignore` may also name by its position."""
+        inner = self.enter(f"[{label}]")
+        also = None if position is None else fieldpaths.by_position(self.ignore).get(position)
+        if not inner or not also:
+            return inner
+        return None if () in also else Scope(inner.select, inner.ignore | also)
+
+    def selected_positions(self, labels: Sequence[str], positions: range) -> Iterator[tuple[int, "Scope"]]:
+        """Yield each position of a keyed list that `select` names, with the scope in the element that stands there."""
+        for position, select in fieldpaths.by_position(self.select).items():
+            if position in positions and (
+                inner := Scope(_NOTHING, self.ignore).enter_keyed(labels[position], position)
+            ):
+                yield position, Scope(_NOTHING if () in select else select, inner.ignore)
 
     def ignores_in_elements(self, name: str) -> bool:
         return () in fieldpaths.advance(fieldpaths.advance(self.ignore, "[*]"), "." + name)

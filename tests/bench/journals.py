@@ -34,13 +34,13 @@ def fabricate(folder: Path, revisions: int) -> Store:
         names = (f"part{n % 4}/page{n}" for n in range(PAGES_PER_SITE))
         pages += [(f"site{site}", "sitemap", f"site{site}/{name}.md", f"{root}/{name}") for name in names]
     (folder / "turbo.yaml").write_text(json.dumps({"timezone": "UTC", "tracks": tracks}, indent=1))
-    wordings = [_wording(store, days) for days in range(_WORDINGS)]
+    wordings = [wording(store, days) for days in range(_WORDINGS)]
     chance, last, lines = random.Random(1), {}, []
     for number in range(1, revisions + 1):
         page = pages[number - 1] if number <= len(pages) else chance.choice(pages)
         previous, days = last.get(page, (0, 0))
         last[page] = (number, (days + 1) % _WORDINGS)
-        lines.append(_line(page, clock.from_seconds(START + 600 * number), previous, days, *wordings[last[page][1]]))
+        lines.append(line_of(page, clock.from_seconds(START + 600 * number), previous, days, *wordings[last[page][1]]))
     with store.journal.locked():
         store.journal.append(lines)
     with recovery.committing(store, _Latest(store, {number for number, _ in last.values()})):
@@ -59,7 +59,7 @@ class _Latest(Out):
             super().follow(state, line, before, text)
 
 
-def _wording(store, days):
+def wording(store, days):
     blocks = [f"Clause {n} binds both parties for as long as the service is offered to anyone." for n in range(40)]
     blocks[20] = f"Either party may end this agreement with {days} days of notice."
     contents = {
@@ -75,7 +75,7 @@ def _wording(store, days):
     return names, len(contents["source"])
 
 
-def _line(page, time, previous, days, names, size):
+def line_of(page, time, previous, days, names, size):
     track, kind, path, url = page
     when = clock.shown(time, "UTC")
     origin = {

@@ -113,3 +113,41 @@ def test_a_users_feed_follows_their_list(project, site, tracks):
     users.add(users.create(3)[1], site.url + "/new", 1)
     assert project.turbo("feeds").stdout.endswith(": 7 files changed\n")
     assert ids(project, f"user/{bob}.xml") == ids(project, f"user/{ann}.xml")
+
+
+@pytest.mark.needs("git")
+def test_a_path_that_a_collision_renamed_has_its_feed(project, site):
+    paths = {"x": "/x", "v": "/x", "below": "/x/y"}
+    tracks = [{"name": name, "url": site.url + path} for name, path in paths.items()]
+    top = {"feeds": {"folder": "site"}, "repositories": [{"name": "r", "git": "r"}]}
+    for days, count in ((30, 1), (30, 2), (14, 3), (7, 3)):
+        project.configure(*tracks[:count], **top)
+        for path in paths.values():
+            site.serve(path, html(f"Notice is {days} days."))
+        project.turbo("once")
+    place, server = site.host.replace(":", "_"), serve(project)
+    for path, track in (("x/index", "x"), ("x~v", "v")):
+        assert (project.root / "r" / place / path).is_file()
+        served = [entry.id for entry in server.feed(f"/feeds/url/{place}/{path}").entries]
+        assert served == ids(project, f"url/{place}/{path}.xml") == ids(project, f"track/{track}.xml")
+        assert len(served) == 2
+
+
+@pytest.mark.needs("git")
+def test_an_entry_that_was_written_before_its_commit_gets_its_link(project, site):
+    repository = {"name": "r", "git": "r", "browse": "https://example.com/commit/{commit}"}
+    project.configure({"url": site.url + "/a"}, feeds={"folder": "site"}, repositories=[repository])
+    for days, command in ((30, "publish"), (14, "feeds"), (7, "publish")):
+        site.serve("/a", html(f"Notice is {days} days."))
+        project.shell(f"turbo-fetch | turbo-convert | turbo-diff-note | turbo-write; turbo {command}")
+    entries = parsed((project.root / "site/track/t.xml").read_bytes()).entries
+    assert ["/commit/" in entry.link for entry in entries] == [True, True]
+
+
+def test_an_entry_that_is_written_is_not_made_again(project, site, tracks):
+    first = project.journal()[0]["objects"]["text"]
+    (project.state / f"objects/{first[:2]}/{first[2:]}.gz").unlink()
+    site.serve("/a", html("Notice is 1 day."))
+    project.turbo("once", "a")
+    assert len(ids(project, "track/a.xml")) == 2
+    assert not [name for name in written(project) if "not available" in (project.root / "site" / name).read_text()]

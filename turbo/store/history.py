@@ -26,6 +26,7 @@ class Query(NamedTuple):
     tracks: Sequence[str] | None = None
     paths: Sequence[str] | None = None  # under out/
     places: Sequence[str] | None = None  # repository paths
+    owned: Sequence[tuple[str, str]] = ()  # more places, each with the one track for which it counts
     subtrees: Sequence[str] | None = None  # their beginnings, by whole segments
     domains: Sequence[str] | None = None  # a host or any subdomain, whatever the port
     news_only: bool = False
@@ -120,7 +121,10 @@ def _narrowest(query: Query) -> tuple[str, Sequence[str]]:
     if query.paths is not None:
         return "WHERE path = ?", [path for path in query.paths if path]
     if query.places is not None:
-        return "INDEXED BY by_place WHERE place = ? AND path != ''", query.places
+        return "INDEXED BY by_place WHERE place = ? AND path != ''", [
+            *query.places,
+            *(place for place, _ in query.owned),
+        ]
     if query.subtrees is not None:
         return "WHERE place = ?", [subtree.strip("/") for subtree in query.subtrees]
     if query.tracks is not None:
@@ -134,7 +138,7 @@ def _test(query: Query) -> Callable[[Shelf], bool]:
     domains = tuple(f".{domain.lower().strip('.')}" for domain in query.domains or () if domain.strip("."))
     return lambda shelf: (
         (query.tracks is None or shelf.track in tracks)
-        and (query.places is None or shelf.place in places)
+        and (query.places is None or shelf.place in places or (shelf.place, shelf.track) in query.owned)
         and (query.subtrees is None or f"{shelf.place}/".startswith(subtrees))
         and (query.domains is None or f".{shelf.host}".endswith(domains))
         and (shelf.news or not query.news_only)

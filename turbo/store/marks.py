@@ -16,6 +16,7 @@ class FeedsMark(TypedDict, total=False):
 
     basis: str  # a digest of all that decides how old revisions are shown
     revision: int  # the last that the feeds include
+    linked: int  # the entries up to this revision have their links to commits, and so are final
     named: list[str]  # the files of the feeds that exist even without news
     added: str  # a digest of the added URLs and their users
     files: int  # how many there were, which shows a deleted one
@@ -42,7 +43,10 @@ def read_feeds(state: Path) -> FeedsMark:
     """Return the mark of the static feeds, or an empty one if it is missing or damaged."""
     with suppress(FileNotFoundError, ValueError, TypeError, AttributeError):
         mark: FeedsMark = json.loads(paths.feeds_mark(state).read_bytes())
-        is_sound = type(mark.get("revision")) is int and type(mark.get("named")) is list
+        is_sound = (
+            all(type(n) is int for n in (mark.get("revision"), mark.get("linked", 0)))
+            and type(mark.get("named")) is list
+        )
         if is_sound or "basis" not in mark:
             return mark
     return {}

@@ -11,7 +11,7 @@ from turbo.config import Config
 from turbo.model import repository_paths
 from turbo.model.journal_lines import Line
 from turbo.model.settings import RepositorySettings
-from turbo.publish.repositories.links import takes
+from turbo.publish.repositories.links import suffixed_files, takes
 from turbo.store import Store, index
 from turbo.store.history import History, Query
 from turbo.store.users import Users
@@ -80,6 +80,7 @@ class Catalog:
         return Query(
             tracks=sorted(set.intersection(*narrowing)) if narrowing else None,
             places=[place for value in selection.values("url") for place in _places(value)] or None,
+            owned=[owner for value in selection.values("url") for _, owner in self.displaced(value)],
             subtrees=[place for value in selection.values("subtree") for place in _folders(value)] or None,
             domains=[host for value in selection.values("domain") for host in _hosts(value)] or None,
         )
@@ -120,6 +121,14 @@ class Catalog:
         yield from (("Repositories", selecting("repository", name)) for name in self.repositories)
         domains = {domain_of(track.key) for track in self.tracks.values()}
         yield from (("Domains", selecting("domain", domain)) for domain in sorted(domains - {""}))
+
+    def displaced(self, only: str | None = None) -> Iterator[tuple[str, tuple[str, str]]]:
+        """Yield each path that a repository gave a page after a collision, with the page's usual path and its track."""
+        for repository in self.repositories.values():
+            for path, revision in suffixed_files(self.store.folder, repository, only).items():
+                line = self.store.journal.find(revision)
+                if line and (usual := repository_paths.repository_path(line)) != path and self.shows(line):
+                    yield path, (usual, self.track_of(line))
 
     def _tracks_of(self, key: str, value: str) -> Sequence[str]:
         if key == "user" and self.users.exists(value):

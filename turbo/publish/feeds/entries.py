@@ -28,16 +28,26 @@ class Feeds:
         self._diff = lru_cache(2048)(self._make_diff)
 
     def feed(self, selection: Selection, address: str, server: str) -> Feed:
-        """`server` is the address of the web pages, or empty. Raises Failure for an unknown name."""
-        lines = self._catalog.find(self._catalog.query(selection)._replace(news_only=True), ENTRIES)
-        entries = [self._entry(line, server, selection.values("repository")) for line in lines]
+        """Return a feed, or raise Failure for an unknown name. `server` is the web pages' address, or empty."""
+        entries = [self.entry(line, selection, server) for line in self.lines(selection)]
+        return self.empty(selection, address, server)._replace(entries=entries)
+
+    def empty(self, selection: Selection, address: str, server: str) -> Feed:
         name = self._id(Selection(tuple(sorted(selection.pairs))).address())
-        return Feed(name, f"turbo: {selection.title}", address, server and f"{server}/", entries)
+        return Feed(name, f"turbo: {selection.title}", address, server and f"{server}/", [])
+
+    def lines(self, selection: Selection) -> list[Line]:
+        """Return the revisions that a feed holds, newest first."""
+        return self._catalog.find(self._catalog.query(selection)._replace(news_only=True), ENTRIES)
+
+    def id_of(self, line: Line) -> str:
+        """Return an entry's id. It covers the time, since a restored state folder gives its numbers out again."""
+        return self._id(f"{line['revision']} {line['time']}")
 
     def _id(self, name: str) -> str:
         return uuid.uuid5(self.installation, name).urn
 
-    def _entry(self, line: Line, server: str, repositories: list[str]) -> Entry:
+    def entry(self, line: Line, selection: Selection, server: str) -> Entry:
         commits = {
             name: found
             for name, repository in self._catalog.repositories.items()
@@ -49,15 +59,15 @@ class Feeds:
         said = [text for text in (line["note"], beyond(line["note"], line.get("detail") or "")) if text]
         html = [*(f"<p>{escape(text, quote=False)}</p>" for text in said), self._changes(line["revision"])]
         html.append(f"<p>{' · '.join([f'{wording.sizes(line)} lines', *footer])}</p>")
+        own_commits = map(commits.get, selection.values("repository"))
         return Entry(
-            # With the time, since a state folder that is restored from a backup gives its numbers out again.
-            id=self._id(f"{line['revision']} {line['time']}"),
+            id=self.id_of(line),
             title=f"{wording.title_of(line)}: {wording.gist(line)}",
             time=line["time"],
             track=line["track"],
             summary=f"{' '.join(said)} ({wording.sizes(line)})",
             html="\n".join(html),
-            link=next(filter(None, [*map(commits.get, repositories), page, *commits.values(), source]), ""),
+            link=next(filter(None, [*own_commits, page, *commits.values(), source]), ""),
             source=source,
         )
 

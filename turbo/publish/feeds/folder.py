@@ -1,4 +1,4 @@
-"""The feeds as static files. A run writes only the feeds that new revisions can have changed."""
+"""The feeds as static files. A run makes only the entries that are new, and keeps the others as they are written."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +13,7 @@ from turbo.publish.feeds import formats
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.feeds.formats import FORMATS
+from turbo.publish.repositories import links
 from turbo.store import purge
 from turbo.store.history import Query
 from turbo.store.marks import FeedsMark
@@ -25,13 +26,20 @@ _EXTENSIONS = tuple(form.extension for form in FORMATS.values())
 
 
 def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tuple[FeedsMark, int]:
-    """`last` is the mark that the last call returned. Returns the next, and how many files were written or removed."""
+    """Bring the folder up to date, given the mark of the last call.
+
+    Returns the next mark, and how many files were written or removed.
+    """
     feeds, server = Feeds(catalog), website.serving(catalog.configuration.top)["base_url"]
     revision = catalog.store.journal.last_revision()
     users = {selecting("user", user) for user in catalog.users.public_ids()}
-    named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users)}
+    displaced = {selecting("url", path): owner for path, owner in catalog.displaced() if _fits(path)}
+    named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users, *displaced)}
+    browsed = [repository for repository in catalog.repositories.values() if "browse" in repository]
+    linked = min([revision, *(links.place(catalog.store.folder, repository) for repository in browsed)])
+    late_linked = {Selection(), *(selecting("repository", name) for name in catalog.repositories)} if browsed else set()
     basis = digests.short(repr([VERSION, folder, base_url, server, feeds.installation, *_visibility(catalog)]))
-    mark: FeedsMark = {"basis": basis, "revision": revision, "named": sorted(named)}
+    mark: FeedsMark = {"basis": basis, "revision": revision, "linked": linked, "named": sorted(named)}
     mark["added"] = digests.short(repr(catalog.added))
     present, count = set(_ours(folder)), 0
     intact = last.get("basis") == basis and last.get("files") == len(present)
@@ -40,9 +48,11 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
         due = _touched(catalog, filter(catalog.shows, news))
         due |= {named[name] for name in named.keys() - set(last["named"])}
         due |= users if mark["added"] != last.get("added") else set()
-        if any("browse" in repository for repository in catalog.repositories.values()):  # a commit may come late
-            due |= {Selection(), *(selecting("repository", name) for name in catalog.repositories)}
+        due |= {one for one, (place, _) in displaced.items() if selecting("url", place) in due}
+        due |= late_linked  # a commit may come runs after its revision
+        final = last.get("linked", 0)
     else:
+        final = 0
         due = set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
         wanted = {folder / file_of(selection, form) for selection in due for form in FORMATS}
         count += sum(_remove(path, folder) for path in present - wanted)
@@ -53,10 +63,17 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
     listing = formats.opml((group, one.title, address(one, "atom")) for group, one in catalog.offered())
     count += _put(folder, OPML, listing)
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
-        feed = feeds.feed(selection, "", server)
+        lines = feeds.lines(selection)
         for name, form in FORMATS.items():
-            data = form.write(feed._replace(address=base_url and address(selection, name)))
-            count += _put(folder, file_of(selection, name), data)
+            file = file_of(selection, name)
+            written = {} if selection in late_linked else form.split(_read(folder / file))
+            entries = [
+                (line["revision"] <= final and written.get(feeds.id_of(line)))
+                or form.entry(feeds.entry(line, selection, server))
+                for line in lines
+            ]
+            empty = feeds.empty(selection, base_url and address(selection, name), server)
+            count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))
     return mark | {"files": sum(1 for _ in _ours(folder))}, count
 
 
@@ -86,8 +103,12 @@ def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
         place = repository_paths.repository_path(line).split("/")
         pairs |= {("url", "/".join(place)), *(("subtree", "/".join(place[:end])) for end in range(1, len(place)))}
         pairs |= {("domain", domain) for domain in _domains(domain_of(line.get("origin", {}).get("key", "")))}
-    fitting = {selecting(key, value) for key, value in pairs if len(value.encode()) <= LONGEST_NAME}
+    fitting = {selecting(key, value) for key, value in pairs if _fits(value)}
     return fitting | ({Selection()} if tracks else set())
+
+
+def _fits(name: str) -> bool:
+    return len(name.encode()) <= LONGEST_NAME
 
 
 def _domains(host: str) -> list[str]:
@@ -103,10 +124,15 @@ def _ours(folder: Path) -> Iterator[Path]:
     return (path for path in paths if path.suffix in _EXTENSIONS)
 
 
-def _put(folder: Path, name: str, data: bytes) -> bool:
+def _read(path: Path) -> bytes:
     with suppress(FileNotFoundError):
-        if (folder / name).read_bytes() == data:
-            return False
+        return files.read(path)
+    return b""
+
+
+def _put(folder: Path, name: str, data: bytes) -> bool:
+    if _read(folder / name) == data:
+        return False
     files.replace(folder / name, data, folder / ".turbo-writing")
     return True
 

@@ -38,7 +38,7 @@ CONSTANTS = {
     "Growth of data as a page": "convert.data.page:MAX_GROWTH",
     "DOCX, ODT, XLSX unpacked": "convert.zip_guard:MAX_UNPACKED",
     "Parts in one of these": "convert.zip_guard:MAX_PARTS",
-    "Cells of a workbook": "convert.data.xlsx:MAX_CELLS",
+    "Cells of a workbook": "convert.data.xlsx_cells:MAX_CELLS",
     "Repeated elements in ODT": "convert.documents.odt:MAX_REPEATED",
     "Depth of a Go constraint": "fetch.gobuild:_DEEPEST",
     "Characters of a Go value": "convert.go.literals:_LONGEST",

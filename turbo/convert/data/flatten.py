@@ -8,7 +8,7 @@ from itertools import groupby
 from turbo.convert.body import Rules
 from turbo.convert.data.keys import column_names, element_keys, first_column, named_columns, row_labeller
 from turbo.convert.data.scope import Scope, scope_of
-from turbo.convert.data.tree import CELL_BREAK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
+from turbo.convert.data.tree import CELL_BREAK, LINK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
 from turbo.model.packed_fields import LONG_LIST, KeyedList
 from turbo.syntax import fieldpaths
@@ -127,17 +127,19 @@ class _Walk:
         positions = self.keyed(path, [names[at] for at in keys], labels, scope)
         padding = [""] * len(names)
 
+        always = {at for at, name in enumerate(table.columns) if name and at not in table.links}  # even when empty
+
         @cache
         def columns_in(inner: Scope) -> tuple[Members, Members]:
             steps = sorted(("." + name, at) for at, name in enumerate(names))
-            left = [(step, at) for step, at in steps if (cell := inner.enter(step)) and not cell.select]
+            left = [(step, at) for step, at in steps if _is_in_scope(inner, step, at in table.links)]
             return [each for each in left if each[1] not in keys], [each for each in left if each[1] in keys]
 
         def fields_of(row: int, inner: Scope | None, *, with_keys: bool = False) -> list[tuple[str, str]]:
             cells, patterns = table.rows[row].split(CELL_BREAK) + padding, self.rules.ignore_text
             others, own = columns_in(inner) if inner else ([], [])
             for group in (sorted(others + own),) if with_keys else (others, own):
-                fields = [(step, spelled(cells[at], patterns)) for step, at in group if table.columns[at] or cells[at]]
+                fields = [(step, spelled(cells[at], patterns)) for step, at in group if cells[at] or at in always]
                 if fields:
                     break
             return fields
@@ -164,6 +166,14 @@ class _Walk:
                 seen[path] = 1
         self.count += 1
         self.add(path, value)
+
+
+def _is_in_scope(row: Scope, column: str, holds_links: bool) -> bool:
+    """Whether the rules leave a column. One of links is selected and ignored with the column that it belongs to."""
+    cell = row.enter(column.removesuffix(LINK) if holds_links else column)
+    if cell and holds_links:
+        cell = cell.enter(LINK)
+    return cell is not None and not cell.select
 
 
 def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Members, bool]:

@@ -9,6 +9,7 @@ from turbo.system.errors import Failure
 MAX_DEPTH = 100
 OWN_TEXT = "\0text"  # the name of an XML element's own text, which stands at the element's path
 CELL_BREAK = "\x1f"
+LINK = ".link"  # ends the name of a column of links
 
 
 @dataclass(slots=True)
@@ -23,6 +24,7 @@ class Table:
     rows: list[str]  # the cells of each, joined by CELL_BREAK; none has more cells than there are columns
     first: int  # the first column in use
     above: list["Node"]  # rows above the header that hold an amount, and so are more than a title
+    links: range = range(0)  # the columns that hold the links of another one, and are named after it
 
 
 # A str is a string. Bytes are a value that was written without quotes, such as a number, in its own spelling.

@@ -1,107 +1,93 @@
 """Excel workbooks: one table per sheet, under the sheet's name."""
 
 import io
-import warnings
-from collections.abc import Callable, Iterator
-from datetime import date, datetime, time, timedelta
-from functools import cache
-from itertools import islice
-from typing import Any
+import re
+import zipfile
+from collections.abc import Iterator
 
-import openpyxl
-from openpyxl.reader.excel import ExcelReader
+from lxml import etree
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import TranslatorError
 
 from turbo.convert.data.header import Row, table_of
-from turbo.convert.data.tree import CELL_BREAK, Node, Object
+from turbo.convert.data.keys import column_names
+from turbo.convert.data.tree import CELL_BREAK, LINK, Node, Object, Table
+from turbo.convert.data.xlsx_cells import CellReader, Sheet, SheetRow
+from turbo.convert.data.xlsx_parts import Workbook
 from turbo.convert.zip_guard import check_zip
+from turbo.syntax.urls import is_web, without_tracking
 from turbo.system.errors import Failure
 
-MAX_CELLS = 10_000_000  # in a workbook; the empty cells and rows before a filled one count too
-_LAST_ROW = 1 << 20  # in Excel; openpyxl makes up every empty row before any number
+# A line such as "Exported on 2 May 2026 09:30" changes with every download.
+_EXPORT_STAMP = re.compile(
+    r"""(?ix) \W* (?: report\ | file\ | date\ )?
+    (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) )
+    (?: \ (?: on | at | by ) \b | [:,] | \ \d ) .{0,50}"""
+)
 
 
 def read_xlsx(data: bytes) -> Node:
     check_zip(data)
     try:
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of every feature that it could not write back
-            sheets = _sheets(data)
-    except (Failure, MemoryError):
-        raise
-    except Exception as error:  # openpyxl passes on whatever a damaged part makes it raise
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            book = Workbook(archive)
+            reader = CellReader(book)
+            tables = [(title, table) for title, part in book.sheets() if (table := _table(reader.sheet(part)))]
+    except (etree.XMLSyntaxError, IndexError, OverflowError, ValueError, TokenizerError, TranslatorError) as error:
         raise Failure(f"the file is damaged, or is no XLSX workbook: {' '.join(str(error).split())[:200]}") from None
-    if not sheets:
+    if not tables:
         raise Failure("the workbook holds no cells")
-    return Object(tuple(sheets), list(sheets.values()))
+    return Object(tuple(title for title, _ in tables), [table for _, table in tables])
 
 
-def _sheets(data: bytes) -> dict[str, Node]:
-    @cache
-    def workbook(results: bool) -> Any:
-        return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
-
-    room = MAX_CELLS
-
-    def counted(rows: Iterator[Row]) -> Iterator[Row]:
-        nonlocal room
-        for row in rows:
-            room -= len(row) or 1
-            if room < 0:
-                raise Failure(f"the workbook spans more than {MAX_CELLS:,} cells")
-            yield row
-
-    book = workbook(False)
-    # openpyxl passes over a sheet whose part is missing.
-    if len(book.sheetnames) < len(_listed_sheets(data)):
-        raise Failure("the workbook is damaged: one of its sheets is missing")
-    tables = {sheet.title: table_of(counted(_rows(workbook, sheet.title))) for sheet in book.worksheets}
-    return {name: table for name, table in tables.items() if table}
+def _table(sheet: Sheet) -> Node:
+    """Return the sheet's table with its links and notices, or None for a blank sheet."""
+    table = table_of(_with_gaps(sheet.rows))
+    if table is None:
+        return None
+    if not isinstance(table, Table):  # a header with no rows
+        notices = _notices(sheet, sheet.rows)
+        return Object((*table.names, "above header"), (*table.values, notices)) if notices else table
+    start = len(sheet.rows) - len(table.rows)
+    table.above += [notice for notice in _notices(sheet, sheet.rows[:start]) if notice not in table.above]
+    if sheet.links:
+        _add_link_columns(table, [_links(sheet, row) for row in sheet.rows[start:]])
+    return table
 
 
-def _listed_sheets(data: bytes) -> list[Any]:
-    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
-    reader.read_manifest()
-    reader.read_workbook()
-    return list(reader.parser.sheets)
+def _with_gaps(rows: list[SheetRow]) -> Iterator[Row]:
+    """Yield the rows, and an empty one for each run of blank rows, since those help to find the header."""
+    previous = 0
+    for number, cells in rows:
+        if number > previous + 1:
+            yield []
+        yield cells.split(CELL_BREAK)
+        previous = number
 
 
-def _rows(workbook: Callable[[bool], Any], title: str) -> Iterator[Row]:
-    """A formula gives its stored result, or itself where the program that wrote the file stored none."""
-    results = None
-    for number, cells in enumerate(_cells(workbook(False)[title])):
-        if number == _LAST_ROW:
-            raise Failure(f"the workbook is damaged: a sheet goes on past row {_LAST_ROW:,}")
-        if results is None and any(cell.data_type == "f" for cell in cells):
-            results = islice(_cells(workbook(True)[title]), number, None)
-        shown = cells if results is None else map(_result, cells, next(results))
-        yield [_text(cell.value) for cell in shown]
+def _notices(sheet: Sheet, head: list[SheetRow]) -> list[Node]:
+    """Return the text of the rows above the header, and all links in the head, whose last row is the header."""
+    texts = (", ".join(filter(None, map(str.strip, row.cells.split(CELL_BREAK)))) for row in head[:-1])
+    notices = [text for text in texts if not _EXPORT_STAMP.fullmatch(text)]
+    return [*notices, *(link for row in head for link in _links(sheet, row).values())]
 
 
-def _cells(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # the stored ones are often wrong
-    yield from sheet.iter_rows()
+def _links(sheet: Sheet, row: SheetRow) -> dict[int, str]:
+    """Return the targets in a row by column, except on empty cells and on those that spell their own target."""
+    targets = sheet.links.get(row.number, {})
+    return {
+        at: without_tracking(target) if is_web(target) else target
+        for at, text in enumerate(map(str.strip, row.cells.split(CELL_BREAK) if targets else ()))
+        if text and (target := targets.get(at)) and text.rstrip("/") != target.removeprefix("mailto:").rstrip("/")
+    }
 
 
-def _result(formula: Any, result: Any) -> Any:
-    return formula if result.value is None and result.data_type != "str" else result
-
-
-def _text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case str():
-            return value.replace("_x000D_", "").replace(CELL_BREAK, " ")
-        case bool():
-            return "TRUE" if value else "FALSE"
-        case float():
-            return f"{value:.15g}"  # Excel's own precision; the digits beyond differ from one save to the next
-        case int():
-            return str(value)
-        case datetime():
-            return value.isoformat(" ").removesuffix(" 00:00:00")
-        case date() | time():
-            return value.isoformat()
-        case timedelta():
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(getattr(value, "text", "") or "")  # an array formula
+def _add_link_columns(table: Table, links: list[dict[int, str]]) -> None:
+    """Give each column that has links a second one, `NAME.link`, so that a new target changes no row's key."""
+    names, linked = column_names(table), sorted({at for row in links for at in row})
+    table.columns += [names[at] + LINK for at in linked]
+    table.links = range(len(names), len(table.columns))
+    for place, targets in enumerate(links):
+        if targets:
+            padding = [""] * (len(names) - table.rows[place].count(CELL_BREAK) - 1)
+            table.rows[place] = CELL_BREAK.join([table.rows[place], *padding, *(targets.get(at, "") for at in linked)])

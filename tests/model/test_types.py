@@ -11,7 +11,7 @@ from turbo.model import journal_lines, pages, records, state_entries
 from turbo.store import paths
 
 STORED = {
-    "The journal": [journal_lines.Line, journal_lines.Origin, journal_lines.ObjectNames],
+    "The journal": [journal_lines.Line, journal_lines.Origin, journal_lines.ObjectNames, journal_lines.Standing],
     "A track's state": [
         state_entries.TrackSummary,
         state_entries.Renaming,

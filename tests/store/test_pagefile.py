@@ -8,6 +8,7 @@ from turbo.store import pagefile
 LINE = {
     "path": "t.md",
     "source": "https://example.com/terms",
+    "revision": 1,
     "note": "Changed on 2026-10-24 14:05 -03: 1 block changed.",
 }
 

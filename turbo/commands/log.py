@@ -20,7 +20,7 @@ def main() -> int:
     parser.add_argument("--since", metavar="DATE", help="from the start of this day, month or minute")
     parser.add_argument("--until", metavar="DATE", help="up to its end")
     parser.add_argument("-n", "--limit", type=count, metavar="N", help="at most so many")
-    parser.flag("--news", "leave out baselines, the work of rules, and copies from the archive")
+    parser.flag("--news", "leave out baselines, minor revisions, the work of rules, and copies from the archive")
     parser.flag("--json", "print the journal's lines")
     options = parser.parse()
     browser = Browser.open(options.config)
@@ -49,7 +49,9 @@ def _tell(line: Line, when: str) -> None:
     note, detail = line["note"], beyond(line["note"], line.get("detail") or "")
     if "renamed_from" in line:  # its note is that of the version it carries over
         note, detail = f"Renamed on {when}, from {line['renamed_from']}.", ""
-    cause = f" ({line['cause']})" if line["cause"] != "source" else " (baseline)" if line.get("baseline") else ""
+    marks = [line["cause"] != "source" and line["cause"], line.get("baseline") and "baseline"]
+    marks += [f"minor: {line['minor']}"] if line.get("minor") else []
+    cause = "".join(f" ({mark})" for mark in marks if mark)
     print(paint(f"r{line['revision']}", _BOLD), harmless(printable(f"{line['path']}: {note}{cause}")))
     if detail:
         print("   ", harmless(printable(detail)))

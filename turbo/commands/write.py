@@ -74,7 +74,8 @@ def _print(record: Record, options: Any) -> None:
         stream.write(record)
     elif kind == "revision":
         note = str(record.get("note"))
-        print(printable(f"{record.get('path')}: {note} {beyond(note, str(record.get('detail', '')))}".rstrip()))
+        more = f"(minor: {record['minor']})" if record.get("minor") else beyond(note, str(record.get("detail", "")))
+        print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
 
 
 def _word_api_removal(units: Units) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from turbo.compare.edits import Edit, align, gaps
-from turbo.compare.summary import Summary, clipped, counted, listed
-from turbo.model.pages import Units
+from turbo.compare.summary import Item, Summary, clipped, counted, listed
+from turbo.model.pages import Margin, Units
 
 _KINDS = ("changed", "added", "removed", "moved")
 _MOST_QUOTED = 3
@@ -16,7 +17,15 @@ _ENDS_CLAUSE = re.compile(r"\w[.,;]\s*$")
 _TARGET = re.compile(r" <(?:[a-z]+:|/)[^<>\s]*>")
 
 
-def describe(old: Units, new: Units) -> Summary:
+def items(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Iterator[Item]:
+    """Yield each block that changed, came, went or moved."""
+    for edit in align(old, new):
+        if edit.kind != "same":
+            sides = dict.fromkeys(" ".join(unit.value.split()) for unit in (edit.old, edit.new) if unit)
+            yield Item(edit.kind, f"{edit.kind} " + " → ".join(f'"{side}"' for side in sides))
+
+
+def describe(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Summary:
     edits = [edit for edit in align(old, new) if edit.kind != "same"]
     counts: Counter[str] = Counter(edit.kind for edit in edits)
     note = ", ".join(f"{counted(counts[kind], 'block')} {kind}" for kind in _KINDS if counts[kind])

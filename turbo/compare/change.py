@@ -1,38 +1,19 @@
-"""A converted page against its last version: whether it is a revision, and in what words."""
+"""A converted page against its last version: whether it is a revision, whether that is news, and in what words."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeGuard
+import re
 
-from turbo.compare import edits, holds, notes
+from turbo.compare import edits, holds, notes, returns
+from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import Summary, clipped
 from turbo.model import digests
-from turbo.model.journal_lines import NewLine
-from turbo.model.pages import Cause, Page, Units, Verdict
+from turbo.model.journal_lines import Line, standing_of
+from turbo.model.pages import Cause, Page, Verdict, are_units, content_digest, encoded
 from turbo.model.records import Source
 from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
 from turbo.syntax.media_types import media_type
-
-
-class Version(NamedTuple):
-    """A stored version. Its text and units are loaded only when they are needed, since they may be large."""
-
-    title: str = ""
-    source: str = ""  # the page's address
-    note: str = ""
-    shape: str = ""
-    content_type: str = ""
-    text_digest: str = ""
-    body_digest: str = ""
-    text: Callable[[], str] = lambda: ""
-    units: Callable[[], Units | None] = lambda: None  # None if they are lost
-
-    @classmethod
-    def of(cls, line: NewLine, text: Callable[[], str], units: Callable[[], Units | None]) -> "Version":
-        about = line["title"], line["source"], line["note"], line.get("shape", "")
-        objects = line["objects"]
-        return cls(*about, line["origin"].get("content_type", ""), objects["text"], objects["source"], text, units)
+from turbo.system import clock
 
 
 def cause_of(source: Source, entry: SourceEntry) -> Cause:
@@ -42,59 +23,139 @@ def cause_of(source: Source, entry: SourceEntry) -> Cause:
     return "rules" if source.get("stored") == "last" or only_rules_differ else entry.get("cause", "source")
 
 
-def judge(page: Page, source: Source, last: Version | None, entry: SourceEntry, settings: Settings) -> Verdict:
-    """Compare a page with its last version, and return the fields that turbo-diff-note adds to it."""
-    cause, when = cause_of(source, entry), (source["time"], settings["timezone"])
-    if last is None:
-        first = _revision(cause, notes.dated("First seen", "", *when), "", edits.line_counts("", page["text"]))
-        return first | {"change": "added", "baseline": bool(entry.get("baseline"))}
-    same_text = digests.of_bytes(page["text"].encode("utf-8", "replace")) == last.text_digest
-    others = _other_changes(page, source, last, settings, same_text)
-    if same_text and not others and (cause != "rules" or page["source"] == last.source):
-        return {"change": "unchanged"}
-    old = page["text"] if same_text else last.text()
-    lines = edits.line_counts(old, page["text"])
-    before = entry.get("held", {}).get("pages", {}).get(page["key"])
-    if before and source.get("stored") == "last" and KINDS[source["kind"]].has_items:  # the body is the held one
-        return {"change": "held", "held": before}
-    if cause == "rules":
-        return _revision(cause, notes.dated("Converted again", "", *when, last.note), "", lines)
-    confirm = bool(settings.get("confirm"))
-    if not source.get("stored") and (held := holds.hold(old, page["text"], page.get("title", ""), confirm, before)):
-        return {"change": "held", "held": held}
-    del old  # a data file's page may be huge, and its units are still to be loaded
-    summaries = others if same_text else [_text_change(page, last), *others]
-    note = notes.dated("Changed", "; ".join(one.note for one in summaries), *when, last.note)
-    return _revision(cause, note, "; ".join(one.detail for one in summaries if one.detail), lines)
+def judge(page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings) -> Verdict:
+    """Compare a page with its last version, and return the fields that turbo-diff-note adds to it.
+
+    Raises Wall if the comparison shows that the answer is not the page.
+    """
+    return _Comparison(page, source, entry, settings).against(last)
 
 
-def _revision(cause: Cause, note: str, detail: str, lines: tuple[int, int]) -> Verdict:
-    verdict: Verdict = {"change": "changed", "cause": cause, "baseline": False, "note": note, "detail": detail}
-    return verdict | {"lines_added": lines[0], "lines_removed": lines[1]}
+class _Comparison:
+    def __init__(self, page: Page, source: Source, entry: SourceEntry, settings: Settings) -> None:
+        self._page, self._source, self._entry, self._settings = page, source, entry, settings
+        self._cause = cause_of(source, entry)
+        self._text_digest = digests.of_bytes(page["text"].encode("utf-8", "replace"))
+        self._tells_all = not settings.get("quiet", True) or bool(settings.get("raw"))
+
+    def against(self, last: StoredVersion | None) -> Verdict:
+        if last is None or last.was_removed:
+            return self._added(last)
+        page, same_text = self._page, self._has_text_of(last.line)
+        others = self._other_changes(last.line)
+        if same_text and not others and (self._cause != "rules" or page["source"] == last.line["source"]):
+            return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
+        old = page["text"] if same_text else last.text()
+        if held := self._held(last.line, old):
+            return held
+        revision = self._revision(old)
+        if self._cause == "rules":
+            return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
+        is_restyled = "margin" in page and _without_styles(old) == _without_styles(page["text"])
+        del old  # a data file's page may be huge, and its units are still to be loaded
+        summaries = others if same_text else [self._text_change(last, is_restyled=is_restyled), *others]
+        summary, marks = self._with_return(self._joined(summaries), last)
+        previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
+        revision |= {"note": self._dated("Changed", summary.note, previous), "detail": summary.detail}
+        return {**revision, **marks, "minor": summary.minor} if summary.minor else {**revision, **marks}
+
+    def _added(self, last: StoredVersion | None) -> Verdict:
+        """Word a page's first version, or the first after its removal."""
+        added = self._revision("") | {"change": "added", "baseline": bool(self._entry.get("baseline"))}
+        if last is None:
+            return added | {"note": self._dated("First seen", "")}
+        if self._has_text_of(last.line):
+            summary = Summary("as it was")
+        elif last.line["origin"].get("rules") != digests.of_settings(
+            self._source["kind"], self._source.get("rules", {})
+        ):
+            summary = Summary("the text differs, perhaps through other rules")
+        else:
+            summary = self._text_change(last)
+        return added | {
+            "note": self._dated("Changed", f"back after its removal; {summary.note}"),
+            "detail": summary.detail,
+        }
+
+    def _new_units(self, line: Line) -> Verdict:
+        """Store a page whose text is the same if new rules part it differently. The next comparison relies on that."""
+        page = self._page
+        old = line.get("shape"), line.get("margin"), line["objects"].get("units")
+        if old == (page.get("shape", "blocks"), page.get("margin"), digests.of_bytes(encoded(page.get("units", [])))):
+            return {"change": "unchanged"}
+        note = self._dated("Converted again", "", line["note"])
+        return self._revision(page["text"]) | {"note": note, "minor": "the text is the same"}
+
+    def _held(self, line: Line, old: str) -> Verdict | None:
+        """Return the verdict on a version that must wait for the next run."""
+        page, source = self._page, self._source
+        held = self._entry.get("held", {}).get("pages", {}).get(page["key"])
+        if source.get("stored") or self._cause == "rules":
+            is_the_held_body = source.get("stored") == "last" and KINDS[source["kind"]].has_items
+            return {"change": "held", "held": held} if held and is_the_held_body else None
+        if self._settings.get("quiet", True) and KINDS[source["kind"]].reads_anything:
+            holds.refuse_front_page(source, line, old, page["text"])
+        held = holds.hold(old, page["text"], page.get("title", ""), bool(self._settings.get("confirm")), held)
+        return {"change": "held", "held": held} if held else None
+
+    def _text_change(self, last: StoredVersion, *, is_restyled: bool = False) -> Summary:
+        page = self._page
+        shape, new = page.get("shape", "blocks"), page.get("units")
+        old = last.units() if shape == last.line.get("shape") else None
+        margins = ((), ()) if self._tells_all else (last.line.get("margin", ()), page.get("margin", ()))
+        summary = notes.describe(shape, old, new, margins) if are_units(old) and are_units(new) else Summary("")
+        return summary if summary.note else Summary("the text changed", minor="only the form changed" * is_restyled)
+
+    def _other_changes(self, line: Line) -> list[Summary]:
+        """Return what changed beside the text."""
+        found, source, title = [], self._source, self._page.get("title", "")
+        if title != line["title"]:
+            minor = "only the window title changed" if "margin" in self._page else ""
+            found.append(Summary("title changed", f'Title: "{clipped(line["title"])}" → "{clipped(title)}"', minor))
+        old, new = (clipped(media_type(one.get("content_type", ""))) for one in (line["origin"], source))
+        if old != new and (self._settings.get("raw") or self._settings.get("verify_type")):
+            found.append(Summary(f"media type {old or 'none'} → {new or 'none'}"))
+        if self._settings.get("raw") and self._has_text_of(line) and source.get("digest") != line["objects"]["source"]:
+            found.append(Summary("the bytes changed, and the text did not"))
+        return found
+
+    def _joined(self, summaries: list[Summary]) -> Summary:
+        """Make one summary of several. It is minor only if all of them are."""
+        is_minor = all(one.minor for one in summaries) and not self._tells_all
+        note, detail = (
+            "; ".join(one.note for one in summaries),
+            "; ".join(one.detail for one in summaries if one.detail),
+        )
+        return Summary(note, detail, summaries[0].minor if is_minor else "")
+
+    def _with_return(self, summary: Summary, last: StoredVersion) -> tuple[Summary, Verdict]:
+        """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
+        content = content_digest(self._page) or self._text_digest
+        found = None if summary.minor else returns.find(content, last, restless="restless" in self._entry)
+        if found is None:
+            return summary, {}
+        marks: Verdict = {"returns_to": found.to["revision"]}
+        if not found.swapping or self._tells_all:
+            since = clock.shown(found.to["time"], self._settings["timezone"])
+            return summary._replace(note=f"{summary.note}; back to the version of {since}"), marks
+        if found.was_told:
+            summary = summary._replace(minor="the page swaps between two versions")
+        else:
+            summary = summary._replace(note=f"{summary.note}; it swaps between two versions, which is told only once")
+        return summary, marks | {"swapping": True}
+
+    def _has_text_of(self, line: Line) -> bool:
+        return self._text_digest == line["objects"]["text"]
+
+    def _revision(self, old: str) -> Verdict:
+        added, removed = edits.line_counts(old, self._page["text"])
+        revision: Verdict = {"change": "changed", "cause": self._cause, "baseline": False, "detail": ""}
+        return revision | {"lines_added": added, "lines_removed": removed}
+
+    def _dated(self, opening: str, what: str, previous: str = "") -> str:
+        return notes.dated(opening, what, self._source["time"], self._settings["timezone"], previous)
 
 
-def _text_change(page: Page, last: Version) -> Summary:
-    shape, new = page.get("shape", "blocks"), page.get("units")
-    old = last.units() if shape == last.shape else None
-    summary = notes.describe(shape, old, new) if _are_units(old) and _are_units(new) else Summary("")
-    return summary if summary.note else Summary("the text changed")
-
-
-def _other_changes(page: Page, source: Source, last: Version, settings: Settings, same_text: bool) -> list[Summary]:
-    found = []
-    if page.get("title", "") != last.title:
-        found.append(Summary("title changed", f'Title: "{clipped(last.title)}" → "{clipped(page.get("title", ""))}"'))
-    old, new = (clipped(media_type(header)) for header in (last.content_type, source.get("content_type", "")))
-    if old != new and (settings.get("raw") or settings.get("verify_type")):
-        found.append(Summary(f"media type {old or 'none'} → {new or 'none'}"))
-    if settings.get("raw") and same_text and source.get("digest") != last.body_digest:
-        found.append(Summary("the bytes changed, and the text did not"))
-    return found
-
-
-def _are_units(units: object) -> TypeGuard[Units]:
-    """Whether these have the form of units. A user's script may have written them."""
-    return isinstance(units, list) and all(
-        isinstance(unit, list | tuple) and len(unit) == 3 and all(isinstance(part, str) for part in unit)
-        for unit in units
-    )
+def _without_styles(markdown: str) -> list[str]:
+    """Return the words of a text without the signs of emphasis, code, nesting and escapes, which units do not hold."""
+    return re.sub(r"(?m)[*_`\\]|^[> ]+", "", markdown).split()

@@ -1,11 +1,25 @@
-"""When a change waits for a second look."""
+"""When a version is not taken at once: it waits for a second look, or is not the page at all."""
+
+import re
 
 from turbo.compare.summary import word_count
 from turbo.model import digests
+from turbo.model.journal_lines import Line
 from turbo.model.pages import HeldPage
+from turbo.model.records import Source
+from turbo.syntax import urls
+from turbo.system.errors import Wall
 
 LEAST_WORDS = 100  # for a page's shrinking to be suspect
 MOST_RUNS = 3
+
+_FRONT_PATH = re.compile(
+    r"""
+    (?: /[a-z]{2} (?:[-_][a-z]{2})? ){0,2}        # /en, /pt-br, /us/en
+    (?: /(?:index|default|home)(?:\.\w+)? )? /?   # /, /index.html
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def hold(old: str, new: str, title: str, confirm: bool, held: HeldPage | None) -> HeldPage | None:
@@ -21,6 +35,23 @@ def hold(old: str, new: str, title: str, confirm: bool, held: HeldPage | None) -
         return None
     reason = "the page has shrunk to under a quarter of its length" if shrunk else "a change awaits confirmation"
     return {"version": digest, "runs": runs, "reason": reason}
+
+
+def refuse_front_page(source: Source, last: Line, old: str, new: str) -> None:
+    """Raise Wall if the page now redirects to a front page that says something else, as many sites do for a 404.
+
+    A page that has moved to the front page keeps most of its text, and is taken.
+    """
+    asked, was, now = source["key"], last["origin"].get("url", ""), source.get("url", source["key"])
+    if not _is_front(now) or _is_front(asked) or _is_front(was):
+        return
+    lines, still_there = [line for line in old.split("\n") if line], set(new.split("\n"))
+    if 2 * sum(len(line) for line in lines if line in still_there) < sum(map(len, lines)):
+        raise Wall("the page now redirects to the site's front page")
+
+
+def _is_front(url: str) -> bool:
+    return urls.is_web(url) and bool(_FRONT_PATH.fullmatch(urls.path_of(url)))
 
 
 def _has_shrunk(old: str, new: str) -> bool:

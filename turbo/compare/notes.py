@@ -1,21 +1,34 @@
 """The `revision` note of a page."""
 
 import re
+from collections.abc import Iterator
 from importlib import import_module
+from types import ModuleType
 
-from turbo.compare.summary import Summary
-from turbo.model.pages import Units
+from turbo.compare.summary import Item, Summary
+from turbo.model.pages import Margin, Units
 from turbo.system import clock
 
 _SHAPES = ("blocks", "fields", "api", "deps")
 
 
-def describe(shape: str, old: Units, new: Units) -> Summary:
-    """Each shape has a module of its name, with a function of this name."""
+def describe(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] = ((), ())) -> Summary:
+    """Say in a line what changed. `margins` are those of the two versions, which only prose has."""
     if shape not in _SHAPES:
         return Summary("")
-    summary: Summary = import_module(f"turbo.compare.{shape}").describe(old, new)
+    summary: Summary = _module_of(shape).describe(old, new, *(margins if shape == "blocks" else ()))
     return summary
+
+
+def items(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] = ((), ())) -> Iterator[Item]:
+    """Yield every item of a change, in the order of the note."""
+    if shape in _SHAPES:
+        yield from _module_of(shape).items(old, new, *(margins if shape == "blocks" else ()))
+
+
+def _module_of(shape: str) -> ModuleType:
+    """Each shape has a module of its name, which offers `describe` and `items`."""
+    return import_module(f"turbo.compare.{shape}")
 
 
 def dated(opening: str, what: str, time: str, timezone: str, previous: str = "") -> str:

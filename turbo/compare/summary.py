@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 NOTE_LENGTH = 200
 QUOTE_LENGTH = 80
@@ -15,6 +15,15 @@ _WORD = r"(\]\(\S*)|[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w[^\s\]\u3040-\u30ff\u340
 class Summary(NamedTuple):
     note: str  # follows "Changed on <time>: "; empty when the units show no difference
     detail: str = ""  # quotes the edit and names its section
+    minor: str = ""  # why the change is no news, in a few words; empty for news
+
+
+class Item(NamedTuple):
+    """One thing that changed, as `turbo diff --list` prints it and `when` looks at it."""
+
+    change: Literal["added", "removed", "changed", "moved"]
+    text: str  # one whole line, never cut
+    breaking: bool = False  # it can break a program that uses the API or the dependency
 
 
 def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH, total: int | None = None) -> str:

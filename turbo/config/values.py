@@ -14,7 +14,7 @@ _BYTES = {"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 _LONGEST = 3650 * 86400
 _MERGE_DEPTH = 20
 _CALLED_ELSEWHERE = {  # our key → what other trackers and other programs call it
-    "every": ("interval", "frequency", "period", "schedule", "cron"),
+    "every": ("interval", "frequency", "period", "schedule"),
     "select": ("css", "xpath", "filter", "filters"),
     "ignore": ("remove", "skip", "strip"),
     "paused": ("enabled", "disabled", "active"),
@@ -144,6 +144,17 @@ def interval(node: Node) -> float:
     if duration(node) < 60:
         raise Mistake(node, f'"{node.value}" is too often; write at least 1m')
     return duration(node)
+
+
+def cron(node: Node) -> str:
+    from turbo.syntax.cron import next_after
+
+    expression = " ".join(text(node).split())
+    try:
+        next_after(expression, "UTC", 0)
+    except ValueError as error:
+        raise Mistake(node, f'"{node.value}" is no cron time ({error}); write it like "0 9 * * mon-fri"') from None
+    return expression
 
 
 def size(node: Node) -> int:

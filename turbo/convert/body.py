@@ -27,6 +27,8 @@ class Body(NamedTuple):
     content_type: str = ""  # the header as sent, with its charset; empty for a local file
     rules: Rules = Rules()
     time: datetime | None = None  # of the fetch, in the track's time zone
+    asked: str = ""  # the address that was asked for, before any redirect
+    accepted: bool = False  # the user has said that this is the page, though it looks like a wall
 
     @property
     def media_type(self) -> str:

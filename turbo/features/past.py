@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from turbo.compare import change
+from turbo.compare.stored_version import StoredVersion
 from turbo.model import digests, records
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page
@@ -30,7 +31,7 @@ class Past:
         self._store, self._track, self._dry_run = store, track, dry_run
         self._path = f"{track.name}.md"
         self._lines = [line for line in store.journal.lines() if line["path"] == self._path]
-        self._unwritten: dict[str, change.Version] = {}  # a dry run's copies, by their time
+        self._unwritten: dict[str, StoredVersion] = {}  # a dry run's copies, by their time
 
     def archived(self) -> list[Line]:
         return sorted((line for line in self._lines if line["cause"] == "archive"), key=lambda line: line["time"])
@@ -46,7 +47,7 @@ class Past:
         before = max(reversed(earlier), key=lambda line: line["time"], default=None)
         last = self._version(before) if before and before["change"] != "removed" else None
         # As `stored`, it is never held back: there is no next run to confirm the past.
-        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, {"timezone": source["timezone"]})
+        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, self._track.settings)
         page = {**page, **verdict}
         if page["change"] == "unchanged":
             return None
@@ -54,10 +55,8 @@ class Past:
         if before and last:
             page["previous"] = before["revision"]
         if self._dry_run:
-            self._unwritten[time] = _as_version(source, page)
-            names: ObjectNames = {"text": "", "units": "", "source": ""}
-            size = len(records.body_of(source) or b"")
-            line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, size)}
+            self._unwritten[time] = self._unstored(source, page)
+            line = self._unwritten[time].line
         else:
             line = wayback.append(self._store, self._track, source, page)
         self._lines.append(line)
@@ -73,7 +72,7 @@ class Past:
             raise Failure(source.get("error", "it has no text"))
         return source
 
-    def _version(self, line: Line) -> change.Version:
+    def _version(self, line: Line) -> StoredVersion:
         """Return a line's version, under the present rules if possible: new rules are no change of the page."""
         if not line["revision"]:
             return self._unwritten[line["time"]]
@@ -82,16 +81,18 @@ class Past:
             with suppress(Failure):
                 data = objects.get(names["source"])
                 source = self.converted(Copy(line["time"], origin["url"], origin["content_type"], data))
-                return _as_version(source, source["pages"][0] | {"source": line["source"], "note": line["note"]})
+                page = source["pages"][0] | {"path": self._path, "change": "added", "note": line["note"]}
+                return self._unstored(source, page)
         try:
             text, units = objects.text(names["text"]), objects.units(names["units"])
         except Failure:  # `turbo verify` tells of lost objects; here they only make the note plain
             text, units = "", None
-        return change.Version.of(line, lambda: text, lambda: units)
+        return StoredVersion(line, lambda: text, lambda: units)
 
-
-def _as_version(source: Source, page: Page) -> change.Version:
-    text, units = page["text"], page["units"]
-    about = page["title"], page["source"], page["note"], page["shape"], source["content_type"]
-    text_digest = digests.of_bytes(text.encode("utf-8", "replace"))
-    return change.Version(*about, text_digest, source["digest"], lambda: text, lambda: units)
+    def _unstored(self, source: Source, page: Page) -> StoredVersion:
+        """Make a version of a page that is in no object. Its revision's number is 0."""
+        text, units = page["text"], page["units"]
+        text_digest = digests.of_bytes(text.encode("utf-8", "replace"))
+        names: ObjectNames = {"text": text_digest, "units": "", "source": source["digest"]}
+        line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, 0)}
+        return StoredVersion(line, lambda: text, lambda: units)

@@ -23,6 +23,14 @@ class ObjectNames(TypedDict):
     source: str  # the bytes as they were fetched
 
 
+class Standing(TypedDict):
+    """The last revision of a page that was not minor. The page's file goes on showing its note."""
+
+    revision: int  # its number
+    note: str  # for the file's `revision`
+    detail: str  # for the file's `detail`
+
+
 class NewLine(TypedDict):
     """A revision that the journal has yet to give a number."""
 
@@ -44,6 +52,12 @@ class NewLine(TypedDict):
     origin: Origin  # what was read
     shape: NotRequired[Shape]  # what the units are; a removal has none
     objects: NotRequired[ObjectNames]  # a removal has none
+    margin: NotRequired[list[list[int]]]  # the units of a web page that probably only surround its content
+    content: NotRequired[str]  # where there is a margin, a digest of the other units
+    minor: NotRequired[str]  # why nobody is told of this revision
+    standing: NotRequired[Standing]  # on a minor revision, unless it is the page's first
+    returns_to: NotRequired[int]  # an earlier revision that had this very content
+    swapping: NotRequired[bool]  # the page swaps between two versions on run after run
     previous: NotRequired[int]  # the page's revision before this one
     replaces: NotRequired[str]  # the key under which the page was known until now
     missed: NotRequired[str]  # on a removal after two 404s: the key of the source, which is still asked for
@@ -70,4 +84,13 @@ class Event(TypedDict):
 
 def is_news(line: NewLine) -> bool:
     """Whether a revision is one that feeds, messages and cron's mail tell."""
-    return line["cause"] == "source" and not line["baseline"]
+    return line["cause"] == "source" and not line["baseline"] and not line.get("minor")
+
+
+def standing_of(line: Line) -> Standing:
+    """Return the revision whose note the page's file shows once this line is written."""
+    return line.get("standing") or {
+        "revision": line["revision"],
+        "note": line["note"],
+        "detail": line.get("detail", ""),
+    }

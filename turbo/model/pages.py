@@ -1,7 +1,10 @@
 """What a converter makes and a comparison reads."""
 
+import json
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeGuard
+
+from turbo.model import digests
 
 Shape = Literal["blocks", "fields", "api", "deps"]
 Cause = Literal["source", "rules", "archive"]  # the page itself, an edited track or a new release, or an import
@@ -16,6 +19,7 @@ class Unit(NamedTuple):
 
 
 Units = Sequence[Unit]
+Margin = Sequence[Sequence[int]]  # ranges of positions among the units, each a start and a stop that is left out
 
 
 class HeldPage(TypedDict):
@@ -36,18 +40,43 @@ class Verdict(TypedDict, total=False):
     detail: str  # one line that quotes the edit
     lines_added: int  # of Markdown
     lines_removed: int  # of Markdown
+    minor: str  # why nobody is told of the revision
+    returns_to: int  # an earlier revision that had this very content
+    swapping: bool  # the page swaps between two versions on run after run
     held: HeldPage  # what to remember of a version that is held
 
 
 class Page(Verdict):
-    """One page of a source. A converter gives the first six fields, and turbo-diff-note adds the others."""
+    """One page of a source. A converter gives the fields down to `source`, and turbo-diff-note adds the others."""
 
     title: str  # plain text; empty when the source has none
     text: str  # Markdown, with one final line break
     shape: Shape  # what the units are, and so how two versions are compared
     units: list[Unit]  # what the page is made of
+    margin: NotRequired[list[list[int]]]  # the units that probably only surround the content; only a web page has it
     key: NotRequired[str]  # tells the pages of one track apart
     source: NotRequired[str]  # the page's own address, where it is not its source's
     path: NotRequired[str]  # of its file, under out/
     previous: NotRequired[int]  # the revision that it was compared with
     replaces: NotRequired[str]  # the key under which the page was known until now
+
+
+def content_digest(page: Page) -> str:
+    """Return a digest of the page without its margin, or "" if it has none, since that of its text then serves."""
+    if not page.get("margin"):
+        return ""
+    outside = {at for start, stop in page["margin"] for at in range(start, min(stop, len(page["units"])))}
+    return digests.short(repr([tuple(unit[:2]) for at, unit in enumerate(page["units"]) if at not in outside]))
+
+
+def are_units(units: object) -> TypeGuard[Units]:
+    """Whether these have the form of units. A user's script may have written them."""
+    return isinstance(units, list) and all(
+        isinstance(unit, list | tuple) and len(unit) == 3 and all(isinstance(part, str) for part in unit)
+        for unit in units
+    )
+
+
+def encoded(units: Units) -> bytes:
+    """Return the units as they are stored."""
+    return json.dumps(units, separators=(",", ":")).encode()

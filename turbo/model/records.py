@@ -9,7 +9,7 @@ from turbo.model.settings import DEFAULTS, RuleKeys, Settings
 from turbo.model.state_entries import LastRead
 from turbo.model.tracks import Track
 from turbo.system import clock, compression
-from turbo.system.errors import Failure
+from turbo.system.errors import Failure, Wall
 
 Record = Mapping[str, object]  # of any type, also one that a user's script has added
 Stored = Literal["last", "held", "archive"]  # the last good bodies, the held ones, or imported copies
@@ -21,7 +21,7 @@ _LONGEST_ERROR = 1000
 class Known(LastRead, total=False):
     """What turbo-fetch may rely on about a source."""
 
-    held: bool  # a version is held back, so the source must be read again
+    held: bool  # a version is held back or may be swapped back, so the source must be read again
 
 
 class TrackRecord(TypedDict, total=False):
@@ -72,6 +72,8 @@ class Source(Trouble, total=False):
     digest: str  # SHA-256 of the bytes
     tree: str  # a digest of a web page's cleaned tree
     known: Known  # holds the last `tree`
+    wall: bool  # it failed since the answer is not the page; the body stays, so that the user can overrule that
+    overruled: str  # the error of a wall that the user has accepted as the page
     etag: str  # a validator, to be stored if the source is written
     last_modified: str  # likewise
     lastmod: str  # what the sitemap says of it
@@ -192,8 +194,11 @@ def packed_body_of(source: Source) -> bytes | None:
 
 
 def failed(record: _Failing, failure: Failure) -> _Failing:
-    """Return the record marked with its failure, and without the body and pages of the failed read."""
-    kept = {name: value for name, value in record.items() if name not in (*BODIES, "pages")}
+    """Return the record marked with its failure. It loses its pages, and its body unless that is a wall's."""
+    dropped = ("pages",) if isinstance(failure, Wall) else ("pages", *BODIES)
+    kept = {name: value for name, value in record.items() if name not in dropped}
+    if isinstance(failure, Wall):
+        kept["wall"] = True
     outcome = "missing" if failure.missing and record["type"] == "source" else "failed"
     cause = str(failure)
     if len(cause) > _LONGEST_ERROR:  # it quotes the source, and goes into the state and into messages

@@ -30,6 +30,7 @@ class LastRead(TypedDict, total=False):
     read: float  # when it was last read or tried, in seconds since 1970
     checked: float  # when the body itself last came, and no mere 304; without this, `read` stands in
     error: str  # why the last read failed
+    overruled: str  # the error of a wall that the user has accepted as the page
 
 
 class SourceEntry(LastRead, total=False):
@@ -39,6 +40,9 @@ class SourceEntry(LastRead, total=False):
     object: str  # the last body that made a revision, if the last good one made none
     misses: int  # 404s in a row
     held: HeldBody  # a newer answer that is held back
+    wall: HeldBody  # the last answer, if it was taken for a wall; it is kept among the bodies, and has no pages
+    unlisted: bool  # it left the listing together with most others, so its page waits for the next run
+    restless: int  # after its page went back to an earlier version: the runs in which another return is a swap
     unsure: bool  # the pages may not match the last good body, so the next run must read it all again
     empty: bool  # the last good body gave no page
     baseline: bool  # its first version will be a baseline

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from turbo.compare import change, names
-from turbo.model.journal_lines import ObjectNames
+from turbo.compare.stored_version import StoredVersion
+from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, Units
-from turbo.model.records import Record, Source, TrackRecord, is_end, is_source, is_track, track_of
+from turbo.model.records import Record, Source, TrackRecord, failed, is_end, is_source, is_track, track_of
 from turbo.model.settings import Settings
+from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
-from turbo.store import Store
+from turbo.store import Store, revisions
 from turbo.store.state import TrackState
-from turbo.system.errors import Failure
+from turbo.system.errors import Failure, Wall
+
+if TYPE_CHECKING:
+    from turbo.store.history import History
 
 
 def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
@@ -25,7 +30,11 @@ def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
         elif is_source(record) and record.get("pages"):
             if record["track"] not in opened:
                 opened[record["track"]] = _OpenTrack(_track_around(record), store)
-            opened[record["track"]].annotate(record)
+            try:
+                opened[record["track"]].annotate(record)
+            except Wall as wall:
+                yield failed(record, wall)
+                continue
         yield record
         del record
 
@@ -61,8 +70,9 @@ class _OpenTrack:
         # The oldest item of a feed comes last, and should be the first to get a name.
         for at, page in reversed(list(enumerate(source["pages"]))):
             self._place(page, source)
-            last = self._version(source, page["previous"]) if "previous" in page else None
-            verdict = change.judge(page, source, last, self._state.sources.get(source["key"], {}), track.settings)
+            entry = self._state.sources.get(source["key"], {})
+            last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
+            verdict = change.judge(page, source, last, entry, track.settings)
             source["pages"][at] = {**page, **verdict}
 
     def _place(self, page: Page, source: Source) -> None:
@@ -98,13 +108,37 @@ class _OpenTrack:
                     return old
         return None
 
-    def _version(self, source: Source, revision: int) -> change.Version:
-        line = self._store.journal.find(revision)
-        if line is None:
-            source["warning"] = f"the last version cannot be read: revision {revision} is not in the journal"
-            return change.Version(content_type=source.get("content_type", ""))
-        objects = line["objects"]
-        return change.Version.of(line, partial(self._text, source, objects), partial(self._units, source, objects))
+    def _last(self, source: Source, page: Page) -> StoredVersion:
+        line = self._store.journal.find(page["previous"])
+        if line is None:  # it then counts as a version without text
+            blank = page | {"change": "added", "note": "", "title": "", "units": []}
+            names: ObjectNames = {"text": "", "units": "", "source": ""}
+            line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
+        return self._version(source, line)
+
+    def _removed(self, source: Source, page: Page, entry: SourceEntry) -> StoredVersion | None:
+        """Return the last version of a page that is coming back after its source had removed it."""
+        if self._kind.has_items or "baseline" in entry or "cause" in entry:
+            return None
+        removal = next(self._history.lines_at(page["path"]), None)
+        if not removal or (removal["change"], removal["cause"], removal["key"]) != ("removed", "source", page["key"]):
+            return None
+        line = self._store.journal.find(removal.get("previous", 0))
+        return self._version(source, line)._replace(was_removed=True) if line and "objects" in line else None
+
+    @cached_property
+    def _history(self) -> "History":
+        from turbo.store.history import History
+
+        return History(self._store)
+
+    def _version(self, source: Source, line: Line) -> StoredVersion:
+        text, units = partial(self._text, source, line["objects"]), partial(self._units, source, line["objects"])
+        return StoredVersion(line, text, units, partial(self._earlier, source, line))
+
+    def _earlier(self, source: Source, line: Line) -> Iterator[StoredVersion]:
+        while (older := self._store.journal.find(line.get("previous", 0))) and "objects" in older:
+            yield self._version(source, line := older)
 
     def _text(self, source: Source, objects: ObjectNames) -> str:
         try:

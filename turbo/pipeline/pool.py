@@ -10,7 +10,7 @@ from turbo.model import records
 from turbo.model.records import Record, Source, is_source, is_track
 from turbo.pipeline.stream import Input, flush
 from turbo.system import clock, cores
-from turbo.system.errors import Failure, Fatal
+from turbo.system.errors import Failure, Fatal, Wall
 
 if TYPE_CHECKING:
     from turbo.system.workers import Worker
@@ -112,7 +112,13 @@ def _convert(source: Source) -> tuple[object, str]:
     from turbo.convert import formats
 
     known = None if source.get("rules", {}).get("raw") else source.get("known", {}).get("tree")
-    return formats.convert(body_of(source), source.get("kind", "url"), known)[:]
+    body, kind = body_of(source), source.get("kind", "url")
+    try:
+        return formats.convert(body, kind, known)[:]
+    except Wall as wall:
+        if not source.get("stored") and str(wall) != source.get("overruled"):
+            raise
+    return formats.convert(body._replace(accepted=True), kind, known)[:]
 
 
 def body_of(source: Source) -> Body:
@@ -130,7 +136,7 @@ def body_of(source: Source) -> Body:
     )
     time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
     url = (source.get("url") or source["key"]).encode("utf-8", "replace").decode()  # a file's name may be any bytes
-    return Body(data, url, source.get("content_type", ""), rules, time)
+    return Body(data, url, source.get("content_type", ""), rules, time, asked=source["key"])
 
 
 def _finished(source: Source, worker: "Worker") -> Source:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from turbo.model import digests, records
 from turbo.model.records import Record, Source, Stored
-from turbo.model.state_entries import SourceEntry
+from turbo.model.state_entries import HeldBody, SourceEntry
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
-from turbo.store import Store
+from turbo.store import Store, wall_key
 from turbo.system import clock
 from turbo.system.errors import Failure
 
@@ -21,9 +21,11 @@ def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iter
             continue
         state = store.load(track.name)
         wanted = [key for key, entry in state.sources.items() if _is_wanted(track, key, entry, held)]
+        if held and names:  # a wall is overruled only for a track that is named
+            wanted += [key for key, entry in state.sources.items() if "wall" in entry and "held" not in entry]
         if track.traits.has_listing and not state.is_kind_of(track):
             wanted = []  # these are no pages of a listing
-        if held and not wanted:
+        if held and not wanted and not any("unlisted" in entry for entry in state.sources.values()):
             continue
         stored: Stored = "held" if held else "last"
         yield track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}
@@ -40,15 +42,22 @@ def _is_wanted(track: Track, key: str, entry: SourceEntry, held: bool) -> bool:
 
 
 def _source(store: Store, track: Track, key: str, entry: SourceEntry, held: bool) -> Source:
-    # Some items of a feed that is partly held are newer than its last good body.
-    held = held or (track.traits.has_items and "held" in entry)
-    source, about = records.source(track, key), entry["held"] if held else entry
+    source = records.source(track, key)
+    about: HeldBody | SourceEntry
     try:
-        data = store.objects.get(about["digest"]) if held else store.last_body(track.name, key, entry)
+        # Some items of a feed that is partly held are newer than its last good body.
+        if "held" in entry and (held or track.traits.has_items):
+            about, fetched = entry["held"], entry["held"].get("time")
+            data = store.objects.get(about["digest"])
+        elif held:
+            about, fetched, source["overruled"] = entry["wall"], entry["wall"].get("time"), entry["error"]
+            data = store.last_body(track.name, wall_key(key), {"digest": about["digest"]})
+        else:
+            about, fetched = entry, entry.get("fetched")
+            data = store.last_body(track.name, key, entry)
     except Failure as failure:
         return records.failed(source, failure)
     source |= {"url": about.get("url", key), "content_type": about.get("content_type", "")}
-    fetched = entry["held"].get("time") if held else entry.get("fetched")
     source |= {"digest": digests.of_bytes(data), "fetched": fetched or source["time"]}
     records.put_body(source, data)
     return source

@@ -134,6 +134,11 @@ class Store:
             raise Fatal(f"{self.folder} {age} (format {found[:20]}, not {FORMAT}); nothing was touched")
 
 
+def wall_key(key: str) -> str:
+    """Return the key among the bodies of the wall that a source last sent."""
+    return f"wall {key}"
+
+
 def is_pending(line: Line, state: TrackState) -> bool:
     """Whether the line concerns this track's pages, and is newer than its state."""
     return line["track"] == state.name and line["cause"] != "archive" and line["revision"] > state.revision

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 from turbo.model.journal_lines import NewLine
 from turbo.model.records import End, Outcome, Record, Revision
-from turbo.store import Store, events, notices, recovery
+from turbo.store import Store, events, notices, recovery, wall_key
 from turbo.store import run as ending
 from turbo.store.out import Out
 from turbo.store.run import Run
@@ -91,6 +91,8 @@ class Batch:
             for key in ending.stale_sources(run, state):
                 state.set_source(key, None)
                 self._store.drop_body(name, key)
+                self._store.drop_body(name, wall_key(key))
+        end = ending.with_listing_warning(run, state, end)
         error = self._out.errors.pop(name, "") or ending.error_of(run, end)
         before, state.summary = state.summary, ending.summary_after(run, state, end, error, round(time.time(), 3))
         for notice in notices.of_end(end, error, before, state.summary):

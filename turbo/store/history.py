@@ -46,6 +46,10 @@ class History:
         """Yield the lines that match, newest first: by time, and then by revision."""
         return islice(self._lines(query, min(limit or _FIRST_BATCH, _LARGEST_BATCH)), limit)
 
+    def lines_at(self, path: str) -> Iterator[Line]:
+        """Yield the revisions that tracking made of a page, newest first, without the imported ones."""
+        return (line for line in self.find(Query(paths=[path])) if line["cause"] != "archive")
+
     def earlier(self, line: Line) -> Line | None:
         """Return the page's version before this line, which is never a removal."""
         older = self.find(Query(paths=[self.path_of(line)], before=line["revision"]))

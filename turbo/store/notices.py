@@ -60,11 +60,12 @@ def event(track: Track, before: TrackSummary, after: TrackSummary) -> Event | No
 
 
 def _consequence(source: Source, entry: SourceEntry) -> str:
+    overrule = f" (if this is the page, `turbo accept {source['track']}` takes it)" if "wall" in entry else ""
     if "digest" not in entry:
-        return "no version is stored"
+        return "no version is stored" + overrule
     if source["outcome"] == "missing" and not kind_named(source["kind"]).has_items:
         return "missing again" if entry.get("misses") else "keeping the page unless it is missing again"
-    return "keeping the last version"
+    return "keeping the last version" + overrule
 
 
 def _notice(

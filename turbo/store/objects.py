@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from turbo.model import digests
-from turbo.model.pages import Units
+from turbo.model.pages import Units, encoded
 from turbo.store import paths
 from turbo.system import compression, files
 from turbo.system.errors import Failure
@@ -46,7 +46,7 @@ class Objects:
         return digest
 
     def put_units(self, units: Units, temporary: Path) -> str:
-        return self.put(json.dumps(units, separators=(",", ":")).encode(), temporary)
+        return self.put(encoded(units), temporary)
 
     def sync(self) -> None:
         while self._unsynced:

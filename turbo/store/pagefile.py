@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from turbo.model import tracks
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, standing_of
 
 # Plain only where every YAML reader, of version 1.1 or 1.2, takes it for a string.
 _PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null|y|n)$)[^\W\d_](?:[\w.,/()?&=%+~@-]| (?=\w)|:(?=/|\d))*")
@@ -17,7 +17,16 @@ def title_of(line: Line) -> str:
 
 
 def render(line: Line, text: str) -> bytes:
-    fields = {"title": title_of(line), "source": line["source"], "revision": line["note"], "detail": line.get("detail")}
+    """Return a revision's file. A minor one keeps the note before it, so that Patchwork stays silent."""
+    standing = standing_of(line)
+    fields = {
+        "title": title_of(line),
+        "source": line["source"],
+        "revision": standing["note"],
+        "detail": standing["detail"],
+    }
+    if line.get("minor") and line["cause"] != "rules":  # new rules that leave the text alone leave the file alone
+        fields["minor"] = f"{line['note'].removesuffix('.')} ({line['minor']})."
     front = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
     return f"---\n{front}---\n\n".encode() + text.encode("utf-8", "replace")
 

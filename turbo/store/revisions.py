@@ -5,7 +5,7 @@ from pathlib import Path
 
 from turbo.model import digests
 from turbo.model.journal_lines import Line, NewLine, ObjectNames
-from turbo.model.pages import Page
+from turbo.model.pages import Page, content_digest
 from turbo.model.records import Source
 from turbo.model.state_entries import PageEntry
 from turbo.model.tracks import Track
@@ -73,9 +73,13 @@ def line_of(track: Track, source: Source, page: Page, objects: ObjectNames, size
         },
         "objects": objects,
     }
-    for name in ("previous", "replaces"):
+    for name in ("margin", "returns_to", "swapping", "previous", "replaces"):
         if name in page:
             line[name] = page[name]
+    if content := content_digest(page):
+        line["content"] = content
+    if page.get("minor"):
+        line["minor"] = page["minor"]
     return line
 
 

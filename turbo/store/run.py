@@ -12,6 +12,7 @@ from turbo.store.state import TrackState
 from turbo.system import clock
 
 MISSES = 2  # in a row, to remove a page
+LEAST_UNLISTED = 4  # pages that must leave a listing at once, and be most of it, for their removal to wait
 
 
 class Removal(NamedTuple):
@@ -22,7 +23,19 @@ class Removal(NamedTuple):
 
 
 class Run:
-    __slots__ = ("errors", "loaded", "missing", "owners", "record", "revisions", "seen", "skip", "state", "transient")
+    __slots__ = (
+        "errors",
+        "held",
+        "loaded",
+        "missing",
+        "owners",
+        "record",
+        "revisions",
+        "seen",
+        "skip",
+        "state",
+        "transient",
+    )
 
     def __init__(self, record: TrackRecord, skip: str) -> None:
         self.record = record
@@ -30,6 +43,7 @@ class Run:
         self.state: TrackState | None = None  # loaded when it is first needed
         self.seen: set[str] = set()
         self.missing: list[str] = []
+        self.held: set[str] = set()  # the pages that have left the listing, and whose removal waits
         self.errors: list[str] = []
         self.owners: dict[str, str] = {}  # path, in one letter case → the page that has it
         self.transient = False
@@ -68,6 +82,42 @@ def count_misses(run: Run, state: TrackState) -> Iterator[Removal]:
             yield Removal(page, f"{entry['error']}, twice in a row", source=key)
 
 
+def hold_listing(run: Run, state: TrackState) -> None:
+    """Let the pages wait for the next run if most of them leave a listing at once, which is often an accident."""
+    gone = [key for key in _unlisted(run, state) if not _is_out_of_scope(key, state)]
+    just_gone = [key for key in gone if "unlisted" not in state.sources[key]]
+    if run.kind.is_crawl and len(just_gone) >= LEAST_UNLISTED and 2 * len(just_gone) > len(state.pages):
+        run.held = set(just_gone)
+        for key in just_gone:
+            state.set_source(key, state.sources[key] | {"unlisted": True})
+
+
+def with_listing_warning(run: Run, state: TrackState, end: End) -> End:
+    """Return the end with a warning if the run has held its listing back."""
+    if not run.held:
+        return end
+    held = (
+        f"{len(run.held)} of {len(state.pages)} pages are no longer listed; their removal is held back"
+        f" until the next run sees the same, or `turbo accept {state.name}`"
+    )
+    return end | {"warning": "; ".join(filter(None, (end.get("warning"), held))), "told": False}
+
+
+def _unlisted(run: Run, state: TrackState) -> list[str]:
+    """Return the pages that a complete listing lacks; for `turbo accept`, those that the last one lacked."""
+    if run.record.get("stored") == "held":
+        return [key for key in state.pages if "unlisted" in state.sources.get(key, {})]
+    if "listing" not in run.record or not run.record.get("complete"):
+        return []
+    kept = {*run.record["listing"], *run.heirs.values()}
+    return [key for key in state.pages if key not in kept]
+
+
+def _is_out_of_scope(key: str, state: TrackState) -> bool:
+    """Whether an edit to the track, and not its source, has taken the page out of the listing."""
+    return key not in state.sources or state.sources[key].get("cause") == "rules"
+
+
 def strays(run: Run, state: TrackState) -> Iterator[Removal]:
     """Yield the pages that the track no longer has."""
     listing = run.record.get("listing")
@@ -76,13 +126,11 @@ def strays(run: Run, state: TrackState) -> Iterator[Removal]:
             others = [key for key in state.pages if (key == "") != run.kind.has_one_page]
             yield from (Removal(key, "the track is now of another kind", "rules") for key in others)
         return
-    if listing is not None and run.record.get("complete"):
-        kept = {*listing, *run.heirs.values()}
-        for key in [key for key in state.pages if key not in kept]:
-            if key not in state.sources or state.sources[key].get("cause") == "rules":
-                yield Removal(key, "the track no longer covers it", "rules")
-            else:
-                yield Removal(key, "no longer in the sitemap")
+    for key in _unlisted(run, state):
+        if _is_out_of_scope(key, state):
+            yield Removal(key, "the track no longer covers it", "rules")
+        elif key not in run.held:
+            yield Removal(key, "no longer in the sitemap")
     cause: Cause = "rules" if run.record.get("stored") else "source"
     for key in [key for key in state.pages if state.sources.get(key, {}).get("empty")]:
         if listing is None or key in listing:
@@ -119,6 +167,7 @@ def summary_after(run: Run, state: TrackState, end: End, track_error: str, now: 
     track = run.track
     summary = state.summary | {"runs": state.summary.get("runs", 0) + 1, "pages": len(state.pages)}
     summary["held"] = sum(len(entry["held"]["pages"]) for entry in state.sources.values() if "held" in entry)
+    summary["held"] += sum("unlisted" in state.sources.get(key, {}) for key in state.pages)
     if end["outcome"] == "interrupted":
         return summary
     rules, settings = track.rules_digest, track.digest

@@ -17,7 +17,8 @@ _Entry = TypeVar("_Entry", SourceEntry, PageEntry)
 _BODY = ("url", "content_type", "digest")
 _VALIDATORS = ("etag", "last_modified")
 _NEXT_VERSION = ("baseline", "cause")  # how a source's next version will be recorded
-_TROUBLE = ("error", "misses", "held")
+_TROUBLE = ("error", "misses", "held", "wall")
+_RESTLESS_RUNS = 2  # for which a page must stay put after a return, or its next return is a swap
 _UNFINISHED: SourceEntry = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
 
 
@@ -80,12 +81,19 @@ class TrackState:
             self.summary["listed"] = True
         entry = _entry_after(source, old, revised=revised)
         if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
-            entry |= _only(old, *_TROUBLE, "read", "checked", *(() if "unsure" in old else _NEXT_VERSION))
+            entry |= _only(
+                old, *_TROUBLE, "read", "checked", "restless", "unlisted", *(() if "unsure" in old else _NEXT_VERSION)
+            )
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
-            entry = _without(entry, *_NEXT_VERSION) | _only(source, "lastmod")
+            entry = _without(entry, *_NEXT_VERSION, "restless") | _only(source, "lastmod")
+            has_returned = any("returns_to" in page for page in source.get("pages", ()))
+            if restless := _RESTLESS_RUNS if has_returned else max(old.get("restless", 0) - 1, 0):
+                entry["restless"] = restless
             entry["read"] = int(clock.seconds(source["time"]))
             entry["checked"] = entry["read"] if "digest" in source else old.get("checked", old.get("read", 0))
+        if overruled := source.get("overruled", old.get("overruled")):
+            entry["overruled"] = overruled
         self._set_converted(key, entry)
 
     def hold(self, source: Source, pages: dict[str, HeldPage], *, revised: bool) -> None:
@@ -93,7 +101,7 @@ class TrackState:
 
         The validators and digests stay those of the stored version, so that the next run looks again.
         """
-        entry = _without(self.sources.get(source["key"], {}), "error", "misses")
+        entry = _without(self.sources.get(source["key"], {}), "error", "misses", "wall")
         if revised:  # other items of a feed were taken, so the stored version no longer stands for the pages
             entry["unsure"] = True
             if entry.get("rules") != _rules_digest(source):
@@ -103,11 +111,15 @@ class TrackState:
 
     def fail(self, source: Source) -> None:
         old = self.sources.get(source["key"], {})
-        entry = _without(old, *(() if source["outcome"] == "missing" else ("misses",)))
+        entry = _without(old, "wall", *(() if source["outcome"] == "missing" else ("misses",)))
         # It goes to the back of the next crawl, or a page that always asks for a rest would keep the others unread.
         if source.get("listed"):
             entry["read"] = int(clock.seconds(source["time"]))
         self.set_source(source["key"], entry | {"error": source.get("error", "failed")})
+
+    def note_wall(self, source: Source) -> None:
+        wall = cast(HeldBody, _only(source, *_BODY, "time"))
+        self.set_source(source["key"], self.sources[source["key"]] | {"wall": wall})
 
     def forget_body(self, key: str) -> None:
         self.set_source(key, _only(self.sources[key], "error", "misses"))
@@ -138,6 +150,8 @@ class TrackState:
         has_moved = old.get(track.kind) != track.key
         for place, key in enumerate(listing):
             entry = self.sources.get(key)
+            if entry and "unlisted" in entry:
+                self.set_source(key, entry := _without(entry, "unlisted"))
             if entry is None or not self.is_kind_of(track):
                 was_capped = is_crawl and place >= min(track.settings["max_pages"], old.get("max_pages", 0))
                 entry = {"baseline": True} if first else {}
@@ -159,6 +173,8 @@ class TrackState:
             self._forget_sources_but(origin["key"])
         entry = _only(origin, "url", "content_type", "rules")
         entry |= {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True}
+        if "returns_to" in line:
+            entry["restless"] = _RESTLESS_RUNS
         # A feed may have more items to come from the same answer, which are no more news than this one.
         if kind.has_items and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
             entry |= _UNFINISHED | _only(line, *_NEXT_VERSION)
@@ -193,7 +209,7 @@ def _known_of(entry: SourceEntry) -> Known:
     if not has_trusted_body(entry):
         return cast(Known, _only(entry, "read", "error")) if "error" in entry else {}
     known = cast(Known, _only(entry, *LastRead.__annotations__))
-    return known | {"held": True} if "held" in entry else known
+    return known | {"held": True} if "held" in entry or "restless" in entry else known
 
 
 def _entry_after(source: Source, old: SourceEntry, *, revised: bool) -> SourceEntry:

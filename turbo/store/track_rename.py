@@ -15,7 +15,7 @@ from turbo.store.state import TrackState
 from turbo.system import clock, files
 from turbo.system.errors import Failure
 
-_NOT_CARRIED = ("revision", "previous", "replaces", "renamed_from", "forgotten")
+_NOT_CARRIED = ("revision", "previous", "replaces", "renamed_from", "forgotten", "returns_to", "swapping")
 
 
 def successor(store: Store, name: str) -> str | None:

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from turbo.model import digests, records
+from turbo.model import records
 from turbo.model.journal_lines import NewLine
-from turbo.model.pages import HeldPage, Units
+from turbo.model.pages import Units
 from turbo.model.records import End, Record, Source, TrackRecord
-from turbo.store import Store, notices, recovery, revisions
+from turbo.store import Store, answers, notices, recovery, revisions, wall_key
 from turbo.store import run as ending
 from turbo.store.batch import Batch
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
-from turbo.system import compression
 from turbo.system.errors import Failure, Fatal
-
-_HELD_BY_SCRIPT: HeldPage = {"version": "", "runs": 0, "reason": "a change"}
 
 
 class Writer:
@@ -119,15 +116,19 @@ class Writer:
         before = state.sources.get(source["key"], {})
         if source["outcome"] in ("read", "unchanged"):
             try:
-                for line, text in _keep(self._store, run, state, source):
+                for line, text in answers.keep(self._store, run, state, source):
                     self._batch.add(run, line, text)
                 run.loaded += 1
+                if "wall" in before and source.get("stored") != "last":
+                    self._store.drop_body(state.name, wall_key(source["key"]))
             except Failure as failure:
                 source = records.failed(source, failure)
         if source["outcome"] not in ("read", "unchanged"):
             if run.record.get("stored") == "last":
                 return  # the page will be fetched instead
             state.fail(source)
+            if source.get("wall"):
+                answers.keep_wall(self._store, state, source)
             run.errors.append(state.sources[source["key"]]["error"])
             run.transient |= bool(source.get("transient"))
             run.missing += [source["key"]] if source["outcome"] == "missing" else []
@@ -142,6 +143,7 @@ class Writer:
             if run.kind.has_listing:
                 self._commit()  # what is gone depends on the pages that this run has renamed
                 self._batch.states[state.name] = state
+            ending.hold_listing(run, state)
             for gone in [*ending.count_misses(run, state), *ending.strays(run, state)]:
                 self._batch.add(run, self._removal(run, state, gone))
                 if gone.source is not None:
@@ -159,46 +161,3 @@ class Writer:
 
     def _warn(self, name: str, message: str) -> None:
         self._made.append(notices.warning(name, message))
-
-
-def _keep(store: Store, run: Run, state: TrackState, source: Source) -> list[tuple[NewLine, str]]:
-    """Store a good answer, and return the lines to commit, each with its page's text.
-
-    Raises Failure, and then the state is as it was.
-    """
-    pages = source.get("pages", [])
-    if source["outcome"] == "read" and ("pages" not in source or any("change" not in page for page in pages)):
-        raise Fatal("a source must pass through turbo-convert and turbo-diff-note before it is written")
-    changed = [page for page in pages if page["change"] in ("added", "changed")]
-    held = {page.get("key", ""): page.get("held", _HELD_BY_SCRIPT) for page in pages if page["change"] == "held"}
-    for page in changed:
-        revisions.check(page, run, state)
-    size = _store_body(store, state, source, as_object=bool(changed or held))
-    temporary = store.temporary(state.name)
-    lines = [
-        (revisions.version(store.objects, temporary, run.track, source, (source["digest"], size), page), page["text"])
-        for page in changed
-    ]
-    for page in pages:
-        if page["change"] == "unchanged" and "replaces" in page and page["replaces"] in state.pages:
-            state.set_page(page["key"], state.pages[page["replaces"]])
-            state.set_page(page["replaces"], None)
-    if held:
-        state.hold(source, held, revised=bool(changed))
-    else:
-        state.accept(source, revised=bool(changed))
-    return lines
-
-
-def _store_body(store: Store, state: TrackState, source: Source, *, as_object: bool) -> int:
-    """Store the body, and set the source's digest to that of what is stored. Returns the size of an object."""
-    packed = records.packed_body_of(source)
-    if as_object:
-        body = records.body_of(source) or b""
-        source["digest"] = store.objects.put(body, store.temporary(state.name), packed)
-        return len(body)
-    if not (packed and "digest" in source) and (plain := records.body_of(source)) is not None:
-        source["digest"], packed = digests.of_bytes(plain), compression.pack(plain)
-    if packed and source["digest"] != state.sources.get(source["key"], {}).get("digest"):
-        store.keep_body(state.name, source["key"], packed)
-    return 0

@@ -10,5 +10,12 @@ class Failure(Exception):
         self.missing = missing  # the server said that the page does not exist
 
 
+class Wall(Failure):
+    """The answer is not the page, but something like a captcha. `turbo accept` can overrule that."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, transient=True)
+
+
 class Fatal(Exception):
     """Wrong usage, a wrong configuration or a broken stream: the command ends with status 2."""

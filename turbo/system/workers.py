@@ -42,7 +42,7 @@ class Worker:
                 raise Failure(f"converting it needs over {self._memory >> 20} MB of memory") from None
             raise Failure("the converter crashed on it", transient=True) from None
         if not done:
-            raise Failure(value[0], transient=value[1])
+            raise value
         return value
 
     def close(self) -> int:
@@ -84,12 +84,12 @@ def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: floa
     try:
         return True, work(*arguments)
     except Failure as failure:
-        return False, (str(failure), failure.transient)
+        return False, failure
     except MemoryError:
         raise
     except Exception as error:  # a bug of ours or a library's, which must not cost the other pages
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{os.path.basename(place.filename)}:{place.lineno}"
-        return False, (f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})", False)
+        return False, Failure(f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})")
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

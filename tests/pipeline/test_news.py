@@ -1,0 +1,142 @@
+"""What is news and what is not: minor revisions, returns, swaps, walls and listings that collapse."""
+
+import pytest
+
+from tests.support.project import records
+from tests.support.site import html
+from tests.support.terms import sitemap, terms
+
+FRONT = html("<h1>Acme</h1>", "Storage for small teams.", title="Acme")
+
+
+def play(project, site, *bodies):
+    """Serve each body for one run. Returns what cron's mail would say of each: the note, or nothing."""
+    told = []
+    for body in bodies:
+        site.serve("/terms", body)
+        lines = records(project.shell("turbo-fetch | turbo-convert | turbo-diff-note | turbo-write --news").stdout)
+        told.append("".join(line["note"].partition(" UTC")[2].partition(": ")[2] for line in lines))
+    return told
+
+
+@pytest.fixture
+def tracked(project, site):
+    project.configure({"url": site.serve("/terms", terms(30))})
+    project.turbo("once")
+
+
+@pytest.mark.needs("jq")
+def test_a_minor_revision_is_kept_whole_and_the_page_keeps_its_note(project, site, tracked):
+    play(project, site, terms(7))
+    told = project.page()
+    for days in (8, 9):
+        site.serve("/terms", terms(days))
+        marking = """jq -c '(.pages[]?.minor) = "a script says so"'"""
+        printed = project.shell(f"turbo-fetch | turbo-convert | turbo-diff-note | {marking} | turbo-write --news")
+        assert printed.stdout == ""
+    page = project.page()
+    assert (page["revision"], page["detail"]) == (told["revision"], told["detail"])
+    assert "9 days" in page["text"] and page["minor"].endswith("1 block changed (a script says so).")
+    assert "(minor: a script says so)" in project.turbo("log", "-n", "1").stdout
+    for arguments in (["--news"], ["--news", "t"]):
+        assert [line["revision"] for line in records(project.turbo("log", "--json", *arguments).stdout)] == [2]
+    assert project.turbo("show", "t").stdout == project.files()["t.md"]
+    project.turbo("verify")
+
+    assert play(project, site, terms(10)) == ["1 block changed."]
+    assert "minor" not in project.page() and project.page()["revision"] != told["revision"]
+
+
+def test_one_return_is_news_and_a_swap_is_told_once(project, site, tracked):
+    told = play(project, site, *map(terms, [7, 30, 7, 30, 7, 14]))
+    assert told[0] == told[5] == "1 block changed."
+    assert told[1].startswith("1 block changed; back to the version of 2")
+    assert told[2:5] == ["1 block changed; it swaps between two versions, which is told only once.", "", ""]
+    assert [line.get("minor") for line in project.journal()[4:6]] == ["the page swaps between two versions"] * 2
+
+
+@pytest.mark.parametrize("runs, is_told", [(1, False), (2, True)])
+def test_a_swap_ends_when_the_page_stays_put_for_two_runs(project, site, tracked, runs, is_told):
+    told = play(project, site, *map(terms, [7, 30, 7, *[7] * runs, 30]))
+    assert ("back to the version" in told[-1]) if is_told else told[-1] == ""
+
+
+def test_without_quiet_every_swap_is_told(project, site):
+    project.configure({"url": f"{site.url}/terms", "quiet": False})
+    assert all(play(project, site, *map(terms, [30, 7, 30, 7, 30]))[1:])
+
+
+@pytest.mark.parametrize(
+    "days, note, detail", [(30, "as it was", None), (7, "1 block changed", '"30 days" → "7 days"')]
+)
+def test_a_page_that_returns_is_compared_with_its_last_version(project, site, tracked, days, note, detail):
+    del site.answers["/terms"]
+    for _ in range(2):
+        project.turbo("once", status=1)
+    assert project.files() == {}
+    assert play(project, site, terms(days)) == [f"back after its removal; {note}."]
+    assert project.page().get("detail") == (detail and f"Termination: {detail}")
+
+
+def test_a_page_that_is_listed_again_is_compared_too(project, site):
+    project.configure({"sitemap": sitemap(site, "a", "b")})
+    project.turbo("once")
+    sitemap(site, "a")
+    project.turbo("once")
+    sitemap(site, "a", "b")
+    site.serve("/b", html("About bees."))
+    assert 'back after its removal; 1 block changed. "About b" → "About bees"' in project.turbo("once").stdout
+
+
+@pytest.mark.parametrize("front", ["/", "/en-us/", "/index.html?from=404"])
+def test_a_redirect_to_the_front_page_fails_however_long_it_lasts(project, site, tracked, front):
+    before = project.files()
+    site.serve(front, FRONT)
+    site.serve("/terms", status=301, Location=front)
+    for _ in range(4):
+        assert "redirects to the site's front page" in project.turbo("once", status=1).stderr
+    site.serve("/terms", terms(30))
+    project.turbo("once")
+    assert project.files() == before and len(project.journal()) == 1
+    assert list((project.state / "bodies").rglob("*.gz")) == []
+
+
+def test_a_page_that_has_moved_to_the_front_page_is_followed(project, site, tracked):
+    site.serve("/", terms(30, "New."))
+    site.serve("/terms", status=301, Location="/")
+    assert "1 block added" in project.turbo("once").stdout
+
+
+def test_accept_overrules_a_wall_of_a_track_that_is_named(project, site, tracked):
+    site.serve("/", FRONT)
+    site.serve("/terms", status=302, Location="/")
+    assert "`turbo accept t` takes it" in project.turbo("once", status=1).stderr
+    assert project.turbo("accept").stdout == ""
+    assert "Changed on" in project.turbo("accept", "t").stdout
+    assert "Storage for small teams." in project.page()["text"]
+    assert project.turbo("once").stdout == ""
+    project.turbo("verify")
+
+
+class TestAListingThatLosesMostOfItsPages:
+    @pytest.fixture(autouse=True)
+    def collapsed(self, project, site):
+        project.configure({"sitemap": sitemap(site, *"abcdef")})
+        project.turbo("once")
+        sitemap(site, "a")
+        assert "5 of 6 pages are no longer listed" in project.turbo("once").stderr
+        assert len(project.files()) == 6
+        assert records(project.turbo("status", "--json").stdout)[0]["held"] == 5
+
+    def test_loses_nothing_if_they_come_back(self, project, site):
+        sitemap(site, *"abcdef")
+        assert project.turbo("once").stdout == ""
+        sitemap(site, "a")
+        project.turbo("once")
+        assert len(project.files()) == 6
+
+    @pytest.mark.parametrize("command", ["once", "accept"])
+    def test_is_believed_the_second_time_or_when_accepted(self, project, command):
+        assert project.turbo(command).stdout.count("no longer in the sitemap") == 5
+        assert list(project.files()) == ["t/a.md"]
+        assert records(project.turbo("status", "--json").stdout)[0]["held"] == 0

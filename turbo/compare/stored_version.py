@@ -1,0 +1,17 @@
+"""A page's last version, as a comparison is handed it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Units
+
+
+class StoredVersion(NamedTuple):
+    """A journal line, and how to load what is too large to load in vain."""
+
+    line: Line
+    text: Callable[[], str]  # empty if it is lost
+    units: Callable[[], Units | None]  # None if they are lost
+    earlier: Callable[[], Iterable["StoredVersion"]] = tuple  # the page's versions before this one, newest first
+    was_removed: bool = False  # the page was removed after this version

@@ -20,7 +20,7 @@ from turbo.model.records import is_track, track_of
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.pipeline.stream import Input
-from turbo.syntax import secrets, urls
+from turbo.syntax import urls
 from turbo.system.errors import Fatal
 from turbo.system.messages import complain
 from turbo.system.programs import sibling
@@ -81,8 +81,9 @@ def machine_for(track: Track, machines: list[str], at_home: set[str]) -> str:
 
 
 def _must_stay(track: Track) -> bool:
-    secret = secrets.names_in([track.address]) or track.address != track.key
-    return bool(not urls.is_web(track.address) or secret or {"headers", "via", "added"} & track.settings.keys())
+    """Say whether the track needs this machine's files, secrets, guard or Chromium."""
+    needs_us = "added" in track.settings or "browser" in track.settings
+    return needs_us or track.has_credentials or not urls.is_web(track.address)
 
 
 def _job(machine: str, share: Path, store: str) -> str:

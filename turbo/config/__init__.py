@@ -8,15 +8,15 @@ from typing import NamedTuple, cast
 
 import yaml
 
-from turbo.config import notify, repositories, values, website
+from turbo.config import notify, reach, repositories, values, website
 from turbo.config import tracks as entries
 from turbo.config.values import Mistake, Reader, UnknownKey
 from turbo.model import places
 from turbo.model.places import Places
-from turbo.model.settings import DEFAULTS, Settings, TopSettings
+from turbo.model.settings import DEFAULTS, Form, Login, Settings, TopSettings
 from turbo.model.tracks import KINDS, Track
 from turbo.system import clock
-from turbo.system.errors import Fatal
+from turbo.system.errors import Failure, Fatal
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _FOR_EVERY_TRACK = ("host_gap", "user_agent", "timezone", "jobs")
@@ -67,7 +67,8 @@ def parse(text: str, path: Path) -> Config:
         shared = cast(Settings, {key: top.pop(key) for key in _FOR_EVERY_TRACK if key in top})
         settings = DEFAULTS | shared | {"folder": str(folder)}
         defaults = top.pop("defaults", {})
-        tracks = entries.read_tracks(top.pop("tracks"), settings, defaults) if "tracks" in top else []
+        file = os.path.abspath(path)
+        tracks = entries.read_tracks(top.pop("tracks"), settings, defaults, file) if "tracks" in top else []
         if root is not None and ("repositories" in top or "notify" in top):
             _check_track_names(root, [track.name for track in tracks])
         where = places.overridden(folder, top.pop("state", ".turbo"), top.pop("out", "out"))
@@ -76,11 +77,7 @@ def parse(text: str, path: Path) -> Config:
 
 def check_selectors(config: Config) -> None:
     """Call this before running anything."""
-    written = {
-        (selector, track.kind)
-        for track in config.tracks
-        for selector in (*track.settings.get("select", ()), *track.settings.get("ignore", ()))
-    }
+    written = {one for track in config.tracks for one in entries.selectors_of(track)}
     if not any(entries.selector_fault(*one) for one in written):
         return
     with _located(config.path, config.text):
@@ -91,6 +88,20 @@ def check_selectors(config: Config) -> None:
             entries.check_selectors(node, track.kind)
         for kind in (name for name, kind in KINDS.items() if kind.selectors):
             entries.check_selectors(top["defaults"][1], kind)
+
+
+def login_form(track: str, login: Login) -> Form:
+    """Return the fields of a track's login. Those that its settings leave out are read from the file again."""
+    if "file" not in login:
+        return cast(Form, login["form"])
+    try:
+        root = compose(load(login["file"]).text)
+    except Fatal as error:
+        raise Failure(f"cannot read the login's form: {error}") from None
+    form = root and reach.written_form(root, track, login)
+    if not form:
+        raise Failure(f"{login['file']} no longer has this login")
+    return form
 
 
 def compose(text: str) -> yaml.Node | None:

@@ -1,16 +1,18 @@
 """The entries of `tracks`, and `defaults`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, cast
 
 from yaml import MappingNode, Node, SequenceNode
 
-from turbo.config import values
+from turbo.config import reach, values
 from turbo.config.values import Mistake, Reader
 from turbo.model.settings import DEFAULTS, Settings
 from turbo.model.tracks import ADDED, COMMON_KEYS, KINDS, MAX_NAME, Track, is_name
-from turbo.syntax import encoding, secrets, urls
+from turbo.syntax import encoding
 
+SELECTOR_KEYS = ("select", "ignore", "next", "browser", "follow")
 _FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
 
 
@@ -96,6 +98,7 @@ _SETTINGS: dict[str, Reader] = {
     "via": _command,
     "raw": values.flag,
     "verify_type": values.flag,
+    **reach.READERS,
 }
 _ADDRESS_READERS = {"url": values.web_address, "url or file": _place, "folder": _folder}
 _ADDRESSES = {name: _ADDRESS_READERS[kind.address] for name, kind in KINDS.items()}
@@ -107,7 +110,7 @@ def read_defaults(node: Node) -> dict[str, Any]:
     return {} if values.is_empty(node) else values.section(node, _SETTINGS)
 
 
-def read_tracks(node: Node, top: Settings, defaults: dict[str, Any]) -> list[Track]:
+def read_tracks(node: Node, top: Settings, defaults: dict[str, Any], file: str) -> list[Track]:
     if values.is_empty(node):
         return []
     if not isinstance(node, SequenceNode):
@@ -115,7 +118,7 @@ def read_tracks(node: Node, top: Settings, defaults: dict[str, Any]) -> list[Tra
     inherited = {kind: {**DEFAULTS, **top, **_inherited(defaults, kind)} for kind in KINDS}
     tracks, lines = [], dict[str, int]()
     for item in node.value:
-        track = _track(item, inherited)
+        track = _track(item, inherited, defaults, file)
         if (name := track.name.casefold()) in lines:
             raise Mistake(item, f'the track on line {lines[name]} is also called "{track.name}"; rename one')
         lines[name] = item.start_mark.line + 1
@@ -126,13 +129,22 @@ def read_tracks(node: Node, top: Settings, defaults: dict[str, Any]) -> list[Tra
 def check_selectors(node: Node, kind: str) -> None:
     """Apart from the rest, since it loads the HTML libraries, which a run with nothing to do can spare."""
     for key, (_, value) in values.pairs(node).items():
-        for item in values.each(lambda item: item)(value) if key in ("select", "ignore") else ():
-            if fault := selector_fault(item.value, kind):
+        for item in values.each(lambda item: item)(value) if key in SELECTOR_KEYS and _takes(kind, key) else ():
+            if fault := selector_fault(item.value, kind, key):
                 raise Mistake(item, f'{key}: "{item.value}" {fault}')
 
 
-def selector_fault(selector: str, kind: str) -> str:
-    language = KINDS[kind].selectors
+def selectors_of(track: Track) -> Iterator[tuple[str, str, str]]:
+    """Yield the arguments of `selector_fault` for each selector that the track has."""
+    for key in track.settings.keys() & SELECTOR_KEYS:
+        written = track.settings.get(key)
+        for selector in written if isinstance(written, list) else [written]:
+            if isinstance(selector, str):
+                yield selector, track.kind, key
+
+
+def selector_fault(selector: str, kind: str, key: str = "select") -> str:
+    language = "css" if key in ("browser", "follow") else KINDS[kind].selectors
     try:
         if language == "field paths":
             from turbo.syntax import fieldpaths
@@ -163,7 +175,7 @@ def _inherited(defaults: dict[str, Any], kind: str) -> dict[str, Any]:
     return taken
 
 
-def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
+def _track(node: Node, inherited: dict[str, dict[str, Any]], defaults: dict[str, Any], file: str) -> Track:
     if not isinstance(node, MappingNode):
         raise Mistake(node, "a track has a name and an address, like - {name: terms, url: https://example.com/terms}")
     own = values.section(node, _TRACK, required=("name",))
@@ -180,10 +192,13 @@ def _track(node: Node, inherited: dict[str, dict[str, Any]]) -> Track:
     # Rules that say nothing are left out, so that writing them down is no change of rules.
     merged = (inherited[kind] | own).items()
     settings = {key: value for key, value in merged if value != [] and (key, value) not in _IMPLIED}
-    guarded = "headers" in settings or "via" in settings or secrets.names_in([address])
-    if guarded or address != urls.without_login(address):
-        settings.setdefault("private", True)
-    return Track(name, kind, address, cast(Settings, settings))
+    reach.settle(settings, node, defaults, file)
+    track = Track(name, kind, address, cast(Settings, settings))
+    if "max_pages" in own and not track.traits.is_crawl and "next" not in settings:
+        raise Mistake(values.pairs(node)["max_pages"][0], '"max_pages" is for sitemap tracks, links tracks and "next"')
+    if track.has_credentials:
+        track.settings.setdefault("private", True)
+    return track
 
 
 _IMPLIED = (("quiet", True), ("raw", False))

@@ -10,14 +10,14 @@ from turbo.model import field_types, tracks
 from turbo.model.field_types import FieldTypes
 from turbo.model.pages import Page
 from turbo.model.records import End, Known, Source, TrackRecord
-from turbo.model.settings import Settings
+from turbo.model.settings import Login, Post, Settings
 from turbo.syntax import encoding
 from turbo.system import clock
 
 _RECORDS: dict[str, Any] = {"track": TrackRecord, "source": Source, "end": End}
 _FIELDS = field_types.of(*_RECORDS.values())
 _SETTINGS, _KNOWN, _PAGE = field_types.of(Settings), field_types.of(Known), field_types.of(Page)
-_HOLDING_STRINGS = ("select", "ignore", "ignore_text", "key", "include", "exclude", "via", "headers")
+_HOLDING_STRINGS = ("select", "ignore", "ignore_text", "key", "include", "exclude", "follow", "via", "headers")
 _MOST_SECONDS = 10**9
 
 
@@ -69,6 +69,10 @@ def settings_faults(settings: Mapping[str, Any]) -> Iterator[str]:
     for name in settings.keys() & _HOLDING_STRINGS:
         if not _are_strings(settings[name].values() if name == "headers" else settings[name]):
             yield f'"{name}" must hold strings'
+    if not _is_post(settings.get("post", {"body": ""})):
+        yield '"post" must hold one of "form", "json" and "body"'
+    if "login" in settings and not _is_login(settings["login"]):
+        yield '"login" must hold a "url" and a "form"'
     for name in ("every", "host_gap", "timeout", "recheck"):
         if not 0 <= settings.get(name, 0) <= _MOST_SECONDS:
             yield f'"{name}" is out of range'
@@ -81,6 +85,21 @@ def settings_faults(settings: Mapping[str, Any]) -> Iterator[str]:
         yield '"encoding" is unknown'
     if not _is_zone(settings.get("timezone", "")):
         yield '"timezone" is unknown'
+
+
+def _is_post(post: Mapping[str, Any]) -> bool:
+    has_one = len(post.keys() & {"form", "json", "body"}) == 1
+    return has_one and not _mistyped(post, field_types.of(Post)) and all(map(_is_texts, post.get("form", {}).values()))
+
+
+def _is_login(login: Mapping[str, Any]) -> bool:
+    if not login.keys() >= {"url", "form"} or _mistyped(login, field_types.of(Login)):
+        return False
+    return all(_is_texts(texts) or (texts is None and "file" in login) for texts in login["form"].values())
+
+
+def _is_texts(texts: object) -> bool:
+    return isinstance(texts, list) and _are_strings(texts)
 
 
 def _is_time(time: str) -> bool:

@@ -18,11 +18,35 @@ class RuleKeys(TypedDict, total=False):
 
 
 class Scope(TypedDict, total=False):
-    """The keys that decide which pages a track has. A stored scope also holds the address, under the kind's name."""
+    """The keys that decide which pages a track has.
+
+    A stored scope also holds the address, under the kind's name, and the track's `view`, if it has one.
+    """
 
     include: list[str]  # patterns for the listed URLs to read
     exclude: list[str]  # patterns for the listed URLs to leave out
-    max_pages: int  # how many of the listed URLs are read
+    max_pages: int  # how many of the listed URLs are read, or of the parts that `next` leads to
+    follow: list[str]  # selectors of the links on an index page that become pages
+
+
+Form = dict[str, list[str]]  # the values of each field, by its name
+
+
+class Post(TypedDict, total=False):
+    """What a track sends to its address. It has one of `form`, `json` and `body`."""
+
+    form: Form  # sent as a browser sends a form
+    json: str  # JSON text
+    body: str  # any text
+    type: str  # the Content-Type, in place of the usual one
+
+
+class Login(TypedDict):
+    """How a track signs in."""
+
+    url: str  # the page with the form
+    form: dict[str, list[str] | None]  # the ${NAME}s for each field; None where the values must be read from `file`
+    file: NotRequired[str]  # the configuration, which alone holds the values that are written out
 
 
 class Settings(RuleKeys, Scope, total=False):
@@ -41,6 +65,10 @@ class Settings(RuleKeys, Scope, total=False):
     user_agent: str  # the User-Agent header
     headers: dict[str, str]  # further headers, for the track's own origin
     via: list[str]  # a command whose output is the body
+    post: Post  # the track's address is asked with POST
+    login: Login  # a form to sign in with before anything is asked
+    browser: bool | str  # Chromium builds each web page; a string is a selector to wait for
+    next: bool | str  # a selector or field path for the link to the next part; True for rel=next
     timezone: str  # for the times in notes; empty for the machine's
     folder: str  # where relative paths start
     jobs: int  # how many processes convert
@@ -49,6 +77,7 @@ class Settings(RuleKeys, Scope, total=False):
     public_only: bool  # no request may reach a private address
 
 
+MAX_PARTS = 20  # the default of `max_pages` for a track with `next`
 DEFAULTS: Settings = {
     "every": 6 * 3600,
     "host_gap": 5,

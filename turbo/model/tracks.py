@@ -1,12 +1,13 @@
 """The kinds of track, and what a track is once the configuration has been read."""
 
+import json
 import re
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple, cast
 
 from turbo.model import digests
 from turbo.model.settings import RuleKeys, Scope, Settings
-from turbo.syntax import urls
+from turbo.syntax import secrets, urls
 
 
 class Kind(NamedTuple):
@@ -17,6 +18,7 @@ class Kind(NamedTuple):
     keys: tuple[str, ...]  # the keys that it takes, beside those of every kind
     selectors: Literal["", "css", "field paths", "either"] = ""  # the language of `select` and `ignore`
     lister: str = ""  # the module of fetch/ that lists its sources, each of which is one page
+    listing_name: str = "sitemap"  # what messages call the place where its sources are listed
     has_items: bool = False  # its one source gives many pages, and they outlive it
     is_archived: bool = False  # the Internet Archive may hold its past
 
@@ -46,20 +48,22 @@ class Kind(NamedTuple):
         return self.converter == "any"
 
 
-_REQUEST = ("host_gap", "timeout", "max_size", "robots", "headers", "via", "recheck")
+_REQUEST = ("host_gap", "timeout", "max_size", "robots", "headers", "via", "recheck", "post", "login")
 _BYTES = ("raw", "verify_type")
 _PARTS = ("select", "ignore", "ignore_text")
-_PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet", "encoding")
+_PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet", "encoding", "browser")
 _CRAWL = ("max_pages", "include", "exclude")
+_PAGING = ("next", "max_pages")
 COMMON_KEYS = ("every", "paused", "private", "confirm")
 
 KINDS = {
-    "url": Kind("url", "any", _PAGE, "either", is_archived=True),
+    "url": Kind("url", "any", (*_PAGE, *_PAGING), "either", is_archived=True),
     "sitemap": Kind("url", "any", (*_PAGE, *_CRAWL), "either", lister="sitemap_track"),
+    "links": Kind("url", "any", (*_PAGE, *_CRAWL, "follow"), "either", lister="links_track", listing_name="index"),
     "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet", "encoding"), "css", has_items=True),
-    "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, "key", "encoding"), "field paths"),
+    "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, *_PAGING, "key", "encoding"), "field paths"),
     "doc": Kind("url or file", "document", (*_REQUEST, *_BYTES, "ignore_text")),
-    "go": Kind("folder", "go", (), lister="go_track"),
+    "go": Kind("folder", "go", (), lister="go_track", listing_name="module"),
     "deps": Kind("url or file", "deps", (*_REQUEST, *_BYTES, "encoding")),
 }
 
@@ -95,6 +99,18 @@ class Track(NamedTuple):
         return bool(self.settings.get("private"))
 
     @property
+    def secret_names(self) -> list[str]:
+        """The ${NAME}s in all that the track sends. What a stranger wrote must not read our environment."""
+        sent = [json.dumps(self.settings.get(key)) for key in ("headers", "post", "login") if key in self.settings]
+        return [] if self.settings.get("added") else secrets.names_in([self.address, *sent])
+
+    @property
+    def has_credentials(self) -> bool:
+        """Whether it may see more than the public does, or needs something that only this machine has."""
+        has_key = not self.settings.keys().isdisjoint(("headers", "via", "login"))
+        return has_key or bool(self.secret_names) or self.address != self.key
+
+    @property
     def rules(self) -> RuleKeys:
         return cast(RuleKeys, self._settings_in(RuleKeys))
 
@@ -105,7 +121,23 @@ class Track(NamedTuple):
     @property
     def scope(self) -> Scope:
         """What decides which pages there are, as `rules` decides what is in them."""
-        return cast(Scope, {self.kind: self.key} | (self._settings_in(Scope) if self.traits.is_crawl else {}))
+        chosen = self._settings_in(Scope) if self.traits.is_crawl else {}
+        return cast(Scope, {self.kind: self.key} | chosen | ({"view": view} if (view := self.view) else {}))
+
+    @property
+    def view(self) -> str:
+        """A digest of the keys that make the same address give another body; empty if the track has none of them.
+
+        A login counts by its page alone, since a new password opens the same pages.
+        """
+        keys: dict[str, object] = {
+            key: self.settings[key] for key in ("post", "browser", "next") if key in self.settings
+        }
+        if "next" in self.settings:
+            keys["max_pages"] = self.settings["max_pages"]
+        if "login" in self.settings:
+            keys["login"] = self.settings["login"]["url"]
+        return digests.short(json.dumps(keys, sort_keys=True)) if keys else ""
 
     @property
     def digest(self) -> str:

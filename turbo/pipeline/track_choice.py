@@ -118,7 +118,7 @@ def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False)
 
 
 def track_record(track: Track, started: str) -> TrackRecord:
-    unsent = _UNSENT if track.traits.is_crawl else _UNSENT + _CRAWL_KEYS
+    unsent = _UNSENT if track.traits.is_crawl or "next" in track.settings else _UNSENT + _CRAWL_KEYS
     settings = {name: value for name, value in track.settings.items() if name not in unsent}
     head: TrackRecord = {"type": "track", "track": track.name, "kind": track.kind, "address": track.address}
     return head | {"time": started, "settings": cast(Settings, settings)}

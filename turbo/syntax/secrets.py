@@ -18,6 +18,11 @@ def names_in(texts: Iterable[str]) -> list[str]:
     return [name for text in texts if "${" in text for name in _NAME.findall(text)]
 
 
+def is_reference(text: str) -> bool:
+    """Say whether the text is one ${NAME} and nothing else."""
+    return bool(_NAME.fullmatch(text))
+
+
 def expand(text: str) -> str:
     def value(found: re.Match[str]) -> str:
         if not os.environ.get(found[1]):

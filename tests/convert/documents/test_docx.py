@@ -94,10 +94,24 @@ def control(inner):
     return w("sdt", w("sdtContent", inner))
 
 
+def drop_down(settings, result=""):
+    entries = "".join(f'<w:listEntry w:val="{entry}"/>' for entry in ("Open", "Granted", "Refused"))
+    begin = w('fldChar w:fldCharType="begin"', w("ffData", w("ddList", settings, entries)))
+    return field("FORMDROPDOWN", result).replace('<w:fldChar w:fldCharType="begin"/>', begin)
+
+
+PRODUCT = '<m:nary><m:naryPr><m:chr m:val="∏"/></m:naryPr><m:e><m:r><m:t>x</m:t></m:r></m:e></m:nary>'
 HEAD = w("tr", cell("A"), cell("B"))
 TABLE = "| A | B |\n| --- | --- |\n"
 BOX = w("pict", w("txbxContent", p("Boxed")))
 TEXTS = {
+    "drop-down": (p(drop_down('<w:result w:val="1"/><w:default w:val="2"/>', "Granted")), "Granted"),
+    "untouched drop-downs": (p(drop_down('<w:default w:val="2"/>'), " ", drop_down("")), "Refused Open"),
+    "formula": (p("So ", f"<m:oMath>{PRODUCT}</m:oMath>"), "So ∏ x"),
+    "field that shows its code": (
+        p(field("MACROBUTTON None Sign here", "").replace('<w:fldChar w:fldCharType="separate"/>', "")),
+        "Sign here",
+    ),
     "localised heading": (p("Tea", style="T2"), "## Tea"),
     "inherited heading": (p("Tea", style="Clause"), "## Tea"),
     "heading of its own": (p("Tea", properties='<w:outlineLvl w:val="7"/>'), "###### Tea"),
@@ -130,7 +144,6 @@ TEXTS = {
     "signs": (p("a", w("r", "<w:tab/>"), "b", w("r", "<w:noBreakHyphen/>"), "c", w("r", "<w:br/>"), "d"), "a b-c  \nd"),
     "symbol": (p(w("r", '<w:sym w:font="Symbol" w:char="F0A3"/>'), "5"), "≤5"),
     "check box": (p(w("r", w("fldChar", w("ffData", w("checkBox", "<w:checked/>")))), " Yes"), "☒ Yes"),
-    "formula": (p("<m:f><m:num><m:t>1</m:t></m:num><m:den><m:t>2</m:t></m:den></m:f>"), "1/2"),
     "Markdown stays text": (p("# *a*"), r"\# \*a\*"),
     "merged cells": (
         w("tbl", w("tr", cell("A", '<w:gridSpan w:val="2"/>'), cell("B")),

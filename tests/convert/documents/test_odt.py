@@ -114,3 +114,23 @@ def test_a_document_that_cannot_be_read_whole_is_refused(data, cause, capfd):
     with pytest.raises(Failure, match=cause):
         convert(Body(data))
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_formula_is_text_and_a_chart_is_not():
+    frames = [tag("draw:frame", f'<draw:object xlink:href="./Object {n}"/>') for n in (1, 2)]
+    formula = '<math xmlns="http://www.w3.org/1998/Math/MathML"><mi>a</mi><mo>≤</mo><mn>2</mn></math>'
+    objects = {"Object 1/content.xml": formula, "Object 2/content.xml": "<chart>Sales</chart>"}
+    assert convert(Body(document(p("So ", *frames, " holds"), **objects)))["text"] == "So a≤2 holds\n"
+
+
+def test_form_fields_show_their_values():
+    form = """<office:forms xmlns:form="urn:oasis:names:tc:opendocument:xmlns:form:1.0"><form:form>
+    <form:checkbox form:id="a" form:label="Heating" form:current-state="checked"/>
+    <form:text xml:id="b" form:value="none" form:current-value=", 480, "/>
+    <form:listbox form:id="c"><form:option form:label="Open" form:selected="true"/>
+    <form:option form:label="Granted" form:current-selected="true"/></form:listbox></form:form></office:forms>"""
+    mark = """<f:fieldmark xmlns:f="urn:openoffice:names:experimental:ooo-ms-interop:xmlns:field:1.0">
+    <f:param f:name="Dropdown_ListEntry" f:value="No"/><f:param f:name="Dropdown_ListEntry" f:value="Yes"/>
+    <f:param f:name="Dropdown_Selected" f:value="1"/></f:fieldmark>"""
+    body = form + p(*(f'<draw:control draw:control="{name}"/>' for name in "abc")) + p(mark)
+    assert convert(Body(document(body)))["text"] == "☒ Heating, 480, Granted\n\nYes\n"

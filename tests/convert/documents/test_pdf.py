@@ -15,16 +15,18 @@ WORDS = "tenant shall return keys before leaving and pays for any third-party da
 FONTS = (
     b"<</Font <</R <</Subtype/Type1/BaseFont/Courier/Encoding <</Differences [1 /fi /twosuperior]>> >> "
     b"/B <</Subtype/Type1/BaseFont/Courier-Bold/Encoding/WinAnsiEncoding>> "
+    b"/H <</Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>> "
     b"/W <</Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>> >> >>"
 )
 
 
-def pdf(*pages, pack=zlib.compress):
+def pdf(*pages, pack=zlib.compress, annotations="", catalog=b""):
     """A file whose pages have these content streams."""
     kids = b" ".join(b"%d 0 R" % (3 + 2 * at) for at in range(len(pages)))
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids [%s]>>" % (len(pages), kids)]
+    objects = [b"<</Type/Catalog/Pages 2 0 R%s>>" % catalog, b"<</Type/Pages/Count %d/Kids [%s]>>" % (len(pages), kids)]
     for content in pages:
         packed, page = pack(content.encode("cp1252")), b"<</Type/Page/Parent 2 0 R/MediaBox [0 0 500 800]"
+        page += b"/Annots [%s]" % annotations.encode("cp1252")
         objects.append(page + b"/Resources %s/Contents %d 0 R>>" % (FONTS, len(objects) + 2))
         objects.append(b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(packed), packed))
     data, table = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
@@ -72,6 +74,26 @@ def test_words_added_early_change_no_later_paragraph(added):
     assert blocks(typeset(paragraphs)) == paragraphs
 
 
+def printed(markup, folder):
+    (folder / "a.html").write_text(markup)
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"]
+    command = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile", "--print-to-pdf=a.pdf", "a.html"]
+    subprocess.run(command + offline, cwd=folder, check=True, capture_output=True, timeout=120)
+    return convert(Body((folder / "a.pdf").read_bytes()))
+
+
+@pytest.mark.needs("chromium")
+def test_links_shadows_and_ticks_that_chromium_printed(tmp_path):
+    first, linked, last = prose(3)
+    markup = f"""<!doctype html><title>Plans</title><h1 style="text-shadow: 1px 1px red">All plans</h1>
+    <p>{first} <a href="https://example.com/a">{linked}</a> {last}
+    <table style="width: 30em; table-layout: fixed; text-align: center"><tr><td>Cover<td>Basic<td>Plus
+    <tr><td>Fire<td>X<td><tr><td>Flood<td><td>X<tr><td>Theft of a bicycle from a locked shed<td><td>X</table>"""
+    text = printed(markup, tmp_path)["text"]
+    assert text.startswith(f"# All plans\n\n{first} [{linked}](https://example.com/a) {last}\n\nCover Basic Plus")
+    assert "Fire X\n\nFlood ∅ X" in text and text.endswith("∅ X\n")
+
+
 LAYOUTS = {
     "ragged": "",
     "justified columns": "body { columns: 2 } p { text-align: justify; margin: 0; text-indent: 2em }",
@@ -83,18 +105,44 @@ LAYOUTS = {
 def test_a_page_that_chromium_printed_gives_its_paragraphs_back(style, tmp_path):
     paragraphs = prose(70)
     markup = f"<!doctype html><title>Lease</title><style>{style}</style><h1>Terms</h1><p>" + "<p>".join(paragraphs)
-    (tmp_path / "a.html").write_text(markup)
-    offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"]
-    command = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile", "--print-to-pdf=a.pdf", "a.html"]
-    subprocess.run(command + offline, cwd=tmp_path, check=True, capture_output=True, timeout=120)
-    page = convert(Body((tmp_path / "a.pdf").read_bytes()))
+    page = printed(markup, tmp_path)
     assert page["title"] == "Lease"
     assert page["text"] == "\n\n".join(["# Terms", *paragraphs]) + "\n"
 
 
 FULL = "The tenant shall return all of the keys before the day of"
 HEAD, ROW = line("Plan", 100) + line("Price", 100, 300), "BT /W 10 Tf 70 688 Td [({}) -9000 ({})] TJ ET\n"
+
+
+def table(*rows, lefts=(70, 200, 300)):
+    cells = ((cell, 100 + 20 * at, left) for at, row in enumerate(rows) for cell, left in zip(row, lefts, strict=False))
+    return "".join(line(*cell) for cell in cells if cell[0])
+
+
+def kerned(pieces, font="W"):
+    return f"BT /{font} 10 Tf 70 700 Td [{pieces}] TJ ET "
+
+
 TEXTS = {
+    "skipped column": (
+        [table(["Cover", "Basic", "Plus"], ["Fire", "X"], ["Ice", "", "X"])],
+        "Cover Basic Plus\n\nFire X\n\nIce ∅ X",
+    ),
+    "no full row": (
+        [table(["", "Basic", "Plus"], ["Fire", "", "X"], ["Flood", "X"])],
+        "∅ Basic Plus\n\nFire ∅ X\n\nFlood X",
+    ),
+    "a table goes on over the page": (
+        [table(["Cover", "Basic", "Plus"], ["Fire", "X", "X"]), table(["Flood", "", "X"])],
+        "Cover Basic Plus\n\nFire X X\n\nFlood ∅ X",
+    ),
+    "overprinted line": ([line("All well", 100) + line("All well", 100.3, 70.3)], "All well"),
+    "overprinted later": ([lines("Tea", "Cake") + lines("Tea", left=70.4)], "Tea\n\nCake"),
+    "overprinted letters": ([kerned("(a) 580 (a) 20 (l) 580 (l) 20 (l) 580 (l)")], "all"),
+    "narrow twins": ([kerned("(a) (l) 40 (l)", "H")], "all"),
+    "drawn accents": ([kerned("(caf´) 444 (e, gar¸) 416 (con, ) -222 (¨) 555 (Ol)", "H")], "café, garçon, Öl"),
+    "accent after its letter": ([kerned("(the) 600 (´ vert)")], "thé vert"),
+    "accents of their own": ([lines("it´s x^y")], "it´s x^y"),
     "ligature, but no other sign": ([line(r"\001ne x\002", 100, font="R")], "fine x²"),
     "headings and bullets": (
         [line("Terms", 70, size=18) + line("Keys", 85, font="B") + lines("• One thing", "• Another thing")],
@@ -173,6 +221,8 @@ def test_an_odd_but_whole_file_is_read_quietly(data, capfd):
 
 TWO = lines("Tea"), lines(*prose(3))
 REFUSED = {
+    "XFA form": (pdf(lines("Please wait"), catalog=b"/NeedsRendering true"), "XFA form"),
+    "portfolio": (pdf(lines("Get a reader"), catalog=b"/Collection <<>>"), "portfolio"),
     "scan": (pdf("0 0 10 10 re f"), "no text"),
     "scan with page numbers": (pdf(line("1", 770), line("2", 770)), "no text"),
     "password": (locked("secret"), "needs a password"),
@@ -196,3 +246,47 @@ def test_a_file_that_cannot_be_read_whole_is_refused(data, cause):
 def test_a_stream_bomb_is_refused():
     with pytest.raises(Failure, match="too large"):
         convert(Body(pdf(" " * 1_000_000, pack=lambda data: zlib.compress(data * 80, 1))))
+
+
+def link(area, url="https://example.com/a?utm_source=x"):
+    return f"<</Subtype/Link{area}/A <</S/URI/URI ({url})>> >>"
+
+
+LINKS = {
+    "on words": (link("/Rect [93 697 142 710]"), f"The [tenant s](https://example.com/a){FULL[12:]} leaving it."),
+    "over two lines": (
+        link("/Rect [70 685 420 710]/QuadPoints [399 710 420 710 399 697 420 697 70 697 116 697 70 685 116 685]"),
+        f"{FULL[:-2]}[of leaving](https://example.com/a) it.",
+    ),
+    "on no words": (link("/Rect [0 0 9 9]"), f"{FULL} leaving it.\n\n# Links\n\n- <https://example.com/a>"),
+    "script": (link("/Rect [93 697 142 710]", "javascript:x") + " null", f"{FULL} leaving it."),
+}
+
+
+@pytest.mark.parametrize("annotations, text", LINKS.values(), ids=LINKS)
+def test_link(annotations, text):
+    assert convert(Body(pdf(lines(FULL, "leaving it."), annotations=annotations)))["text"] == text + "\n"
+
+
+FIELDS = {
+    "text": ("/FT/Tx/T (fee)/V (480)", ["fee: 480"]),
+    "inherited": ("/Parent <</FT/Tx/T (t1)/TU (Yearly fee:)/V <FEFF20AC0035>>>", ["Yearly fee: €5"]),
+    "ticked": ("/FT/Btn/T (heat)/V/Yes", ["heat: ☒"]),
+    "not ticked": ("/FT/Btn/T (heat)/AS/Off", ["heat: ☐"]),
+    "radio": ("/AS/Off/Parent <</FT/Btn/Ff 32768/T (plan)/V/1/Opt [(Basic) (Plus)]>>", ["plan: Plus"]),
+    "list": ("/FT/Ch/T (days)/V [(m) (Friday)]/Opt [[(m) (Monday)] (Friday)]", ["days: Monday, Friday"]),
+    "empty": ("/FT/Tx/T (fee)", []),
+    "hidden": ("/F 2/FT/Tx/T (id)/V (7)", []),
+    "password": ("/FT/Tx/Ff 8192/T (pin)/V (7)", []),
+}
+
+
+@pytest.mark.parametrize("field, entries", FIELDS.values(), ids=FIELDS)
+def test_form_field(field, entries):
+    text = convert(Body(pdf(lines("Tea"), annotations=f"<</Subtype/Widget{field}>>")))["text"]
+    assert [row[2:] for row in text.splitlines() if row.startswith("- ")] == entries
+
+
+def test_text_typed_on_a_page_is_read_and_a_comment_is_not():
+    annotations = "<</Subtype/FreeText/Contents (Closed)>> <</Subtype/Text/Contents (Why?)>>"
+    assert convert(Body(pdf(lines("Tea"), annotations=annotations)))["text"] == "Tea\n\n# Form entries\n\n- Closed\n"

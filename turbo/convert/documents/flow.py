@@ -73,6 +73,15 @@ def table(rows: Iterable[Iterable[etree._Element]]) -> etree._Element:
     return element
 
 
+def target_of(link: str) -> str:
+    """Return a link's address as a page shows it, or nothing for one that leads to a local file or a script."""
+    return without_tracking(resolve("", _clean(link))) if link.lower().startswith(_LINKED) else ""
+
+
+def check_box(is_checked: bool) -> str:
+    return "☒" if is_checked else "☐"
+
+
 def number(written: str | None, default: int) -> int:
     return int(written) if written and re.fullmatch("[0-9]{1,9}", written) else default
 
@@ -80,7 +89,7 @@ def number(written: str | None, default: int) -> int:
 def _element(tag: str, runs: Sequence[Run]) -> etree._Element:
     block = etree.Element(tag)
     for text, link in runs:
-        target = without_tracking(resolve("", _clean(link))) if link.lower().startswith(_LINKED) else ""
+        target = target_of(link)
         first, *rest = _clean(text).split("\n")
         inline = etree.SubElement(block, "a", href=target) if target else etree.SubElement(block, "span")
         inline.text = first

@@ -12,6 +12,7 @@ from odf.namespaces import DCNS, DRAWNS, MANIFESTNS, OFFICENS, STYLENS, TABLENS,
 
 from turbo.convert.documents import parts
 from turbo.convert.documents.flow import Flow, Run, heading, number, table
+from turbo.convert.documents.odt_objects import write_out_objects
 from turbo.convert.tables import MAX_SPAN
 from turbo.system.errors import Failure
 
@@ -45,6 +46,7 @@ def read(data: bytes) -> tuple[etree._Element, str]:
     if "content.xml" not in members:
         raise parts.damaged("it has no content.xml")
     roots = {name: parts.parse(members[name]) for name in _PARTS if name in members}
+    write_out_objects(roots["content.xml"], members)
     deletions = _deletions(roots["content.xml"])
     document = _load(roots)
     titles = (str(node) for node in _elements(document.meta) if node.qname == (DCNS, "title"))

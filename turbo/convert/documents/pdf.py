@@ -8,12 +8,16 @@ from typing import Any
 from lxml import etree
 from pypdf import PdfReader
 from pypdf.errors import FileNotDecryptedError, LimitReachedError
+from pypdf.generic import BooleanObject
 
+from turbo.convert.documents.flow import target_of
 from turbo.convert.documents.parts import damaged
+from turbo.convert.documents.pdf_annotations import Link, entries_of, links_of
 from turbo.convert.documents.pdf_damage import check_content, check_end, watching_for_loss
 from turbo.convert.documents.pdf_fonts import Font
 from turbo.convert.documents.pdf_lines import Line, lines_of
 from turbo.convert.documents.pdf_margins import body_lines
+from turbo.convert.documents.pdf_tables import with_empty_cells
 from turbo.convert.documents.pdf_text import tree_of
 from turbo.system.errors import Failure
 
@@ -26,7 +30,10 @@ def read(data: bytes) -> tuple[etree._Element, str]:
     try:
         with watching_for_loss():
             reader = PdfReader(io.BytesIO(data))
-            pages, title = list(_pages(reader)), _title(reader)
+            _check_kind(reader)
+            links = [list(links_of(page)) for page in reader.pages]
+            pages, title = list(_pages(reader, links)), _title(reader)
+            entries = list(filter(None, entries_of(reader)))
     except (Failure, MemoryError):
         raise
     except FileNotDecryptedError:
@@ -36,12 +43,22 @@ def read(data: bytes) -> tuple[etree._Element, str]:
     except Exception as error:  # on damaged files pypdf raises errors of every built-in kind
         raise damaged(error) from None
     lines = body_lines(pages)
-    if not any(sign.isalnum() for line in lines for sign in line.text):
+    if not entries and not any(sign.isalnum() for line in lines for sign in line.text):
         raise Failure("the PDF has no text; if it is a scan, run it through OCR first")
-    return tree_of(lines), title
+    on_words = {span.link for page in pages for line in page for span in line.spans}
+    others = {target_of(link.url) for page in links for link in page if link.url not in on_words} - {""}
+    return tree_of(with_empty_cells(lines), entries, sorted(others)), title
 
 
-def _pages(reader: PdfReader) -> Iterator[list[Line]]:
+def _check_kind(reader: PdfReader) -> None:
+    """Refuse the files whose one page only asks for another reader, and so never changes."""
+    if reader.root_object.get("/NeedsRendering") == BooleanObject(True):
+        raise Failure("the PDF is an XFA form, which only Adobe's programs show; print it to a plain PDF")
+    if "/Collection" in reader.root_object:
+        raise Failure("the PDF is a portfolio of other files; track those instead")
+
+
+def _pages(reader: PdfReader, links: list[list[Link]]) -> Iterator[list[Line]]:
     pages = list(reader.pages)
     tree: Any = reader.root_object["/Pages"]
     if "/Count" in tree and len(pages) < tree["/Count"]:
@@ -49,7 +66,7 @@ def _pages(reader: PdfReader) -> Iterator[list[Line]]:
     blocks = _tagged_blocks(reader)
     fonts: dict[int, Font] = {}
     for number, page in enumerate(pages, 1):
-        yield lines_of(page, number, blocks[getattr(page.indirect_reference, "idnum", 0)], fonts)
+        yield lines_of(page, number, blocks[getattr(page.indirect_reference, "idnum", 0)], fonts, links[number - 1])
         check_content(page, number)
 
 

@@ -13,7 +13,7 @@ from pypdf.generic import StreamObject
 from turbo.convert.documents.parts import damaged
 
 # Sound files cause many warnings too. These mean that text was skipped.
-_SKIPPED = re.compile(r"(?i)decompress|impossible to decode|invalid stream|stream has ended")
+_SKIPPED = re.compile(r"(?i)decompress|impossible to decode|invalid stream|stream has ended|content is skipped")
 _MISPLACED = re.compile(r"wrong pointing object (\d+) \d+ \(offset [1-9]")
 _UNDEFINED = re.compile(r"Object (\d+) \d+ not defined")
 

@@ -1,57 +1,41 @@
-"""How wide a PDF's font sets a string, which pypdf keeps to itself."""
+"""The text and the width of each glyph in a PDF's font, which pypdf's extraction keeps to itself."""
 
 import re
-from collections.abc import Iterator
-from string import ascii_uppercase
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
+from pypdf.generic._font import Font as Tables
+
 _BOLD = re.compile(r"(?i)bold|black|heavy|cmbx|-medi(?:ital)?$")
-# The standard fonts come without widths. These are near enough to compare one line with another.
-_ROUGH_WIDTHS = {
-    ord(sign): width
-    for signs, width in ((ascii_uppercase, 680), ("ijl'|", 230), (" ftI.,:;!/", 280), ("r()-", 333), ("mwMW", 800))
-    for sign in signs
-}
-_CODES = 1 << 16
 
 
-class Font(NamedTuple):
-    widths: dict[int, float]  # by character code, in thousandths of the size
-    default: float
-    two_bytes: bool = False
-    bold: bool = False
-    source: object = None  # kept alive, since fonts are looked up by its identity
-
-    def width(self, string: bytes, size: float, letter_spacing: float, word_spacing: float) -> float:
-        codes = [int.from_bytes(string[at : at + 2]) for at in range(0, len(string), 2)] if self.two_bytes else string
-        spacing = len(codes) * letter_spacing + (0 if self.two_bytes else string.count(b" ") * word_spacing)
-        return sum(self.widths.get(code, self.default) for code in codes) / 1000 * size + spacing
+class Sign(NamedTuple):
+    text: str  # several letters for a ligature
+    width: float  # as a share of the font's size
+    word_spacings: float  # 1 for the space that word spacing widens, else 0
 
 
-def font_of(source: Any) -> Font:
-    name = str(source.get("/BaseFont", "")) if source else ""
-    font = Font({}, 600) if "Courier" in name else Font(dict(_ROUGH_WIDTHS), 540)
-    font = font._replace(bold=bool(_BOLD.search(name)), source=source)
-    try:
-        if "/DescendantFonts" in source:
-            inner = source["/DescendantFonts"][0].get_object()
-            default = float(inner["/DW"]) if "/DW" in inner else 1000
-            widths = dict(_ranges(inner["/W"])) if "/W" in inner else {}
-            return font._replace(widths=widths, default=default, two_bytes=True)
-        scale = 1000 * float(source["/FontMatrix"][0]) if "/FontMatrix" in source else 1
-        listed = enumerate(source["/Widths"], int(source["/FirstChar"]))
-        return font._replace(widths={code: float(width.get_object()) * scale for code, width in listed})
-    except (AttributeError, LookupError, TypeError, ValueError):
-        return font
+_UNKNOWN = Sign("\ufffd", 0.5, 0)
 
 
-def _ranges(array: Any) -> Iterator[tuple[int, float]]:
-    """Entries are `first [width …]` or `first last width`."""
-    entries = [entry.get_object() for entry in reversed(array)]
-    while entries:
-        first, second = int(entries.pop()), entries.pop()
-        if isinstance(second, list):
-            yield from enumerate((float(width.get_object()) for width in second), first)
-        else:
-            width = float(entries.pop())
-            yield from ((code, width) for code in range(max(first, 0), min(int(second) + 1, _CODES)))
+class Font:
+    def __init__(self, source: Any) -> None:
+        self.source = source  # kept alive, since fonts are looked up by its identity
+        self.bold = bool(source and _BOLD.search(str(source.get("/BaseFont", ""))))
+        self._tables = None
+        if source:
+            with suppress(AttributeError, TypeError):  # pypdf reads on without such a font too
+                self._tables = Tables.from_font_resource(source)
+        self._sign = cache(self._look_up)
+
+    def signs(self, string: bytes) -> list[Sign]:
+        return list(map(self._sign, self._tables.decode(string))) if self._tables else [_UNKNOWN] * len(string)
+
+    def _look_up(self, code: str) -> Sign:
+        assert self._tables  # codes come from them
+        return Sign(
+            "".join(self._tables.get_unicode_characters(code)),
+            self._tables.get_advance(code, font_size=1) / 1000,
+            self._tables.get_spacing(code, character_spacing=0, word_spacing=1),
+        )

@@ -2,18 +2,18 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from pypdf import PageObject, Transformation
+from pypdf import PageObject
 
-from turbo.convert.documents.pdf_fonts import Font, font_of
-from turbo.convert.text import visible
+from turbo.convert.documents.pdf_annotations import Link
+from turbo.convert.documents.pdf_fonts import Font
+from turbo.convert.documents.pdf_glyphs import Overprints, Span, Stretch, Target, spans_of
+from turbo.convert.text import one_line
 
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHOWING = (b"Tj", b"TJ", b"'", b'"')
 _MOVING = (b"BT", b"Td", b"TD", b"Tm", b"T*", b"'", b'"')
@@ -36,6 +36,7 @@ class Line(NamedTuple):
     ends_in_space: bool = False
     block: int = 0  # the paragraph that a tagged PDF says it belongs to
     pagination: bool = False  # a tagged PDF says that it is a header, footer or watermark
+    spans: tuple[Span, ...] = ()  # the text again, divided at links and cells
 
 
 class _Shown(NamedTuple):
@@ -46,22 +47,18 @@ class _Shown(NamedTuple):
     mark: int
 
 
-class _Stretch(NamedTuple):
-    left: float
-    right: float
-    top: float
-    size: float
-    angle: int
-    bold: bool
-    mark: int
-
-
 _PAGINATION = -1
+_IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
-def lines_of(page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font]) -> list[Line]:
-    """In the order in which they are drawn, which keeps columns apart. `blocks` maps marked content to paragraphs."""
-    pen = _Pen(page, number, blocks, fonts)
+def lines_of(
+    page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font], links: Sequence[Link]
+) -> list[Line]:
+    """Return the lines in the order in which they are drawn, which keeps columns apart.
+
+    `blocks` maps marked content to paragraphs.
+    """
+    pen = _Pen(page, number, blocks, fonts, links)
     page.extract_text(visitor_operand_before=pen.before, visitor_operand_after=pen.after, visitor_text=pen.write)
     pen.end_line()
     return pen.lines
@@ -70,27 +67,36 @@ def lines_of(page: PageObject, number: int, blocks: Mapping[int, int], fonts: di
 class _Pen:
     """pypdf reports text, with its font, only after the operators that showed it."""
 
-    def __init__(self, page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font]) -> None:
+    def __init__(
+        self, page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font], links: Sequence[Link]
+    ) -> None:
         self.box, self.number, self.blocks, self.fonts = page.mediabox, number, blocks, fonts
         self.lines: list[Line] = []
         self.text = ""
         self.shown: list[_Shown] = []
-        self.stretches: list[_Stretch] = []
-        self.forms = [Transformation()]
-        self.spacings = [{b"Tc": 0.0, b"Tw": 0.0, b"Tz": 100.0}]
+        self.stretches: list[Stretch] = []
+        self.links, self.overprints = links, Overprints()
+        self.forms: list[tuple[Any, Sequence[float]]] = [(page, _IDENTITY)]  # the open ones, each with its place
+        self.spacings = [{b"Tc": 0.0, b"Tw": 0.0, b"Tz": 100.0, b"Ts": 0.0}]
         self.marks = [0]
         self.moved = True
         self.advance = 0.0
 
     def before(self, operator: bytes, operands: list[Any], matrix: Any, _: Any) -> None:
         if operator == b"Do":
-            self.forms.append(Transformation(tuple(matrix)).transform(self.forms[-1]))
+            holder, place = self.forms[-1]
+            try:
+                form = holder["/Resources"]["/XObject"][operands[0]]
+                own = _times([*map(float, form["/Matrix"])], matrix) if "/Matrix" in form else matrix
+            except (AttributeError, LookupError, TypeError, ValueError):
+                form, own = holder, matrix  # pypdf reports a form that it cannot read
+            self.forms.append((form, _times(own, place)))
 
     def after(self, operator: bytes, operands: list[Any], matrix: Any, text_matrix: Any) -> None:
         self.moved = self.moved or operator in _MOVING
         if operator in _SHOWING and operands:
             pieces = operands[-1] if isinstance(operands[-1], list) else operands[-1:]
-            placed = _times(_times(text_matrix, matrix), self.forms[-1].ctm)
+            placed = _times(_times(text_matrix, matrix), self.forms[-1][1])
             self.shown.append(_Shown(pieces, placed, self.moved, self.spacings[-1], self.marks[-1]))
             self.moved = False
         elif operator in self.spacings[-1] and operands and isinstance(operands[0], int | float):
@@ -115,7 +121,7 @@ class _Pen:
 
     def write(self, text: str, _: Any, __: Any, font: Any, size: float) -> None:
         if id(font) not in self.fonts:
-            self.fonts[id(font)] = font_of(font)
+            self.fonts[id(font)] = Font(font)
         for shown in self.shown:
             self._measure(shown, self.fonts[id(font)], size)
         self.shown.clear()
@@ -129,37 +135,51 @@ class _Pen:
         along, down = (x * a + y * b) / scale, (x * b - y * a) / scale
         height, angle = abs(size) * math.hypot(c, d), round(math.degrees(math.atan2(b, a)))
         scale *= shown.spacing[b"Tz"] / 100
+        per_sign, per_word, rise = shown.spacing[b"Tc"], shown.spacing[b"Tw"], shown.spacing[b"Ts"] * math.hypot(c, d)
         if shown.moved:
             self.advance = 0.0
         for piece in shown.pieces:
-            start = self.advance
             if isinstance(piece, int | float):
                 self.advance -= piece / 1000 * size * scale
-            elif isinstance(piece, bytes) and piece:
-                self.advance += font.width(piece, size, shown.spacing[b"Tc"], shown.spacing[b"Tw"]) * scale
-                stretch = _Stretch(along + start, along + self.advance, down, height, angle, font.bold, shown.mark)
-                self.stretches.append(stretch)
+            elif isinstance(piece, bytes) and (signs := font.signs(piece)):
+                steps = [(width * size + per_sign + spaces * per_word) * scale for _, width, spaces in signs]
+                edges = list(accumulate(steps, initial=along + self.advance))
+                self.advance = edges[-1] - along
+                texts = tuple([sign.text for sign in signs])
+                stretch = Stretch(edges[0], edges[-1], down, height, angle, font.bold, shown.mark, texts, edges)
+                repeats = self.overprints.repeats(stretch, rise)
+                self.stretches.append(stretch._replace(repeats=True) if repeats else stretch)
 
     def end_line(self) -> None:
-        text, stretches = self.text.translate(_LIGATURES).rstrip("\n"), self.stretches
+        text, stretches = self.text.rstrip("\n"), self.stretches
         self.text, self.stretches = "", []
-        words = " ".join(visible(text).split())
-        if words and stretches:
-            line = self._line(words + "\xad" * text.rstrip().endswith("\xad"), stretches)
-            self.lines.append(line._replace(ends_in_space=text.endswith(" ")))
-        elif words:  # nothing says where it stands
-            self.lines.append(Line(words, self.number, 0, 0, 0.5, 1, 1, 1))
+        if not (words := one_line(text)):
+            return
+        if not stretches:  # nothing says where it stands
+            self.lines.append(Line(words, self.number, 0, 0, 0.5, 1, 1, 1, spans=(Span(words),)))
+        elif first_prints := [stretch for stretch in stretches if not stretch.repeats]:
+            line = self._line(words, first_prints)
+            spans = spans_of(text, stretches, line.size, list(self._targets(first_prints[0])))
+            if spans and text.rstrip().endswith("\xad"):
+                spans[-1] = spans[-1]._replace(text=spans[-1].text + "\xad")
+            if words := "".join(span.text for span in spans):
+                self.lines.append(line._replace(text=words, spans=tuple(spans), ends_in_space=text.endswith(" ")))
 
-    def _line(self, text: str, stretches: list[_Stretch]) -> Line:
+    def _targets(self, stretch: Stretch) -> Iterator[Target]:
+        """Yield the links whose areas the line of this stretch runs through."""
+        for link in self.links:
+            xs, ys = _turned(link.corners, stretch.angle)
+            if min(ys) <= stretch.top - stretch.size / 3 <= max(ys):
+                yield Target(link.url, min(xs), max(xs))
+
+    def _line(self, text: str, stretches: list[Stretch]) -> Line:
         widths: dict[float, float] = defaultdict(float)
         for stretch in stretches:
             widths[stretch.size] += abs(stretch.right - stretch.left)
         # A bullet or a drop cap may be larger than the text, and code or a footnote's mark smaller.
         size = max(size for size, width in widths.items() if width >= max(widths.values()) / 4)
         main = next(stretch for stretch in stretches if stretch.size == size)
-        cos, sin = math.cos(math.radians(main.angle)), math.sin(math.radians(main.angle))
-        corners = [(float(x), float(y)) for x in self.box[0::2] for y in self.box[1::2]]
-        xs, ys = [x * cos + y * sin for x, y in corners], [x * sin - y * cos for x, y in corners]
+        xs, ys = _turned([(float(x), float(y)) for x in self.box[0::2] for y in self.box[1::2]], main.angle)
         left, right = min(stretch.left for stretch in stretches), max(stretch.right for stretch in stretches)
         # The gap after an item's number makes no cell.
         in_cells = any(b.left - a.right > 2 * size and a.right - left > 2 * size for a, b in pairwise(stretches))
@@ -182,8 +202,14 @@ class _Pen:
         )
 
 
+def _turned(points: Sequence[tuple[float, float]], angle: int) -> tuple[list[float], list[float]]:
+    """Return how far each point lies along a line at this angle, and how far down from it."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return [x * cos + y * sin for x, y in points], [x * sin - y * cos for x, y in points]
+
+
 def _times(m: Sequence[float], n: Sequence[float]) -> tuple[float, ...]:
-    """The product of two matrices. There may be one for each letter, so it builds no Transformation."""
+    """Multiply two matrices. There may be a product for each letter, and pypdf's Transformation is slow."""
     return (
         *(m[0] * n[0] + m[1] * n[2], m[0] * n[1] + m[1] * n[3]),
         *(m[2] * n[0] + m[3] * n[2], m[2] * n[1] + m[3] * n[3]),

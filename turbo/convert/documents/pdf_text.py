@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from lxml import etree
 
@@ -22,14 +22,21 @@ _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")
 _CONJUNCTIONS = {"and", "or", "und", "oder"}  # as in "pre- and post-war"
 
 
-def tree_of(lines: Sequence[Line]) -> etree._Element:
+def tree_of(lines: Sequence[Line], entries: Sequence[str], urls: Sequence[str]) -> etree._Element:
+    """Return the paragraphs, then the form's entries, and then those of the URLs that no words link to."""
     flow, size, words = Flow(), body_size(lines), _Words(lines)
     for paragraph in paragraphs(lines):
-        text = words.join([line.text for line in paragraph])
+        runs = words.join(paragraph)
+        text = "".join(run.text for run in runs)
         if bullet := BULLET.match(text):
-            flow.add_text("p", [Run(text[bullet.end() :])], 1, "ul")
+            flow.add_text("p", [runs[0]._replace(text=runs[0].text[bullet.end() :]), *runs[1:]], 1, "ul")
         else:
-            flow.add_text(_tag(paragraph, text, size), [Run(text)])
+            flow.add_text(_tag(paragraph, text, size), runs)
+    for title, items in ("Form entries", [Run(entry) for entry in entries]), ("Links", [Run(url, url) for url in urls]):
+        if items:
+            flow.add_text("h1", [Run(title)])
+        for item in items:
+            flow.add_text("p", [item], 1, "ul")
     return flow.root
 
 
@@ -60,8 +67,22 @@ class _Words:
         # Word processors and browsers rarely divide words; typesetters do so every few lines.
         self.divides = any(a + b in self.words for a, b in doubtful) or 30 * len(doubtful) > len(lines)
 
-    def join(self, lines: Sequence[str]) -> str:
-        return "".join(self._ended(line, following) for line, following in pairwise(lines)) + lines[-1]
+    def join(self, lines: Sequence[Line]) -> list[Run]:
+        """Join a paragraph's lines. A link stays one run wherever they break it, and has no space at either end."""
+        pieces: list[Run] = []
+        for line, following in zip_longest(lines, lines[1:]):
+            pieces += [Run(span.text, span.link) for span in line.spans]
+            ended = self._ended(line.text, following.text) if following else line.text
+            if len(ended) < len(line.text):
+                pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1])
+            elif len(ended) > len(line.text):
+                pieces[-1] = pieces[-1]._replace(text=pieces[-1].text + " ")
+        runs = []
+        for link, group in groupby(pieces, lambda piece: piece.link):
+            text = "".join(piece.text for piece in group)
+            before, after = Run(" " * text.startswith(" ")), Run(" " * text.endswith(" "))
+            runs += [before, Run(text.strip(), link), after] if link else [Run(text)]
+        return [run for run in runs if run.text]
 
     def _ended(self, line: str, following: str) -> str:
         if halves := _halves(line, following):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from turbo.compare.api import describe, removal
+from turbo.compare.api import describe, items, removal
 from turbo.convert.body import Body
 from turbo.convert.go import convert
 
@@ -147,7 +147,7 @@ def test_detail(old, new, detail):
 
 
 def test_the_same_api_has_no_note():
-    assert describe(page(T)["units"], page(T)["units"]) == ("", "")
+    assert describe(page(T)["units"], page(T)["units"]).note == ""
 
 
 def test_a_long_note_starts_with_what_breaks_and_counts_the_rest():
@@ -161,3 +161,24 @@ def test_an_internal_package_never_breaks():
     assert note == "Changed: func A. Removed: func B"
     assert removal(page("", "example.com/m/internal")["units"]) == "removed package example.com/m/internal"
     assert removal(page("", "example.com/internals")["units"]) == "Breaking: removed package example.com/internals"
+
+
+def test_a_note_that_is_cut_leads_with_the_removals_and_among_them_with_types():
+    old, new = ("\n".join(f"func F{number:02}({taken})" for number in range(50)) for taken in ("", "int"))
+    found = summary(f"{old}\nconst A = 1\ntype Z int", new)
+    assert found.note.startswith("Breaking: removed type Z, removed const A, changed func F00, ")
+    assert found.detail.startswith("type Z: removed")
+
+
+def test_items_are_whole_and_in_order():
+    long = "argument, " * 20
+    old, new = (
+        page(f"func A({long}z int)\n// Old.\nfunc D()\nfunc R()"),
+        page(f"func A({long}z uint)\nfunc D()\nfunc N()"),
+    )
+    assert list(items(old["units"], new["units"])) == [
+        ("removed", "removed func R", True),
+        ("changed", f'changed func A: "func A({long}z int)" → "func A({long}z uint)"', True),
+        ("added", "added func N", False),
+        ("changed", "changed the comment of func D", False),
+    ]

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.compare.deps import describe
+from turbo.compare.deps import describe, items
 
 
 def units(listing):
@@ -23,6 +23,7 @@ NOTES = {
     "a second version": ("a 1.0", "a 1.0, a 2.0", "Added a 2.0"),
     "nearest versions pair up": ("a 1.0, a 2.0", "a 2.1", "Updated a 2.0 → 2.1; removed a 1.0"),
     "direct before indirect": ("", "a 1 indirect, b 1", "Added b 1; added a 1"),
+    "major first": ("a 1.0, z 1.0", "a 1.1, z 2.0", "Updated z 1.0 → 2.0; updated a 1.0 → 1.1"),
     "language version": ("go 1.21 Go", "go 1.21.0 Go", "Updated go 1.21 → 1.21.0"),
 }
 
@@ -45,3 +46,42 @@ def test_long_versions_are_quoted_where_they_differ():
     address = "git+https://example.com/" + "long/" * 20
     note = describe(units(f"a {address}#abc"), units(f"a {address}#def")).note
     assert "#abc → …" in note and note.endswith("#def")
+
+
+def test_a_long_note_leads_with_major_versions_and_downgrades_then_what_came_and_went():
+    patches = [", ".join(f"lib{number} 1.0.{patch}" for number in range(30)) for patch in (1, 2)]
+    old = units(f"{patches[0]}, early 0.1.0, x 1.5, y 1.0 indirect, z 3.2, gone 1")
+    new = units(f"{patches[1]}, early 0.2.0, x 1.4, y 2.0 indirect, z 4.0, new 1")
+    assert describe(old, new).note.startswith(
+        "Updated z 3.2 → 4.0; downgraded x 1.5 → 1.4; updated early 0.1.0 → 0.2.0; updated y 1.0 → 2.0; "
+        "added new 1; removed gone 1; updated lib0 1.0.1 → 1.0.2"
+    )
+    assert [item.text.split()[1] for item in items(old, new)][:7] == ["z", "x", "early", "y", "new", "gone", "lib0"]
+    assert len(list(items(old, new))) == 36
+
+
+MAJOR = {
+    "major": ("1.9.0", "2.0.0", True),
+    "minor": ("1.9.0", "1.10.0", False),
+    "minor before 1.0": ("^0.3.1", "^0.4.0", True),
+    "patch before 1.0": ("0.3.1", "0.3.2", False),
+    "patch before 0.1": ("0.0.1", "0.0.2", True),
+    "the first stable version": ("0.9", "1.0", True),
+    "back to an older major": ("==2.0", "==1.9", True),
+    "only the upper bound": (">=1,<2", ">=1,<3", False),
+    "a date": ("2024.8.30", "2025.1.31", False),
+    "Go's pseudo-versions": ("v0.0.0-20200101000000-ffff", "v0.0.0-20210101000000-aaaa", False),
+    "commits": ("git://h/r#1234567", "git://h/r#7654321", False),
+}
+
+
+@pytest.mark.parametrize("old, new, breaking", MAJOR.values(), ids=MAJOR)
+def test_another_major_version_is_breaking(old, new, breaking):
+    (item,) = items(units(f"a {old}"), units(f"a {new}"))
+    assert (item.change, item.breaking) == ("changed", breaking) and item.text.endswith(f" a {old} → {new}")
+
+
+def test_a_go_module_under_the_path_of_a_new_major_version_is_breaking():
+    old = [["example.com/a", "v1.4.0", "direct requires"]]
+    new = [["example.com/a/v2", "v2.0.0", "direct requires"], ["example.com/b/v2", "v2.0.0", "direct requires"]]
+    assert [item.text for item in items(old, new) if item.breaking] == ["added example.com/a/v2 v2.0.0"]

@@ -1,29 +1,60 @@
 """The note for a change in a Go package's API."""
 
+from collections.abc import Iterator
+
 from turbo.compare.apidiff import Edit, edits
-from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped
+from turbo.compare.heads import headed
+from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Item, Summary, clipped
 from turbo.model.declarations import Declaration, from_unit
 from turbo.model.pages import Units
 
-_HEADS = {"changed": "Changed", "removed": "Removed", "added": "Added", "documented": "Documentation changed"}
+_HEADS = {"removed": "Removed", "changed": "Changed", "added": "Added", "documented": "Documentation changed"}
 _VERBS = list(_HEADS)
+_KINDS = ("package", "type", "func")  # these come before variables, constants and members
+
+
+def items(old: Units, new: Units) -> Iterator[Item]:
+    """Yield every edit: those that break first, and removals before changes."""
+    for edit in _ranked(old, new):
+        label = _label(edit, cut=False)
+        if edit.verb == "documented":
+            yield Item("changed", f"changed the comment of {label}", False)
+        else:
+            yield Item(edit.verb, f"{edit.verb} {label}{_difference(edit)}", edit.breaking)
 
 
 def describe(old: Units, new: Units) -> Summary:
+    found = _ranked(old, new)
+    if not found:
+        return Summary("")
+    # A note that has room for everything keeps its established order, with changes before removals.
+    whole = sorted(found, key=lambda edit: (not edit.breaking, edit.verb != "changed"))
+    if len(note := headed(map(_part, whole), len(whole), room=None)) <= NOTE_LENGTH:
+        return Summary(note, _detail(whole[0]))
+    return Summary(headed(map(_part, found), len(found)), _detail(found[0]))
+
+
+def removal(old: Units) -> str:
+    """Return the reason in the note of a package that went away."""
+    package = next((found for found in map(from_unit, old) if found.kind == "package"), Declaration("package", ""))
+    return f"{'' if 'internal' in package.traits else 'Breaking: '}removed package {package.name}".rstrip()
+
+
+def _ranked(old: Units, new: Units) -> list[Edit]:
     before, after = [from_unit(unit) for unit in old], [from_unit(unit) for unit in new]
     found = list(edits(before, after))
     # What a type only inherits is told once, where it was edited; unless that would hide a break.
     found = [edit for edit in found if edit.breaking or "inherited" not in _subject(edit).traits] or found
     if any("internal" in declaration.traits for declaration in after):
         found = [edit._replace(breaking=False) for edit in found]
-    found.sort(key=lambda edit: (not edit.breaking, _VERBS.index(edit.verb), _subject(edit).full_name))
-    return Summary(_note(found), _detail(found[0])) if found else Summary("")
+    return sorted(found, key=_rank)
 
 
-def removal(old: Units) -> str:
-    """The reason in the note of a package that went away."""
-    package = next((found for found in map(from_unit, old) if found.kind == "package"), Declaration("package", ""))
-    return f"{'' if 'internal' in package.traits else 'Breaking: '}removed package {package.name}".rstrip()
+def _rank(edit: Edit) -> tuple[bool, int, int, str]:
+    """Of what was removed, whole types come first, since each takes its members with it."""
+    subject = _subject(edit)
+    weight = _KINDS.index(subject.kind) if edit.verb == "removed" and subject.kind in _KINDS else len(_KINDS)
+    return not edit.breaking, _VERBS.index(edit.verb), weight, subject.full_name
 
 
 def _subject(edit: Edit) -> Declaration:
@@ -32,23 +63,26 @@ def _subject(edit: Edit) -> Declaration:
     return found
 
 
-def _label(edit: Edit) -> str:
+def _label(edit: Edit, *, cut: bool = True) -> str:
     found = _subject(edit)
     if found.kind == "embedded":
-        return f"{clipped(found.written)} in type {found.owner}"
+        return f"{clipped(found.written) if cut else found.written} in type {found.owner}"
     return f"{found.kind} {found.full_name}"
 
 
-def _note(found: list[Edit]) -> str:
-    note = last_head = ""
-    for shown, edit in enumerate(found):
-        head = "Breaking" if edit.breaking else _HEADS[edit.verb]
-        opening = ", " if head == last_head else f". {head}: " if note else f"{head}: "
-        part = opening + (f"{edit.verb} " if edit.breaking else "") + _label(edit)
-        if note and len(note + part) > NOTE_LENGTH:
-            return f"{note} and {len(found) - shown} more"
-        note, last_head = note + part, head
-    return note
+def _part(edit: Edit) -> tuple[str, str]:
+    return ("Breaking", f"{edit.verb} {_label(edit)}") if edit.breaking else (_HEADS[edit.verb], _label(edit))
+
+
+def _difference(edit: Edit) -> str:
+    """Return what follows the label in an item, uncut."""
+    if edit.reason or not edit.old or not edit.new:
+        return f": {edit.reason}" if edit.reason else ""
+    return ': "{}" → "{}"'.format(*_spellings(edit.old, edit.new))
+
+
+def _spellings(old: Declaration, new: Declaration) -> tuple[str, str]:
+    return (old.meaning, new.meaning) if old.written == new.written else (old.written, new.written)
 
 
 def _detail(edit: Edit) -> str:
@@ -59,9 +93,7 @@ def _detail(edit: Edit) -> str:
         return f'{label}: {edit.verb} "{clipped(_subject(edit).written)}"'
     if edit.verb == "documented":
         return f"{label}: its comment changed"
-    old, new = edit.old.written, edit.new.written
-    if old == new:
-        old, new = edit.old.meaning, edit.new.meaning
+    old, new = _spellings(edit.old, edit.new)
     # Long signatures are quoted from just before the place where they part.
     shared = next((at for at, sign in enumerate(old) if sign != new[at : at + 1]), len(old))
     start = old.rfind(" ", 0, shared - QUOTE_LENGTH // 4) + 1 if shared > QUOTE_LENGTH * 3 // 4 else 0

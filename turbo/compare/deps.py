@@ -1,34 +1,77 @@
 """The note for a change in a project's dependencies."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
-from turbo.compare.summary import Summary, clipped, listed
-from turbo.compare.versions import direction
+from turbo.compare.summary import NOTE_LENGTH, Item, Summary, clipped, listed
+from turbo.compare.versions import direction, series
 from turbo.model.pages import Unit, Units
 
 _VERBS = ("updated", "downgraded", "added", "removed", "moved")
+_GO_MAJOR = re.compile(r"[/.]v\d+$")  # Go gives each major version a module path of its own
 
 
 class _Edit(NamedTuple):
-    verb: str
+    verb: Literal["updated", "downgraded", "added", "removed", "moved"]
     old: Unit | None
     new: Unit | None
+    is_major: bool = False  # it leads to another major version
+
+
+def items(old: Units, new: Units) -> Iterable[Item]:
+    """Return every edit in the order of the note. One that leads to another major version is breaking."""
+    return dict.fromkeys(
+        Item(
+            "changed" if edit.verb in ("updated", "downgraded") else edit.verb, _worded(edit, cut=False), edit.is_major
+        )
+        for edit in _ranked(old, new)
+    )
 
 
 def describe(old: Units, new: Units) -> Summary:
+    edits = _ranked(old, new)
+    if not edits:
+        return Summary("")
+    # A note that has room for everything keeps its established order, with all updates before the rest.
+    whole = sorted(edits, key=lambda edit: edit.verb not in ("updated", "downgraded"))
+    if len("; ".join(dict.fromkeys(map(_worded, whole)))) + len("; ") <= NOTE_LENGTH:
+        edits = whole
+    note = listed(list(dict.fromkeys(map(_worded, edits))))
+    return Summary(note[0].upper() + note[1:], _detail(edits[0]))
+
+
+def _ranked(old: Units, new: Units) -> list[_Edit]:
     before, after = {Unit(*unit) for unit in old}, {Unit(*unit) for unit in new}
     sides: dict[str, tuple[list[Unit], list[Unit]]] = defaultdict(lambda: ([], []))
     for unit in sorted(before ^ after):
         sides[unit.key][unit in after].append(unit)
     edits = [edit for gone, come in sides.values() for edit in _edits(gone, come)]
-    if not edits:
-        return Summary("")
+    gone_modules = {_module(_subject(edit)) for edit in edits if edit.verb == "removed"} - {""}
+    return sorted((edit._replace(is_major=_is_major(edit, gone_modules)) for edit in edits), key=_rank)
+
+
+def _module(unit: Unit) -> str:
+    """Return the path of a Go module without its major version, or "" for any other dependency."""
+    return _GO_MAJOR.sub("", unit.key) if unit.section.endswith("direct requires") else ""
+
+
+def _is_major(edit: _Edit, gone_modules: set[str]) -> bool:
+    if not edit.old or not edit.new:
+        return edit.verb == "added" and _module(_subject(edit)) in gone_modules
+    was, now = series(edit.old.value), series(edit.new.value)
+    return bool(was and now and was != now and direction(edit.old.value, edit.new.value))
+
+
+def _rank(edit: _Edit) -> tuple[int, bool, bool, int]:
+    """Major versions and downgrades lead, additions and removals follow, and the other updates come last."""
+    subject = _subject(edit)
+    tier = 0 if edit.is_major or edit.verb == "downgraded" else 1 if edit.verb in ("added", "removed") else 2
+    # Before 1.0 every minor version counts as a major one, and a lock file has many of those.
+    is_early = edit.is_major and edit.verb == "updated" and (series(subject.value) or (0,))[0] == 0
     # What the project asks for itself matters more than what came along with it.
-    edits.sort(key=lambda edit: (_VERBS.index(edit.verb), _subject(edit).section.startswith("indirect")))
-    note = listed(list(dict.fromkeys(map(_worded, edits))))
-    return Summary(note[0].upper() + note[1:], _detail(edits[0]))
+    return tier, subject.section.startswith("indirect"), is_early, _VERBS.index(edit.verb)
 
 
 def _edits(gone: list[Unit], come: list[Unit]) -> Iterator[_Edit]:
@@ -55,7 +98,7 @@ def _likeness(was: Unit, now: Unit) -> tuple[bool, int]:
     return was.value.partition(";")[2] == now.value.partition(";")[2], shared
 
 
-def _verb(was: Unit, now: Unit) -> str:
+def _verb(was: Unit, now: Unit) -> Literal["moved", "downgraded", "updated"]:
     if was.value == now.value:
         return "moved"
     return "downgraded" if direction(was.value, now.value, of_go=now.section == "Go") < 0 else "updated"
@@ -67,15 +110,17 @@ def _subject(edit: _Edit) -> Unit:
     return found
 
 
-def _worded(edit: _Edit) -> str:
+def _worded(edit: _Edit, *, cut: bool = True) -> str:
     name, version, section = _subject(edit)
-    name = clipped(name, 120)
+    if cut:
+        name, version, section = clipped(name, 120), clipped(version), clipped(section)
     if not edit.old or not edit.new:
-        return f"{edit.verb} {name} {clipped(version)}".rstrip()
+        return f"{edit.verb} {name} {version}".rstrip()
     if edit.verb == "moved":
-        return f"moved {name} to {clipped(section)}"
-    words = f"{edit.verb} {name} {' → '.join(_versions(edit.old, edit.new))}"
-    return words if edit.old.section == section else f"{words} (now in {clipped(section)})"
+        return f"moved {name} to {section}"
+    old, new = _versions(edit.old, edit.new) if cut else (edit.old.value or "any", version or "any")
+    words = f"{edit.verb} {name} {old} → {new}"
+    return words if edit.old.section == edit.new.section else f"{words} (now in {section})"
 
 
 def _detail(edit: _Edit) -> str:

@@ -8,6 +8,7 @@ _PYTHON_SUFFIX = re.compile(
 )
 _PHASES = {"a": 1, "alpha": 1, "b": 2, "beta": 2, "c": 3, "rc": 3}
 _FINAL = 4
+_FIRST_YEAR = 1990
 _RANGE_SIGNS = re.compile(r"[\s<>=!~^,|*-]*")
 # Extras, options and markers follow the version.
 _REST = re.compile(r" [(\[;]")
@@ -34,6 +35,21 @@ def direction(old: str, new: str, *, of_go: bool = False) -> int:
         if before != after:
             return 1 if before < after else -1
     return 0
+
+
+def series(version: str) -> tuple[int, ...] | None:
+    """Return the numbers that compatible versions share: (2,) for 2.5.1, (0, 3) for 0.3.1, (0, 0, 7) for 0.0.7.
+
+    A range goes by its first bound. There are none for an upper bound, or for a version that is a date.
+    """
+    found = _VERSION.search(_REST.split(version, 1)[0])
+    if not found or version.startswith(("<", "!")):
+        return None
+    release = [int(part) for part in found[2].split(".")]
+    if release[0] >= _FIRST_YEAR:
+        return None
+    zeros = next((at for at, part in enumerate(release) if part), None)
+    return (0,) if zeros is None else tuple(release[: zeros + 1])
 
 
 def _key(version: re.Match[str], of_go: bool) -> _Key | None:

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.support.pages import page, table
-from turbo.compare import blocks
+from tests.support.pages import change, table
 
 HEAD = "<h2>Fees</h2>"
 ROW = "<table><tr><th>Plan<th>Price<tr><td>Pro<td>{}</table>"
@@ -52,26 +51,22 @@ NOTES = {
 }
 
 
-def describe(old, new):
-    return blocks.describe(page(old)["units"], page(new)["units"])
-
-
 @pytest.mark.parametrize("old, new, note, detail", **table(NOTES))
 def test_the_note_counts_and_the_detail_quotes(old, new, note, detail):
-    assert describe(HEAD + old, HEAD + new) == (note, detail and f"Fees: {detail}")
+    assert change(HEAD + old, HEAD + new)[:2] == (note, detail and f"Fees: {detail}")
 
 
 def test_a_row_is_named_by_its_first_cell():
-    assert describe(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro: "49" → "59"'
+    assert change(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro: "49" → "59"'
 
 
 def test_a_renamed_heading_is_one_change():
-    assert describe("<h2>Fees</h2><p>a<p>b", "<h2>Costs</h2><p>a<p>b") == ("1 block changed", '"Fees" → "Costs"')
+    assert change("<h2>Fees</h2><p>a<p>b", "<h2>Costs</h2><p>a<p>b")[:2] == ("1 block changed", '"Fees" → "Costs"')
 
 
 def test_long_addresses_are_quoted_where_they_differ():
     link = "<a href=/" + "long/" * 40 + "{}>a</a>"
-    detail = describe(link.format("one"), link.format("two")).detail
+    detail = change(link.format("one"), link.format("two")).detail
     assert "long/one" in detail
     assert "long/two" in detail
     assert len(detail) < 120

@@ -7,7 +7,9 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from tests.support.pages import markdown, page, table
-from turbo.convert import text
+from turbo.convert import spans, text
+from turbo.convert.blocks import Block
+from turbo.convert.markdown import markdown as to_markdown
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 RENDERED = {
@@ -22,8 +24,7 @@ RENDERED = {
     "struck text": ("<p><del>49 </del>39</p>", "~~49~~ 39"),
     "exponent": ("<p>10<sup>2</sup> on the 1<sup>st</sup></p>", "10^2 on the 1st"),
     "line break": ("<p>a <br> b<br><br>c<br></p>", "a  \nb\n\nc"),
-    "nested lists": ("<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "1. a\n   - b\n1. c"),
-    "a list keeps its first number": ("<ol start=7><li>a<li>b</ol>", "7. a\n7. b"),
+    "nested lists": ("<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "1. a\n   - b\n2. c"),
     "paragraphs in an item": ("<ul><li><p>a</p><p>b</p></li><li>c</li></ul>", "- a\n\n  b\n- c"),
     "a list in a quote": ("<blockquote><p>a</p><ul><li>b</li></ul></blockquote>", "> a\n>\n> - b"),
     "a fence longer than the code's": ("<pre>```\n  x</pre>", "````\n```\n  x\n````"),
@@ -67,11 +68,6 @@ def test_markup_becomes_markdown(markup, expected):
 @pytest.mark.parametrize("opening, deepest", [("<blockquote>", "> " * 8), ("<ul><li>", "  " * 7 + "- ")])
 def test_nesting_indents_at_most_eight_levels(opening, deepest):
     assert markdown(f"{opening}x" * 200).split("\n")[-1] == deepest + "x"
-
-
-def test_an_item_added_on_top_changes_one_line():
-    items = "".join(f"<li>item {n}" for n in range(100))
-    assert markdown(f"<ol><li>new{items}</ol>") == "1. new\n" + markdown(f"<ol>{items}</ol>")
 
 
 def test_one_page_leaves_nothing_behind_for_the_next():
@@ -121,3 +117,11 @@ def test_text_stays_text(words, place):
 @pytest.mark.parametrize("flood", ["-" * 200_000 + "x", "<1" * 100_000, "[" * 200_000])
 def test_floods_of_one_sign_are_escaped_whole(flood):
     assert text.escape_starts(text.escape(flood)).replace("\\", "") == flood
+
+
+@given(st.lists(st.tuples(st.text("ab !*[]()\\_<:/", min_size=1), st.sampled_from(["", "/x", "/y(1)", "http://h/"]))))
+@settings(deadline=None)
+def test_a_plain_line_is_written_as_html2text_writes_it(runs):
+    line = spans.tidy([spans.Span(words, link) for words, link in runs])
+    in_heading = to_markdown([Block("heading", [line], level=1)])
+    assert not line or to_markdown([Block("paragraph", [line])]) == in_heading.removeprefix("# ")

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from turbo.compare import blocks
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 
@@ -17,6 +18,21 @@ def page(markup, content_type="text/html", **rules):
 
 def markdown(markup, **options):
     return page(markup, **options)["text"].rstrip("\n")
+
+
+def change(old, new, **rules):
+    """What the note says of two versions of a page."""
+    old, new = page(old, **rules), page(new, **rules)
+    return blocks.describe(old["units"], new["units"], old["margin"], new["margin"])
+
+
+def zone_of(words, markup, **rules):
+    """Where the block with these words ends up: in the content, in the margin, or nowhere, as furniture."""
+    converted = page(markup, **rules)
+    place = next((at for at, unit in enumerate(converted["units"]) if words in unit.value), None)
+    if place is None:
+        return "furniture"
+    return "margin" if any(start <= place < stop for start, stop in converted["margin"]) else "content"
 
 
 def table(rows):

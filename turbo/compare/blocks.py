@@ -1,98 +1,98 @@
-"""The note for prose: how many blocks changed, and the edit itself in a few words."""
+"""The note for prose: what became of an offer, how many blocks of the content changed, and the weightiest edits."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from turbo.compare.edits import Edit, align, gaps
-from turbo.compare.summary import Item, Summary, clipped, counted, listed
-from turbo.model.pages import Margin, Units
+from turbo.compare import quotes, triage
+from turbo.compare.edits import Edit
+from turbo.compare.quotes import words as words
+from turbo.compare.summary import Item, Summary, counted, listed
+from turbo.model.pages import Margin, Unit, Units
 
 _KINDS = ("changed", "added", "removed", "moved")
+_OFFER = ("price", "availability")  # the keys of an offer's units, which come first
 _MOST_QUOTED = 3
-_BRIDGE = 3  # unchanged words between two edits that are quoted as one
-_IDEOGRAPHS = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # written without spaces, so each is a word
-_WORD = re.compile(rf"<[^<>\s]+>\s*|[{_IDEOGRAPHS}]\s*|[^\s{_IDEOGRAPHS}]+\s*|\s+")
-_ENDS_CLAUSE = re.compile(r"\w[.,;]\s*$")
-_TARGET = re.compile(r" <(?:[a-z]+:|/)[^<>\s]*>")
+_DETAIL_LENGTH = 300  # characters
+_MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as another
 
 
-def items(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Iterator[Item]:
-    """Yield each block that changed, came, went or moved."""
-    for edit in align(old, new):
-        if edit.kind != "same":
-            sides = dict.fromkeys(" ".join(unit.value.split()) for unit in (edit.old, edit.new) if unit)
-            yield Item(edit.kind, f"{edit.kind} " + " → ".join(f'"{side}"' for side in sides))
+class _Field(NamedTuple):
+    """A field of an offer that differs. It is empty in a version that lacks it."""
+
+    key: str
+    old: str
+    new: str
+
+    def worded(self, separator: str) -> str:
+        return f"{self.key}{separator}{self.old or 'none'} → {self.new or 'none'}"
 
 
 def describe(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Summary:
-    edits = [edit for edit in align(old, new) if edit.kind != "same"]
+    """Say what changed in the content. Where nothing did, say what else changed, and why that is minor."""
+    fields, edits = _compare(old, new, old_margin, new_margin)
+    if fields or edits.news:
+        rest = [edit for edit in edits.news if not (fields and _repeats_price(edit, fields[0]))]
+        note = "; ".join(filter(None, [*(field.worded(" ") for field in fields), _counts(rest)]))
+        return Summary(note, _detail(rest, [field.worded(": ") for field in fields]))
+    what = " and ".join(name for name, found in (("the margin", edits.margin), ("the form", edits.form)) if found)
+    minor = edits.margin + edits.form
+    return Summary(_counts(minor), _detail(minor, []), what and f"only {what} changed")
+
+
+def items(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Iterator[Item]:
+    """Yield the fields and blocks that `describe` counts, uncut, the weightiest first."""
+    fields, edits = _compare(old, new, old_margin, new_margin)
+    for field in fields:
+        yield Item("changed" if field.old and field.new else "added" if field.new else "removed", field.worded(" "))
+    told = edits.news if fields or edits.news else edits.margin + edits.form
+    for edit in sorted(told, key=lambda edit: quotes.of(edit).rank):
+        assert edit.kind != "same"
+        sides = dict.fromkeys(" ".join(unit.value.split()) for unit in (edit.old, edit.new) if unit)
+        yield Item(edit.kind, f"{edit.kind} " + " → ".join(f'"{side}"' for side in sides))
+
+
+def _compare(old: Units, new: Units, old_margin: Margin, new_margin: Margin) -> tuple[list[_Field], triage.Triage]:
+    (old_offer, old_side), (new_offer, new_side) = _parts(old, old_margin), _parts(new, new_margin)
+    fields = (_Field(key, old_offer.get(key, ""), new_offer.get(key, "")) for key in _OFFER)
+    return [field for field in fields if field.old != field.new], triage.of(old_side, new_side)
+
+
+def _parts(units: Units, margin: Margin) -> tuple[dict[str, str], triage.Side]:
+    """Part a version into its offer's fields and its blocks."""
+    offer = {unit[0]: unit[1] for unit in units[: len(_OFFER)] if unit[0] in _OFFER}
+    places = {place - len(offer) for start, stop in margin for place in range(max(start, 0), min(stop, len(units)))}
+    return offer, triage.Side([Unit(*unit) for unit in units[len(offer) :]], places)
+
+
+def _repeats_price(edit: Edit, field: _Field) -> bool:
+    """Whether a block only shows the new price in place of the old one, which the note tells already."""
+    if not (field.key == "price" and field.old and field.new and edit.old and edit.new):
+        return False
+
+    def without(price: str, value: str) -> str:
+        whole, _, cents = price.partition(" ")[0].partition(".")
+        digits = r"[.,' ]?".join(map(re.escape, whole))
+        ending = rf"[.,^]{{0,2}}{re.escape(cents)}" if cents.strip("0") else r"(?:[.,^]{1,2}00)?"
+        return re.sub(rf"(?<![\d.,]){digits}{ending}(?![.,]?\d)", "\0", value)
+
+    return edit.kind == "changed" and without(field.old, edit.old.value) == without(field.new, edit.new.value)
+
+
+def _counts(edits: Sequence[Edit]) -> str:
     counts: Counter[str] = Counter(edit.kind for edit in edits)
-    note = ", ".join(f"{counted(counts[kind], 'block')} {kind}" for kind in _KINDS if counts[kind])
-    quoted = sorted(edits, key=lambda edit: _KINDS.index(edit.kind))[:_MOST_QUOTED]
-    parts, section = [], ""
-    for edit in quoted:
-        place = _place(edit)
-        parts.append(f"{place}: {_quote(edit)}" if place and place != section else _quote(edit))
+    return ", ".join(f"{counted(counts[kind], 'block')} {kind}" for kind in _KINDS if counts[kind])
+
+
+def _detail(edits: Sequence[Edit], leading: list[str]) -> str:
+    """Quote the edits that rank highest, each under its section. One that is made in several places is told once."""
+    ranked = sorted(map(quotes.of, edits[:_MOST_RANKED]), key=lambda quote: quote.rank)
+    first_places: dict[str, str] = {}
+    for quote in ranked:
+        first_places.setdefault(quote.text, quote.place)
+    parts, section = list(leading), ""
+    for text, place in list(first_places.items())[: _MOST_QUOTED - len(leading)]:
+        parts.append(f"{place}: {text}" if place and place != section else text)
         section = place
-    return Summary(note, listed(parts, total=len(edits)))
-
-
-def words(text: str) -> list[str]:
-    """Each with the space after it, so that they join to the text again."""
-    return _WORD.findall(text)
-
-
-def _place(edit: Edit) -> str:
-    unit = edit.new or edit.old
-    assert unit
-    if unit.key.startswith("heading"):
-        return ""
-    label = _TARGET.sub("", unit.value.partition(" | ")[0])
-    same_row = unit.key == "row" and edit.old and edit.old.value.startswith(unit.value.partition(" | ")[0] + " | ")
-    return ", ".join(filter(None, (unit.section, clipped(label, 40) if edit.kind == "changed" and same_row else "")))
-
-
-def _quote(edit: Edit) -> str:
-    if edit.kind != "changed":
-        unit = edit.new or edit.old
-        assert unit
-        return f'{edit.kind} "{clipped(_TARGET.sub("", unit.value))}"'
-    assert edit.old
-    assert edit.new
-    if edit.old.value == edit.new.value:
-        return f'"{clipped(_TARGET.sub("", edit.new.value))}" is now a {edit.new.key}, not a {edit.old.key}'
-    before, after = _excerpts(words(edit.old.value), words(edit.new.value))
-    return f'"{before}" → "{after}"'
-
-
-def _excerpts(old: list[str], new: list[str]) -> tuple[str, str]:
-    """The first edit, with just enough around it to make sense: "30 days", not "30"."""
-    stretches = list(gaps([word.strip() for word in old], [word.strip() for word in new]))
-    if not stretches:  # only white space differs, as it may in code
-        return clipped("".join(old)), clipped("".join(new))
-    gone, come = stretches[0]
-    more = False
-    for next_gone, next_come in stretches[1:]:
-        if more := next_gone.start - gone.stop > _BRIDGE:
-            break
-        gone, come = range(gone.start, next_gone.stop), range(come.start, next_come.stop)
-    last = old[gone.stop - 1].strip() if gone else ""
-    short = min(len(gone), len(come)) < 2
-    follows = short and gone.stop < len(old) and old[gone.stop].strip() != "|" and not last.endswith((".", ",", ">"))
-    leads = gone.start > 0 and old[gone.start - 1].strip() != "|" and (not gone or not come or (short and not follows))
-    texts = ["".join(side[part.start - leads : part.stop + follows]) for side, part in ((old, gone), (new, come))]
-    if _TARGET.sub("", texts[0]).split() != _TARGET.sub("", texts[1]).split():
-        texts = [_TARGET.sub("", text) for text in texts]
-    if texts[0].rstrip()[-1:] == texts[1].rstrip()[-1:] and all(map(_ENDS_CLAUSE.search, texts)):
-        texts = [text.rstrip()[:-1] for text in texts]
-    before, after = _around_difference(*texts)
-    return (before + " …", after + " …") if more else (before, after)
-
-
-def _around_difference(old: str, new: str) -> tuple[str, str]:
-    """A long address differs near its end, which plain clipping would cut off."""
-    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
-    if shared > 60:
-        old, new = "…" + old[shared - 30 :], "…" + new[shared - 30 :]
-    return clipped(old), clipped(new)
+    return listed(parts, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(edits[_MOST_RANKED:]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from turbo.convert import tables, text
+from turbo.convert import numbering, tables, text
 from turbo.convert.spans import BREAK, Span
 
 MAX_INDENT = 8
@@ -21,6 +21,7 @@ _BREAKING = {
     "legend", "li", "main", "nav", "option", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th",
     "thead", "tr", "xmp",
 }  # fmt: skip
+_MEANINGFUL = {*_HEADINGS, *_STYLES, *_LISTS, "a", "li", "blockquote", "img", "br", "hr", "q", "sup"}
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 
 
@@ -28,7 +29,9 @@ _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 class Container:
     """One list item or quote, which may hold several blocks."""
 
-    mark: str
+    mark: str  # in Markdown: "> ", "- " or a number
+    label: str = ""  # a letter or a Roman numeral, for which Markdown has no mark
+    stated: str = ""  # its number, where that does not follow from its place in the list
 
 
 @dataclass(slots=True)
@@ -38,6 +41,7 @@ class Block:
     within: tuple[Container, ...] = ()
     level: int = 0  # of a heading; for a row, the number of its table
     language: str = ""
+    element: etree._Element | None = None  # the innermost one that holds all of the block
 
 
 def blocks_of(roots: Iterable[etree._Element]) -> list[Block]:
@@ -56,28 +60,38 @@ class _Walker:
         self.links = [link]
         self.styles = [""]
         self.levels = [0]
-        self.marks = ["- "]
+        self.lists: list[numbering.Bullets | numbering.Numbering] = [numbering.BULLETS]
+        self.owners: list[etree._Element] = []
         self.containers: list[Container] = []
         self.in_cell = in_cell
         self.tables = 0
 
     def walk(self, root: etree._Element) -> None:
         walk = etree.iterwalk(root, events=("start", "end"))
+        self.owners.append(root)
         for event, element in walk:
             tag = str(element.tag)
-            if tag in _BREAKING and self.spans:
-                self._finish()
+            if tag in _BREAKING:
+                if self.spans:
+                    self._finish()
+                if event == "end":
+                    self.owners.pop()
+                else:
+                    self.owners.append(element)
             if event == "end":
-                self._leave(tag)
+                if tag in _MEANINGFUL:
+                    self._leave(tag)
                 if (tail := element.tail) and element is not root:
                     self._add(tail)
             elif tag in ("pre", "xmp", "table") and not self.in_cell and self._take_whole(tag, element):
                 walk.skip_subtree()
             else:
-                self._enter(tag, element)
+                if tag in _MEANINGFUL:
+                    self._enter(tag, element)
                 if words := element.text:
                     self._add(words)
         self._finish()
+        self.owners.pop()
 
     def _add(self, words: str) -> None:
         if self.spans or not words.isspace():
@@ -87,11 +101,11 @@ class _Walker:
         if tag == "a":
             self.links.append(element.get("href", ""))
         elif tag == "li":
-            self.containers.append(Container(self.marks[-1]))
+            self.containers.append(Container(*self.lists[-1].next_item(element)))
         elif tag == "blockquote":
             self.containers.append(Container("> "))
         elif tag in _LISTS:
-            self.marks.append(_mark(element))
+            self.lists.append(numbering.Numbering(element) if tag == "ol" else numbering.BULLETS)
         elif tag in _HEADINGS:
             self.levels.append(_HEADINGS[tag])
         elif tag in _STYLES:
@@ -116,7 +130,7 @@ class _Walker:
         elif tag in ("li", "blockquote"):
             self.containers.pop()
         elif tag in _LISTS:
-            self.marks.pop()
+            self.lists.pop()
         elif tag in _HEADINGS:
             self.levels.pop()
         elif tag in _STYLES:
@@ -166,18 +180,11 @@ class _Walker:
             self.spans = []
 
     def _put(self, block: Block) -> None:
+        block.element = self.owners[-1]
         block.within = tuple(self.containers[:MAX_INDENT])
         if len(self.containers) > MAX_INDENT:
             block.within = (*block.within[:-1], self.containers[-1])
         self.blocks.append(block)
-
-
-def _mark(element: etree._Element) -> str:
-    """Every item shows the list's first number: an inserted item then renumbers no line, and renderers still count."""
-    if element.tag != "ol":
-        return "- "
-    start = element.get("start", "").strip()
-    return f"{int(start)}. " if re.fullmatch("[0-9]{1,9}", start) else "1. "
 
 
 def _code_pieces(pre: etree._Element) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Blocks as Markdown. This is the only module that imports html2text, which is under the GPL.
 
-html2text writes each block. What it gets wrong is done here: escaping, fences, the bars of a table,
+html2text writes each block but the plainest. What it gets wrong is done here: escaping, fences, the bars of a table,
 and the indentation of nested lists and quotes.
 """
 
@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from html2text import HTML2Text
+from html2text.utils import escape_md
 
 from turbo.convert import text
 from turbo.convert.blocks import Block, Container
 from turbo.convert.spans import BREAK, Span
 
+_NEEDS_ESCAPE = re.compile(r"[\\\[\]()]")
 _ALT = "\0"  # stands in for an alt text, of which html2text would escape only the brackets
 
 
@@ -32,9 +34,18 @@ def markdown(blocks: Sequence[Block]) -> str:
             lines.append(written)
             continue
         first, *rest = written.split("\n")
+        if labels := "".join(opened.label for opened in within[shared:]):
+            first, rest = _labelled(labels, first, rest)
         lines.append(_indent(within[:shared]) + "".join(opened.mark for opened in within[shared:]) + first)
         lines += [_indent(within) + line if line else _indent(within).rstrip() for line in rest]
     return "\n".join(lines) + "\n"
+
+
+def _labelled(label: str, first: str, rest: list[str]) -> tuple[str, list[str]]:
+    """Put an item's letter before its text. A heading, fence, rule or table must start its line, so it follows."""
+    if first.startswith(("#", "```", "|", "* * *")):
+        return label.rstrip(), ["", first, *rest]
+    return label + first, rest
 
 
 def _indent(containers: Sequence[Container]) -> str:
@@ -46,8 +57,34 @@ def _continues_list(before: Sequence[Container], within: Sequence[Container], sh
     if len(within) == shared or within[shared].mark == "> ":
         return False
     if len(before) > shared:
-        return before[shared].mark == within[shared].mark
+        return before[shared].mark[-2:] == within[shared].mark[-2:]
     return shared > 0 and before[-1].mark != "> " and within[shared].mark in ("- ", "1. ")
+
+
+def _plain_line(spans: list[Span]) -> str | None:
+    """Write words and simple links, as html2text would but several times as fast. Return None for anything else."""
+    parts = []
+    last_link = ""
+    for words, link, style, image in spans:
+        if style or image:
+            return None
+        if not link:
+            parts.append(text.escape(words))
+        elif last_link or "://" in words or (parts and parts[-1].endswith("!")):
+            return None
+        else:
+            parts.append(
+                f"[{_in_brackets(text.escape(words))}]({escape_md(link) if _NEEDS_ESCAPE.search(link) else link})"
+            )
+        last_link = link
+    return "".join(parts)
+
+
+def _in_brackets(written: str) -> str:
+    """Disarm the brackets in the words of a link or an image."""
+    if "[" not in written and "]" not in written:
+        return written
+    return re.sub(r"\\.|([\[\]])", lambda found: "\\" + found[1] if found[1] else found[0], written)
 
 
 class _Writer:
@@ -81,6 +118,8 @@ class _Writer:
         return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
     def _element(self, tag: str, spans: list[Span]) -> str:
+        if tag == "p" and (plain := _plain_line(spans)) is not None:
+            return plain
         self.output.clear()
         self.html2text.start = True  # no blank lines before the element
         if tag != "p":  # which asks for nothing but those blank lines
@@ -101,8 +140,8 @@ class _Writer:
             self.html2text.handle_tag("br", {}, True)
             return
         written = text.code_span(span.text) if span.style == "code" else text.escape(span.text)
-        if span.style != "code" and (span.link or span.image) and ("[" in written or "]" in written):
-            written = re.sub(r"\\.|([\[\]])", lambda found: "\\" + found[1] if found[1] else found[0], written)
+        if span.style != "code" and (span.link or span.image):
+            written = _in_brackets(written)
         if span.image:
             self.html2text.handle_tag("img", {"src": span.image, "alt": _ALT}, True)
             self.output[-2] = self.output[-2].replace(_ALT, written)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lxml import etree
 
 from turbo.convert import spans, text
-from turbo.convert.blocks import Block, blocks_of
+from turbo.convert.blocks import Block, Container, blocks_of
 from turbo.convert.markdown import markdown
 from turbo.convert.spans import Span
 from turbo.model.pages import Page, Unit
@@ -15,9 +15,18 @@ _SECTION_LENGTH = 80
 
 
 def prose_page(roots: Iterable[etree._Element], title: str, ignore_text: Sequence[str] = ()) -> Page:
-    """A page without units had no text; the caller knows what to call that."""
+    """Make the page for a tree. One without units had no text; the caller knows what to call that."""
+    return page_of(tidy_blocks(roots, ignore_text), title, ignore_text)
+
+
+def tidy_blocks(roots: Iterable[etree._Element], ignore_text: Sequence[str]) -> list[Block]:
+    """Return the blocks that have any text, once its white space is settled and `ignore_text` is removed."""
     patterns = [re.compile(pattern) for pattern in ignore_text]
-    blocks = [block for block in blocks_of(roots) if _tidy(block, patterns)]
+    return [block for block in blocks_of(roots) if _tidy(block, patterns)]
+
+
+def page_of(blocks: list[Block], title: str, ignore_text: Sequence[str]) -> Page:
+    """Make the page for tidy blocks. Each of them but a rule becomes one unit."""
     return {
         "title": text.one_line(text.without(ignore_text, text.one_line(title))),
         "text": markdown(blocks),
@@ -53,13 +62,19 @@ def _less(patterns: list[re.Pattern[str]], cell: list[Span]) -> list[Span]:
 
 def _units(blocks: list[Block]) -> Iterator[Unit]:
     section = ""
+    numbered: set[Container] = set()
     for block in blocks:
         if block.kind == "rule":
             continue
         if block.kind == "heading":
             words = text.one_line("".join(span.text for span in block.cells[0]))
             section = words if len(words) <= _SECTION_LENGTH else words[: _SECTION_LENGTH - 1] + "…"
-        yield Unit(_key(block), " | ".join(map(spans.plain, block.cells)), section)
+        value = " | ".join(map(spans.plain, block.cells))
+        for item in reversed(block.within):
+            if item.stated and item not in numbered:
+                numbered.add(item)
+                value = item.stated + value
+        yield Unit(_key(block), value, section)
 
 
 def _key(block: Block) -> str:

@@ -17,6 +17,7 @@ class Span(NamedTuple):
 
 
 BREAK = Span("\n", style="break")
+_SPACE = Span(" ")
 _LOOK = itemgetter(1, 2, 3)
 
 
@@ -33,16 +34,16 @@ def tidy(spans: Sequence[Span]) -> list[Span]:
             continue
         written = text.visible(span.text)
         if written[:1].isspace():
-            gap = gap or Span(" ")
+            gap = gap or _SPACE
         if words := " ".join(written.split()):
             if tidied and span.link and tidied[-1].link not in ("", span.link):
-                gap = gap or Span(" ")  # a style sheet parts them, or a minifier has joined them
+                gap = gap or _SPACE  # a style sheet parts them, or a minifier has joined them
             if gap and tidied:
                 inside = gap is not BREAK and tidied[-1].link == span.link
                 style = span.style if tidied[-1].style == span.style else ""
                 tidied.append(Span(" ", span.link, style) if inside else gap)
             tidied.append(Span(words, span.link, span.style, span.image))
-            gap = Span(" ") if written[-1].isspace() else None
+            gap = _SPACE if written[-1].isspace() else None
     return _joined(tidied)
 
 
@@ -63,6 +64,8 @@ def cut(spans: list[Span], pattern: re.Pattern[str]) -> list[Span]:
 
 def plain(spans: Sequence[Span]) -> str:
     """The words as a note quotes them. Targets follow in angle brackets, so that a moved link is an edit."""
+    if len(spans) == 1 and not spans[0].link:
+        return _words(spans[0])
     parts = []
     for link, run in groupby(spans, key=lambda span: span.link):
         words = "".join(map(_words, run))
@@ -81,8 +84,9 @@ def _joined(spans: Sequence[Span]) -> list[Span]:
         return list(spans)
     joined: list[Span] = []
     for (link, style, image), run in groupby(spans, key=_LOOK):
-        if image or style == BREAK.style:
-            joined += run
+        alike = list(run)
+        if len(alike) == 1 or image or style == BREAK.style:
+            joined += alike
         else:
-            joined.append(Span("".join([span.text for span in run]), link, style))
+            joined.append(Span("".join([span.text for span in alike]), link, style))
     return joined

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.pages import markdown, table
 
+LONG = " ".join(["words"] * 50)
 DROPPED = {
     "scripts and styles": "<script>x</script><style>x</style><noscript>x</noscript><template>x</template>",
     "navigation and sidebars": "<nav>x</nav><aside>x</aside><div role=navigation>x</div>",
@@ -10,6 +11,12 @@ DROPPED = {
     "the hidden attribute": "<p hidden>x</p>",
     "aria-hidden": "<p aria-hidden=true>x</p>",
     "an inline style": '<p style="margin:0; DISPLAY: none !important">x</p><p style="visibility:hidden">x</p>',
+    "a class that the page's style hides": "<style>/* } */ .a, .shut { display: none }</style><p class='b shut'>x</p>",
+    "an id that it hides": "<style>@media print{p{color:red}}#n{visibility:hidden}</style><p id=n>x</p>",
+    "an advertisement's frame": "<iframe title=x src=https://ads.example/serve?slot=7></iframe>",
+    "a hidden document": "<iframe hidden src=/a.pdf></iframe>",
+    "a check box that drives a menu": "<div><input type=checkbox></div>",
+    "a plea for scripts": f"<noscript>{'Please turn JavaScript on. ' * 9}</noscript>",
     "a closed dialog": "<dialog>x</dialog>",
     "a menu that a button opens": "<button aria-haspopup=true aria-controls=m>x</button><div id=m hidden>x</div>",
     "a panel whose control is hidden": "<button hidden aria-controls=m>x</button><div id=m hidden>x</div>",
@@ -31,6 +38,31 @@ KEPT = {
         "b\n\nc\n\nd",
     ),
     "a form that holds the page": ("<form><input value=x><h1>b</h1></form>", "# b"),
+    "hidden only on some screens": ("<style>@media print{.a{display:none}}</style><p class=a>b</p>", "b"),
+    "hidden, but shown by another rule": (
+        "<style>.a{display:none}@media(min-width:9em){.md\\:on{display:block}}</style><p class='a md:on'>b</p>",
+        "b",
+    ),
+    "hidden only without scripts": ("<noscript><style>.a{display:none}</style></noscript><p class=a>b</p>", "b"),
+    "a long passage that a style hides": (f"<style>.a{{display:none}}</style><p class=a>{LONG}</p>", LONG),
+    "a paragraph under aria-hidden": (f"<div aria-hidden=true><p>{LONG}</p></div>", LONG),
+    "a price under aria-hidden": ("<p><span aria-hidden=true>$19</span></p>", "$19"),
+    "a page in noscript": (f"<noscript><p>{LONG}</p></noscript>", LONG),
+    "check boxes": ("<ul><li><input type=checkbox checked> b<li><input type=checkbox>c</ul>", "- [x] b\n- [ ] c"),
+    "a buy button": ("<form action=/cart/add><input name=n><button>Gone for now</button></form>", "Gone for now"),
+    "a buy button in German": ("<input type=submit value='In den Warenkorb'>", "In den Warenkorb"),
+    "icons in cells": (
+        "<table><tr><td>b<td><svg aria-label=Yes></svg><td><svg><title>No</title></svg>"
+        "<td><i class='fa fa-check'></i></table>",
+        "| b | Yes | No | ✓ |\n| --- | --- | --- | --- |",
+    ),
+    "an icon before an item": ("<ul><li><svg role=img aria-label=Without></svg>b</ul>", "- Without b"),
+    "an embedded document": ("<iframe title=b src=/b.pdf></iframe>", "[b](https://example.com/b.pdf)"),
+    "an embed, and what follows it": ("<embed src=/b.pdf>c", "[Embedded document](https://example.com/b.pdf)\n\nc"),
+    "a download without words": ("<p><a href=/b.pdf><img src=i.png></a>", "[Download](https://example.com/b.pdf)"),
+    "struck by a style": ("<p><b style='text-decoration: line-through'>9</b> 7", "~~9~~ 7"),
+    "struck by a rule": ("<style>.was{text-decoration:line-through}</style><p class=was>9</p>", "~~9~~"),
+    "struck by a class": ("<p><b class=line-through>9</b> <b class=strike-rate>7</b>", "~~9~~ 7"),
     "a declared shadow root": ("<div><template shadowrootmode=open>b</template></div>", "b"),
 }
 

@@ -3,26 +3,6 @@ import pytest
 from tests.support.pages import markdown, page, table
 from turbo.system.errors import Failure
 
-LONG = " ".join(["words"] * 50)
-DEFAULTS = {
-    "main": ("<p>top</p><main>a b c</main><article>d</article>", "a b c"),
-    "every article, once": ("<p>top</p><article>a<article>b</article></article><article>c</article>", "a\n\nb\n\nc"),
-    "the body": ("<p>a</p><div>b</div>", "a\n\nb"),
-    "not a sliver": (f"<article>teaser</article><div>{LONG}</div>", f"teaser\n\n{LONG}"),
-    "no sidebar of links": (f"<div id=sidebar>New: <a href=/a>A post about tea</a></div><p>{LONG}", LONG),
-    "a sidebar of text": (f"<div id=sidebar>Now 49</div><p>{LONG}", f"Now 49\n\n{LONG}"),
-    "a sidebar that is all there is": ("<div id=sidebar><a>Version 2</a></div>", "Version 2"),
-    "what only has a sidebar": (f"<div class=has-sidebar><a>Version 2</a></div><p>{LONG}", f"Version 2\n\n{LONG}"),
-    "not an empty main": ("<main></main><p>a</p>", "a"),
-    "menus and footers make no sliver": (f"<a href=/>{LONG}</a><main>a b c</main><footer>{LONG}</footer>", "a b c"),
-}
-
-
-@pytest.mark.parametrize("markup, expected", **table(DEFAULTS))
-def test_the_default_content(markup, expected):
-    assert markdown(markup) == expected
-
-
 ROWS = "<table id=t><tr><td>a<td>b<tr><td>c<td>d</table>"
 SELECTED = {
     "in the page's order": ("<p id=a>a</p><p>x</p><p id=b>b</p>tail", {"select": ("#b", "#a")}, "a\n\nb"),

@@ -1,74 +1,74 @@
-"""Dropping what is no content: scripts, navigation, sidebars, forms and what is hidden."""
+"""Dropping what no reader would call the page: scripts, furniture, controls and what is hidden."""
 
 from lxml import etree
 
-from turbo.convert.html import consent, visibility
+from turbo.convert.html import consent, controls, furniture, rescue, stylesheet, visibility
+from turbo.convert.html.parser import empty
+from turbo.convert.html.substance import size as size
 
 _UNSEEN = (
-    "script", "style", "noscript", "template", "title", "meta", "link", "svg", "canvas", "iframe", "noframes",
-    "noembed", "object", "video", "audio", "map", "datalist", "rp", "annotation", "annotation-xml",
+    "script", "style", "template", "title", "meta", "link", "svg", "canvas", "iframe", "noframes", "noembed", "object",
+    "embed", "video", "audio", "map", "datalist", "rp", "annotation", "annotation-xml",
 )  # fmt: skip
-_FURNITURE = ("nav", "aside", "search")
-_FURNITURE_ROLES = {"navigation", "complementary", "search"}
-_CONTROLS = ("button", "input", "select", "textarea")
-_LABELLED = ("h1", "h2", "h3", "h4", "th", "dt")  # a button inside one of these holds its text
+_NAVIGATION = ("nav", "search")
 _TELLING = frozenset({"role", *visibility.HIDING, *visibility.OPENING})
-_SPACE = b" \t\r\n"
 
 
-def clean(roots: list[etree._Element], quiet: bool) -> None:
-    """The roots themselves are kept, whatever they are."""
+def clean(page: etree._Element, selected: list[etree._Element], quiet: bool) -> list[etree._Element]:
+    """Clean and return the selected elements, or else the body. They themselves are kept, whatever they are."""
+    roots = selected or page.findall("body")
+    sheet = stylesheet.of_page(page)
     for root in roots:
-        for template in root.iterdescendants("template"):
-            if template.get("shadowrootmode"):
-                template.tag = "div"
-        etree.strip_elements(root, *_UNSEEN, with_tail=False)
-        _drop_furniture(list(root.iterdescendants(*_FURNITURE)))
-        # One pass in place of a query for each attribute: this is most of the cost of a page that has not changed.
-        telling = [element for element in root.iterdescendants() if not _TELLING.isdisjoint(element.keys())]
+        _drop_unseen(root)
+        telling, styled = _telling_elements(root, sheet)
         for banner in list(consent.banners(root, telling)) if quiet else ():
             empty(banner, seen=False)
-        _drop_furniture([element for element in telling if element.get("role") in _FURNITURE_ROLES])
-        for form in list(root.iterdescendants("form")):
-            if not _holds_page(form, root):
-                empty(form)
-        hidden, questions = visibility.find(root, telling)
+        furniture.drop_navigation([one for one in telling if one.get("role") in furniture.NAVIGATION_ROLES], root)
+        hidden, questions = visibility.find(root, telling, list(filter(sheet.hides, styled)))
         for element in hidden:
             empty(element, seen=False)
-        for control in list(root.iterdescendants(*_CONTROLS)):
-            if control in questions:
-                control.tag = "div" if control.get("role") == "tab" else "span"
-            elif control.tag != "button" or next(control.iterancestors(*_LABELLED), None) is None:
-                empty(control)
-
-
-def empty(element: etree._Element, *, seen: bool = True) -> None:
-    """The shell stays, for a dropped block or cell still parts the text around it."""
-    element.clear(keep_tail=True)
-    if not seen or element.tag in ("br", "hr", "q"):
-        element.tag = "span"
+        for element in filter(sheet.strikes, styled):
+            rescue.strike(element)
+        controls.settle(root, questions)
+        furniture.drop_scrap_boxes(root, telling)
+        if not selected:
+            furniture.drop_surroundings(root, telling)
+    return roots
 
 
 def spare(element: etree._Element) -> None:
     """Make an element look like none that `clean` drops."""
-    if element.tag in (*_UNSEEN, *_FURNITURE, *_CONTROLS, "form", "dialog"):
+    if element.tag in (*_UNSEEN, *_NAVIGATION, *controls.TAGS, "noscript", "aside", "form", "dialog"):
         element.tag = "div"
     for name in ("role", "id", "class", *visibility.HIDING):
         element.attrib.pop(name, "")
 
 
-def size(element: etree._Element) -> int:
-    """Of its text, white space aside."""
-    return len(etree.tostring(element, method="text", encoding="utf-8", with_tail=False).translate(None, _SPACE))
+def _drop_unseen(root: etree._Element) -> None:
+    for template in root.iterdescendants("template"):
+        if template.get("shadowrootmode"):
+            template.tag = "div"
+    rescue.name_icons(root)
+    rescue.link_embedded(root)
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    furniture.drop_navigation(list(root.iterdescendants(*_NAVIGATION)), root)
+    rescue.keep_page_in_noscript(root)
+    etree.strip_elements(root, "noscript", with_tail=False)
 
 
-def _drop_furniture(elements: list[etree._Element]) -> None:
-    for element in elements:
-        if next(element.iter("main"), None) is None:  # a forgotten end tag puts the whole page into the menu
-            empty(element)
+def _telling_elements(root: etree._Element, sheet: stylesheet.Sheet) -> tuple[list[etree._Element], ...]:
+    """Return the elements with a role or a state, and those that the style sheet may hide or strike through.
 
-
-def _holds_page(form: etree._Element, root: etree._Element) -> bool:
-    if next(form.iter("h1", "article", "main"), None) is not None:
-        return True
-    return size(form) >= 400 and size(form) >= 0.9 * size(root)
+    One pass stands in for a query for each attribute: this is most of the cost of a page that has not changed.
+    """
+    classes, ids = ({one[1:] for one in sheet.hiding | sheet.striking if one[0] == sign} for sign in ".#")
+    telling, styled = [], []
+    for element in root.iterdescendants():
+        keys = element.keys()
+        if not _TELLING.isdisjoint(keys):
+            telling.append(element)
+        if (classes and "class" in keys and not classes.isdisjoint(element.get("class", "").split())) or (
+            ids and "id" in keys and element.get("id") in ids
+        ):
+            styled.append(element)
+    return telling, styled

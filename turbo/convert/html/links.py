@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml import etree
 
-from turbo.convert.html import parameters
+from turbo.convert.html import parameters, rescue, substance
 from turbo.convert.html.parser import writable
 from turbo.syntax import urls
 
@@ -37,6 +37,8 @@ def settle(root: etree._Element, base: str, quiet: bool) -> None:
             continue
         if "#" in href and len(link) == 0 and (link.text or "").strip() in _PERMALINK_SIGNS:
             link.text = None
+        if not (link.text or "").strip() and _is_mute_download(link, href):
+            link.text = writable(link.get("aria-label") or link.get("title") or "Download")
         if quiet and href.startswith("#") and any(link.get(name) for name in _CONTROLLING):
             link.set("href", "")  # it opens a panel, whose id is often made anew for each answer
             continue
@@ -47,6 +49,13 @@ def settle(root: etree._Element, base: str, quiet: bool) -> None:
         if image.get("alt"):
             source = _target(base, written, quiet) if (written := _source(image, quiet)) else ""
             image.set("src", parameters.settled(source, image=True) if quiet else source)
+
+
+def _is_mute_download(link: etree._Element, href: str) -> bool:
+    """Whether a link leads to a document, but has no words that would keep it on the page."""
+    if not re.search(rescue.DOCUMENT, href) or substance.size(link):
+        return False
+    return not any(image.get("alt", "").strip() for image in link.iter("img"))
 
 
 @lru_cache(maxsize=1024)

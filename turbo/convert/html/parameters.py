@@ -11,6 +11,7 @@ from turbo.syntax import urls
 _MOVING = (
     r"(?i)(?:_|cb|rnd|rand|random|nocache)=(?:0\.)?\d{6,}|(?:cache_?bust(?:er)?|nocache)=.*|(?:pd|pf)_rd_\w+=.*"
     r"|(?:trackingid|nonce|_token|form_key)=[\w%+/=-]{16,}|(?:xtor|ref_src)=.*|spm=\w+\.\w+\..*"
+    r"|(?:\w+[_-])?(?:visitor|visit|anonymous|anon|device|distinct|correlation)[_-]?id=[\w.%-]{16,}"
 )
 _BY_HOST = {
     r"youtu\.be|youtube\.com|spotify\.com": r"si=.*",

@@ -10,7 +10,7 @@ MAX_DEPTH = 2000  # libxml2's own limit, for the message
 
 _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.I)
 _METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template"}
-_VOID = ("wbr", "source", "embed", "track")
+_VOID = ("wbr", "source", "track")
 
 
 def parse(markup: bytes) -> etree._Element:
@@ -23,6 +23,9 @@ def parse(markup: bytes) -> etree._Element:
     if fatal := parser.error_log.filter_from_fatals():
         deep = "depth" in fatal[0].message
         raise Failure(f"the page nests over {MAX_DEPTH} levels deep" if deep else f"broken HTML: {fatal[0].message}")
+    for embed in list(root.iter("embed")):  # it names a document, so an empty twin takes its place
+        embed.addprevious(etree.Element("embed", src=writable(embed.get("src", ""))))
+        embed.tag = "wbr"
     etree.strip_tags(root, *_VOID)  # libxml2 gives them all that follows as children
     _gather_body(root)
     return root
@@ -68,3 +71,10 @@ def _gather_body(root: etree._Element) -> None:
 def writable(text: str) -> str:
     """lxml reads control characters, but refuses to write them."""
     return re.sub("[\x00-\x08\x0e-\x1b\ufffe\uffff]", "", re.sub("[\x0b\x0c\x1c-\x1f]", " ", text))
+
+
+def empty(element: etree._Element, *, seen: bool = True) -> None:
+    """Remove all that an element holds. Its shell stays, for a dropped block or cell still parts the text around it."""
+    element.clear(keep_tail=True)
+    if not seen or element.tag in ("br", "hr", "q"):
+        element.tag = "span"

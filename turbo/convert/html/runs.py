@@ -34,9 +34,21 @@ class Piece(NamedTuple):
 def hinted(root: etree._Element, hint: Callable[[str], object]) -> Iterator[Piece]:
     """Code is left alone."""
     for element in root.iter():
-        if (text := element.text) and hint(text) and element.tag not in _CODE and not _is_in_code(element):
+        if (
+            (text := element.text)
+            and not text.isspace()
+            and hint(text)
+            and element.tag not in _CODE
+            and not _is_in_code(element)
+        ):
             yield Piece(element, "text")
-        if (tail := element.tail) and hint(tail) and element is not root and not _is_in_code(element):
+        if (
+            (tail := element.tail)
+            and not tail.isspace()
+            and hint(tail)
+            and element is not root
+            and not _is_in_code(element)
+        ):
             yield Piece(element, "tail")
 
 

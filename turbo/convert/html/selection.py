@@ -1,6 +1,5 @@
-"""Which part of a page is its content: what `select` names, less what `ignore` names, or else a default."""
+"""Which part of a page is read: what `select` names, or else the body, less what `ignore` names."""
 
-import re
 from collections.abc import Sequence
 
 from lxml import etree
@@ -9,10 +8,6 @@ from turbo.convert.body import Rules
 from turbo.convert.html import cleaner, parser, rescue
 from turbo.syntax import selectors
 from turbo.system.errors import Failure
-
-SLIVER = 0.2  # of the page's text
-_PARAGRAPH = 200  # characters
-_SIDEBAR = re.compile(r"(?i)(?:^|\s)(?:(?:left|right|site)[-_]?)?sidebar(?:[-_]?(?:left|right|\d))?(?:\s|$)")
 
 
 def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
@@ -40,58 +35,18 @@ def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]
             _forget(match)
         else:
             for inner in set(selected).intersection(match.iterdescendants()):
-                cleaner.empty(inner)
-            cleaner.empty(match)
+                parser.empty(inner)
+            parser.empty(match)
     return selected
 
 
 def cleaned(root: etree._Element, selected: list[etree._Element], rules: Rules) -> list[etree._Element]:
-    """The content, without what is none: the selected elements, or else the default."""
-    body = root.findall("body")
-    cleaner.clean(selected or body, rules.quiet)
-    return selected or (_default(body) if body else [])
-
-
-def _default(body: list[etree._Element]) -> list[etree._Element]:
-    """`main`, else the articles, else the body; but never a container that misses most of the page's text."""
-    for tag in ("main", "article"):
-        outermost = [one for one in body[0].iter(tag) if next(one.iterancestors(tag), None) is None]
-        size = sum(map(cleaner.size, outermost))
-        if not size or (tag == "article" and _stand_beside_text(outermost, body[0])):
-            continue
-        if 2 * size >= cleaner.size(body[0]) or sum(map(_prose_size, outermost)) >= SLIVER * _prose_size(body[0]):
-            return outermost
-    sidebars = list(filter(_is_sidebar, body[0].iter("div", "td")))
-    if sidebars and _prose_size(body[0]) - sum(map(_prose_size, sidebars)) > _PARAGRAPH:
-        for sidebar in sidebars:
-            cleaner.empty(sidebar)
-    return body
-
-
-def _is_sidebar(box: etree._Element) -> bool:
-    """The name alone would be a guess: prices and warnings stand in such boxes too. So it must be mostly links."""
-    names = f"{box.get('id', '')} {box.get('class', '')}"
-    if "idebar" not in names or not _SIDEBAR.search(names) or box.find(".//h1") is not None:
-        return False
-    return 3 * _prose_size(box) < cleaner.size(box)
-
-
-def _stand_beside_text(articles: list[etree._Element], body: etree._Element) -> bool:
-    """Comments and teasers are articles too, but lack the headline and are shorter than the text beside them."""
-    if any(next(article.iter("h1"), None) is not None for article in articles):
-        return False
-    outside = [p for p in body.iter("p") if next(p.iterancestors("article", "footer", "header"), None) is None]
-    return sum(map(_prose_size, outside)) > max(_PARAGRAPH, sum(map(_prose_size, articles)) / len(articles))
+    """Return what belongs on the page, cleaned: the selected elements, or else the body."""
+    return cleaner.clean(root, selected, rules.quiet)
 
 
 def quoted(select: Sequence[str]) -> str:
     return ", ".join(f'"{selector}"' for selector in select)
-
-
-def _prose_size(element: etree._Element) -> int:
-    """Menus and footers are long, but their length says nothing about where the content is."""
-    parts = (part for part in element.iter("a", "footer") if next(part.iterancestors("footer"), None) is None)
-    return max(cleaner.size(element) - sum(map(cleaner.size, parts)), 0)
 
 
 def _matches(root: etree._Element, selector: str) -> list[etree._Element | str]:

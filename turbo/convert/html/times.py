@@ -36,10 +36,9 @@ _RELATIVE = (
 _IS_SHORT = rf"(?i)[\d\s](?:{_SHORT}|hour|hr|[hms]\b|moment)|just now|^(?:moments|seconds)|[秒分時时초분시]"
 _HINTS = (
     " ago", "\xa0ago", "\nago", "\tago", " Ago", " AGO", "ust now", "ust Now", "esterday", "ast week", "ast month",
-    "ast year", "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ",
+    "ast year", "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ", " atrás", " назад", " önce", "前", " 전",
 )  # fmt: skip
-_LATIN_HINTS = (" geleden", " temu", " sedan", " siden", "i fa", "e fa", "a fa", "o fa")
-_OTHER_HINTS = (" atrás", " назад", " önce", "前", " 전")
+_WORD_HINTS = (" geleden", " temu", " sedan", " siden", "i fa", "e fa", "a fa", "o fa")
 
 _VERB = (
     r"(?:post|updat|publish|edit|modifi|ask|answer|comment|open|clos|creat|add|releas|committ|check|refresh|sync|upload"
@@ -65,11 +64,10 @@ def settle(root: etree._Element, now: datetime | None) -> None:
         if len(stamp) == 0 and _date_of(stamp) and (found := re.match(_BRIEF, (stamp.text or "").strip())):
             stamp.text = writable((stamp.text or "").replace(found[0], _settled_stamp(stamp, now), 1))
     whole = etree.tostring(root, method="text", encoding="unicode", with_tail=False)
-    hints = [re.escape(hint) for hint in (*_HINTS, *_OTHER_HINTS) if hint in whole]
-    hints += [rf"{hint}\b" for hint in _LATIN_HINTS if hint in whole and re.search(rf"{hint}(?![a-z])", whole)]
+    hints = [hint for hint in _HINTS if hint in whole]
+    hints += [hint for hint in _WORD_HINTS if hint in whole and re.search(rf"{hint}(?![a-z])", whole)]
     if hints:
-        hints.append(r"^ago\b")
-        for piece in runs.hinted(root, re.compile("|".join(hints)).search):
+        for piece in runs.hinted(root, lambda text: text.startswith("ago") or any(map(text.__contains__, hints))):
             runs.replace(piece, _RELATIVE, partial(_settled, piece.owner, now))
     if now:
         clocks.settle(root, whole, now)

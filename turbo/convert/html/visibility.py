@@ -4,6 +4,9 @@ import re
 
 from lxml import etree
 
+from turbo.convert.html import substance
+from turbo.syntax import money
+
 HIDING = ("hidden", "aria-hidden", "style")
 OPENING = frozenset(
     {"aria-controls", "aria-expanded", "data-target", "data-bs-target", "data-toggle", "data-bs-toggle"}
@@ -17,19 +20,27 @@ _HIDING_STYLE = re.compile(  # of two declarations, the later one counts
 _FOLDING = re.compile(r"(?i)accordion|faq|collapsible|spoiler|\btabs?[-_]*(?:pane|content)|toggle[-_]*content")
 _POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
 _POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
+_LONG_PASSAGE = 150  # bytes of text
 _BY_ID = etree.XPath("id($name)")
 _NEXT = etree.XPath("following-sibling::*[1] | self::*[not(following-sibling::*)]/../following-sibling::*[1]")
 
 _Elements = set[etree._Element]
 
 
-def find(root: etree._Element, candidates: list[etree._Element]) -> tuple[_Elements, _Elements]:
-    """The hidden elements, and the controls that open a panel: their text is the question to its answer."""
+def find(
+    root: etree._Element, candidates: list[etree._Element], hidden_by_rule: list[etree._Element]
+) -> tuple[_Elements, _Elements]:
+    """Return the hidden elements, and the controls that open a panel: their text is the question to its answer."""
     hidden = {element for element in candidates if _is_hidden(element)}
+    # A script may well open a long passage.
+    hidden |= {one for one in hidden_by_rule if substance.size(one) < _LONG_PASSAGE and not _is_panel(one)}
     hidden |= {dialog for dialog in root.iterdescendants("dialog") if dialog.get("open") is None}
     mains = list(root.iterdescendants("main"))
     if len(mains) == 1:  # sites hide their only `main` behind an open dialog, or until a script has run
         hidden -= {mains[0], *mains[0].iterancestors()}
+    elif len(headlines := list(root.iterdescendants("h1"))) == 1:
+        wrappers = hidden.intersection(headlines[0].iterancestors())
+        hidden -= {one for one in wrappers if substance.size(one) > max(substance.size(root) // 2, _LONG_PASSAGE)}
     controls = [one for one in candidates if one.get("role") == "tab" or not OPENING.isdisjoint(one.keys())]
     questions = {button for button in root.iterdescendants("button") if _FOLDING.search(button.get("class", ""))}
     # A panel that is opened may hold the control of another.
@@ -45,10 +56,23 @@ def find(root: etree._Element, candidates: list[etree._Element]) -> tuple[_Eleme
 def _is_hidden(element: etree._Element) -> bool:
     hides = (
         element.get("hidden", "until-found") != "until-found"
-        or element.get("aria-hidden", "").strip().lower() == "true"
         or ((style := element.get("style")) and _HIDING_STYLE.search(style))
+        or (element.get("aria-hidden", "").strip().lower() == "true" and _is_ornament(element))
     )
     return bool(hides) and not _is_panel(element)
+
+
+def _is_ornament(element: etree._Element) -> bool:
+    """Whether what is hidden from screen readers is an icon or a closed pop-up, and not the page's text or price."""
+    size = substance.size(element)
+    if not size or element.get("role") in _POPUP_ROLES:
+        return True
+    if substance.holds(element, "h1") or (size >= substance.PARAGRAPH and substance.has_paragraph(element)):
+        return False
+    parent = element.getparent()
+    if parent is not None and parent.tag in ("h1", "h2", "h3", "p") and parent.get("aria-label"):
+        return False  # an animation has cut the words into pieces, and the label speaks for them
+    return size > substance.PARAGRAPH or not money.first("".join(element.itertext()))
 
 
 def _is_panel(element: etree._Element) -> bool:

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.support.pages import change, table
+
+
+def link(address):
+    return f'<p>Get the <a href="{address}">list</a>.'
+
+
+TOKENS = ("AT1jmqe4t03qsxJPfAKc", "AT0XRkO0KQmpqm1qL7nj")
+MINOR = {
+    "quotes and dashes": ('<p>The "Service" - it\'s ours...', "<p>The “Service” – it’s ours…"),
+    "letter case": ("<p>NO WARRANTY", "<p>No warranty"),
+    "white space": ("<p>Fees :due<br>now", "<p>Fees: due now"),
+    "a typed bullet": ("<p>- Keep it safe<p>• Tell us", "<ul><li>Keep it safe<li>Tell us</ul>"),
+    "typed numbers that a list now counts": ("<p>1. Pay<p>2. Leave", "<ol><li>Pay<li>Leave</ol>"),
+    "a block's type": ("<p>Support", "<h2>Support</h2>"),
+    "a split paragraph": ("<p>Pay now. Leave later.", "<p>Pay now.<p>Leave later."),
+    "a table that becomes paragraphs": ("<table><tr><td>Pro<td>Free</table>", "<p>Pro<p>Free"),
+    "a heading's link to itself": ("<h2>Fees</h2>", "<h2><a href=#fees>Fees</a></h2>"),
+    "scheme, host and fragment": (link("http://a.example/p.pdf#x"), link("https://cdn.example/p.pdf#y")),
+    "a language folder": (link("/en-us/terms"), link("/de/terms/")),
+    "a token in the query": tuple(link(f"/p.pdf?h={token}") for token in TOKENS),
+    "a token among the folders": tuple(link(f"/{token}/p.pdf") for token in TOKENS),
+    "an image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
+    "a mail address masked anew": (link("mailto:&amp;#97;@b.example"), link("mailto:&amp;#x61;@b.example")),
+}
+NEWS = {
+    "a sign": ("<p>Credit: 5", "<p>Credit: -5"),
+    "a sign that looks like a bullet": ("<p>5 degrees", "<p>- 5 degrees"),
+    "a currency": ("<p>$5", "<p>€5"),
+    "a decimal mark": ("<p>1,500", "<p>1.500"),
+    "a space between digits": ("<p>Rooms 1 5", "<p>Rooms 15"),
+    "a power": ("<p>10² germs", "<p>102 germs"),
+    "word order": ("<p>We pay you", "<p>You pay we"),
+    "the order of blocks": ("<p>Stop<p>Go", "<p>Go<p>Stop"),
+    "a typed number": ("<p>3. Pay", "<p>4. Pay"),
+    "a struck price": ("<p>120 euro", "<p><s>120 euro</s>"),
+    "a tick in another column": ("<table><tr><td>A<td>x<td><td>z</table>", "<table><tr><td>A<td><td>x<td>z</table>"),
+    "the indentation of code": ("<pre>if a:\n  b\n  c</pre>", "<pre>if a:\n  b\nc</pre>"),
+    "another file": (link("/prices-2025.pdf"), link("/prices-2026.pdf")),
+    "another folder": (link("/2025/prices.pdf"), link("/2026/prices.pdf")),
+    "a file that only a token names": tuple(link(f"/d/{token}/view") for token in TOKENS),
+    "a file that an id names": tuple(link(f"/open?id={token}") for token in TOKENS),
+    "a readable parameter": (link("/get?name=price-list-spring-2025"), link("/get?name=price-list-autumn-2025")),
+    "another route of an application": (link("/#/terms"), link("/#/privacy")),
+    "another mail address": (link("mailto:a@b.example"), link("mailto:a@c.example")),
+    "another image": tuple(f"<img alt=Map src=/{token}.png>" for token in TOKENS),
+}
+
+
+@pytest.mark.parametrize("old, new", **table(MINOR))
+def test_form_without_meaning_is_minor(old, new):
+    assert change(f"<main>{old}", f"<main>{new}").minor == "only the form changed"
+
+
+@pytest.mark.parametrize("old, new", **table(NEWS))
+def test_a_small_difference_with_meaning_is_news(old, new):
+    summary = change(f"<main>{old}", f"<main>{new}")
+    assert summary.note
+    assert not summary.minor

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from tests.support.pages import URL, change, markdown, page, table, zone_of
+from turbo.convert import formats
+from turbo.convert.body import Body
+
+TEXT = "<h1>Steel kettle</h1><p>It holds a litre and a half, boils it in four minutes, and switches itself off.</p>"
+BUTTON = "<button>Add to cart</button>"
+CARDS = "".join(f"<div><a href=/{name}>{name} of steel</a><p>$19.00</p></div>" for name in ("Mug", "Tray", "Pot"))
+
+
+def json_ld(data):
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+
+def product(name="Steel kettle", **offer):
+    return {"@type": "Product", "name": name, "offers": {"priceCurrency": "USD"} | offer}
+
+
+IN_STOCK = product(price=129, availability="https://schema.org/InStock")
+VARIANTS = [product(price="9.5", availability="OutOfStock"), product(price="10", availability="InStock")]
+OFFERS = {
+    "JSON-LD": (json_ld(IN_STOCK) + TEXT, "129.00 USD", "in stock"),
+    "in a graph": (json_ld({"@graph": [{"@type": "WebSite"}, product(price="1,299.5")]}) + TEXT, "1299.50 USD", None),
+    "a range": (json_ld(product(lowPrice=5, highPrice=12.25)) + TEXT, "5.00 USD to 12.25 USD", None),
+    "variants": (
+        json_ld({"@type": "ProductGroup", "hasVariant": VARIANTS}) + TEXT,
+        "9.50 USD to 10.00 USD",
+        "in stock",
+    ),
+    "a price specification": (
+        json_ld(product(priceSpecification=[{"price": 20, "priceType": "ListPrice"}, {"price": 15}])) + TEXT,
+        "15.00 USD",
+        None,
+    ),
+    "among other products": (json_ld([product("Mug", price=9), IN_STOCK]) + TEXT, "129.00 USD", "in stock"),
+    "microdata": (
+        f"<div itemscope itemtype=https://schema.org/Product>{TEXT}<p itemscope itemtype=https://schema.org/Offer>"
+        "<b itemprop=price>1.299,00</b><meta itemprop=priceCurrency content=EUR>"
+        "<link itemprop=availability href=https://schema.org/PreOrder></div>",
+        "1299.00 EUR",
+        "pre-order",
+    ),
+    "Open Graph": (
+        f"<meta property=product:price:amount content=49,90><meta property=product:price:currency content=CHF>{TEXT}",
+        "49.90 CHF",
+        None,
+    ),
+    "shown": (f"{TEXT}<p>Was $80</p><p><s>$70</s> $59.90</p>{BUTTON}", "59.90 $", "in stock"),
+    "shown, with the button first": (f"<p>{BUTTON}</p>{TEXT}<p>19<sup>99</sup> €", "19.99 €", "in stock"),
+    "shown as sold out": (f"{TEXT}<p>1 200 kr</p><button disabled>Sold out</button>", "1200.00 kr", "out of stock"),
+    "shown, where the JSON is broken": (
+        f'<script type="application/ld+json">{{"offers": </script>{TEXT}<p>£5</p>{BUTTON}',
+        "5.00 £",
+        "in stock",
+    ),
+    "none for a product that every page declares": (json_ld(product("Acme Cloud", price=9)) + TEXT, None, None),
+    "none for a price of zero": (json_ld(product(price=0)) + TEXT, None, None),
+    "none for odd values": (json_ld(product(price={"a": [None]}, priceCurrency=3, availability=[])) + TEXT, None, None),
+    "none without a buy button": (f"{TEXT}<p>$59", None, None),
+    "none for a list of products": (TEXT + CARDS.replace("</p>", f"</p>{BUTTON}") * 3, None, None),
+}
+
+
+@pytest.mark.parametrize("markup, price, availability", **table(OFFERS))
+def test_an_offer_gives_the_first_units(markup, price, availability):
+    expected = [(key, value) for key, value in (("price", price), ("availability", availability)) if value]
+    units = page(markup)["units"]
+    assert [unit[:2] for unit in units if unit.key in ("price", "availability")] == expected
+    assert [unit[:2] for unit in units[: len(expected)]] == expected
+
+
+def test_an_offer_stands_at_the_top_of_the_page():
+    assert markdown(json_ld(IN_STOCK) + TEXT).startswith("Price: 129.00 USD\n\nAvailability: in stock\n\n# Steel")
+
+
+@pytest.mark.parametrize("rules", [{"select": "p"}, {"ignore": "script"}, {"ignore_text": r"129\.00 USD"}])
+def test_rules_can_leave_the_price_out(rules):
+    assert "129" not in markdown(json_ld(IN_STOCK) + TEXT, **rules)
+
+
+def test_other_products_are_margin():
+    assert zone_of("Mug", f"{json_ld(IN_STOCK)}<main>{TEXT}{BUTTON}<div>{CARDS}</div></main>") == "margin"
+
+
+def test_the_products_of_a_category_are_content_though_it_declares_an_offer():
+    assert zone_of("Mug", f"{json_ld(IN_STOCK)}<main>{TEXT}<div>{CARDS * 4}</div></main>") == "content"
+
+
+def test_the_price_leads_the_note_and_is_told_once():
+    old = f"{json_ld(product(price=1299))}{TEXT}<p>Ships in 2 days</p><p>$1,299.00"
+    new = f"{json_ld(product(price=89.5))}{TEXT}<p>Ships in 9 days</p><p>$89.50"
+    assert change(old, new) == (
+        "price 1299.00 USD → 89.50 USD; 1 block changed",
+        'price: 1299.00 USD → 89.50 USD; Steel kettle: "2 days" → "9 days"',
+        "",
+    )
+
+
+def test_a_shown_price_leads_the_detail_where_the_declared_one_is_stale():
+    old, new = (f"{json_ld(IN_STOCK)}{TEXT}<p>{count} reviews</p><p>${price}" for count, price in ((3, 129), (4, 99)))
+    assert change(old, new).detail.startswith('Steel kettle: "$129" → "$99"')
+
+
+def test_a_declared_price_passes_the_gate_that_stops_other_scripts():
+    def tree(markup):
+        return formats.convert(Body(markup.encode(), URL, "text/html"), "url").tree
+
+    known = tree(json_ld(IN_STOCK) + TEXT)
+    assert tree(json_ld(IN_STOCK | {"nonce": 7}) + TEXT + "<script>t=1</script>") == known
+    assert tree(json_ld(product(price=99, availability="InStock")) + TEXT) != known

@@ -1,0 +1,102 @@
+"""Each row puts the word "Here" somewhere on a page. Together they cover `furniture` and `zones`."""
+
+import pytest
+
+from tests.support.pages import page, table, zone_of
+
+PROSE = "You may end the agreement at any time by writing to us, and we then keep all of your files for a whole month."
+HERE = f"Here is the rule. {PROSE}"
+TEXT = f"<h1>Terms</h1><p>{PROSE}<p>{PROSE}<p>{PROSE}</p>"
+DOCUMENT = f"<div class=text><h1>Terms</h1>{f'<p>{PROSE}</p>' * 30}</div>"
+LINKS = "<a href=/a>About</a> <a href=/b>Here</a> <a href=/c>Jobs</a>"
+TITLES = LINKS.replace("</a>", " and what the council has said of it</a>")
+ITEMS = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("Alder", "Birch", "Here", "Larch", "Maple", "Oak"))
+
+FURNITURE = {
+    "a scrap outside main": f"<p>Here</p><main>{TEXT}</main>",
+    "a scrap outside the role main": f"<div role=main>{TEXT}</div><p>Here</p>",
+    "a scrap outside the articles": f"<p>Here</p><article>{TEXT}</article><article>{PROSE}</article>",
+    "the site's header": f"<header>{LINKS}</header>{TEXT}",
+    "the site's footer": f"{TEXT}<footer>Here</footer>",
+    "a sidebar of links": f"{TEXT}<aside>{LINKS}</aside>",
+    "a sign-up form": f"{TEXT}<form><label>Here</label><input></form>",
+    "a menu that describes its items": f"<nav><p>{HERE}</p></nav>{DOCUMENT}",
+    "the menus in a footer that has substance": f"<main>{TEXT}</main><footer><p>{PROSE}<ul>{ITEMS}</ul></footer>",
+    "an empty cart": f"<div>Here $0.00</div><main>{TEXT}</main>",
+}
+MARGIN = {
+    "a menu of plain divs": f"<div>{LINKS}</div><div>{TEXT}</div>",
+    "a footer of plain divs": f"<div>{TEXT}</div><div>{LINKS}</div>",
+    "a copyright line": f"<div>{TEXT}</div><div>© 2026 Here</div>",
+    "a named footer, though it outweighs the page": f"{TEXT}<div class=siteFooter><p>{HERE}{f'<p>{PROSE}' * 4}</div>",
+    "small print in the footer": f"<main>{TEXT}</main><footer><p>{HERE}</footer>",
+    "related pages, by name": f"<main>{TEXT}<ul class=related-posts>{ITEMS}</ul></main>",
+    "related pages, by heading": f"<main>{TEXT}<div><h2>Das könnte Sie auch interessieren</h2>{LINKS}</div></main>",
+    "share links in the midst of the text": f"{TEXT}<div class=share-bar>{LINKS}</div><p>{PROSE}",
+    "a sign-up box with small print": f"{TEXT}<form><p>{HERE}</p><input type=email></form>",
+    "a prompt to sign in": f"<main>{TEXT}<div><h2>Here</h2><a href=/login>Anmelden</a></div></main>",
+    "a table of contents": f"<h1>Terms</h1><ul>{ITEMS.replace('=/', '=#')}</ul>{f'<p>{PROSE}' * 9}",
+    "a notice above the site's header": f"<div>{HERE}</div><nav>{LINKS}</nav>{DOCUMENT}",
+    "what a script left below the footer": f"{DOCUMENT}<footer>Acme</footer><p>{HERE}",
+    "a call to action after a document": f"{DOCUMENT}<div><p>{HERE}</p><a href=/try>Try it</a></div>",
+    "the number of a build": f"{DOCUMENT}<div>Here version 1.31.0.1973</div>",
+}
+CONTENT = {
+    "a short line in the text": f"<div>{LINKS.replace('Here', 'Blog')}</div><div>{TEXT}<p>Here</p></div>",
+    "a short line after a short text": f"<div>{TEXT}</div><div>Here: closed</div>",
+    "an introduction just outside main": f"<div><p>{HERE}</p></div><main>{TEXT}</main>",
+    "what stands between the headline and main": f"<h1>Terms</h1><div>Here</div><main><p>{PROSE}</main>",
+    "a header that holds the headline": f"<header>{LINKS[:20]}<h1>Terms</h1><p>Here</p></header><p>{PROSE}",
+    "the line that dates a document": f"{DOCUMENT}<div><b>Here updated:</b> 3 March 2025</div>",
+    "that line outside main": f"<main>{TEXT}</main><p>Here, Stand: <time>03.03.2025</time>",
+    "a sequel to a document": f"{DOCUMENT}<div><p>{HERE}</div>",
+    "a price in a cart form": f"<main>{TEXT}<form><p>Here 49 euro</p><input></form></main>",
+    "a price in a sidebar": f"<main>{TEXT}</main><aside><p>Here <b>€</b>49</p></aside>",
+    "a table in a form": f"{TEXT}<form><table><tr><td>Here<td>open</table><input></form>",
+    "a page in an aside": f"<div>Radio</div><aside>{TEXT}<p>Here</aside>",
+    "a page in a menu that was never closed": f"<nav><a href=/>Home</a>{TEXT}<p>Here",
+    "a product beside teaser articles": f"<div><h1>Pan</h1>Here</div><div>{f'<article>{PROSE}</article>' * 3}</div>",
+    "a list of links under the headline": f"<div><h1>Trees</h1><p>{PROSE}<ul>{ITEMS}</ul></div>",
+    "a list of links that is the whole page": f"<h1>Trees</h1><div class=menu><ul>{ITEMS}</ul></div>",
+    "a list without a headline": f"<ul>{ITEMS}</ul>",
+    "a wrapper named for its sidebar": f"<h1>Trees</h1><div class=sidebar-wrap><main>{ITEMS}</main></div>",
+    "titles of entries after an introduction": f"<div>{TEXT}</div><div>{TITLES}</div>",
+    "further reading at the end of main": f"<main>{TEXT}<div><h2>See also</h2><ul>{ITEMS}</ul></div></main>",
+    "the title in a card's header": f"{TEXT}<div><header><a href=/p>Here</a></header>{PROSE}</div>",
+    "the price in a card's footer": "<main><h1>Plans</h1><div>Pro<div class=card-footer>Here $9</div></div></main>",
+    "the plan that is called popular": f"{TEXT}<div class='plan popular'><p>Here $9</p><a href=/buy>Go</a></div>",
+    "a restaurant's menu": f"{TEXT}<ul class=menu><li>Here soup 4 €<li>Bread 2 €</ul>",
+    "a clause whose id repeats its heading": f"{TEXT}<div id=sharing-data><h2>Sharing data</h2><p>{HERE}</div>",
+    "a clause with an unlucky class": f"{TEXT}<div class=newsletter><p>{HERE}</div><p>{PROSE}",
+    "a class that tells of a state": f"{TEXT}<div class='has-sidebar tag-social'>{LINKS}<p>{PROSE}</div>",
+    "a generated class": f"<main>{TEXT}<div id=d039-4ad9 class=xAdQ>{LINKS}</div></main>",
+    "posts that all have an unlucky class": f"<h1>Wall</h1>{f'<div class=social-post>{HERE}</div>' * 4}",
+    "posts that each ask to sign in": "<h1>Topic</h1>" + "<div><a href=/login>Vote</a><p>Here, yes</p></div>" * 6,
+    "a paragraph in Chinese outside main": f"<p>Here{'您可以随时终止本协议，' * 3}</p><main>{TEXT}</main>",
+}
+
+
+@pytest.mark.parametrize("markup", **table(FURNITURE))
+def test_what_is_certainly_surroundings_is_dropped(markup):
+    assert zone_of("Here", markup) == "furniture"
+
+
+@pytest.mark.parametrize("markup", **table(MARGIN))
+def test_what_is_probably_surroundings_is_margin(markup):
+    assert zone_of("Here", markup) == "margin"
+
+
+@pytest.mark.parametrize("markup", **table(CONTENT))
+def test_doubt_moves_text_inward(markup):
+    assert zone_of("Here", markup) == "content"
+
+
+@pytest.mark.parametrize("markup", **table(MARGIN))
+def test_what_select_names_has_no_margin(markup):
+    assert page(markup, select="body")["margin"] == []
+
+
+def test_the_margin_counts_units_and_not_rules():
+    converted = page(f"<hr><div>{TEXT}<hr></div><div>{LINKS}</div>")
+    assert converted["margin"] == [[4, 5]]
+    assert len(converted["units"]) == 5

@@ -1,0 +1,170 @@
+"""The offer that a page declares for machines: in JSON-LD, in microdata or in Open Graph."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from turbo.convert import text
+from turbo.convert.html.offers import Offer
+from turbo.syntax import money
+
+_PRODUCT = r"(?i)\b(?:(?:Individual)?Product(?:Group|Model)?|Book|Car|Vehicle)\b"
+_STATES = {
+    "instock": "in stock", "outofstock": "out of stock", "oos": "out of stock", "soldout": "sold out",
+    "preorder": "pre-order", "presale": "pre-sale", "backorder": "back order", "discontinued": "discontinued",
+    "limitedavailability": "limited availability", "instoreonly": "in store only", "onlineonly": "online only",
+    "madetoorder": "made to order", "reserved": "reserved",
+}  # fmt: skip
+_BEST_FIRST = ("in stock", "online only", "limited availability")
+_PROPERTIES = etree.XPath(
+    "//@itemprop[. = 'price' or . = 'lowPrice' or . = 'highPrice' or . = 'priceCurrency' or . = 'availability']/.."
+)
+_DEEPEST = 6  # levels of JSON
+
+
+class _Variant(NamedTuple):
+    """One price at which the product is offered."""
+
+    price: str
+    currency: str
+    availability: str
+
+
+class _Product(NamedTuple):
+    name: str
+    variants: list[_Variant]
+
+
+def find(root: etree._Element, markup: bytes) -> Offer:
+    """Return the offer of the page's own product. A later source fills in what an earlier one leaves out."""
+    has_microdata = b"itemtype" in markup and (
+        b"org/Offer" in markup or b"org/AggregateOffer" in markup or b"org/Product" in markup
+    )
+    sources = [_json_ld(root), _microdata(root) if has_microdata else [], _open_graph(root)]
+    offers = [_offer(variants) for products in sources if (variants := _own_variants(products, root))]
+    return Offer(*(next(filter(None, values), "") for values in zip(*offers, strict=True)))
+
+
+def _own_variants(products: list[_Product], root: etree._Element) -> list[_Variant]:
+    """Choose the product that the headline names. A list of products, or one that is on every page, gives none."""
+    products = [product for product in products if product.variants]
+    if not products:
+        return []
+    title = re.split(r" [-|–—·] ", root.findtext("head/title") or "")[0]
+    headlines = [_words(title), *(_words(" ".join(one.itertext())) for one in root.iter("h1"))]
+
+    def likeness(name: str) -> float:
+        words = _words(name)
+        shares = (len(words & one) / min(len(words), len(one)) for one in headlines if words and one)
+        return max(shares, default=0.5)
+
+    scores = {product.name: likeness(product.name) for product in products}
+    best = max(scores.values())
+    named = [product for product in products if scores[product.name] == best]
+    is_list = len({product.name for product in named}) > 2 or (len(named) > 2 and not named[0].name)
+    if is_list or best < (0.3 if len(scores) == 1 else 0.8):
+        return []
+    return [variant for product in named if product.name == named[0].name for variant in product.variants]
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", name.casefold()))
+
+
+def _offer(variants: list[_Variant]) -> Offer:
+    priced = [one for one in variants if one.price]
+    currency = next((one.currency for one in priced if one.currency), "")
+    prices = sorted({one.price for one in priced if one.currency in (currency, "")}, key=float)
+    ends = dict.fromkeys(f"{price} {currency}".strip() for price in prices[:1] + prices[-1:])
+    states = sorted({one.availability for one in variants if one.availability})
+    state = next((one for one in _BEST_FIRST if one in states), states[0] if states else "")
+    return Offer(" to ".join(ends), state)
+
+
+def _variants(prices: list[object], currency: object, availability: object) -> Iterator[_Variant]:
+    state = _STATES.get(re.sub("[^a-z]", "", str(availability).rpartition("/")[2].lower()), "")
+    code = text.one_line(currency).upper()[:5] if isinstance(currency, str) else ""
+    numbers = [number for price in prices if isinstance(price, str) and (number := _number(price))]
+    return (_Variant(number, code, state) for number in numbers or [""] * bool(state))
+
+
+def _number(written: str) -> str:
+    """Spell a price with two decimals or more, so that 89 and "89.00" are one price. Zero stands for none."""
+    if exact := re.fullmatch(r"([0-9]{1,15})\.([0-9]+)", written.strip()):
+        number = f"{float(exact[0]):.4f}".removesuffix("0").removesuffix("0")
+    elif found := re.search(r"[0-9](?:[0-9.,' \xa0]{0,20}[0-9])?", written):
+        number = money.plain_number(found[0])
+        number += "" if "." in number else ".00"
+    else:
+        return ""
+    return number if float(number) else ""
+
+
+def _json_ld(root: etree._Element) -> list[_Product]:
+    products: list[_Product] = []
+    for script in root.iter("script"):
+        if "ld+json" in script.get("type", "") and "ffer" in (written := script.text or ""):
+            try:
+                data = json.loads(written.strip().rstrip(";"), strict=False, parse_float=str, parse_int=str)
+            except (ValueError, RecursionError):
+                continue  # the price that is shown is still read
+            for node in _nodes(data, "@graph", "mainEntity"):
+                if re.search(_PRODUCT, str(node.get("@type"))):
+                    products.append(_Product(str(node.get("name", "")), list(_json_variants(node))))
+    return products
+
+
+def _json_variants(product: dict[str, Any]) -> Iterator[_Variant]:
+    for node in _nodes(product, "hasVariant", "offers"):
+        details = (one for one in _nodes(node.get("priceSpecification")) if "priceType" not in one)
+        priced = node if node.keys() & {"price", "lowPrice"} else next(details, node)
+        prices = [priced.get(key) for key in (("price",) if priced.get("price") else ("lowPrice", "highPrice"))]
+        yield from _variants(prices, priced.get("priceCurrency") or node.get("priceCurrency"), node.get("availability"))
+
+
+def _nodes(data: object, *keys: str, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """Yield the objects in a value, and those under these keys of theirs."""
+    if isinstance(data, dict):
+        yield data
+        data = [data[key] for key in keys if key in data]
+    if isinstance(data, list) and depth < _DEEPEST:
+        for element in data:
+            yield from _nodes(element, *keys, depth=depth + 1)
+
+
+def _microdata(root: etree._Element) -> list[_Product]:
+    found: dict[etree._Element, dict[etree._Element, dict[str, str]]] = {}  # by product, then by offer
+    for element in _PROPERTIES(root):
+        scopes = [one for one in element.iterancestors() if one.get("itemtype")]
+        product = next((one for one in scopes if re.search(_PRODUCT, one.get("itemtype"))), None)
+        if product is not None and not product.get("itemprop", "").startswith(("is", "itemListElement")):
+            found.setdefault(product, {}).setdefault(scopes[0], {}).setdefault(element.get("itemprop"), _value(element))
+    return [
+        _Product(_microdata_name(product), [variant for offer in offers.values() for variant in _json_variants(offer)])
+        for product, offers in found.items()
+    ]
+
+
+def _microdata_name(product: etree._Element) -> str:
+    for name in product.iterfind(".//*[@itemprop='name']"):
+        if next(one for one in name.iterancestors() if one.get("itemtype")) is product:
+            return _value(name)
+    return ""
+
+
+def _value(element: etree._Element) -> str:
+    is_link = element.get("itemprop") == "availability"
+    return element.get("content") or (is_link and element.get("href")) or "".join(element.itertext())
+
+
+def _open_graph(root: etree._Element) -> list[_Product]:
+    tags: dict[str, str] = {}
+    for meta in root.iter("meta"):
+        prefix, _, name = meta.get("property", "").partition(":")
+        if prefix in ("product", "og"):
+            tags.setdefault(name, meta.get("content", ""))
+    price = tags.get("sale_price:amount") or tags.get("price:amount")
+    return [_Product("", list(_variants([price], tags.get("price:currency"), tags.get("availability"))))]

@@ -1,0 +1,44 @@
+"""The offer that a page shows to people: the price that stands by its headline and its buy button."""
+
+import re
+
+from turbo.convert.html import controls
+from turbo.convert.html.offers import Offer
+from turbo.convert.html.zones import Zones
+from turbo.convert.html.zones.evidence import OFFER_REACH
+from turbo.syntax import money
+
+_BY_HEADLINE = 15  # blocks
+_MOST_BUTTONS = 4  # with more, the page is a list of products
+_LONGEST_LABEL = 40  # characters beside the amount
+_NOT_THE_PRICE = r"""(?ix)
+    \b(?: was | rrp | msrp | uvp | list | save | saving | off | shipping | delivery | over | orders | month
+        | statt | versand | sparen | ab | livraison | économi\w+ | envío | antes | spedizione | risparmi\w* )\b
+"""
+_FORMER = r"(?i)(?:old|was|compare|list|original|before|rrp)[-_a-z]{0,6}price|price[-_]*(?:old|was|compare|before)"
+
+
+def find(zones: Zones) -> Offer:
+    """Return the offer, if a price follows the headline, with a buy button near and few others on the page."""
+    lines, headline = zones.layout.lines, zones.headline
+    buttons = [at for at in range(len(lines)) if zones.layout.is_buy_button(at) and not zones.is_margin[at]]
+    button = min(buttons, key=lambda place: abs(place - headline), default=None)
+    if headline < 0 or button is None or len(buttons) > _MOST_BUTTONS or abs(button - headline) > OFFER_REACH:
+        return Offer()
+    between = range(headline + 1, min(max(button + 4, headline + _BY_HEADLINE), len(lines)))
+    price = next(filter(None, (_price(zones, place) for place in between if not zones.is_margin[place])), "")
+    is_sold_out = re.match(controls.SOLD_OUT, lines[button].text)
+    return Offer(price, "out of stock" if is_sold_out else "in stock") if price else Offer()
+
+
+def _price(zones: Zones, place: int) -> str:
+    block = zones.layout.blocks[place]
+    spans = (span for cell in block.cells for span in cell if span.style != "struck" and not span.image)
+    line = " ".join(span.text for span in spans)
+    amount = money.first(line)
+    if not amount or not float(amount.number) or len(line) - (amount.stop - amount.start) > 2 * _LONGEST_LABEL:
+        return ""
+    is_former = block.element is not None and re.search(_FORMER, block.element.get("class", ""))
+    if is_former or amount.start > _LONGEST_LABEL or re.search(_NOT_THE_PRICE, line[: amount.stop + 6]):
+        return ""
+    return f"{amount.number}{'' if '.' in amount.number else '.00'} {amount.currency}"

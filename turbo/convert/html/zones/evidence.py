@@ -1,0 +1,192 @@
+"""The signs that a box is surroundings. Each function finds the boxes that show one sign."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from lxml import etree
+
+from turbo.convert.html import furniture, substance
+from turbo.convert.html.zones import names
+from turbo.convert.html.zones.layout import Box, Layout, Line
+from turbo.syntax import money
+
+MOSTLY = 0.5
+LINKED = 0.3  # the link density from which a box with a telling name is no part of the text
+OFFER_REACH = 80  # blocks between a product's headline and its buy button
+_LARGE_MENU = 20  # blocks; such a menu may describe its items
+_SMALL_MENU = 6  # blocks; such a menu may give whole titles, as of the previous and the next page
+_BUY_BUTTONS = etree.XPath(f".//*[@{substance.BUY_BUTTON}]")
+_COPYRIGHT = r"(?i)©|\(c\) ?20\d\d|\bcopyright\b.{0,30}\b20\d\d|all rights reserved|tous droits réservés"
+_LONGEST_COPYRIGHT = 250  # bytes
+_FOOTER_LINES = 12  # how far from the page's end its copyright line may stand
+_SMALL_PRINT = 600  # bytes of prose in a footer or a sign-up box
+_BEYOND = 0.2  # the share of the text that may stand above a true header, or below a true footer
+_SIGN_IN = re.compile(r"(?i)/(?:log|sign)[-_]?in\b")
+_PROMPT_LINES = 8
+_MOST_PROMPTS = 4
+_LEAST_RUN = 3  # of links or cards, for them to be a series
+
+
+def named(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield the boxes whose name says that they are surroundings, unless what they hold belies it."""
+    found = [
+        (word, box)
+        for word, box in layout.named
+        if not _holds_page(box, layout, headline) and _fits(names.kind_of(word), box, layout, headline)
+    ]
+    # Where most of the text goes by one such name, as the posts of a forum may, the name means something else here.
+    weights: Counter[str] = Counter()
+    reach: dict[str, int] = {}
+    for word, box in sorted(found, key=lambda pair: (pair[1].start, -pair[1].stop)):
+        if box.start >= reach.get(word, 0) and not _is_most(box, word, layout):
+            weights[word] += layout.weight(box)
+            reach[word] = box.stop
+    whole = layout.weight(layout.page)
+    for word, box in found:
+        if not _is_most(box, word, layout) and (word == "footer" or weights[word] <= MOSTLY * whole):
+            yield box
+
+
+def _holds_page(box: Box, layout: Layout, headline: int) -> bool:
+    return box.covers(headline) or any(box.covers(one.start) for one in layout.marked if one.element.tag == "main")
+
+
+def _fits(kind: names.Kind, box: Box, layout: Layout, headline: int) -> bool:
+    """Whether what a box holds agrees with its name. A restaurant has a menu too, and a card a header and a footer."""
+    lines = layout.lines[box.start : box.stop]
+    links, density = sum(bool(line.link) for line in lines), layout.link_density(box)
+    if kind == "header":
+        is_at_top = box.stop <= headline or (headline < 0 and not layout.prose(Box(box.element, 0, box.start)))
+        return is_at_top and not layout.is_marked(box) and (links > 1 or substance.holds(box.element, "nav"))
+    if kind == "menu":
+        is_large = len(lines) >= _LARGE_MENU and 4 * links >= len(lines) and not layout.is_marked(box)
+        has_labels = 2 * layout.weight(box) <= layout.size(box) or len(lines) <= _SMALL_MENU
+        is_above_page = box.stop <= headline
+        return (is_large or (density >= MOSTLY and has_labels)) and (is_above_page or not layout.has_price(box))
+    if kind == "footer":
+        ends_article = box.element.tag == "footer" and links > 0 and not layout.has_price(box)
+        return density >= MOSTLY or not layout.is_marked(box) or (ends_article and not layout.prose(box))
+    if kind != "teaser" and _BUY_BUTTONS(box.element) and layout.has_price(box) and _is_near(box, headline):
+        return False
+    if density >= LINKED:
+        return True
+    if kind in ("teaser", "sidebar"):
+        return links > (1 if kind == "teaser" else _SMALL_MENU)
+    holds_facts = layout.has_price(box) or substance.holds(box.element, "table") or _BUY_BUTTONS(box.element)
+    return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
+
+
+def _is_near(box: Box, headline: int) -> bool:
+    return headline < 0 or box.start - OFFER_REACH <= headline <= box.stop + OFFER_REACH
+
+
+def _is_most(box: Box, word: str, layout: Layout) -> bool:
+    """Whether a box says most of what the page says, or is the larger part of a page that is only a list."""
+    page = layout.page
+    if word == "footer":  # its small print may well outweigh a short page
+        return layout.weight(box) > 0.9 * layout.weight(page)
+    is_list = layout.prose(page) < _SMALL_PRINT and layout.size(box) > MOSTLY * layout.size(page)
+    return is_list or layout.weight(box) > MOSTLY * layout.weight(page)
+
+
+def announced(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield the boxes that open with a heading such as "Related articles"."""
+    for place, line in enumerate(layout.lines):
+        if place != headline and not line.is_prose and not line.links and names.announces_other_things(line.text):
+            box = next((box for box in layout.around(place) if box.stop > place + 1), None)
+            if box and box.start == place and not box.covers(headline) and not _is_most(box, "related", layout):
+                yield box
+
+
+def is_copyright(line: Line) -> bool:
+    return line.size <= _LONGEST_COPYRIGHT and bool(re.search(_COPYRIGHT, line.text))
+
+
+def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield the copyright line at the page's end, with the box of links around it."""
+    for place in range(max(len(layout.lines) - _FOOTER_LINES, headline + 1), len(layout.lines)):
+        line = layout.lines[place]
+        if not is_copyright(line):
+            continue
+        for box in layout.around(place):
+            own_prose = layout.prose(box) - line.size * line.is_prose
+            if box.covers(headline) or own_prose > _SMALL_PRINT or _is_most(box, "", layout):
+                break
+            if layout.link_density(box) >= 0.25 or (not own_prose and box.stop - box.start <= 3):
+                yield box
+
+
+def sign_in_prompts(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield the small boxes that invite the reader to sign in. Their links show that in any language."""
+    linked = ((place, line) for place, line in enumerate(layout.lines) if line.links and not line.text.isdigit())
+    places = [place for place, line in linked if _SIGN_IN.search(line.link)]
+    for place in places if len(places) <= _MOST_PROMPTS else ():  # on a forum, each post may have such a link
+        for box in layout.around(place):
+            lines = layout.lines[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
+            is_small = len(lines) <= _PROMPT_LINES and all(line.size < substance.PARAGRAPH for line in lines)
+            if not is_small or box.covers(headline) or _is_most(box, "", layout) or layout.has_price(box):
+                break
+            yield box
+
+
+def beyond_frame(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield what stands above the site's header or below its footer: notices, pop-ups and what scripts left there."""
+    for tags, word, preceding in ((("header", "nav"), "header", True), (("footer",), "footer", False)):
+        edge = _edge(layout, tags, word, preceding)
+        siblings = () if edge is None else furniture.beside(edge, layout.page.element, preceding)
+        boxes = [layout.boxes[one] for one in siblings if one in layout.boxes]
+        holds_text = any(box.covers(headline) or substance.holds(box.element, "main", "article") for box in boxes)
+        is_past_text = preceding or all(box.start > headline for box in boxes)
+        if not holds_text and is_past_text and sum(map(layout.weight, boxes)) <= _BEYOND * layout.weight(layout.page):
+            yield from boxes
+
+
+def has_footer(layout: Layout) -> bool:
+    """Whether the page marks or names its footer, so that no other box can be it."""
+    return _edge(layout, ("footer",), "footer", False) is not None
+
+
+def _edge(layout: Layout, tags: tuple[str, ...], word: str, first: bool) -> etree._Element | None:
+    """Find the site's header or footer, of which cleaning may have left only the shell."""
+    found = [one for one in layout.page.element.iter(*tags) if furniture.is_top_level(one)]
+    if not found:
+        named = (box for name, box in layout.named if name == word)
+        found = [box.element for box in named if layout.link_density(box) >= LINKED and not layout.is_marked(box)]
+    return found[0 if first else -1] if found else None
+
+
+def links_within_page(layout: Layout, address: str) -> Iterator[range]:
+    """Yield the tables of contents, and a "skip" link at the very top. Their words stand elsewhere on the page."""
+    start = address.partition("#")[0] + "#"
+
+    def leads_within(place: int) -> bool:
+        line = layout.lines[place]
+        is_link = not line.level and line.size - line.linked <= 5
+        return is_link and line.link.startswith(start) and line.link[len(start) : len(start) + 1].isalnum()
+
+    for within, group in groupby(range(len(layout.lines)), leads_within):
+        run = list(group)
+        if within and (len(run) >= _LEAST_RUN or run[0] == 0) and len(run) < MOSTLY * len(layout.lines):
+            yield range(run[0], run[-1] + 1)
+
+
+def other_products(layout: Layout, headline: int) -> list[Box]:
+    """Return the series of cards, each with a link and a price, on a page that offers one product."""
+    cards: dict[Box, None] = {}
+    for place, line in enumerate(layout.lines):
+        if not line.is_prose and money.first(line.text):
+            for box in layout.around(place):
+                if box.covers(headline) or box.stop - box.start > 12 or layout.prose(box) > 300:
+                    break
+                if layout.link_density(box) >= 0.25:
+                    cards[box] = None
+    series = Counter((box.element.getparent(), box.element.tag) for box in cards)
+    found = [box for box in cards if series[box.element.getparent(), box.element.tag] >= _LEAST_RUN]
+    # Shops also declare an offer for a whole category. There, the cards come first, and are most of the page.
+    first = min((box.start for box in found if box.start > headline), default=headline)
+    shown = {place for box in found for place in range(box.start, box.stop)}
+    is_most = sum(layout.lines[place].size for place in shown) > LINKED * layout.size(layout.page)
+    is_sold_first = any(map(layout.is_buy_button, range(headline + 1, first)))
+    return found if is_sold_first or not is_most else []

@@ -1,0 +1,82 @@
+"""What a box calls itself: by its tag, its role, its class and id, or the heading that opens it."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from lxml import etree
+
+# A teaser leads to other pages, and an extra asks something of the reader.
+Kind = Literal["menu", "header", "footer", "sidebar", "teaser", "extra"]
+
+_WORDS: dict[Kind, str] = {
+    "menu": """nav navbar navigation navi subnav sidenav topnav menu submenu megamenu breadcrumb breadcrumbs crumbs
+        pagination pager paging toc toolbar skip tags languages switcher""",
+    "header": "header masthead topbar announcement",
+    "footer": "footer colophon copyright",
+    "sidebar": "sidebar sphinxsidebar rail",
+    "teaser": """related recommended recommendations recommendation recs similar upsell upsells crosssell popular
+        trending""",
+    "extra": """share sharing sharedaddy social socials newsletter subscribe signup login signin promo ad ads advert
+        advertisement sponsored feedback modal popup drawer offcanvas minicart respond bio""",
+}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "signup", "dialog": "modal"}
+_ROLES = {
+    "contentinfo": "footer", "complementary": "sidebar", "banner": "header", "dialog": "modal", "menu": "menu",
+    "menubar": "menu", "toolbar": "toolbar",
+}  # fmt: skip
+# Classes that tell of a state, a topic or a style, such as "has-sidebar", "tag-social" or "top-[var(--nav)]".
+_NO_NAME = re.compile(
+    r"(?i)(?:^|[-_])(?:has|with|without|no|is|not|hide|show|above|below)[-_]|^(?:tag|category)-|[\[:]|search|layout|content.sidebar"
+)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WRITTEN = re.compile(r"(?:[A-Z]?[a-z]{2,}|[A-Z]{3,})(?:[A-Z][a-z]{2,})*(?:(?<=[a-z]{3})\d\d?)?")
+_AUTHOR_BOX = re.compile("about.{1,5}author|author.box")
+_OTHER_THINGS = r"""(?ix)\W*(?:
+    related(?:\ (?:articles?|posts?|products?|stories|content|items|news))?
+    | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy|be\ interested).* | (?:customers|people)\ (?:who|also)\ .*
+    | (?:similar|recommended)\ (?:articles|posts|products|items|stories|for\ you) | recently\ viewed.*
+    | frequently\ bought\ together | most\ (?:read|popular) | (?:popular|trending)\ (?:posts|articles|stories)
+    | (?:read|up)\ next | keep\ reading | share(?:\ (?:this|on)\b.{0,12})? | follow\ us.{0,20}
+    | (?:subscribe\ to|sign\ up\ (?:for|to)|join)\ (?:our|the)\ (?:\w+\ )?(?:newsletter|mailing\ list).*
+    | was\ this\ (?:\w+\ )?(?:helpful|useful) | leave\ a\ (?:reply|comment) | table\ of\ contents | on\ this\ page
+    | ähnliche\ (?:artikel|produkte|beiträge) | das\ könnte\ (?:sie|dich|ihnen|dir)\ auch\ .* | kunden\ kauften\ auch
+    | (?:articles|produits)\ (?:similaires|associés) | vous\ aimerez\ (?:aussi|peut-être).* | [àa]\ lire\ aussi
+    | (?:artículos|productos|artigos|produtos)\ relacionados | también\ te\ puede\ .* | (?:articoli|prodotti)\ correlati
+    | gerelateerde\ \w+ | podobne\ \w+ | похожие\ \w+ | 関連(?:記事|商品) | 相关(?:文章|推荐|产品)
+)\W*"""
+
+
+def word_for(element: etree._Element, heading: str) -> str:
+    """Return the word by which a box calls itself surroundings, or nothing. `heading` is one that opens it."""
+    if (word := _TAGS.get(str(element.tag))) or not element.keys():
+        return word or ""
+    if word := _ROLES.get(element.get("role", "")):
+        return word
+    word = _word_in(element.get("class", ""))
+    if not word and (name := element.get("id")) and (word := _word_in(name)) and word in heading.lower():
+        return ""  # the id is made from the heading, as in "sharing-your-data"
+    return word
+
+
+def kind_of(word: str) -> Kind:
+    return _KINDS[word]
+
+
+def announces_other_things(heading: str) -> bool:
+    """Whether a heading says that what follows is not the page's own, as "You may also like" does."""
+    return len(heading) < 70 and bool(re.fullmatch(_OTHER_THINGS, heading))
+
+
+@lru_cache(maxsize=4096)
+def _word_in(names: str) -> str:
+    words = (word.lower() for name in names.split() if not _NO_NAME.search(name) for word in _words_of(name))
+    found = [word for word in words if word in _KINDS]
+    return next((word for word in found if _KINDS[word] not in ("menu", "header")), found[0] if found else "")
+
+
+def _words_of(name: str) -> list[str]:
+    """Split a class into its words. Generated parts, such as "4ad9" or "xAdQ", have none."""
+    parts = re.findall("[A-Za-z0-9]+", _AUTHOR_BOX.sub("bio", name.replace("-sell", "sell")))
+    return [word for part in parts if _WRITTEN.fullmatch(part) for word in _WORD.findall(part)]

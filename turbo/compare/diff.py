@@ -25,20 +25,20 @@ class Version(NamedTuple):
     shape: str = "blocks"
 
 
-def edits_between(old: Version, new: Version) -> list[Edit]:
+def edits_between(old: Version, new: Version, margin: int = _MARGIN) -> list[Edit]:
     """Return the edits of `each_edit`. Past MOST_EDITS of a page of fields, a last one says that more follow."""
-    edits = each_edit(old, new)
+    edits = each_edit(old, new, margin)
     if _shape(old, new) not in field_lines.SHAPES:
         return list(edits)
     first = list(islice(edits, MOST_EDITS))
     return [*first, _left_out("the rest, which turbo diff shows")] if next(edits, None) else first
 
 
-def each_edit(old: Version, new: Version) -> Iterator[Edit]:
+def each_edit(old: Version, new: Version, margin: int = _MARGIN) -> Iterator[Edit]:
     """Yield the edits by block where both are prose; otherwise, and where the blocks show nothing, by line.
 
     Fields, dependencies and declarations are paired by their keys alone. A very long run of unchanged fields is one
-    edit of the kind "same", whose unit has the key LEFT_OUT and counts them.
+    edit of the kind "same", whose unit has the key LEFT_OUT and counts them; `margin` lines stay at each of its ends.
     """
     if old.shape == new.shape == "blocks":
         edits = align(old.units, new.units)
@@ -46,7 +46,7 @@ def each_edit(old: Version, new: Version) -> Iterator[Edit]:
             return iter(edits)
     shape = _shape(old, new)
     if shape in field_lines.SHAPES:
-        return _field_edits(old.text, new.text)
+        return _field_edits(old.text, new.text, margin)
     if shape in named_lines.SHAPES:
         return named_lines.edits(lines_of(old.text), lines_of(new.text), shape)
     return iter(align(lines_of(old.text), lines_of(new.text)))
@@ -57,10 +57,10 @@ def _shape(old: Version, new: Version) -> str:
     return old.shape if old.shape in field_lines.SHAPES or not new.text else new.shape
 
 
-def _field_edits(old: str, new: str) -> Iterator[Edit]:
+def _field_edits(old: str, new: str, margin: int) -> Iterator[Edit]:
     for kind, before, after in field_lines.stretches(old, new):
         if kind == "same":
-            yield from _unchanged(new, after)
+            yield from _unchanged(new, after, margin)
         elif kind == "changed":
             yield Edit(kind, _line(old, before), _line(new, after))
         else:
@@ -68,8 +68,8 @@ def _field_edits(old: str, new: str) -> Iterator[Edit]:
             yield from (Edit("added", None, line) for line in _lines(new, after))
 
 
-def _unchanged(text: str, span: range) -> Iterator[Edit]:
-    hidden = field_lines.inner_span(text, span, _MARGIN) if len(span) > _LONGEST_SAME else range(0)
+def _unchanged(text: str, span: range, margin: int) -> Iterator[Edit]:
+    hidden = field_lines.inner_span(text, span, margin) if len(span) > _LONGEST_SAME else range(0)
     if not hidden:
         yield from (Edit("same", line, line) for line in _lines(text, span))
         return

@@ -82,19 +82,20 @@ def _next_shared_path(old: str, i: int, new: str, j: int) -> tuple[int, int]:
     in_new: dict[str, int] = {}
     while (i < len(old) and (j < len(new) or in_new)) or (j < len(new) and in_old):
         if i < len(old):
-            if (path := _path(old, i)) in in_new:
+            if (path := path_at(old, i)) in in_new:
                 return i, in_new[path]
             in_old.setdefault(path, i)
             i = line_end(old, i)
         if j < len(new):
-            if (path := _path(new, j)) in in_old:
+            if (path := path_at(new, j)) in in_old:
                 return in_old[path], j
             in_new.setdefault(path, j)
             j = line_end(new, j)
     return len(old), len(new)
 
 
-def _path(text: str, start: int) -> str:
+def path_at(text: str, start: int) -> str:
+    """Return the line that starts here, up to the colon after its path."""
     found = _PATH.match(text, start)
     assert found  # the pattern may match nothing
     return found[0]

@@ -29,7 +29,9 @@ def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iter
             continue
         stored: Stored = "held" if held else "last"
         yield track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}
-        yield from (_source(store, track, key, state.sources[key], held) | {"stored": stored} for key in wanted)
+        yield from (
+            stored_source(store, track, key, state.sources[key], held=held) | {"stored": stored} for key in wanted
+        )
         yield records.end(track.name, len(wanted))
 
 
@@ -41,7 +43,7 @@ def _is_wanted(track: Track, key: str, entry: SourceEntry, held: bool) -> bool:
     return "digest" in entry and entry.get("rules") != track.rules_digest
 
 
-def _source(store: Store, track: Track, key: str, entry: SourceEntry, held: bool) -> Source:
+def stored_source(store: Store, track: Track, key: str, entry: SourceEntry, *, held: bool) -> Source:
     source = records.source(track, key)
     about: HeldBody | SourceEntry
     try:

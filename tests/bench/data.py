@@ -1,4 +1,4 @@
-"""One changed value in a large CSV or JSON file."""
+"""One changed value in a large CSV or JSON file: storing it, and showing it again."""
 
 import json
 
@@ -25,7 +25,7 @@ def json_list(count):
     return json.dumps([row(number) for number in range(count)], ensure_ascii=False)
 
 
-def change(write, name, size):
+def change(write, name, size, commands=()):
     text = write(size * 100_000 // len(write(100_000).encode()))
     with folder() as project:
         project.configure({"data": name})
@@ -33,13 +33,19 @@ def change(write, name, size):
             (project.root / name).write_text(edition, "utf-8")
             spent = cost(project, "turbo", "once")
         assert "Café chair 5000 → Café table 5000" in spent.output
-        return spent
+        shown = {command: cost(project, "turbo", *command.split(), "t") for command in commands}
+        assert all("table 5000" in one.output for one in shown.values())
+        return spent, shown
 
 
 def main() -> bool:
     held = []
     for write, name in ((csv, "big.csv"), (json_list, "big.json")):
-        small, large = change(write, name, 2 * MB), change(write, name, 20 * MB)
+        small, _ = change(write, name, 2 * MB)
+        large, shown = change(write, name, 20 * MB, ("diff", "diff --list", "diff -u", "blame"))
         held.append(at_most(f"{name}: 20 MB, {large.seconds:.1f} s, over 2 MB", large.seconds / small.seconds, 12))
         held.append(at_most(f"{name}: memory over the size of 20 MB", large.kilobytes * 1024 / (20 * MB), 40))
+        for command, spent in shown.items():
+            held.append(at_most(f"{name}: {command}, time over that of once", spent.seconds / large.seconds, 1))
+            held.append(at_most(f"{name}: {command}, memory over that of once", spent.kilobytes / large.kilobytes, 1))
     return all(held)

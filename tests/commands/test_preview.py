@@ -25,3 +25,13 @@ def test_check_reads_afresh_and_leaves_the_change_for_once(project, site):
     site.serve("/", html("Cake"))
     project.turbo("check", "t")
     assert "1 block changed" in project.turbo("once").stdout
+
+
+def test_check_hints_at_a_key_and_at_fields_to_ignore(project):
+    (project.root / "d.csv").write_text("town,service,day,etag\nEly,glass,Mon,1\nEly,paper,Mon,2\n")
+    project.configure({"data": "./d.csv"})
+    key, noise = project.turbo("check").stderr.splitlines()
+    assert key.endswith("hint: rows share their town; try key: [town, service]")
+    assert noise.endswith('try ignore: ["[*].etag"]')
+    project.configure({"data": "./d.csv", "key": ["town", "service"], "ignore": ["[*].etag"]})
+    assert project.turbo("check").stderr == ""

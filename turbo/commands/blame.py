@@ -15,6 +15,8 @@ from turbo.system import clock
 from turbo.system.errors import Failure
 from turbo.system.messages import complain
 
+_MINOR = " minor"
+
 
 def main() -> int:
     parser = Parser(__doc__)
@@ -39,13 +41,16 @@ def main() -> int:
 
 def _as_object(origin: Line, block: Unit) -> dict[str, object]:
     about = {"revision": origin["revision"], "time": origin["time"], "cause": origin["cause"]}
-    return about | {"section": block.section, "text": block.value}
+    minor = {"minor": origin["minor"]} if origin.get("minor") else {}
+    return about | minor | {"section": block.section, "text": block.value}
 
 
 def _print(blamed: list[tuple[Line, Unit]], timezone: str) -> None:
     width = len(str(max((origin["revision"] for origin, _ in blamed), default=0)))
+    room = len(_MINOR) * any(origin.get("minor") for origin, _ in blamed)
     for origin, block in blamed:
-        margin = f"r{origin['revision']:<{width}} {clock.local(origin['time'], timezone):%Y-%m-%d}  "
+        day, mark = clock.local(origin["time"], timezone), _MINOR if origin.get("minor") else ""
+        margin = f"r{origin['revision']:<{width}} {day:%Y-%m-%d}{mark:<{room}}  "
         level = block.key.removeprefix("heading ")
         text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
         print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))

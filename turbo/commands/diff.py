@@ -1,17 +1,23 @@
 """Show what a revision changed, word by word."""
 
+import json
 import re
 import sys
+from collections.abc import Iterator
+from itertools import chain
 
 from turbo.commands import _history
 from turbo.commands._arguments import Parser
 from turbo.commands._history import Browser, harmless, paint
-from turbo.compare import patch
-from turbo.compare.diff import Piece, Version, edits_between
+from turbo.compare import notes, patch
+from turbo.compare.diff import Piece, Version, each_edit
 from turbo.compare.edits import Edit
 from turbo.compare.excerpts import Excerpt, excerpts
+from turbo.compare.summary import Item
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit
+from turbo.model.pages import Unit, are_units
+from turbo.pipeline import stream
+from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import printable
 
 _BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
@@ -23,7 +29,11 @@ def main() -> int:
     _history.add_version_flags(parser)
     parser.add_argument("--from", dest="start", metavar="N|DATE", help="compare with this, not the version before")
     parser.add_argument("-u", "--unified", action="store_true", help="print a patch")
+    parser.flag("--list", "print every item of the change, uncut")
+    parser.flag("--json", "print that list as an object for each item")
     options = parser.parse()
+    if options.unified and (options.list or options.json):
+        raise Fatal("ask for a patch or for a list, not both")
     browser = Browser.open(options.config)
     new = browser.chosen(options)
     if not options.revision and options.start is None and options.date is None:
@@ -33,9 +43,15 @@ def main() -> int:
     sides = [line if line and line["change"] != "removed" else None for line in (old, new)]
     if options.unified:
         _print_patch(browser, *sides)
+    elif options.json:
+        stream.report(dict(item._asdict()) for item in _items(browser, *sides))
+    elif options.list:
+        for item in _items(browser, *sides):
+            print(paint(harmless(printable(f"{'Breaking: ' * item.breaking}{item.text}")), _RED * item.breaking))
     else:
+        minor = f", minor: {new['minor']}" if new.get("minor") and options.start is None else ""
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
-        print(paint(printable(f"{new['path']}: {' → '.join(labels)}"), _BOLD))
+        print(paint(printable(f"{new['path']}: {' → '.join(labels)}{minor}"), _BOLD))
         _print_words(browser, *sides)
     return 0
 
@@ -57,21 +73,37 @@ def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
         print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
 
 
+def _items(browser: Browser, old: Line | None, new: Line | None) -> Iterator[Item]:
+    """Yield the items between two versions. Where their shapes differ, all of one went and all of the other came."""
+    if old and new and old.get("shape") != new.get("shape"):
+        yield from chain(_items(browser, old, None), _items(browser, None, new))
+        return
+    before, after = (json.loads(browser.content(line, "units") if line else "[]") for line in (old, new))
+    if not (are_units(before) and are_units(after)):
+        raise Failure("a script has replaced the units of a version, so it has no items; leave out --list")
+    # What a minor revision changed lies in the margin, and is what was asked for.
+    is_minor = bool(new and new.get("minor"))
+    margins = [line.get("margin", []) if line and not is_minor else [] for line in (old, new)]
+    shape = next((line.get("shape", "blocks") for line in (new, old) if line), "blocks")
+    yield from notes.items(shape, before, after, (margins[0], margins[1]))
+    if old and new and old["title"] != new["title"]:
+        yield Item("changed", f'Title: "{old["title"]}" → "{new["title"]}"')
+
+
 def _print_words(browser: Browser, old: Line | None, new: Line | None) -> None:
     versions = [browser.version(line) if line else None for line in (old, new)]
     nothing = Version(shape=next((one.shape for one in versions if one), "blocks"))
-    edits = edits_between(versions[0] or nothing, versions[1] or nothing)
-    found = list(excerpts(edits))
+    found = excerpts(each_edit(versions[0] or nothing, versions[1] or nothing))
     if old and new and old.get("title") != new.get("title"):
         titles = (Unit("title", line.get("title", ""), "(title)") for line in (old, new))
-        found[:0] = excerpts([Edit("changed", *titles)])
-    section = ""
+        found = chain(excerpts([Edit("changed", *titles)]), found)
+    section, excerpt = "", None
     for excerpt in found:
         if excerpt.section != section:
             section = excerpt.section
             print(paint(f"@ {harmless(printable(section or '(top)'))}", _CYAN))
         print(_drawn(excerpt))
-    if not found:
+    if excerpt is None:
         print("The words are the same.")
 
 

@@ -1,16 +1,22 @@
 """Say what a converted stream holds: a line for each track, with its failures and warnings."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.summary import clipped, counted, word_count
+from turbo.model import packed_fields
 from turbo.model.pages import Page
-from turbo.model.records import is_track, may_have_trouble, subject_of
+from turbo.model.records import Source, is_track, may_have_trouble, subject_of
 from turbo.pipeline.dry_run import troubles
 from turbo.pipeline.stream import Input
 from turbo.system.errors import Fatal
 from turbo.system.messages import complain, printable
+
+_LOOKED_AT = 10_000  # fields whose names are searched for noise
+_HINTED = 5  # of those that are found
 
 
 class Found:
@@ -29,6 +35,19 @@ class Found:
         return f'{found}: "{clipped(self.first, 60)}"' if self.first else found
 
 
+def _hints(source: Source) -> Iterator[str]:
+    """Yield the rules that would help a data file, as far as one read can tell."""
+    for page in (page for page in source.get("pages", ()) if page.get("shape") == "fields"):
+        from turbo.config.editor import written
+        from turbo.features.tune import fields, key_choice
+
+        if not source.get("rules", {}).get("key") and (keys := key_choice.proposals(page["units"])):
+            yield f"hint: {keys[0].why}; try key: [{', '.join(written(key.rule) for key in keys)}]"
+        first = (path for path, _ in islice(packed_fields.unpack(page["units"]), _LOOKED_AT))
+        if noise := ", ".join(map(written, fields.named_like_noise(first)[:_HINTED])):
+            yield f"hint: some fields may change on every run; turbo tune finds out, or try ignore: [{noise}]"
+
+
 def main() -> int:
     Parser(__doc__, config=False).parse()
     tracks: defaultdict[str, Found] = defaultdict(Found)
@@ -45,7 +64,7 @@ def main() -> int:
         found.failed += "error" in record
         status |= "error" in record
         with progress.aside():
-            for trouble in troubles(record):
+            for trouble in chain(troubles(record), _hints(record) if record["type"] == "source" else ()):
                 complain(record["track"], subject_of(record), trouble)
             if record["type"] == "end":
                 print(printable(f"{record['track']}: {tracks.pop(record['track'])}"))

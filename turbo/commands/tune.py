@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import cast
 
 from turbo import config
@@ -112,8 +112,8 @@ def _report(track: Track, proposals: list[Proposal], sources: list[Series], past
         yield "These rules silence what moves on its own:"
         yield from (_rule(proposal) for proposal in proposals if not proposal.doubt)
         yield from _history(track, past, old, new)
-    for proposal in (proposal for proposal in proposals if proposal.doubt):
-        yield from (f"Not proposed, since {proposal.doubt}:", _rule(proposal))
+    for doubt, doubtful in groupby((one for one in proposals if one.doubt), lambda one: one.doubt):
+        yield from (f"Not proposed, since {doubt}:", *map(_rule, doubtful))
     reads = [[tune.lines_of(tune.pages_of(body, track.kind, new)) for body in one.live] for one in sources]
     for versions in filter(changes, reads):
         lines = [line for version in versions for line in version]
@@ -121,7 +121,7 @@ def _report(track: Track, proposals: list[Proposal], sources: list[Series], past
         example = clipped(next((line for line in lines if line not in steady), "the order of its blocks"), 80)
         how = "Still moves" if changes(versions) > 1 else "Changed once between reads, as an edit would"
         yield f"{how}: {example}"
-    if not proposals and not any(map(changes, reads)):
+    if all(one.key == "key" and one.doubt for one in proposals) and not any(map(changes, reads)):
         yield "Nothing moves on its own."
 
 

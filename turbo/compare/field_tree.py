@@ -13,7 +13,7 @@ from turbo.model import packed_fields
 from turbo.model.packed_fields import KeyedList
 from turbo.model.pages import Units
 from turbo.syntax import fieldpaths
-from turbo.syntax.fieldpaths import Pending
+from turbo.syntax.fieldpaths import NUMBERED, Pending
 
 Branch = str
 
@@ -33,7 +33,6 @@ _CHILD = re.compile(
     """,
     re.VERBOSE,
 )
-NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")  # a path that the page had to tell from an earlier one
 
 
 def root_of(units: Iterable[Sequence[str]]) -> Branch:

@@ -1,72 +1,132 @@
-"""Which fields of a data file changed."""
+"""The note for a change in a data file, and its items."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 
+from turbo.compare import field_wording as wording
+from turbo.compare.field_changes import Change, Comparison, Owner
 from turbo.compare.field_tree import values_at
-from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped, listed
-from turbo.model.packed_fields import unpack
+from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
 from turbo.model.pages import Units
 
-__all__ = ["describe", "values_at"]
+__all__ = ["describe", "items", "values_at"]
 
-VALUE_LENGTH = 40
-_CONTEXT = 12  # characters kept before the place where two long values part
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
-_QUOTED = 3  # fields in the detail
+_FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
+_KINDS = ("changed", "added", "removed", "moved")
+_BOOKKEEPING = re.compile(
+    r"(?i)updated|modified|generated|fetched|retrieved|timestamp|etag|last.?(?:update|seen|check)"
+)
+
+
+@dataclass(slots=True)
+class _Group:
+    """The changes of one kind at one path, whatever the labels in it."""
+
+    changes: list[Change] = field(default_factory=list)  # the first ones
+    size: int = 0
+
+    @property
+    def is_of_elements(self) -> bool:
+        return self.changes[0].form == "element"
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        first = self.changes[0]
+        return first.kind == "changed" and bool(_BOOKKEEPING.search(first.column.rpartition(".")[2]))
+
+    @property
+    def is_a_column(self) -> bool:
+        return self.size > _FEW and self.changes[0].form == "field" and self.changes[0].kind != "changed"
 
 
 def describe(old: Units, new: Units) -> Summary:
-    removed = dict(_fields_not_in(old, new))
-    changed: list[tuple[str, str, str]] = []
-    added: list[tuple[str, str]] = []
-    total = 0
-    for path, value in _fields_not_in(new, old):
-        before = removed.pop(path, None)
-        total += before != value
-        if before is None and len(added) < _WORDED:
-            added.append((path, value))
-        elif before is not None and before != value and len(changed) < _WORDED:
-            changed.append((path, before, value))
-    gone = list(islice(removed.items(), _WORDED))
-    parts = chain(
-        (f"{_short(path)} {_edit(before, after, VALUE_LENGTH)}" for path, before, after in changed),
-        (f"added {_short(path)}" for path, _ in added),
-        (f"removed {_short(path)}" for path, _ in gone),
-    )
-    return Summary(listed(list(parts), total=total + len(removed)), _detail(changed, added, gone))
+    comparison, counts = Comparison(old, new), Counter[tuple[str, str]]()
+    groups, fits = _ranked(_counting(comparison.changes(), counts), _WORDED)
+    if not groups:
+        return (
+            Summary("the same elements in another order", minor="only the order changed")
+            if comparison.differs
+            else Summary("")
+        )
+    if fits:
+        changes = [change for group in groups for change in group.changes]
+        return Summary("; ".join(map(wording.part, changes)), wording.detail(changes))
+    opening = f"{_counts(counts)}: "
+    chosen = _chosen(groups, NOTE_LENGTH - len(opening))
+    total = sum(1 if group.is_a_column else group.size for group in groups)
+    note = opening + listed([part for part, _ in chosen], total=total)
+    return Summary(note, wording.detail([change for _, change in chosen]))
 
 
-def _fields_not_in(units: Units, others: Units) -> Iterator[tuple[str, str]]:
-    """Packs that both sides share are never opened."""
-    shared = {(unit[0], unit[1]) for unit in others}
-    return unpack(unit for unit in units if (unit[0], unit[1]) not in shared)
+def items(old: Units, new: Units) -> Iterator[Item]:
+    """Yield every change in the note's order, whole. One for an element holds all its values."""
+    groups, _ = _ranked(Comparison(old, new).changes(), None)
+    return (Item(change.kind, wording.whole(change), False) for group in groups for change in group.changes)
 
 
-def _detail(changed: list[tuple[str, str, str]], added: list[tuple[str, str]], gone: list[tuple[str, str]]) -> str:
-    """The values that the note cuts or leaves out, else the first edit."""
-    edits = [f"{_short(path)}: {_edit(before, after, QUOTE_LENGTH)}" for path, before, after in changed]
-    unsaid = [edit for edit, (_, *values) in zip(edits, changed, strict=True) if max(map(len, values)) > VALUE_LENGTH]
-    unsaid += [f"{_short(path)}: {_quoted(value, QUOTE_LENGTH)}" for path, value in added]
-    unsaid += [f"{_short(path)} was {_quoted(value, QUOTE_LENGTH)}" for path, value in gone]
-    return "; ".join(unsaid[:_QUOTED] or edits[:1])
+def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], bool]:
+    """Return the groups in the note's order, with at most so many changes each, and whether a note can name all.
+
+    Where it cannot, elements that came or went lead, and the rare goes before the common: one new price says more
+    than a count that moved in every row.
+    """
+    by_column: dict[tuple[str, str, str], _Group] = {}
+    for change in changes:
+        group = by_column.setdefault((change.kind, change.form, change.column), _Group())
+        group.size += 1
+        if most is None or group.size <= most:
+            group.changes.append(change)
+    groups = sorted(by_column.values(), key=lambda one: (one.is_bookkeeping, _KINDS.index(one.changes[0].kind)))
+    total = sum(group.size for group in groups)
+    parts = (wording.part(change) for group in groups for change in group.changes)
+    if total == 1 or (total <= _WORDED and len("; ".join(parts)) <= NOTE_LENGTH):
+        return groups, True
+    return sorted(groups, key=lambda one: (one.is_bookkeeping, not one.is_of_elements, one.size)), False
 
 
-def _edit(before: str, after: str, length: int) -> str:
-    """Long values are quoted from just before their first difference."""
-    differences = (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
-    start = next(differences, min(len(before), len(after))) - _CONTEXT
-    if start > 0 and max(len(before), len(after)) > length:
-        start = before.rfind(" ", max(0, start - _CONTEXT), start) + 1 or start
-        before, after = "…" + before[start:], "…" + after[start:]
-    return f"{_quoted(before, length)} → {_quoted(after, length)}"
+def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Change]]:
+    """Return the parts that fit, in the order of their groups. The groups take turns, so a large one hides no other."""
+    turns = [
+        (group.is_bookkeeping, at // _FEW if group.is_of_elements else at, rank, at)
+        for rank, group in enumerate(groups[:_WORDED])
+        for at in range(1 if group.is_a_column else len(group.changes))
+    ]
+    chosen: dict[tuple[int, int], tuple[str, Change]] = {}
+    for _, _, rank, at in sorted(turns):
+        group, change = groups[rank], groups[rank].changes[at]
+        part = wording.column_part(change, group.size) if group.is_a_column else wording.part(change)
+        room -= len(part) + len("; ")
+        if room < 0 and chosen:
+            break
+        chosen[rank, at] = part, change
+    return [chosen[place] for place in sorted(chosen)]
 
 
-def _quoted(value: str, length: int) -> str:
-    return (value or '""') if len(value) <= length else clipped(value, length)
+def _counting(changes: Iterable[Change], counts: Counter[tuple[str, str]]) -> Iterator[Change]:
+    """Pass the changes on, and count them by noun and kind. An element counts once, however much in it changed."""
+    latest: dict[int, Owner] = {}  # the element that was counted last, for each depth of lists
+    for change in changes:
+        owner = change.owner
+        if not owner:
+            counts["value" if change.form == "value" else "field", change.kind] += 1
+        elif change.form == "element":
+            counts[owner.noun, change.kind] += 1
+        elif latest.get(depth := owner.path.count("[")) is not owner:
+            latest[depth] = owner
+            counts[owner.noun, "changed"] += 1
+        yield change
 
 
-def _short(path: str) -> str:
-    """Both ends of a long path, since its last step names the field."""
-    half = QUOTE_LENGTH // 2
-    return path if len(path) <= QUOTE_LENGTH + half else f"{path[:half]}…{path[-QUOTE_LENGTH:]}"
+def _counts(counts: Counter[tuple[str, str]]) -> str:
+    """Return the counts in words, as in "1 row added, 301 removed, 2 changed"."""
+
+    def of(noun: str) -> Iterator[str]:
+        kinds = [kind for kind in ("added", "removed", "changed", "moved") if counts[noun, kind]]
+        for kind in kinds:
+            yield f"{counted(counts[noun, kind], noun) if kind == kinds[0] else counts[noun, kind]} {kind}"
+
+    return ", ".join(chain.from_iterable(map(of, ("row", "element", "value", "field"))))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from turbo.model.pages import Unit
 
-LONG_LIST = 100  # elements; a keyed list of this length is always among those that the units name
+NOTED_LISTS = 100  # the units name the first so many keyed lists of a page,
+LONG_LIST = 100  # and every one with so many elements; of the former they keep this many positions
 
 
 class KeyedList(NamedTuple):

@@ -11,6 +11,8 @@ Pending = frozenset[Steps]  # what is left of some paths at one place in the dat
 
 MAX_STEPS = 100
 ANY_DEPTH = ".**"
+USUAL_KEYS = ("id", "slug", "key", "name", "title")  # the fields that key a list by themselves
+NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")  # a path that the page tells from an earlier one, as in "a (2)"
 _STEP = re.compile(r"\.[^.\[\]]+|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
 
 

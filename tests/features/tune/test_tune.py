@@ -190,6 +190,14 @@ def test_shuffled_elements_need_a_key_not_a_rule():
     assert "`key`" in proposal.doubt
 
 
+def test_a_key_is_proposed_in_place_of_rules_where_it_stills_a_shuffled_list():
+    rows = [{"sku": f"K{at}", "seats": at} for at in range(3)]
+    found = propose([data(rows[n % 3 :] + rows[: n % 3]) for n in range(6)], kind="data")
+    assert [(one.key, one.rule, one.doubt) for one in found] == [("key", "sku", "")]
+    (unproved,) = propose([data(rows)] * 6, kind="data")
+    assert (unproved.rule, unproved.doubt) == ("sku", "no version so far has needed it")
+
+
 def test_plain_text():
     def text(n):
         return Body(f"Rules of the house\nHits: {n}\nRooms: 4\n".encode(), "https://example.com/a", "text/plain")

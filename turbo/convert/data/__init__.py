@@ -3,6 +3,7 @@
 from turbo.convert.body import Body
 from turbo.convert.data.detect import format_of, recognise, text_of
 from turbo.convert.data.flatten import flatten
+from turbo.convert.data.json import read_json
 from turbo.convert.data.page import FieldPage
 from turbo.convert.data.tree import Node, too_deep
 from turbo.convert.data.values import LITERAL, YAML_LITERAL
@@ -26,8 +27,6 @@ def convert(body: Body, format: str) -> Page:
 def _read(body: Body, format: str) -> Node:
     match format:
         case "json":
-            from turbo.convert.data.json import read_json
-
             return read_json(text_of(body), lines=body.suffix in (".jsonl", ".ndjson") or "ndjson" in body.media_type)
         case "yaml":
             from turbo.convert.data.yaml import read_yaml

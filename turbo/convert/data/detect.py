@@ -5,6 +5,7 @@ import io
 import re
 
 from turbo.convert.body import Body
+from turbo.convert.data.json import is_jsonp, opens_a_callback, starts_as_json
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
@@ -43,7 +44,7 @@ def format_of(body: Body) -> str:
     named, typed = _SUFFIXES.get(body.suffix), _typed(body)
     if _MARKUP.match(head):
         return "xml"
-    if named != "yaml" and _is_json(head):
+    if named != "yaml" and (_is_json(head) or opens_a_callback(head)):
         return "json"
     if named:
         return named
@@ -67,7 +68,7 @@ def recognise(body: Body) -> str | None:
         return None
     if _MARKUP.match(head):
         return "xml" if "xml" in (label, _typed(body)) else None
-    if label != "yaml" and _is_json(head):
+    if label != "yaml" and (_is_json(head) or (opens_a_callback(head) and is_jsonp(text_of(body)))):
         return "json"
     return None if label in ("xml", "xlsx") else label
 
@@ -128,8 +129,6 @@ def _typed(body: Body) -> str | None:
 
 
 def _is_json(head: str) -> bool:
-    from turbo.convert.data.json import starts_as_json
-
     return head.startswith(("{", "[")) and starts_as_json(head)
 
 

@@ -10,15 +10,13 @@ from turbo.convert.data.keys import column_names, element_keys, first_column, na
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, LINK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
-from turbo.model.packed_fields import LONG_LIST, KeyedList
+from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
 from turbo.syntax import fieldpaths
 from turbo.system.errors import Failure
 
 ROOT = "(root)"
-_NOTED = 100  # keyed lists of a page, and positions in each, whose order is kept with the units
 
 _MAY_CLASH = re.compile(r"[.\[]| \(\d+\)$")
-_NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")
 
 # How often each path was used. Only parts of the tree where two paths can meet have one, as it would not fit for all.
 Seen = dict[str, int] | None
@@ -110,8 +108,8 @@ class _Walk:
         positions = fieldpaths.positions_in(labels)
         if any(scope.selected_positions(labels, positions)):
             self.lists[path] = KeyedList((), ())
-        elif len(self.lists) < _NOTED:
-            self.lists[path] = KeyedList(keys, labels[: min(_NOTED, len(positions))])
+        elif len(self.lists) < NOTED_LISTS:
+            self.lists[path] = KeyedList(keys, labels[: min(LONG_LIST, len(positions))])
         elif not positions or len(labels) >= LONG_LIST:  # its labels could be taken for positions
             self.lists[path] = KeyedList(keys, ())
         return positions
@@ -191,7 +189,11 @@ def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Membe
 def _unused(path: str, seen: dict[str, int]) -> str:
     """The path, or `path (2)` and so on where it is taken; a name in the data may itself end like that."""
     number = seen.get(path, 0) + 1
-    if number == 1 and (numbered := _NUMBERED.fullmatch(path)) and seen.get(numbered[1], 0) >= int(numbered[2]):
+    if (
+        number == 1
+        and (numbered := fieldpaths.NUMBERED.fullmatch(path))
+        and seen.get(numbered[1], 0) >= int(numbered[2])
+    ):
         number = 2
     while number > 1 and f"{path} ({number})" in seen:
         number += 1

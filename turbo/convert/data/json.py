@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, with numbers as written and every repeated key."""
+"""JSON, JSON Lines and JSONP, with numbers as written and every repeated key."""
 
 import json
 import re
@@ -9,12 +9,20 @@ from turbo.system.errors import Failure
 _SPACE = re.compile(r"[ \t\r\n]*")
 _CUT_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+\\?|\\?u[0-9a-fA-F]{0,4}|t|tru?|f|fa|fals?|n|nul?|[-.]|[eE][-+]?|')
 _FIRST_MEMBER = re.compile(r'[\s\[]*+\{\s*+"[^"\n]*+"\s*+:')
+_CALL = re.compile(
+    r"""
+    (?: \s | /\*.*?\*/ | //[^\n]*\n )*+                                   # comments, such as /**/
+    (?: typeof\ [\w$.]++ \s*={2,3}\s* ['"]function['"] \s*&&\s* | [\w$.]++ \s*&&\s* )?   # a test that it exists
+    [A-Za-z_$] [\w$.\[\]'"]*+ \s*+ \( \s*+ (?=[\[{])                     # the callback, as in show({"a": 1});
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def read_json(text: str, *, lines: bool = False) -> Node:
     """Several values, each on lines of its own, are a list. With `lines`, so is one."""
     try:
-        values = _values(text)
+        values = _values(_without_callback(text))
     except json.JSONDecodeError as error:
         cause = "cut short" if _is_cut(error) else "broken"
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -32,6 +40,31 @@ def starts_as_json(head: str) -> bool:
     except RecursionError:
         pass
     return True
+
+
+def opens_a_callback(head: str) -> bool:
+    """Whether a text starts as JSONP does: with a call whose argument starts as JSON."""
+    call = _CALL.match(head)
+    if not call:
+        return False
+    return bool(_FIRST_MEMBER.match(head, call.end())) or starts_as_json(_without_callback(head))
+
+
+def is_jsonp(text: str) -> bool:
+    """Whether a whole text is one call with JSON in it, and so no program that merely starts like that."""
+    try:
+        read_json(text)
+    except (Failure, RecursionError):
+        return False
+    return True
+
+
+def _without_callback(text: str) -> str:
+    """Return JSONP as its JSON. Spaces take the callback's place, so that an error names the right column."""
+    call = _CALL.match(text)
+    if not call:
+        return text
+    return re.sub(r".", " ", call[0]) + text[call.end() :].rstrip("; \t\r\n").removesuffix(")")
 
 
 def _values(text: str) -> list[Node]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from turbo.convert.data.tree import CELL_BREAK, Node, Object, Table
 from turbo.convert.data.values import spelled
+from turbo.syntax.fieldpaths import USUAL_KEYS
 
-USUAL_KEYS = ("id", "slug", "key", "name", "title")
 JOINT = ", "
 
 Ignored = Callable[[str], bool]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from turbo.convert.data.keys import USUAL_KEYS
 from turbo.convert.data.tree import MAX_DEPTH, OWN_TEXT, Node, Object, object_of, too_deep
 from turbo.syntax import xmltree
+from turbo.syntax.fieldpaths import USUAL_KEYS
 from turbo.syntax.xmltree import local_name
 
 

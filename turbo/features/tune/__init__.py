@@ -8,7 +8,7 @@ from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 from turbo.convert.feed import json_feed, xml_feed
 from turbo.convert.feed.items import Item, keyed
-from turbo.features.tune import fields, outline, rotation, values
+from turbo.features.tune import fields, key_choice, outline, rotation, values
 from turbo.features.tune.evidence import Evidence, Proposal, applied, changes, movement
 from turbo.features.tune.outline import Outline
 from turbo.model import packed_fields
@@ -29,7 +29,30 @@ class Series(NamedTuple):
 
 
 def propose(sources: Sequence[Series], kind: str, rules: Rules) -> list[Proposal]:
-    """The doubtful ones too. A source without live bodies only guards against rules that would harm it."""
+    """Return the rules to propose, the doubtful ones too.
+
+    A source without live bodies only guards against rules that would harm it.
+    """
+    # A key comes first, since without one every field of a shuffled list seems to move.
+    keys = _keys(sources[0], kind, rules) if len(sources) == 1 and sources[0].live and not rules.key else []
+    return keys + _against_noise(sources, kind, applied(rules, keys))
+
+
+def _keys(source: Series, kind: str, rules: Rules) -> list[Proposal]:
+    """Return the key that a data file lacks. It is sure only if the known versions differ less with it."""
+    page = pages_of(source.live[-1], kind, rules).get("")
+    found = key_choice.proposals(page["units"]) if page and page["shape"] == "fields" else []
+    if not found:
+        return []
+    without, keyed = (
+        [lines_of(pages_of(body, kind, tried)) for body in (*source.stored, *source.live)]
+        for tried in (rules, applied(rules, found))
+    )
+    helps = all(keyed) and movement(keyed) < movement(without)
+    return found if helps else [one._replace(doubt="no version so far has needed it") for one in found]
+
+
+def _against_noise(sources: Sequence[Series], kind: str, rules: Rules) -> list[Proposal]:
     views = cache(lambda body, rules: _views(body._replace(rules=rules).recoded(), kind))
     bodies = [body for source in sources for body in (*source.stored, *source.live)]
     found: dict[str, Proposal] = {}

@@ -16,7 +16,7 @@ IS_MONEY = "it looks like a price"
 
 
 class Proposal(NamedTuple):
-    key: str  # select, ignore or ignore_text
+    key: str  # select, ignore, ignore_text or key
     rule: str
     why: str
     doubt: str = ""  # why the rule is only mentioned, and never written
@@ -46,6 +46,8 @@ def applied(rules: Rules, proposals: Iterable[Proposal]) -> Rules:
     for key, rule, _, doubt in proposals:
         if not doubt and key == "ignore":
             rules = rules._replace(ignore=(*rules.ignore, rule))
+        elif not doubt and key == "key":
+            rules = rules._replace(key=(*rules.key, rule))
         elif not doubt:
             rules = rules._replace(ignore_text=(*rules.ignore_text, rule))
     return rules

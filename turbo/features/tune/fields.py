@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from turbo.convert.data.keys import USUAL_KEYS
 from turbo.features.tune import outline, values
 from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
 from turbo.syntax import fieldpaths
+from turbo.syntax.fieldpaths import USUAL_KEYS
 
 Fields = dict[str, str]
 
@@ -45,6 +45,13 @@ def proposals(evidence: Evidence[Fields]) -> Iterator[Proposal]:
                 yield Proposal(
                     "ignore", rule, shown(seen), _doubt(evidence, column, lasting, set(covered) - set(moving), seen)
                 )
+
+
+def named_like_noise(paths: Iterable[str]) -> list[str]:
+    """Return the paths, with * for every label, whose names suggest that they change on every request."""
+    noisy = (path for path in paths if _NOISE_NAME.search(path.rpartition(".")[2]))
+    columns = dict.fromkeys(ELEMENT.sub("[*]", path) for path in noisy if not fieldpaths.NUMBERED.fullmatch(path))
+    return list(filter(_is_path, columns))
 
 
 def _is_sentence(seen: list[str]) -> bool:

@@ -1,0 +1,40 @@
+"""turbo diff and blame on data."""
+
+import json
+
+import pytest
+
+from tests.support.project import records
+
+
+@pytest.fixture
+def zoo(project):
+    """Three versions, of which the last has only another order."""
+    project.configure({"data": "./zoo.json"})
+    for fee, kinds in ((5, ["cat", "dog", "rat"]), (6, ["dog", "rat"]), (6, ["rat", "dog"])):
+        (project.root / "zoo.json").write_text(json.dumps({"fee": fee, "kinds": kinds}))
+        project.turbo("once")
+    return project
+
+
+def test_list_of_items(zoo):
+    assert zoo.turbo("diff", "r2", "--list").stdout == "fee 5 → 6\nremoved cat from kinds\n"
+    assert records(zoo.turbo("diff", "r1", "--list", "--json").stdout) == [
+        {"change": "added", "text": "added fee: 5", "breaking": False},
+        {"change": "added", "text": "added kinds: [0] cat; [1] dog; [2] rat", "breaking": False},
+    ]
+    assert "not both" in zoo.turbo("diff", "t", "--list", "-u", status=2).stderr
+
+
+def test_a_minor_revision_is_shown_and_marked(zoo):
+    heading, first, _ = zoo.turbo("diff", "t").stdout.splitlines()
+    assert "→ r3 " in heading
+    assert heading.endswith(", minor: only the order changed")
+    assert first == "~ - kinds[0]: [-dog-]{+rat+}"
+    assert [" minor  " in line for line in zoo.turbo("blame", "t").stdout.splitlines()] == [False, True, True]
+    blamed = records(zoo.turbo("blame", "t", "--json").stdout)
+    assert [(one["revision"], "minor" in one, one["text"]) for one in blamed] == [
+        (2, False, "- fee: 6"),
+        (3, True, "- kinds[0]: rat"),
+        (3, True, "- kinds[1]: dog"),
+    ]

@@ -1,0 +1,167 @@
+"""The elements of a list in a data file, and the fields that identify and name them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from turbo.compare.field_tree import Branch, fields_in, value_in
+from turbo.syntax.fieldpaths import NUMBERED, USUAL_KEYS
+
+SAMPLE = 200  # elements that are enough to judge a list by
+_LONGEST_LABEL = 80
+_WRAPPER = re.compile(r"(?i)(?:\.(?:properties|attributes|metadata|fields|node|data))?\.")  # as in GeoJSON
+_FIRST_STEP = re.compile(r".?[^.\[]*")
+_CELL = re.compile(r"\.[^\[]+|\[\d+\]")  # a field outside the element's own lists, or a cell of a row that is a list
+_NO_VALUE = ("", '""', "null", "true", "false", "[]", "{}")
+_ID_WORDS = {"id", "uuid", "guid", "uid", "sku", "code", "symbol", "ticker", "isbn", "number", "no", "key", "year"}
+_NAME_WORDS = ("name", "title", "label", "headline", "subject", "summary")
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_IS_OPAQUE = re.compile(r"\w+://|\d{4}-\d\d-\d\d|(?=\S*\d)\S{16}")  # an address, a date or a token
+
+Sample = list[dict[str, str]]  # the fields of some elements of one list
+
+
+class Element(NamedTuple):
+    label: str  # what stands in its brackets on the page
+    branch: Branch
+
+
+def take_from(steps: dict[str, Branch]) -> list[Element]:
+    """Remove the elements from the children of a branch, and return them."""
+    return [Element(step[1:-1], steps.pop(step)) for step in list(steps) if step[:1] == "[" and step[-1] == "]"]
+
+
+def rows_in(branch: Branch) -> list[Branch]:
+    """Return the rows that share one label. The page numbers their fields, as in `[Ely].day (2)`."""
+    if ")\t" not in branch:
+        return [branch]
+    fields, paths, is_repeated = [], set[str](), False
+    for written, value in fields_in(branch):
+        numbered = NUMBERED.fullmatch(written)
+        path = numbered[1] if numbered and numbered[1] in paths else written
+        if path != written and "[" not in path:  # otherwise it is a list further down that repeats a label
+            is_repeated = True
+        paths.add(path)
+        fields.append((path, value))
+    if not is_repeated:
+        return [branch]
+    rows: list[list[str]] = [[]]
+    used, previous = Counter[str](), ""
+    for path, value in fields:
+        comes_again = path in used and (path != previous or len(paths) == 1)  # two columns may have one name
+        if comes_again or (path < previous and _first_step(path) < _first_step(previous)):
+            rows.append([])
+            used.clear()
+        used[path] += 1
+        rows[-1].append(f"\n{path}\t{value}" if used[path] == 1 else f"\n{path} ({used[path]})\t{value}")
+        previous = path
+    return ["".join(row) for row in rows]
+
+
+def _first_step(path: str) -> str:
+    return _FIRST_STEP.findall(path)[0] or ""
+
+
+def with_key_field(keyed: list[Element], others: list[Element]) -> list[Element] | None:
+    """Return keyed elements with their labels as a field, if the other version of the list shows such a field.
+
+    One repeated id makes a whole list go by position or by another key, and then the id has a line of its own.
+    """
+    labels, own = {element.label for element in keyed}, dict(fields_in(keyed[0].branch))
+    for path, _ in fields_in(others[0].branch):
+        if path not in own and _CELL.fullmatch(path):
+            values = {unquoted(value): value for value in (value_in(other.branch, path) for other in others)}
+            if 2 * len(labels & values.keys()) >= min(len(labels), len(values)):
+                return [Element(label, f"{branch}\n{path}\t{values.get(label, label)}") for label, branch in keyed]
+    return None
+
+
+def sample_of(elements: Iterable[Element], size: int = SAMPLE) -> Sample:
+    """Return the fields of the first elements."""
+    return [_cells(element.branch) for element in islice(elements, size)]
+
+
+def _cells(branch: Branch) -> dict[str, str]:
+    return {path: unquoted(value) for path, value in fields_in(branch) if _CELL.fullmatch(path)}
+
+
+def usual_key(*samples: Sample) -> str:
+    """Return the path of the first usual key, in any letter case, that tells all elements apart; or ""."""
+    found = [
+        (path.count("."), USUAL_KEYS.index(name), path)
+        for path in _distinct_fields(samples)
+        if (name := _bare(path)) in USUAL_KEYS
+    ]
+    return min(found)[2] if found else ""
+
+
+def likely_key(old: Sample, new: Sample) -> str:
+    """Return the path of the field that tells all elements apart and changed least; or "".
+
+    Amounts are often all different too, so a number counts only under a name such as `code`.
+    """
+    if max(len(old), len(new)) < 2 or len((old or new)[0]) < 2:
+        return ""
+    found = []
+    for path in _distinct_fields((old, new)):
+        before, after = ({fields[path] for fields in sample} for sample in (old, new))
+        values, is_id = before | after, is_called_an_id(path)
+        kept = len(before & after) / min(len(before), len(after)) if old and new else 1
+        is_usable = is_id or (kept >= 0.5 and not any(map(is_number, values)))
+        if is_usable and (longest := max(map(len, values))) <= _LONGEST_LABEL:
+            found.append((-kept, not is_id, any(map(_IS_OPAQUE.match, values)), longest, path))
+    return min(found)[-1] if found else ""
+
+
+def _distinct_fields(samples: Sequence[Sample]) -> Iterator[str]:
+    """Yield the paths at which every element has a value, and no two of one version the same."""
+    for path in next((sample[0] for sample in samples if sample), {}):
+        if all(len({fields.get(path, "") for fields in one}.difference(_NO_VALUE)) == len(one) for one in samples):
+            yield path
+
+
+def name_field(sample: Sample, key: str) -> str:
+    """Return the path of the field, other than the key, that is called a name or a title; or ""."""
+    found = [
+        (_bare(path) not in _NAME_WORDS, _NAME_WORDS.index(word), len(path), path)
+        for path in {path for fields in sample for path in fields} - {key}
+        if (word := last_word(path)) in _NAME_WORDS and "." not in _bare(path)
+    ]
+    return min(found)[-1] if found else ""
+
+
+def telling_field(sample: Sample, key: str) -> str:
+    """Return the path of the field in words that differs most among the elements, or "". It serves as their name."""
+    found = []
+    for path in sample[0].keys() - {key} if len(sample) > 2 else ():
+        values = {fields.get(path, "") for fields in sample}.difference(_NO_VALUE)
+        worded = [value for value in values if re.search(r"[^\W\d_]{2}", value) and not _IS_OPAQUE.match(value)]
+        if 4 * len(worded) > 3 * len(sample):
+            found.append((-len(worded), abs(sum(map(len, worded)) / len(worded) - 20), path))
+    return min(found)[-1] if found else ""
+
+
+def _bare(path: str) -> str:
+    """Return a field's name in lower case, without a wrapper such as `properties`."""
+    wrapper = _WRAPPER.match(path)
+    return path[wrapper.end() if wrapper else 0 :].casefold()
+
+
+def last_word(path: str) -> str:
+    """Return the last word of a path in lower case: "id" for `a.order_id`, `orderId` and `Order ID`."""
+    return "".join(_WORDS.findall(path.rpartition(".")[2])[-1:]).casefold()
+
+
+def is_called_an_id(path: str) -> bool:
+    return last_word(path) in _ID_WORDS
+
+
+def is_number(value: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[$€£]?\d[\d.,]*(?:[eE][-+]?\d+|%)?", value))
+
+
+def unquoted(value: str) -> str:
+    """Return a value as a label spells it: without the quotes that tell the string "7" from the number."""
+    return value[1:-1] if len(value) > 2 and value[0] == value[-1] == '"' else value

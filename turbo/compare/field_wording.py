@@ -1,0 +1,134 @@
+"""One change of a data file in words: short for the note, with values for the detail, or whole."""
+
+from collections.abc import Iterator, Sequence
+
+from turbo.compare.elements import unquoted
+from turbo.compare.field_changes import Change
+from turbo.compare.field_tree import Branch, fields_in, is_plain, shown
+from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, clipped, counted
+
+VALUE_LENGTH = 40
+_CONTEXT = 12  # characters kept before the place where two long values part
+
+
+def part(change: Change) -> str:
+    """Return the change as the note tells it, such as `plans[Pro].price 49 → 59` or `added [VEEV]`."""
+    if change.kind == "changed" and change.form != "outline":
+        return f"{_short(_path(change))} {_edit(change, VALUE_LENGTH)}"
+    return _action(change, _short(_path(change)), _quoted(_contents(change.new or change.old), VALUE_LENGTH))
+
+
+def column_part(change: Change, count: int) -> str:
+    """Return the words for a field that came to, or left, many elements."""
+    noun = change.owner.noun if change.owner else "element"
+    direction = "to" if change.kind == "added" else "from"
+    return f"{change.kind} {_short(shown(change.column))} {direction} {counted(count, noun)}"
+
+
+def whole(change: Change) -> str:
+    """Return the change with all its values, uncut."""
+    if change.kind == "changed" and change.form != "outline":
+        return f"{_path(change)} {_contents(change.old)} → {_contents(change.new)}"
+    action = _action(change, _path(change), _contents(change.new or change.old))
+    values = _values(change) if change.form in ("field", "element") else ""
+    return f"{action}: {values}" if values else action
+
+
+def detail(changes: Sequence[Change]) -> str:
+    """Return what the note leaves out of these changes: the names of elements, and values that it cuts or omits."""
+    parts: list[str] = []
+    for words in dict.fromkeys(words for change in changes for words in _unsaid(change)):
+        if parts and len("; ".join([*parts, words])) > NOTE_LENGTH:
+            break
+        parts.append(words)
+    return "; ".join(parts)
+
+
+def _unsaid(change: Change) -> Iterator[str]:
+    owner, path, link = change.owner, _short(_path(change)), " was" if change.kind == "removed" else ":"
+    name = owner.name if owner else ""
+    if change.form == "element":
+        if values := name or _values(change, ", "):
+            yield f"{path}{link} {_quoted(values, QUOTE_LENGTH)}"
+        return
+    old, new = _contents(change.old), _contents(change.new)
+    if owner and name and name not in (unquoted(old), unquoted(new)):
+        yield f"{_short(shown(owner.path))}: {clipped(name)}"
+    if change.form == "outline":
+        return
+    if change.kind == "changed":
+        if _edit(change, QUOTE_LENGTH) != _edit(change, VALUE_LENGTH):
+            yield f"{path}: {_edit(change, QUOTE_LENGTH)}"
+    elif change.form == "field" or len(new or old) > VALUE_LENGTH:
+        value = _contents(change.new or change.old, ", ")
+        yield f"{path}{link if change.form == 'field' else ':'} {_quoted(value, QUOTE_LENGTH)}"
+
+
+def _action(change: Change, path: str, value: str) -> str:
+    if change.form == "outline":
+        return f"{path} changed"
+    move = f" from [{change.positions[0]}] to [{change.positions[1]}]" if change.kind == "moved" else ""
+    if change.form != "value":
+        return f"{change.kind} {path}{move}"
+    place = f" {({'added': 'to', 'removed': 'from'}).get(change.kind, 'in')} {path}" if change.path else ""
+    return f"{change.kind} {value}{place}{move}"
+
+
+def _path(change: Change) -> str:
+    """Return the path of a change. An element with one field goes by that field's, as in `added plans[Max].price`."""
+    branch = change.new or change.old
+    if change.form == "element" and branch.count("\n") == 1 and (fields := _beside_label(change)):
+        return shown(change.path + fields[0][0])
+    return shown(change.path)
+
+
+def _beside_label(change: Change) -> list[tuple[str, str]]:
+    """Return the fields of an element, less the one that its label already shows."""
+    fields = list(fields_in(change.new or change.old))
+    said = (one for one in fields if change.path.endswith((f"[{unquoted(one[1])}]", f", {unquoted(one[1])}]")))
+    # A position may equal a value by chance.
+    label = next((one for one in said if not one[1].isdecimal() or one[0].lower().endswith("id")), None)
+    return [one for one in fields if one is not label]
+
+
+def _values(change: Change, separator: str = "; ") -> str:
+    """Return all values of what came or went. An element's name leads, and needs no path."""
+    branch = change.new or change.old
+    if change.form != "element":
+        return _contents(branch)
+    fields, name = _beside_label(change), change.owner.name if change.owner else ""
+    if branch.count("\n") == 1:
+        return "".join(value or '""' for _, value in fields)
+    named = next((one for one in fields if name and unquoted(one[1]) == name), None)
+    return separator.join([name] * bool(named) + [_field(*one) for one in fields if one is not named])
+
+
+def _contents(branch: Branch, separator: str = "; ") -> str:
+    if is_plain(branch):
+        return branch[2:] or '""'
+    return separator.join(_field(path, value) for path, value in fields_in(branch))
+
+
+def _field(path: str, value: str) -> str:
+    return " ".join(filter(None, [path.removeprefix("."), value or '""']))
+
+
+def _edit(change: Change, length: int) -> str:
+    """Return the old and the new value. Long ones are quoted from just before their first difference."""
+    before, after = _contents(change.old, ", "), _contents(change.new, ", ")
+    differences = (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
+    start = next(differences, min(len(before), len(after))) - _CONTEXT
+    if start > 0 and max(len(before), len(after)) > length:
+        start = before.rfind(" ", max(0, start - _CONTEXT), start) + 1 or start
+        before, after = "…" + before[start:], "…" + after[start:]
+    return f"{_quoted(before, length)} → {_quoted(after, length)}"
+
+
+def _quoted(value: str, length: int) -> str:
+    return value if len(value) <= length else clipped(value, length)
+
+
+def _short(path: str) -> str:
+    """Return both ends of a long path, since its last step names the field."""
+    half = QUOTE_LENGTH // 2
+    return path if len(path) <= QUOTE_LENGTH + half else f"{path[:half]}…{path[-QUOTE_LENGTH:]}"

@@ -1,5 +1,10 @@
 from tests.support.site import html
 
+WITH_MENU = (
+    "<!doctype html><title>Acme</title><div><a href=/>Home</a> <a href=/blog>Blog</a></div>"
+    f"<div><h1>Terms</h1><p>{'You may cancel. ' * 12}<p>Notice is 30 days.</div>"
+)
+
 
 def test_check_says_what_it_found_and_writes_nothing(project, site):
     project.configure(
@@ -35,3 +40,20 @@ def test_check_hints_at_a_key_and_at_fields_to_ignore(project):
     assert noise.endswith('try ignore: ["[*].etag"]')
     project.configure({"data": "./d.csv", "key": ["town", "service"], "ignore": ["[*].etag"]})
     assert project.turbo("check").stderr == ""
+
+
+def test_check_shows_the_content_of_a_page_with_a_margin(project, site):
+    url = site.serve("/", WITH_MENU)
+    project.configure({"name": "a", "url": url}, {"name": "b", "url": url, "quiet": False})
+    assert project.turbo("check", "a").stdout.splitlines()[1:] == [
+        '  Content, where an edit is news: 3 blocks, "Terms" to "Notice is 30 days."',
+        '  Margin, where it is minor: 1 block, such as "Home Blog"',
+        "  To overrule that, name the content with select, or make every edit news with quiet: false.",
+    ]
+    assert len(project.turbo("check", "b").stdout.splitlines()) == 1
+
+
+def test_add_shows_the_content_and_not_the_menu(project, site):
+    lines = project.turbo("add", site.serve("/", WITH_MENU)).stdout.splitlines()
+    assert lines[1:3] == ["  | Acme", "  | Terms"]
+    assert 'Margin, where it is minor: 1 block, such as "Home Blog"' in lines

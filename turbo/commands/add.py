@@ -118,9 +118,13 @@ def _show(track: Track, source: Source | None, web: Web) -> None:
     record = _first_converted(stream)
     print(f"A {track.kind} track of {counted(count or len(record['pages']), 'page')}.")
     for page in record["pages"][:1]:
-        lines = [line for line in page["text"][:20_000].splitlines() if line.strip()]
+        # The start of a page with a margin is mostly its menu.
+        start = dry_run.zones(page)[0] if page.get("margin") else page["text"][:20_000].splitlines()
+        lines = [line for line in start if line.strip()]
         for line in [*filter(None, [page["title"]]), *lines[:SHOWN_LINES], *(["…"] if lines[SHOWN_LINES:] else [])]:
             print(f"  | {printable(clipped(line, 110))}")
+    for line in dry_run.zones_in_words(record):
+        print(printable(line))
     for trouble in dry_run.troubles(record):
         complain(track.name, trouble)
     if track.traits.is_crawl:

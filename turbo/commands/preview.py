@@ -10,7 +10,7 @@ from turbo.compare.summary import clipped, counted, word_count
 from turbo.model import packed_fields
 from turbo.model.pages import Page
 from turbo.model.records import Source, is_track, may_have_trouble, subject_of
-from turbo.pipeline.dry_run import troubles
+from turbo.pipeline.dry_run import troubles, zones_in_words
 from turbo.pipeline.stream import Input
 from turbo.system.errors import Fatal
 from turbo.system.messages import complain, printable
@@ -23,6 +23,7 @@ class Found:
     def __init__(self) -> None:
         self.pages = self.words = self.failed = 0
         self.first = ""
+        self.zones: list[str] = []  # of the first page that has a margin
 
     def add(self, page: Page) -> None:
         self.pages += 1
@@ -61,6 +62,8 @@ def main() -> int:
         found = tracks[record["track"]]
         for page in record.get("pages", ()) if record["type"] == "source" else ():
             found.add(page)
+        if record["type"] == "source":
+            found.zones = found.zones or zones_in_words(record)
         found.failed += "error" in record
         status |= "error" in record
         with progress.aside():
@@ -68,6 +71,8 @@ def main() -> int:
                 complain(record["track"], subject_of(record), trouble)
             if record["type"] == "end":
                 print(printable(f"{record['track']}: {tracks.pop(record['track'])}"))
+                for line in found.zones:
+                    print(f"  {printable(line)}")
     progress.close()
     if tracks:
         raise Fatal(f"{next(iter(tracks))}: the stream ends inside the track")

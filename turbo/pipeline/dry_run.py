@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turbo.compare.summary import counted, word_count
+from turbo.compare.form import TARGET
+from turbo.compare.summary import clipped, counted, word_count
 from turbo.fetch import sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
+from turbo.model.pages import Page
 from turbo.model.records import End, Source, TrackRecord, is_source
 from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import pool, track_choice
@@ -14,6 +16,7 @@ from turbo.store import paths
 from turbo.system import clock
 
 FEW_WORDS = 30
+_QUOTED = 40  # characters of a block that shows where a zone starts or ends
 
 
 def polite_web(state: Path | None = None) -> Web:
@@ -45,3 +48,27 @@ def troubles(record: Source | End) -> Iterator[str]:
                     f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
                     " if JavaScript builds the page, see via in turbo.yaml(5)"
                 )
+
+
+def zones(page: Page) -> tuple[list[str], list[str]]:
+    """Return the words of each block of a page's content, and those of each block of its margin."""
+    outside = {at for start, stop in page.get("margin", ()) for at in range(start, min(stop, len(page["units"])))}
+    texts = [TARGET.sub("", unit[1]) for unit in page.get("units", ())]
+    return [text for at, text in enumerate(texts) if at not in outside], [texts[at] for at in sorted(outside)]
+
+
+def zones_in_words(record: Source) -> list[str]:
+    """Say which part of a source's page counts as content, and how to overrule that. Without a margin, all does."""
+    pages = record.get("pages", [])
+    if not pages or not pages[0].get("margin") or not record.get("rules", {}).get("quiet", True):
+        return []
+    content, margin = ([f'"{clipped(text, _QUOTED)}"' for text in zone] for zone in zones(pages[0]))
+    return [
+        f"Content, where an edit is news: {counted(len(content), 'block')}, {' to '.join(_ends(content))}",
+        f"Margin, where it is minor: {counted(len(margin), 'block')}, such as {' and '.join(_ends(margin))}",
+        "To overrule that, name the content with select, or make every edit news with quiet: false.",
+    ]
+
+
+def _ends(texts: list[str]) -> list[str]:
+    return texts[:1] + texts[1:][-1:]

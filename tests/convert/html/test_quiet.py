@@ -1,8 +1,8 @@
-"""The trials that `make bench ONLY=quiet` puts into real pages, here in a made-up one."""
+"""Every rule against noise, in a made-up page: the noise must be silent, and its near misses must alert."""
 
 import pytest
 
-from tests.bench.trials.judging import END, RULES, TEXT, is_right
+from tests.convert.html.trials.judging import END, RULES, TEXT, is_right
 
 
 @pytest.mark.parametrize("box", ["main", "div"])

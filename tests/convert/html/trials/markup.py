@@ -1,6 +1,6 @@
 """Markup that changes under the same words, and words in markup that is easily overlooked."""
 
-from tests.bench.trials import pairs
+from tests.convert.html.trials import pairs
 
 CHURN = [
     '<p [[class="a" id="x1"|id="x2" class="css-9f" nonce="k"]]>Fees are due.</p>',

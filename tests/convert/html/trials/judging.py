@@ -1,6 +1,6 @@
 """Running a trial on a page in which its places are marked."""
 
-from tests.bench.trials import FIRST, SECOND, consent, links, markup, times, walls
+from tests.convert.html.trials import FIRST, SECOND, consent, links, markup, times, walls
 from tests.support.pages import URL
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules

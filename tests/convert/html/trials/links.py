@@ -1,6 +1,6 @@
 """Addresses of links and images, masked e-mail addresses and lazy images."""
 
-from tests.bench.trials import pairs
+from tests.convert.html.trials import pairs
 
 HEX = "[[9f86d081884c7d659a2feaa0c55ad015|2c26b46b68ffc68ff99b453c1d304134]]"
 TOKEN = "[[Zk3vQ9xT1bLm8RwYc2Hd7Q|p0Ns6JfUe4AaK5tXg9ViBw]]"
@@ -14,7 +14,8 @@ TRACKERS = (
 )  # fmt: skip
 SESSIONS = (
     "PHPSESSID", "jsessionid", "sid", "sessionid", "session_id", "osCsid", "zenid", "CFTOKEN", "csrf_token", "_csrf",
-    "csrfmiddlewaretoken", "authenticity_token", "_token", "_wpnonce", "nonce", "sesskey", "form_key", "ASPSESSIONIDQA",
+    "csrfmiddlewaretoken", "authenticity_token", "_token", "visitor_id", "_wpnonce", "nonce",
+    "sesskey", "form_key", "ASPSESSIONIDQA",
 )  # fmt: skip
 SIGNED = [
     f"https://b.s3.amazonaws.com/a.pdf?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Credential=K%2F[[20260309|20260721]]"

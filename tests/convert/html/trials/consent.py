@@ -1,6 +1,6 @@
 """Consent banners in the shapes that vendors and site owners give them."""
 
-from tests.bench.trials import Trial, pairs
+from tests.convert.html.trials import Trial, pairs
 
 SAYS = "We and our 812 partners use cookies to measure visits and to show you offers."
 ASKS = "<button>Accept all</button><button>Reject</button>"

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from tests.bench.trials import FIRST, SECOND, Trial, pairs
+from tests.convert.html.trials import FIRST, SECOND, Trial, pairs
 
 STAMPS = [
     "[[5 minutes|2 hours]] ago",

@@ -1,6 +1,6 @@
 """What sites send with status 200 in place of a page, and real pages that look like it."""
 
-from tests.bench.trials import Trial, pairs
+from tests.convert.html.trials import Trial, pairs
 
 MENU = "<header><nav>" + "".join(f'<a href="/{n}">Section {n}</a>' for n in range(30)) + "</nav></header>"
 FOOT = "<footer>" + "".join(f'<a href="/{n}">About part {n}</a> ' for n in range(60)) + "<p>© Acme Ltd</p></footer>"

@@ -82,3 +82,10 @@ def test_the_files_of_the_standard_library_are_those_of_go_list():
     chosen = {body["path"]: [Path(name).name for name in body["files"]] for body in bodies if body["files"]}
     assert len(wanted) > 150
     assert chosen == wanted
+
+
+def test_folders_that_go_mod_ignores_are_not_listed(tmp_path):
+    folders = ["web", "web/a", "website", "a/web", "node_modules/x", "a/node_modules", "a/b/c", "b/cd"]
+    go_mod = b"module m\nignore ./web/\nignore (\n\tnode_modules\n\tb/c\n)\n"
+    module(tmp_path, {f"{folder}/a.go": b"package a" for folder in folders} | {"go.mod": go_mod})
+    assert packages(tmp_path) == ["a/web", "b/cd", "website"]

@@ -56,3 +56,14 @@ def test_a_track_that_changes_its_kind_loses_its_old_pages_without_news(project,
     project.configure({"deps": "m/go.mod"})
     assert project.turbo("once", "--due").stdout == ""
     assert list(project.files()) == ["deps.md", "t.md"]
+
+
+def test_the_members_of_an_alias_are_no_news_when_they_are_first_read(project, module):
+    (module / "m.go").write_text('package m\n\nimport "example.com/m/internal"\n\ntype T = internal.T\n')
+    project.turbo("once")  # stores the body as an earlier release did, without the internal package
+    (module / "internal").mkdir()
+    (module / "internal/a.go").write_text("package internal\n\ntype T int\n\nfunc (T) Close() {}\n")
+    project.turbo("once")
+    assert project.page("t/index.md")["revision"].startswith("Converted again")
+    (module / "internal/a.go").write_text("package internal\n\ntype T int\n")
+    assert "Breaking: removed method T.Close." in project.turbo("once").stdout

@@ -20,7 +20,8 @@ def cause_of(source: Source, entry: SourceEntry) -> Cause:
     """Return why a page of this source differs from its last version. `entry` is what the state knows of it."""
     rules = digests.of_settings(source["kind"], source.get("rules", {}))
     only_rules_differ = entry.get("digest") == source.get("digest", "") and entry.get("rules") != rules
-    return "rules" if source.get("stored") == "last" or only_rules_differ else entry.get("cause", "source")
+    is_our_doing = source.get("stored") == "last" or source.get("widened") or only_rules_differ
+    return "rules" if is_our_doing else entry.get("cause", "source")
 
 
 def judge(page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings) -> Verdict:

@@ -5,7 +5,8 @@ from functools import partial
 from turbo.fetch import gomodule
 from turbo.fetch.reader import Read, Reader
 from turbo.fetch.sources import Steps, opening, source
-from turbo.model.records import Known, TrackRecord, end
+from turbo.model import digests
+from turbo.model.records import Known, Source, TrackRecord, body_of, end
 from turbo.model.tracks import Track
 from turbo.system.errors import Failure
 
@@ -24,5 +25,14 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
         path = track.key if folder == "." else f"{track.key.rstrip('/')}/{folder}"
         return Read(path, gomodule.read_package(root, folder))
 
-    yield from (source(track, folder, known.get(folder, {}), partial(package, folder)) for folder in folders)
+    for folder in folders:
+        found = source(track, folder, known.get(folder, {}), partial(package, folder))
+        yield found | {"widened": True} if _is_widened(found, known.get(folder, {})) else found
     yield end(track.name, len(folders))
+
+
+def _is_widened(found: Source, known: Known) -> bool:
+    """Whether the internal packages are all that is new in a body, as on the first run after an upgrade."""
+    if "digest" not in known or found.get("digest") == known["digest"] or not (body := body_of(found)):
+        return False
+    return digests.of_bytes(gomodule.own_part(body)) == known["digest"]

@@ -78,6 +78,7 @@ class Source(Trouble, total=False):
     last_modified: str  # likewise
     lastmod: str  # what the sitemap says of it
     stored: Stored  # the body comes from the state folder
+    widened: bool  # the body differs from the known one only by parts that an earlier release did not read
     fetched: str  # when a stored body was read
     pages: list[Page]  # added by turbo-convert
 

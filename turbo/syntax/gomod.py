@@ -7,6 +7,7 @@ from turbo.system.errors import Failure
 
 _TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*+"?|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 
@@ -46,6 +47,13 @@ def module_path(found: list[Directive]) -> str:
         if directive.verb == "module" and len(directive.words) == 1 and directive.words[0]:
             return directive.words[0]
     raise Failure("go.mod names no module")
+
+
+def likely_names(path: str) -> list[str]:
+    """Guess a package's name, which by custom is the end of its path: `go-yaml.v3` is `yaml`."""
+    last = _MAJOR_VERSION.sub("", path).rpartition("/")[2]
+    bare = re.sub(r"^go-|[-.]go$", "", last)
+    return [re.sub(r"\W", "", bare), *re.findall(r"/(v\d+)$", path)]
 
 
 def _word(token: str, line: int) -> str:

@@ -15,21 +15,23 @@ from turbo.model.declarations import Declaration, as_unit, is_exported
 from turbo.model.pages import Page
 from turbo.system.errors import Failure
 
+Files = dict[str, str]  # the text of each, by its path
+
 
 def convert(body: Body) -> list[Page]:
     """One page, or none for a folder that cannot be imported. The body is that of `fetch.gomodule.read_package`."""
-    path, files = _unpacked(body.data)
+    path, files, internal = _unpacked(body.data)
     try:
         scope = Scope(files)
-        return [] if scope.name in ("", "main") else [_page(path, scope)]
+        return [] if scope.name in ("", "main") else [_page(path, scope, internal)]
     except RecursionError:
         raise Failure(f"a declaration in {path} is nested too deeply") from None
 
 
-def _page(path: str, scope: Scope) -> Page:
+def _page(path: str, scope: Scope, internal: dict[str, Files]) -> Page:
     meanings = Meanings(scope)
     entries = [*exported_values(meanings), *_functions(meanings)]
-    types = api_types(meanings)
+    types = api_types(meanings, {other: Meanings(Scope(files)) for other, files in internal.items()})
     entries += hidden_lengths(meanings)
     package = _package(path, scope)
     listed = [package, *sorted(entries, key=lambda found: found.declaration.name)]
@@ -38,15 +40,21 @@ def _page(path: str, scope: Scope) -> Page:
     return Page(title=path, text=text, shape="api", units=[as_unit(found.declaration) for found in listed])
 
 
-def _unpacked(data: bytes) -> tuple[str, dict[str, str]]:
+def _unpacked(data: bytes) -> tuple[str, Files, dict[str, Files]]:
     try:
         package = json.loads(data)
     except (ValueError, RecursionError):
         package = None
     match package:
-        case {"path": str(path), "files": dict(files)} if all(isinstance(source, str) for source in files.values()):
-            return one_line(path), files
+        case {"path": str(path), "files": files}:
+            internal = package.get("internal", {})
+            if isinstance(internal, dict) and all(map(_are_files, [files, *internal.values()])):
+                return one_line(path), files, internal
     raise Failure("the body is not a Go package as turbo-fetch sends it")
+
+
+def _are_files(files: object) -> bool:
+    return isinstance(files, dict) and all(isinstance(source, str) for source in files.values())
 
 
 def _package(path: str, scope: Scope) -> Entry:

@@ -22,6 +22,7 @@ class Type(NamedTuple):
     inner: list[Entry]  # what stands between its braces
     methods: list[Entry]
     remarks: list[str]  # what the hidden parts of the type mean for its users
+    target: str = ""  # for an alias of an internal type, how that type is declared
 
 
 def entry(declaration: Declaration, doc: Sequence[Block], beside: Sequence[Block] = (), shared: str = "") -> Entry:

@@ -74,6 +74,8 @@ def _functions(entries: Iterable[Entry], level: str) -> Iterator[str]:
 
 def _type(found: Type, homes: dict[tuple[str, str], list[Entry]]) -> Iterator[str]:
     name, code = found.entry.declaration.name, found.entry.declaration.written
+    if found.target:
+        code += f"\n\n{found.target}"
     remarks = found.remarks
     if code.endswith((" struct", " interface")):
         inner = _indented(_shown(found.inner))

@@ -1,6 +1,5 @@
 """Everything that a package declares, exported or not, whichever file holds it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,8 +10,7 @@ from tree_sitter import Node
 from turbo.convert.go import syntax
 from turbo.convert.go.comments import commented
 from turbo.convert.go.syntax import field, names, parts, text
-
-_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
+from turbo.syntax.gomod import likely_names
 
 
 class Place(NamedTuple):
@@ -140,11 +138,4 @@ def _imports(declaration: Node) -> Iterator[tuple[str, str]]:
     for spec in _specs(declaration):
         if spec.type == "import_spec":
             path = text(field(spec, "path"))[1:-1]
-            yield from ((name, path) for name in names(spec) or _likely_names(path))
-
-
-def _likely_names(path: str) -> list[str]:
-    """A package's name is in its own files, but by custom it is the end of its path: `go-yaml.v3` is `yaml`."""
-    last = _MAJOR_VERSION.sub("", path).rpartition("/")[2]
-    bare = re.sub(r"^go-|[-.]go$", "", last)
-    return [re.sub(r"\W", "", bare), *re.findall(r"/(v\d+)$", path)]
+            yield from ((name, path) for name in names(spec) or likely_names(path))

@@ -1,8 +1,9 @@
 """The types of the API: the exported ones, and the hidden ones that an exported name hands out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from turbo.convert.go import comments, layout, wellknown
+from turbo.convert.go.aliases import Target, internal_target
 from turbo.convert.go.comparable import Comparability
 from turbo.convert.go.entries import Entry, Type, entry
 from turbo.convert.go.meaning import Meanings, inside
@@ -14,7 +15,7 @@ from turbo.model.declarations import Declaration, is_exported
 _KEYWORDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
-def api_types(meanings: Meanings) -> list[Type]:
+def api_types(meanings: Meanings, internal: Mapping[str, Meanings]) -> list[Type]:
     """Call this last: it follows the hidden types that everything spelled so far has mentioned."""
     found: dict[str, Type] = {}
     methods: dict[str, set[str]] = {}
@@ -25,6 +26,9 @@ def api_types(meanings: Meanings) -> list[Type]:
             is_alias = meanings.scope.types[name].node.type == "type_alias"
             listed = [] if is_alias else members(name, meanings)
             found[name] = _type(name, listed, meanings, comparability)
+            if target := internal_target(name, meanings, internal):
+                listed = [member._replace(inherited=False) for member in members(target.name, target.meanings)]
+                found[name] = _opened(found[name], target, listed, meanings)
             methods[name] = {member.name for member in listed if member.node.type.startswith("method")}
     sealed = sorted(name for name in found if "sealed" in found[name].entry.declaration.traits and is_exported(name))
     return [
@@ -67,6 +71,27 @@ def _type(name: str, listed: list[Member], meanings: Meanings, comparability: Co
     meaning += keyword or meanings.of(node, within)
     own = entry(Declaration("type", name, "", written, meaning, traits=tuple(traits)), doc)
     return Type(own, inner, methods, remarks)
+
+
+def _opened(alias: Type, target: Target, listed: list[Member], meanings: Meanings) -> Type:
+    """Return the alias with the members of its internal type, to be compared as if that were declared here."""
+    defined = _type(target.name, listed, target.meanings, Comparability(target.meanings))
+    meanings.imports_used |= target.meanings.imports_used
+    own, theirs = alias.entry.declaration, defined.entry.declaration
+    source = meanings.scope.types[own.name]
+    arguments = f"[{', '.join(target.arguments)}]" if target.arguments else ""
+    meaning = meanings.constraints(source, inside(source)) + arguments + theirs.meaning
+
+    def owned(entries: list[Entry]) -> list[Entry]:
+        return [found._replace(declaration=found.declaration._replace(owner=own.name)) for found in entries]
+
+    return Type(
+        alias.entry._replace(declaration=own._replace(meaning=meaning, traits=theirs.traits)),
+        owned(defined.inner),
+        owned(defined.methods),
+        defined.remarks,
+        f"// In {target.path}:\n{theirs.written}",
+    )
 
 
 def _is_method_of(member: Member, keyword: str | None) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
+from turbo.compare.openapi_marks import is_openapi
 from turbo.compare.summary import Item, Summary
 from turbo.model.pages import Margin, Units
 from turbo.system import clock
@@ -16,18 +17,23 @@ def describe(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] 
     """Say in a line what changed. `margins` are those of the two versions, which only prose has."""
     if shape not in _SHAPES:
         return Summary("")
-    summary: Summary = _module_of(shape).describe(old, new, *(margins if shape == "blocks" else ()))
+    summary: Summary = _module_of(shape, old, new).describe(old, new, *(margins if shape == "blocks" else ()))
     return summary
 
 
 def items(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] = ((), ())) -> Iterator[Item]:
     """Yield every item of a change, in the order of the note."""
     if shape in _SHAPES:
-        yield from _module_of(shape).items(old, new, *(margins if shape == "blocks" else ()))
+        yield from _module_of(shape, old, new).items(old, new, *(margins if shape == "blocks" else ()))
 
 
-def _module_of(shape: str) -> ModuleType:
-    """Each shape has a module of its name, which offers `describe` and `items`."""
+def _module_of(shape: str, old: Units, new: Units) -> ModuleType:
+    """Return the module with the `describe` and `items` for these units. It has the name of their shape.
+
+    An OpenAPI document has the shape of any data, and is known by its fields.
+    """
+    if shape == "fields" and is_openapi(old) and is_openapi(new):
+        return import_module("turbo.compare.openapi")
     return import_module(f"turbo.compare.{shape}")
 
 

@@ -1,0 +1,60 @@
+"""What a rule finds, and which way a value must change to break a client."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from turbo.compare.openapi.document import Node
+
+Change = Literal["added", "removed", "changed"]
+
+
+class Use(NamedTuple):
+    """How a value travels between client and server."""
+
+    sent: bool  # by the client; otherwise the client receives it
+    as_text: bool = False  # in a form that writes 1 and "1" alike, such as a query or XML
+    negated: bool = False  # under `not`, where a stricter schema allows more
+
+    def breaks(self, *, narrows: bool = False, widens: bool = False) -> bool:
+        """A client breaks if it may send less than before, or may receive more."""
+        return narrows if self.sent != self.negated else widens
+
+    @property
+    def verb(self) -> str:
+        return "takes" if self.sent else "returns"
+
+
+class Finding(NamedTuple):
+    """One change, worded to follow the name of an operation: "takes", the value's name, "with maximum 9 → 5"."""
+
+    change: Change
+    breaking: bool
+    before: str  # the words before the value's name
+    after: str = ""  # the words after it
+    old: Sequence[Node] = ()  # the places in the old document that these words account for
+    new: Sequence[Node] = ()
+    step: str = ""  # leads from the schema that was compared to the property that is meant
+
+
+def edited(use: Use, what: str, old: Sequence[Node], new: Sequence[Node], *, narrows: bool, widens: bool) -> Finding:
+    """Return the finding for a keyword that now allows fewer values, more, or both."""
+    return Finding("changed", use.breaks(narrows=narrows, widens=widens), use.verb, f"with {what}", old, new)
+
+
+def member(use: Use, was_required: bool | None, is_required: bool | None) -> Finding | None:
+    """Judge a property, parameter, header or body that came, went, or became required or optional.
+
+    None stands for a version that lacks it.
+    """
+    if was_required == is_required:
+        return None
+    if is_required is None:
+        return Finding("removed", use.sent or bool(was_required), f"no longer {use.verb}")
+    change: Change = "added" if was_required is None else "changed"
+    if is_required and use.sent:
+        return Finding(change, use.breaks(narrows=True), "now requires")
+    if was_required is None:
+        return Finding(change, False, f"now {use.verb}")
+    if is_required:
+        return Finding(change, use.breaks(narrows=True), "now always returns")
+    return Finding(change, use.breaks(widens=True), "no longer requires" if use.sent else "may now omit")

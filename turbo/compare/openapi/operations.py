@@ -1,0 +1,110 @@
+"""The operations of a document, read into one form from OpenAPI 2 and 3."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from turbo.compare.openapi.document import ABSENT, Document, Node, entries, holds_no_object, one_of
+
+METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+TEMPLATE = re.compile(r"\{([^{}]*)\}")
+
+is_parameter_keyword = one_of("schema content items example examples default")
+_is_media_keyword = one_of("schema itemSchema example examples encoding")
+
+
+class Operation(NamedTuple):
+    method: str
+    path: str  # or the name of a webhook
+    is_webhook: bool  # the server calls the client, so requests are received and responses are sent
+    node: Node
+    path_item: Node
+    document: Document
+
+    @property
+    def name(self) -> str:
+        return f"{'webhook ' if self.is_webhook else ''}{self.method.upper()} {self.path}"
+
+    @property
+    def is_stable(self) -> bool:
+        return self.node["x-stability-level"].text not in ("draft", "alpha")
+
+
+class Parameter(NamedTuple):
+    location: str  # query, path, header, cookie, formData or body; empty behind a reference that cannot be followed
+    name: str
+    node: Node
+    element: Node  # where the operation lists it, which may be a reference to `node`
+
+    @property
+    def is_required(self) -> bool:
+        return self.location == "path" or self.node["required"].is_true
+
+
+class Media(NamedTuple):
+    schema: Node
+    node: Node  # what declares this media type
+
+
+class Body(NamedTuple):
+    node: Node  # absent for an operation without a body
+    element: Node  # where the operation names it, which may be a reference to `node`
+    content: dict[str, Media]  # by media type
+
+
+def operations(document: Document) -> Iterator[Operation]:
+    for section in "paths", "webhooks":
+        for path, entry in entries(document.root[section], _is_operation).items():
+            item = document.resolved(entry)
+            for method in METHODS:
+                if item[method] and not path.startswith("x-"):
+                    yield Operation(method, path, section == "webhooks", item[method], item, document)
+
+
+def _is_operation(name: str, node: Node) -> bool:
+    """Tell the method in `/users` and `get` from the end of a path such as `/users.get`."""
+    members = node.members()
+    if name not in METHODS or not members.keys().isdisjoint(METHODS):
+        return False
+    return not members or any(key in ("responses", "requestBody") or holds_no_object(members[key]) for key in members)
+
+
+def parameters(operation: Operation) -> dict[tuple[str, str | int], Parameter]:
+    """Return the parameters of the path and of the operation, by what identifies them in a request."""
+    found: dict[tuple[str, str | int], Parameter] = {}
+    positions = {name: at for at, name in enumerate(TEMPLATE.findall(operation.path))}
+    for element in operation.path_item["parameters"].elements() + operation.node["parameters"].elements():
+        node = operation.document.resolved(element)
+        # In a list that is keyed by name, the page has the name only in the brackets.
+        location, name = node["in"].text, node["name"].text or node["$ref"].text or node.label
+        key = {"path": positions.get(name, name), "header": name.lower(), "body": ""}.get(location, name)
+        found[location, key] = Parameter(location, name, node, element)
+    return found
+
+
+def request_body(operation: Operation) -> Body:
+    if parameter := parameters(operation).get(("body", "")):
+        return Body(parameter.node, parameter.element, _declared(operation, "consumes", parameter.node["schema"]))
+    node = operation.document.resolved(operation.node["requestBody"])
+    return Body(node, operation.node["requestBody"], content_of(node))
+
+
+def responses(operation: Operation) -> dict[str, Body]:
+    found = {}
+    for status, element in operation.node["responses"].members().items():
+        if not status.startswith("x-"):
+            node = operation.document.resolved(element)
+            content = _declared(operation, "produces", node["schema"]) if node["schema"] else content_of(node)
+            found[status.replace("x", "X")] = Body(node, element, content)
+    return found
+
+
+def content_of(node: Node) -> dict[str, Media]:
+    return {name: Media(media["schema"], media) for name, media in entries(node["content"], _is_media_keyword).items()}
+
+
+def _declared(operation: Operation, keyword: str, schema: Node) -> dict[str, Media]:
+    """OpenAPI 2 has one schema for all media types, and lists those for the operation or the whole document."""
+    listed = operation.node[keyword] or operation.document.root[keyword]
+    found = {element.text: Media(schema, listed) for element in listed.elements()}
+    return found or {"application/json": Media(schema, ABSENT)}

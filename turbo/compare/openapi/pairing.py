@@ -1,0 +1,34 @@
+"""Which things of the old version are which of the new one."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+def paired(
+    old: Iterable[T],
+    new: Iterable[T],
+    keys: Sequence[Callable[[T], Hashable]],
+    new_keys: Sequence[Callable[[T], Hashable]] = (),
+) -> tuple[list[tuple[T, T]], list[T], list[T]]:
+    """Return the pairs, what went and what came.
+
+    Each key pairs what the keys before it left over, and a false key pairs nothing. `new_keys` stand in for `keys`
+    on the new side.
+    """
+    pairs: dict[T, T] = {}
+    gone, come = list(old), list(new)
+    for old_key, new_key in zip(keys, new_keys or keys, strict=True):
+        if not gone or not come:
+            break
+        waiting: dict[Hashable, deque[T]] = defaultdict(deque)
+        for thing in come:
+            waiting[new_key(thing)].append(thing)
+        for thing in gone:
+            if (key := old_key(thing)) and waiting[key]:
+                pairs[thing] = waiting[key].popleft()
+        taken = set(pairs.values())
+        gone, come = [thing for thing in gone if thing not in pairs], [thing for thing in come if thing not in taken]
+    return list(pairs.items()), gone, come

@@ -47,7 +47,7 @@ def test_an_answer_with_no_text_fails(markup):
 
 def test_a_selector_on_plain_text_fails_in_place_of_being_ignored():
     with pytest.raises(Failure, match="matches nothing"):
-        page("Service unavailable", "text/plain", select="#terms")
+        page("Opening hours", "text/plain", select="#terms")
 
 
 def convert(markup, known=None, url=URL, **rules):

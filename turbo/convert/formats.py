@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from turbo.convert import plain
 from turbo.convert.body import Body
+from turbo.convert.walls import data_errors
 from turbo.model import digests
 from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
@@ -27,6 +28,8 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
     form = format_of(body, kind)
     if form == "html":
         return _web_page(body, known_tree)
+    if form not in ("go", "file"):
+        data_errors.refuse(body, form)
     if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document"):
         raise Failure(f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data')
     return Converted(_pages(body, form))

@@ -6,8 +6,9 @@ from lxml import etree
 
 from turbo.convert import text
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import furniture, parser, selection, walls
+from turbo.convert.html import parser, selection
 from turbo.convert.html.offers import Offer, declared
+from turbo.convert.walls import web
 from turbo.model.pages import Page
 from turbo.syntax import urls
 from turbo.syntax.encoding import markup_in_utf8
@@ -30,14 +31,11 @@ def content_of(body: Body) -> Content:
     markup = markup_in_utf8(body.data, body.content_type)
     root = parser.parse(markup)
     base = _base(root, body.url)
-    signs = walls.signs_of(root, markup)
     selected = selection.apply(root, body.rules)
+    web.refuse(root, body, selected=bool(selected))
     title = text.one_line(root.findtext("head/title") or "")
     offer = Offer() if selected else declared.find(root, markup)
     roots = selection.cleaned(root, selected, body.rules)
-    marked = selected or furniture.landmarks(roots[0]) or roots
-    if body.rules.quiet and (wall := walls.name(signs, marked, selected=bool(selected))):
-        raise Failure(f"the site sent {wall} in place of the page", transient=True)
     if body.rules.select and not selected:
         raise Failure(f"select {selection.quoted(body.rules.select)} matches nothing (turbo tune can propose another)")
     return Content(roots, title, base, offer)

@@ -1,0 +1,134 @@
+"""Walls that ask something of the visitor, known by their structure: challenges, captchas, sign-in and consent."""
+
+import re
+
+from lxml import etree
+
+from turbo.convert.body import Body
+from turbo.convert.walls import addresses, phrases
+from turbo.convert.walls.outline import Outline, label_of, text_of
+from turbo.convert.walls.phrases import SMALL, TINY
+
+# Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
+_CHALLENGE = r"""(?x)
+    _cf_chl_opt | /orchestrate/(?:chl_page|jsch|managed) | cf-error-details | cf-browser-verification  # Cloudflare
+  | captcha-delivery\.com/(?:[ci]\.js|captcha|interstitial)     # DataDome
+  | (?<!\S)px-captcha(?!\S)                                     # PerimeterX
+  | window\.gokuProps                                           # AWS WAF
+  | _Incapsula_Resource\?(?!SWJIYLWA|SWKMTFSR)                # Imperva
+  | sec-if-cpt-container | sec-cpt-if | bm-verify               # Akamai
+  | anubis_challenge | /\.within\.website/x/cmd/anubis/
+  | /\.well-known/(?:sgcaptcha|ddos-guard/js-challenge|vercel/security)
+  | sucuri_cloudproxy_js | wsidchk | /errors/validateCaptcha | /checkcaptcha
+"""
+_CAPTCHA = r"(?i)captcha|cf-turnstile|geetest|altcha|arkoselabs"
+_CHALLENGE_ADDRESS = r"\w*captcha|challenge|sorry|blocked|bot.?check|perfdrive|queue|waiting.?room"
+_ACCOUNT_FIELD = r"(?i)e-?mail|user|login|identifier|account"
+_SIGN_IN_HELP = r"(?i)passw|forgot|lost|reset|regist|account|sign|log.?in|help|privacy|terms|^/?\W*$"
+_LONGEST_CONSENT = 400  # words; a privacy policy may have the same headline
+_COOKIES = r"(?i)cookie|consent|ciastecz|çerez|eväste|\bkakor|\bsüti|slapuk|kolači|piškot|куки|クッキー|쿠키"
+_AGREEMENT = r"""(?ix)
+    accept | agree | consent | allow | akzept | zustimm | einverstanden | acept | aceit | accett | akkoord | akcept
+  | zgadzam | godk[äe]nn? | godta | hyväksy | souhlas | přijm | elfogad | kabul | принять | соглас | 同意 | 接受 | 동의
+"""
+
+
+def is_challenge(page: Outline) -> bool:
+    """Whether a short page loads what only a vendor's challenge loads."""
+    return page.words <= SMALL and bool(re.search(_CHALLENGE, _machinery(page.root)))
+
+
+def is_captcha(page: Outline, body: Body) -> bool:
+    """Whether a captcha is all that there is to fill in. A contact form has other fields beside it."""
+    answers = [field for field in page.fields if re.search(_CAPTCHA, _attributes(field))]
+    if page.all_words > SMALL or page.root.find(".//textarea") is not None:
+        return False
+    widgets = (
+        one for one in page.root.iter("div", "img", "iframe", "altcha-widget") if one.get("data-size") != "invisible"
+    )
+    shown = [one.tag for one in widgets if re.search(_CAPTCHA, _attributes(one))]
+    if len(page.fields) == 1 and (answers or "img" in shown):
+        return page.words <= 2 * TINY
+    if page.fields or not shown:
+        return False
+    speaks_of_robots = re.search(phrases.ROBOT_WORDS, " ".join([page.title, page.headline, *page.prose]))
+    only_asks = page.all_words <= TINY and bool(page.buttons) and not page.has_figures
+    return bool(speaks_of_robots) or only_asks or addresses.led_to(_CHALLENGE_ADDRESS, body)
+
+
+def is_sign_in_redirect(page: Outline, body: Body) -> bool:
+    """Whether a redirect led to a sign-in page. It takes two signs, since a page that has merely moved may show one."""
+    if not addresses.was_redirected(body):
+        return False
+    is_named = addresses.led_to(phrases.LOGIN.address, body)
+    is_titled = phrases.says(phrases.LOGIN.headline, page.title, page.headline)
+    returns = addresses.promises_return(body)
+    asks_account = len(page.fields) == 1 and bool(re.search(_ACCOUNT_FIELD, _attributes(page.fields[0])))
+    says_little = page.all_words <= TINY and not page.has_figures
+    if _asks_password(page):
+        return is_named or is_titled or returns or says_little
+    if page.words > SMALL:
+        return is_named and returns
+    has_only_controls = says_little and bool(page.fields or page.buttons)
+    return is_named + is_titled + returns + (asks_account or has_only_controls) >= 2
+
+
+def is_sign_in_form(page: Outline) -> bool:
+    """Whether a form that asks for a password is what the page is about, and no box beside its content."""
+    if not _asks_password(page) or page.words > SMALL:
+        return False
+    if phrases.says(f"{phrases.LOGIN.headline}|{phrases.LOGIN.vague}", page.title, page.headline):
+        return True
+    if page.words > TINY or page.has_figures:
+        return False
+    if any(re.match(phrases.LOGIN.sentence, sentence, re.I) for sentence in page.sentences):
+        return True
+    if page.headline and page.headline.casefold() in (label_of(button).casefold() for button in page.buttons):
+        return True
+    outside = [line for line in page.lines if not line.block.xpath("ancestor-or-self::form")]
+    links = (link for line in outside for link in line.block.iter("a"))
+    only_help = all(
+        re.search(_SIGN_IN_HELP, link.get("href", "")) or re.search(_SIGN_IN_HELP, text_of(link)) for link in links
+    )
+    # Some frameworks wrap the whole page in one form, whose paragraphs are then more than labels.
+    only_labels = all(line.words <= 4 for line in page.lines)
+    return only_help and only_labels and not any(line.words for line in outside)
+
+
+def _asks_password(page: Outline) -> bool:
+    return any(field.get("type", "").lower() == "password" for field in page.fields)
+
+
+def is_consent(page: Outline, body: Body) -> bool:
+    """Whether asking for consent is all that the page does. A banner stands beside other content."""
+    answers = [*page.buttons, *(link for line in page.lines if line.linked <= 6 for link in line.block.findall("a"))]
+    if page.words <= TINY:
+        answers += (one for banner in page.banners for one in banner.iter("button", "input", "a"))
+    agrees = any(re.search(_AGREEMENT, f"{label_of(one)} {_attributes(one)}") for one in answers)
+    if addresses.led_to(phrases.CONSENT.address, body):
+        return agrees or addresses.promises_return(body)
+    has_second_headline = any(line.block.tag == "h1" for line in page.lines)
+    if not agrees or has_second_headline or re.search(phrases.POLICY_WORDS, f"{page.title} {page.headline}"):
+        return False
+    if phrases.says(phrases.CONSENT.headline, page.title, page.headline):
+        return page.words <= _LONGEST_CONSENT
+    if not page.all_words:
+        return page.root.find(".//img") is None
+    return len(page.buttons) > 1 and not page.has_figures and _is_all_about_cookies(page)
+
+
+def _is_all_about_cookies(page: Outline) -> bool:
+    on_topic = [line for line in page.lines if re.search(_COOKIES, line.text)]
+    if not on_topic or on_topic[0] is not page.lines[0]:
+        return False
+    is_mostly_so = 2 * sum(line.words for line in on_topic) > page.words
+    return len(on_topic) == len(page.prose) or (bool(page.headline) and is_mostly_so)
+
+
+def _attributes(element: etree._Element) -> str:
+    return " ".join(element.get(name, "")[:200] for name in ("id", "class", "name", "type", "src", "autocomplete"))
+
+
+def _machinery(root: etree._Element) -> str:
+    """Return what the page runs and loads. Its text is left out, since a manual may quote any of this."""
+    return " ".join(root.xpath("//@id | //@src | //@action | //meta[@http-equiv]/@content | //script/text()"))

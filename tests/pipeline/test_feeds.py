@@ -90,6 +90,61 @@ def test_a_move_to_https_or_www_is_no_news(once):
 def test_an_item_with_a_new_id_and_its_old_link_and_title_keeps_its_page(once):
     once(rss(item("/a", "Tea", "1") + "<title>A</title>"))
     assert once(rss(item("/a", "Tea", "2") + "<title>A</title>")) == []
-    assert once(rss(item("/a", "Cake", "3") + "<title>A</title>")) == [("a", "changed", True)]
+    assert once(rss(item("/a", "Tea and cake", "3") + "<title>A</title>")) == [("a", "changed", True)]
     [(name, change, _)] = once(rss(item("/a", "Jam", "4") + "<title>B</title>"))
     assert (name[:2], change) == ("a-", "added")
+
+
+def notice(text, guid="", day=1):
+    return item("/status", text, guid) + f"<title>Notice</title><pubDate>{day} May 2026 08:00 GMT</pubDate>"
+
+
+@pytest.mark.parametrize("ids", ["123", ["", "", ""]], ids=["with ids", "without"])
+def test_a_notice_never_takes_the_page_of_one_with_its_link_and_title(once, project, ids):
+    lift, water, again = map(notice, ("Lift", "Water", "Lift"), ids, (1, 2, 3))
+    once(rss(lift))
+    for feed in (rss(water, lift), rss(again, water)):
+        assert [change for _, change, _ in once(feed)] == ["added"]
+    assert once(rss(again)) == []
+    assert sorted(project.page(name)["text"].strip() for name in project.files()) == ["Lift", "Lift", "Water"]
+
+
+def test_a_lone_notice_with_a_new_id_and_another_text_is_a_new_item(once):
+    once(rss(notice("Lift", "1")))
+    assert [change for _, change, _ in once(rss(notice("Water", "2")))] == ["added"]
+
+
+def test_notices_whose_ids_all_change_keep_their_pages(once):
+    once(rss(notice("Water", "1"), notice("Lift", "2")))
+    assert once(rss(notice("Water", "3"), notice("Lift", "4"))) == []
+
+
+def test_a_new_host_or_token_in_the_link_makes_no_new_item(once):
+    def feed(link):
+        return rss(f"<link>{link}</link><title>Soil</title><description>Tea</description>")
+
+    once(feed("https://a.example.com/p?k=Xq7Lm2Rt9Vb4Nc8Kd1Zs"))
+    assert once(feed("https://a.example.com/p?k=Pw3Hy6Jf0Ga5Ue2Ti8Bo")) == []
+    assert once(feed("https://example.com/p?k=Mz4Cv7Ns1Qe9Rk3Wd6Ly")) == []
+    assert once(feed("https://example.com/p?k=2")) == [("p-k-2", "added", True)]
+
+
+def test_an_item_that_was_away_when_the_rules_changed_is_news_only_if_it_changed(once):
+    def post(name, text="Tea"):
+        return item(f"/{name}", f'<p>{text}</p><p class="by">Ann</p>')
+
+    once(rss(post("a"), post("b"), post("c")))
+    once(rss(post("c")))
+    assert once(rss(post("c")), ignore=[".by"]) == [("c", "changed", False)]
+    returned = once(rss(post("a"), post("b", "Cake"), post("c")), ignore=[".by"])
+    assert returned == [("a", "changed", False), ("b", "changed", True)]
+
+
+def test_the_feeds_own_description_gets_a_page_when_its_words_change(once, project):
+    def feed(description):
+        return rss(item("/a")).replace("<channel>", f"<channel><description>{description}</description>")
+
+    assert once(feed("12 shows, as of Mon 4 May")) == [("a", "added", False)]
+    assert once(feed("13 shows, as of Tue 2 June")) == []
+    assert once(feed("We have moved")) == [("about-this-feed", "added", True)]
+    assert project.page("t/about-this-feed.md")["text"].strip() == "We have moved"

@@ -32,6 +32,10 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
         data_errors.refuse(body, form)
     if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document"):
         raise Failure(f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data')
+    if form == "feed":
+        from turbo.convert import feed
+
+        return Converted(*feed.convert(body, known_tree))
     return Converted(_pages(body, form))
 
 
@@ -75,10 +79,6 @@ def _web_page(body: Body, known_tree: str | None) -> Converted:
 def _pages(body: Body, form: str) -> list[Page]:
     if form in ("text", "file"):
         return [plain.text_page(body) if form == "text" else plain.file_page(body)]
-    if form == "feed":
-        from turbo.convert import feed
-
-        return feed.convert(body)
     if form == "go":
         from turbo.convert import go
 

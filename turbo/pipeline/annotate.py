@@ -12,6 +12,7 @@ from turbo.model.records import Record, Source, TrackRecord, failed, is_end, is_
 from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
+from turbo.pipeline.feed_items import FeedItems
 from turbo.store import Store, revisions
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure, Wall
@@ -67,15 +68,18 @@ class _OpenTrack:
     def annotate(self, source: Source) -> None:
         track = track_of(self._record)
         source["kind"] = track.kind
+        items = FeedItems(track, source, self._state, self._store) if self._kind.has_items else None
         # The oldest item of a feed comes last, and should be the first to get a name.
         for at, page in reversed(list(enumerate(source["pages"]))):
-            self._place(page, source)
+            self._place(page, source, items)
             entry = self._state.sources.get(source["key"], {})
+            if items and items.differs_only_by_rules(page):
+                entry = entry | {"cause": "rules"}
             last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
             verdict = change.judge(page, source, last, entry, track.settings)
             source["pages"][at] = {**page, **verdict}
 
-    def _place(self, page: Page, source: Source) -> None:
+    def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
         """Give a page its key, its address and its path, and the number of its last revision if it has one."""
         kind = self._kind
         key = page["key"] = page.get("key", "") if kind.has_items else source["key"] if kind.has_listing else ""
@@ -83,30 +87,16 @@ class _OpenTrack:
         page.setdefault("source", source.get("url", key) if kind.lists_folders else source["key"])
         page.pop("previous", None)
         entry = self._state.pages.get(key)
-        if entry is None and (gone := self._former_key(page, source)) is not None and gone in self._state.pages:
-            page["replaces"], entry = gone, self._state.pages[gone]
+        if entry is None:  # it may take over the file and the past of a page that has left the track
+            gone = items.former_key(page) if items else self._record.get("heirs", {}).get(key)
+            if gone is not None and gone in self._state.pages:
+                page["replaces"], entry = gone, self._state.pages[gone]
         if entry:
             page.update({"path": entry["path"], "previous": entry["revision"]})
         elif kind.has_one_page:
             page["path"] = f"{self._state.name}.md"
         else:
             page["path"] = self._names.claim(names.wanted(named_after, source["kind"]), key)
-
-    def _former_key(self, page: Page, source: Source) -> str | None:
-        """Return the key of a page that has left the track, and whose file and past this one takes over.
-
-        A feed may give its items new ids, so an item with the address and the title of one that left is that item.
-        """
-        if not self._kind.has_items:
-            return self._record.get("heirs", {}).get(page["key"])
-        path = names.first_choice(self._state.name, page["source"], source["kind"])
-        for old, entry in self._state.pages.items():
-            is_alike = names.may_be_one_item(old, page["key"]) or (entry["path"] == path and page.get("title"))
-            if is_alike and all(old not in (item.get("key"), item.get("replaces")) for item in source["pages"]):
-                line = self._store.journal.find(entry["revision"])
-                if line and (line.get("source"), line.get("title")) == (page["source"], page.get("title")):
-                    return old
-        return None
 
     def _last(self, source: Source, page: Page) -> StoredVersion:
         line = self._store.journal.find(page["previous"])

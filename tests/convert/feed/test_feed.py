@@ -29,7 +29,7 @@ def json_feed(*items):
 
 
 def pages(feed, content_type="", **rules):
-    return convert(Body(feed if isinstance(feed, bytes) else feed.encode(), URL, content_type, Rules(**rules)))
+    return convert(Body(feed if isinstance(feed, bytes) else feed.encode(), URL, content_type, Rules(**rules)))[0]
 
 
 RDF = (
@@ -161,6 +161,44 @@ def test_keys_outlast_edits_and_a_new_order(first, second):
     new = [page["key"] for page in pages(rss(item(second, "c"), item(first, "d")))]
     assert len(set(old)) == 2
     assert new == old[::-1]
+
+
+def version(day, text, link="/a", more=""):
+    return (
+        f'<id>urn:a</id><link href="{link}"/><updated>2026-05-0{day}T08:00:00Z</updated><summary>{text}</summary>{more}'
+    )
+
+
+MAY, JUNE = (f"<published>2026-{month}-01T08:00:00Z</published>" for month in ("05", "06"))
+REPEATS = {
+    "the latest first": ([version(2, "Tea is 5"), version(1, "Tea is 4")], ["Tea is 5"]),
+    "the latest last": ([version(1, "Tea is 4"), version(2, "Tea is 5")], ["Tea is 5"]),
+    "written anew": ([version(1, "Tea", more=MAY), version(2, "Cake", more=MAY)], ["Cake"]),
+    "published apart": (
+        [version(1, "Tea is 4", more=MAY), version(2, "Tea is 5", more=JUNE)],
+        ["Tea is 4", "Tea is 5"],
+    ),
+    "another link": ([version(1, "Tea is 4"), version(2, "Tea is 5", "/b")], ["Tea is 4", "Tea is 5"]),
+    "another matter": ([version(1, "Tea is 4"), version(2, "We close early")], ["Tea is 4", "We close early"]),
+}
+
+
+@pytest.mark.parametrize("entries, texts", REPEATS.values(), ids=REPEATS)
+def test_a_repeated_atom_entry_counts_once_in_its_latest_version(entries, texts):
+    assert [page["text"].strip() for page in pages(atom(*entries))] == texts
+
+
+@pytest.mark.parametrize(
+    "sent, kept",
+    [
+        ("a.mp3?t=1798200000&amp;h=Xq7Lm2Rt9Vb4Nc8Kd1Zs&amp;part=2", "a.mp3?part=2"),
+        ("a.mp3?id=Xq7Lm2Rt9Vb4Nc8Kd1Zs", "a.mp3?id=Xq7Lm2Rt9Vb4Nc8Kd1Zs"),
+        ("get.php?f=Xq7Lm2Rt9Vb4Nc8Kd1Zs", "get.php?f=Xq7Lm2Rt9Vb4Nc8Kd1Zs"),
+    ],
+)
+def test_an_enclosure_loses_its_tokens_where_its_path_names_the_file(sent, kept):
+    [page] = pages(rss(f'<guid>1</guid><enclosure type="audio/mpeg" url="/{sent}"/>'))
+    assert page["text"].endswith(f"/{kept})\n")
 
 
 def test_items_with_nothing_but_text_are_kept_and_copies_count_once():

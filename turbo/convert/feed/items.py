@@ -20,6 +20,11 @@ class Item(NamedTuple):
     enclosures: tuple[str, ...] = ()
 
 
+class Feed(NamedTuple):
+    items: list[Item]
+    about: Item  # the feed's own title and description
+
+
 def keyed(items: Iterable[Item]) -> dict[str, Item]:
     """Items that share a key all get a longer one, so no key depends on the order. Exact copies count once."""
     unique = list(dict.fromkeys(items))

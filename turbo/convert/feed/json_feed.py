@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from turbo.convert.body import Body
-from turbo.convert.feed.items import Item, address, markup_of
+from turbo.convert.feed.items import Feed, Item, address, markup_of
 from turbo.convert.text import one_line, visible
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
 
-def read(body: Body) -> list[Item]:
+def read(body: Body) -> Feed:
     try:
         # An id may be a number, and stays as written.
         feed = json.loads(decode(body.data, body.content_type), parse_int=str, parse_float=str, strict=False)
@@ -23,7 +23,8 @@ def read(body: Body) -> list[Item]:
     items = feed.get("items", "missing") or []
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise Failure("the JSON Feed has no list of items")
-    return [_item(item, body.url) for item in items]
+    about = Item(title=one_line(_text(feed, "title")), markup=markup_of(_text(feed, "description")))
+    return Feed([_item(item, body.url) for item in items], about)
 
 
 def _item(item: dict[str, Any], url: str) -> Item:

@@ -9,9 +9,9 @@ import feedparser
 from lxml import etree
 
 from turbo.convert.body import Body
-from turbo.convert.feed.items import Item, address, markup_of
+from turbo.convert.feed.items import Feed, Item, address, markup_of
 from turbo.convert.text import one_line
-from turbo.syntax import urls, xmltree
+from turbo.syntax import likeness, urls, xmltree
 from turbo.system.errors import Failure
 
 _LITERAL = re.compile(rb"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)")
@@ -25,7 +25,7 @@ _BARE_XHTML = re.compile(rb"""(type=["']xhtml["'][^<>]{0,200}>\s*<div)(?=[\s>])(
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
-def read(body: Body) -> list[Item]:
+def read(body: Body) -> Feed:
     data = xmltree.mended(body.data, body.content_type)
     if b"xhtml" in data:
         data = _BARE_XHTML.sub(rb'\1 xmlns="http://www.w3.org/1999/xhtml"', data)
@@ -47,7 +47,35 @@ def read(body: Body) -> list[Item]:
         raise Failure("this is not an RSS, Atom or JSON feed")
     if feed.bozo and len(feed.entries) < len(_ITEM.findall(tags)):
         raise Failure("the feed's XML is broken: some of its items cannot be read")
-    return [_item(entry, body.url, feed.version.startswith("atom")) for entry in feed.entries]
+    atom = feed.version.startswith("atom")
+    items = [_item(entry, body.url, atom) for entry in feed.entries]
+    if atom:
+        items = _latest(items, [tuple(dict.get(entry, "updated_parsed") or ()) for entry in feed.entries])
+    description = {"summary_detail": feed.feed.get("subtitle_detail", {})}
+    return Feed(items, Item(title=_title(feed.feed, atom), markup=_content(description)[0]))
+
+
+def _latest(items: list[Item], updated: list[tuple[int, ...]]) -> list[Item]:
+    """Keep only the latest version of an entry that is repeated with its id and link (RFC 4287, 4.1.1).
+
+    Some feeds reuse both for every notice about one page, so an entry that says something else is kept as well.
+    """
+    kept: dict[tuple[str, str], list[Item]] = {}
+    superseded = set()
+    for at in sorted(range(len(items)), key=updated.__getitem__, reverse=True):  # in a tie, the first is the latest
+        item = items[at]
+        later = kept.setdefault((item.id, item.link), [])
+        if item.id and later and _is_version_of(item, later[-1]):
+            superseded.add(at)
+        else:
+            later.append(item)
+    return [item for at, item in enumerate(items) if at not in superseded]
+
+
+def _is_version_of(old: Item, new: Item) -> bool:
+    if old.date and new.date:
+        return old.date == new.date
+    return likeness.is_edit_of(*(_MARKUP.sub(" ", item.markup) or item.title for item in (old, new)))
 
 
 def _complete(data: bytes, tags: bytes) -> bytes:

@@ -130,7 +130,7 @@ def _views(body: Body, kind: str) -> dict[str, View]:
 
 def _items(body: Body) -> dict[str, Item]:
     is_json = decode(body.data[:1024], body.content_type, markup=True).lstrip().startswith("{")
-    return keyed((json_feed if is_json else xml_feed).read(body))
+    return keyed((json_feed if is_json else xml_feed).read(body).items)
 
 
 def _proved(found: list[Proposal], runs: list[Sequence[Body]], kind: str, rules: Rules) -> list[Proposal]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-SHAPES = ("fields", "openapi")  # of the pages that have one line for each field
+SHAPES = ("fields",)  # of the pages that have one line for each field
 
 _LONGEST_STEP = 1 << 20  # characters that are compared at once
 # A line up to the colon after its path, as in "- [Alien: Covenant].year"; or all of a line that has no such colon.

@@ -1,3 +1,7 @@
+import shutil
+
+import pytest
+
 from tests.support.terms import edited, sitemap, terms
 
 
@@ -99,3 +103,18 @@ def test_a_line_that_was_mended_in_place_is_found_again(project, site):
     journal.write_bytes(sound)
     project.turbo("verify", "--rebuild")
     assert "r1 " in project.turbo("log", "t").stdout
+
+
+@pytest.mark.parametrize("days, news", [(7, []), (5, ["changed"])])
+def test_lost_objects_are_named_and_rebuild_starts_the_page_afresh(project, site, days, news):
+    edited(project, site, terms(30), terms(7))
+    shutil.rmtree(project.state / "objects")
+    shutil.rmtree(project.out)
+    said = project.turbo("once", status=1).stderr
+    assert "the stored text of t.md is lost" in said and "verify --rebuild" in said and "nothing is lost" not in said
+    assert "gave up the lost contents of 2 revisions" in project.turbo("verify", "--rebuild").stderr
+    site.serve("/terms", terms(days))
+    project.turbo("once", "--due")
+    assert f"{days} days" in project.page()["text"]
+    assert [line["change"] for line in project.journal()[2:] if line["cause"] == "source"] == news
+    assert project.turbo("verify").stdout == project.turbo("once").stdout == ""

@@ -12,14 +12,13 @@ from tests.support.fetching import no_proxies  # noqa: F401
 from tests.support.project import Project, records
 from tests.support.site import Site
 from turbo.commands import diff_note
-from turbo.compare import api
 from turbo.fetch import sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
 from turbo.model.places import Places
 from turbo.model.record_faults import faults as faults_of
 from turbo.model.records import failed
-from turbo.pipeline import pool
+from turbo.pipeline import pool, removals
 from turbo.store import Store
 from turbo.store.writer import Writer
 from turbo.system.errors import Failure, Fatal
@@ -48,7 +47,7 @@ def convert(stream, _):
 
 
 def write(stream, store):
-    writer = Writer(store, api.removal)
+    writer = Writer(store, removals.explained)
     try:
         for record in stream:
             writer.take(record)

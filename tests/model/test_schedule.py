@@ -26,3 +26,11 @@ def test_the_next_run(track, summary, due):
 def test_cron_that_comes_a_moment_early_finds_the_track_due():
     assert schedule.is_due(HOURLY, RAN, 4598)
     assert not schedule.is_due(HOURLY, RAN, 4400)
+
+
+def test_a_time_in_cron_runs_once_even_if_it_was_missed():
+    daily = Track("t", "url", "http://a/", {**DEFAULTS, "cron": "0 9 * * *", "timezone": "UTC"})
+    nine, week = 9 * 3600, 7 * 86400
+    assert [schedule.is_due(daily, RAN, now) for now in (nine - 1, nine, week)] == [False, True, True]
+    assert schedule.next_run(daily, RAN | {"started": week}, week + 1) == week + nine
+    assert schedule.next_run(daily, RAN | {"retry": True}, 2000) == 1910

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.project import ROOT
 from turbo.model import journal_lines, pages, records, state_entries
-from turbo.store import paths
+from turbo.store import paths, purge
 
 STORED = {
     "The journal": [journal_lines.Line, journal_lines.Origin, journal_lines.ObjectNames, journal_lines.Standing],
@@ -21,7 +21,7 @@ STORED = {
         state_entries.HeldPage,
         state_entries.PageEntry,
     ],
-    "FILES": [journal_lines.Event],
+    "FILES": [purge.Purged, journal_lines.Event],
 }
 EXCHANGED = {
     "track": [records.TrackRecord],

@@ -67,6 +67,20 @@ def test_earlier_passes_a_removal_and_reaches_the_archive(store):
     assert [one and one["revision"] for one in earlier] == [1, 6, None]
 
 
+def test_a_clock_that_was_ahead_disorders_nothing(store):
+    url = "https://example.com/terms"
+    store.journal.append([line(7, "home.md", url, time="2027-01-07T00:00:00Z"), line(8, "home.md", url)])
+    assert found(store, paths=["home.md"]) == [9, 8, 7, 5, 1, 6]
+    assert found(store, before=8, tracks=["home"]) == [7, 5, 1, 6]
+    assert History(store).earlier(store.journal.find(9))["revision"] == 8
+
+
+def test_a_later_copy_from_the_archive_stands_at_its_time(store):
+    store.journal.append([line(4, "home.md", "https://example.com/terms", cause="archive")])
+    assert found(store, paths=["home.md"]) == [7, 5, 8, 1, 6]
+    assert [found(store, 1, paths=["home.md"], before=revision) for revision in (5, 8)] == [[8], [1]]
+
+
 def test_a_renamed_track_takes_its_whole_past_and_frees_its_name(store):
     url = "https://docs.example.com:8443/guide/a"
     gone = line(7, "docs/a.md", url, change="removed", renamed_to="manual/a.md")

@@ -75,6 +75,7 @@ def news(project):
 def told(project):
     """The news, in its order."""
     lines = [line for line in project.journal() if line["cause"] == "source" and not line["baseline"]]
+    lines = [line for line in lines if "minor" not in line]
     return [(line["path"], line["change"]) for line in lines]
 
 
@@ -88,7 +89,7 @@ def feed(site, path="/feed", **items):
 def assert_sound(project):
     """out/ is exactly what the journal says, by this account and by `turbo verify`."""
     last = {line["path"]: line for line in project.journal() if line["cause"] != "archive"}
-    notes = {path: line["note"] for path, line in last.items() if line["change"] != "removed"}
+    notes = {path: line.get("standing", line)["note"] for path, line in last.items() if line["change"] != "removed"}
     assert sorted(project.files()) == sorted(notes)
     assert {path: project.page(path)["revision"] for path in notes} == notes
     assert project.turbo("verify").stderr == ""

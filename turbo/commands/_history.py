@@ -108,8 +108,7 @@ class Browser:
             *_, first = self.history.find(Query(paths=[path]))
             raise Fatal(f"{path} has no version as early as {options.date}; its first is of {self.when(first)}")
         # A copy from the archive may be later than the version in out/.
-        own = (line for line in self._lines(path) if line["cause"] != "archive")
-        last = max(own, key=lambda line: line["revision"], default=None)  # the clock may have been set back
+        last = next((line for line in self.history.lines_at(path) if "renamed_to" not in line), None)
         return last or next(self.history.find(Query(paths=[path])))
 
     def numbered(self, word: str | None, revision: int) -> Line:
@@ -141,8 +140,7 @@ class Browser:
         try:
             return self.store.objects.get(line["objects"].get(role, "") if "objects" in line else "")
         except Failure as failure:
-            purged = line["revision"] in purge.purged(self.store)
-            cause = "it was purged by turbo forget" if purged else failure
+            cause = purge.why_gone(self.store, line["revision"]) or failure
             raise Failure(f"revision {line['revision']} of {line['path']} cannot be read: {cause}") from None
 
     def file(self, line: Line) -> bytes:

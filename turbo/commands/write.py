@@ -7,11 +7,13 @@ from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.summary import beyond
 from turbo.model.journal_lines import Line, is_news
-from turbo.model.pages import Units
 from turbo.model.records import Record
+from turbo.model.tracks import Track
 from turbo.pipeline import locate, stream
 from turbo.pipeline.stream import Input
 from turbo.store import Store
+from turbo.store.objects import Objects
+from turbo.store.run import Removal
 from turbo.store.writer import Writer
 from turbo.system.errors import Fatal
 from turbo.system.messages import cause_of, complain, printable
@@ -24,7 +26,7 @@ def main() -> int:
     options = parser.parse()
     progress, status = Progress(), 0
     try:
-        for record in write(Input(), Writer(Store(locate.places_for(options.config)), _word_api_removal), progress):
+        for record in write(Input(), Writer(Store(locate.places_for(options.config)), _explain), progress):
             status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
             with progress.aside():
                 _print(record, options)
@@ -78,7 +80,7 @@ def _print(record: Record, options: Any) -> None:
         print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
 
 
-def _word_api_removal(units: Units) -> str:
-    from turbo.compare import api
+def _explain(gone: Removal, last: Line, track: Track, objects: Objects) -> Removal:
+    from turbo.pipeline import removals  # most runs remove nothing, and need not load compare/
 
-    return api.removal(units)
+    return removals.explained(gone, last, track, objects)

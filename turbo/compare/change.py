@@ -2,7 +2,8 @@
 
 import re
 
-from turbo.compare import edits, holds, notes, returns
+from turbo.compare import conditions, edits, holds, notes, returns
+from turbo.compare.conditions import Side
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import Summary, clipped
 from turbo.model import digests
@@ -43,6 +44,9 @@ class _Comparison:
         if last is None or last.was_removed:
             return self._added(last)
         page, same_text = self._page, self._has_text_of(last.line)
+        if same_text and last.is_lost:
+            note = self._dated("Converted again", "", last.line["note"])
+            return self._revision(page["text"]) | {"cause": "rules", "note": note, "minor": "its objects were lost"}
         others = self._other_changes(last.line)
         if same_text and not others and (self._cause != "rules" or page["source"] == last.line["source"]):
             return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
@@ -56,27 +60,28 @@ class _Comparison:
         del old  # a data file's page may be huge, and its units are still to be loaded
         summaries = others if same_text else [self._text_change(last, is_restyled=is_restyled), *others]
         summary, marks = self._with_return(self._joined(summaries), last)
+        if self._settings.get("when"):
+            summary, marks = self._with_conditions(summary, marks, last)
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
-        revision |= {"note": self._dated("Changed", summary.note, previous), "detail": summary.detail}
-        return {**revision, **marks, "minor": summary.minor} if summary.minor else {**revision, **marks}
+        return _worded({**revision, **marks}, self._dated("Changed", summary.note, previous), summary)
 
     def _added(self, last: StoredVersion | None) -> Verdict:
         """Word a page's first version, or the first after its removal."""
         added = self._revision("") | {"change": "added", "baseline": bool(self._entry.get("baseline"))}
-        if last is None:
-            return added | {"note": self._dated("First seen", "")}
+        summary = self._since_removal(last) if last else Summary("")
+        if self._settings.get("when"):
+            summary, added = self._with_conditions(summary, added, last)
+        return _worded(added, self._dated("Changed" if last else "First seen", summary.note), summary)
+
+    def _since_removal(self, last: StoredVersion) -> Summary:
+        rules = digests.of_settings(self._source["kind"], self._source.get("rules", {}))
         if self._has_text_of(last.line):
             summary = Summary("as it was")
-        elif last.line["origin"].get("rules") != digests.of_settings(
-            self._source["kind"], self._source.get("rules", {})
-        ):
+        elif last.line["origin"].get("rules") != rules:
             summary = Summary("the text differs, perhaps through other rules")
         else:
             summary = self._text_change(last)
-        return added | {
-            "note": self._dated("Changed", f"back after its removal; {summary.note}"),
-            "detail": summary.detail,
-        }
+        return Summary(f"back after its removal; {summary.note}", summary.detail)
 
     def _new_units(self, line: Line) -> Verdict:
         """Store a page whose text is the same if new rules part it differently. The next comparison relies on that."""
@@ -145,6 +150,23 @@ class _Comparison:
             summary = summary._replace(note=f"{summary.note}; it swaps between two versions, which is told only once")
         return summary, marks | {"swapping": True}
 
+    def _with_conditions(self, summary: Summary, marks: Verdict, last: StoredVersion | None) -> tuple[Summary, Verdict]:
+        """Let `when` alone decide whether the change is news. One that cannot be checked is told, with a warning."""
+        new = conditions.side_of_page(self._page)
+        old = conditions.side_of(last) if last and not last.was_removed else Side(new.shape)
+        answer = conditions.check(self._settings["when"], old, new, lambda: conditions.last_told(last) if last else old)
+        # Among many pages, those that never had the field are not the ones that the user means.
+        is_meant = KINDS[self._source["kind"]].has_one_page or not conditions.faults(self._settings["when"], old)
+        warning = answer.warning if is_meant else ""
+        if warning:
+            marks = marks | {"warning": warning}
+        if self._entry.get("baseline") or self._cause == "rules":
+            return summary, marks
+        if reason := f"when: {answer.met}" if answer.met else warning:
+            note = f"{summary.note} ({reason})" if summary.note else reason
+            return summary._replace(note=note, minor=summary.minor * (not answer.met)), marks
+        return summary._replace(minor=conditions.UNMET), marks
+
     def _has_text_of(self, line: Line) -> bool:
         return self._text_digest == line["objects"]["text"]
 
@@ -155,6 +177,11 @@ class _Comparison:
 
     def _dated(self, opening: str, what: str, previous: str = "") -> str:
         return notes.dated(opening, what, self._source["time"], self._settings["timezone"], previous)
+
+
+def _worded(revision: Verdict, note: str, summary: Summary) -> Verdict:
+    revision |= {"note": note, "detail": summary.detail}
+    return revision | {"minor": summary.minor} if summary.minor else revision
 
 
 def _without_styles(markdown: str) -> list[str]:

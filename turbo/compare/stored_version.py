@@ -15,3 +15,4 @@ class StoredVersion(NamedTuple):
     units: Callable[[], Units | None]  # None if they are lost
     earlier: Callable[[], Iterable["StoredVersion"]] = tuple  # the page's versions before this one, newest first
     was_removed: bool = False  # the page was removed after this version
+    is_lost: bool = False  # its objects are gone, so the page must be stored again even if it has not changed

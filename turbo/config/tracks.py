@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from yaml import MappingNode, Node, SequenceNode
 
-from turbo.config import reach, values
+from turbo.config import conditions, reach, values
 from turbo.config.values import Mistake, Reader
 from turbo.model.settings import DEFAULTS, Settings
 from turbo.model.tracks import ADDED, COMMON_KEYS, KINDS, MAX_NAME, Track, is_name
@@ -35,15 +35,6 @@ def _folder(node: Node) -> str:
     if "://" in values.text(node):
         raise Mistake(node, "a Go module is read from disk; clone it, and write its folder here")
     return values.text(node)
-
-
-def _pattern(node: Node) -> str:
-    try:
-        return re.compile(values.text(node)).pattern
-    except (re.error, OverflowError, RecursionError) as error:
-        raise Mistake(
-            node, f'"{node.value}" is no regular expression ({error}); put \\ before a literal sign'
-        ) from None
 
 
 def _headers(node: Node) -> dict[str, str]:
@@ -77,12 +68,14 @@ def _encoding(node: Node) -> str:
 _texts = values.each(values.text)
 _SETTINGS: dict[str, Reader] = {
     "every": values.interval,
+    "cron": values.cron,
+    "when": conditions.read,
     "paused": values.flag,
     "private": values.flag,
     "confirm": values.flag,
     "select": _texts,
     "ignore": _texts,
-    "ignore_text": values.each(_pattern),
+    "ignore_text": values.each(values.pattern),
     "quiet": values.flag,
     "key": _texts,
     "encoding": _encoding,
@@ -189,9 +182,13 @@ def _track(node: Node, inherited: dict[str, dict[str, Any]], defaults: dict[str,
         if not _takes(kind, key):
             fitting = ", ".join(other for other in KINDS if _takes(other, key))
             raise Mistake(values.pairs(node)[key][0], f'"{key}" is for {fitting} tracks, not {kind}; remove it')
+    if "cron" in own and "every" in own:
+        raise Mistake(values.pairs(node)["cron"][0], f'the track "{name}" has both "every" and "cron"; keep one')
     # Rules that say nothing are left out, so that writing them down is no change of rules.
     merged = (inherited[kind] | own).items()
     settings = {key: value for key, value in merged if value != [] and (key, value) not in _IMPLIED}
+    if "every" in own:
+        settings.pop("cron", None)  # that of `defaults`
     reach.settle(settings, node, defaults, file)
     track = Track(name, kind, address, cast(Settings, settings))
     if "max_pages" in own and not track.traits.is_crawl and "next" not in settings:

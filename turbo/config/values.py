@@ -146,6 +146,15 @@ def interval(node: Node) -> float:
     return duration(node)
 
 
+def pattern(node: Node) -> str:
+    try:
+        return re.compile(text(node)).pattern
+    except (re.error, OverflowError, RecursionError) as error:
+        raise Mistake(
+            node, f'"{node.value}" is no regular expression ({error}); put \\ before a literal sign'
+        ) from None
+
+
 def cron(node: Node) -> str:
     from turbo.syntax.cron import next_after
 

@@ -47,7 +47,7 @@ class Past:
         before = max(reversed(earlier), key=lambda line: line["time"], default=None)
         last = self._version(before) if before and before["change"] != "removed" else None
         # As `stored`, it is never held back: there is no next run to confirm the past.
-        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, self._track.settings)
+        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, self._track.settings | {"when": []})
         page = {**page, **verdict}
         if page["change"] == "unchanged":
             return None

@@ -43,6 +43,7 @@ class Verdict(TypedDict, total=False):
     minor: str  # why nobody is told of the revision
     returns_to: int  # an earlier revision that had this very content
     swapping: bool  # the page swaps between two versions on run after run
+    warning: str  # why a condition of `when` cannot be checked
     held: HeldPage  # what to remember of a version that is held
 
 
@@ -65,8 +66,13 @@ def content_digest(page: Page) -> str:
     """Return a digest of the page without its margin, or "" if it has none, since that of its text then serves."""
     if not page.get("margin"):
         return ""
-    outside = {at for start, stop in page["margin"] for at in range(start, min(stop, len(page["units"])))}
-    return digests.short(repr([tuple(unit[:2]) for at, unit in enumerate(page["units"]) if at not in outside]))
+    return digests.short(repr([tuple(unit[:2]) for unit in content_units(page["units"], page["margin"])]))
+
+
+def content_units(units: Units, margin: Margin) -> Units:
+    """Return the units that are not in the margin."""
+    outside = {at for start, stop in margin for at in range(start, min(stop, len(units)))}
+    return [unit for at, unit in enumerate(units) if at not in outside]
 
 
 def are_units(units: object) -> TypeGuard[Units]:

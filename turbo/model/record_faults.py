@@ -10,7 +10,7 @@ from turbo.model import field_types, tracks
 from turbo.model.field_types import FieldTypes
 from turbo.model.pages import Page
 from turbo.model.records import End, Known, Source, TrackRecord
-from turbo.model.settings import Login, Post, Settings
+from turbo.model.settings import Condition, Login, Post, Settings
 from turbo.syntax import encoding
 from turbo.system import clock
 
@@ -81,10 +81,29 @@ def settings_faults(settings: Mapping[str, Any]) -> Iterator[str]:
             re.compile(pattern)
     except re.error as error:
         yield f'"ignore_text": {error}'
+    if not all(map(_is_condition, settings.get("when", ()))):
+        yield '"when" must hold conditions'
     if "encoding" in settings and not encoding.is_known(settings["encoding"]):
         yield '"encoding" is unknown'
     if not _is_zone(settings.get("timezone", "")):
         yield '"timezone" is unknown'
+
+
+def _is_condition(condition: Any) -> bool:
+    if not isinstance(condition, dict) or _mistyped(condition, field_types.of(Condition)):
+        return False
+    from turbo.syntax import fieldpaths
+
+    try:
+        fieldpaths.parse(condition.get("field", "any"))
+        for key in ("contains", "lacks", "added", "removed"):
+            re.compile(condition.get(key, ""))
+    except (ValueError, re.error):
+        return False
+    limits = (condition.get(key, "0") for key in ("below", "above"))
+    return all(
+        re.fullmatch(r"-?\d+(\.\d+)?", number) for number in (*limits, condition.get("moves", "0").removesuffix("%"))
+    )
 
 
 def _is_post(post: Mapping[str, Any]) -> bool:

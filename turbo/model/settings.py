@@ -49,10 +49,26 @@ class Login(TypedDict):
     file: NotRequired[str]  # the configuration, which alone holds the values that are written out
 
 
+class Condition(TypedDict, total=False):
+    """One entry of `when`, all of whose keys must hold. Patterns are regular expressions, in any letter case."""
+
+    contains: str  # a pattern that the page has come to hold
+    lacks: str  # a pattern that it has come to lack
+    added: str  # a pattern for a block, row or item that has come
+    removed: str  # a pattern for one that has gone
+    field: str  # a field path, or a field of an offer; alone, it asks for any change of that field
+    below: str  # a decimal number that the field has fallen under
+    above: str  # one that it has risen over
+    moves: str  # how far it must be from the value last told: a decimal number, with % or without
+    breaking: bool  # the change can break a program that uses the API or the dependency
+
+
 class Settings(RuleKeys, Scope, total=False):
     """All that is set for a track. The keys of DEFAULTS are always present in `Track.settings`."""
 
     every: float  # seconds between two runs
+    cron: str  # the times of its runs, in place of `every`
+    when: list[Condition]  # a change that meets none of these is minor
     recheck: float  # seconds after which a page is read whatever its validators and lastmod say
     paused: bool  # runs leave the track out
     private: bool  # it is kept out of feeds, web pages, and repositories and addresses that do not name it

@@ -56,6 +56,7 @@ class PageEntry(TypedDict, total=False):
     revision: int  # its last
     file: str  # a digest of the file as turbo wrote it, which shows a user's edit
     stamp: str | None  # the file's size and time; without it, the file must be written again
+    lost: bool  # the text of that revision is lost, so the next read stores the page afresh
 
 
 class TrackSummary(TypedDict, total=False):

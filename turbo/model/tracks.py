@@ -54,7 +54,7 @@ _PARTS = ("select", "ignore", "ignore_text")
 _PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet", "encoding", "browser")
 _CRAWL = ("max_pages", "include", "exclude")
 _PAGING = ("next", "max_pages")
-COMMON_KEYS = ("every", "paused", "private", "confirm")
+COMMON_KEYS = ("every", "cron", "when", "paused", "private", "confirm")
 
 KINDS = {
     "url": Kind("url", "any", (*_PAGE, *_PAGING), "either", is_archived=True),

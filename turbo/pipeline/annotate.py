@@ -77,6 +77,8 @@ class _OpenTrack:
                 entry = entry | {"cause": "rules"}
             last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
             verdict = change.judge(page, source, last, entry, track.settings)
+            if "warning" in verdict:
+                source["warning"] = verdict["warning"]
             source["pages"][at] = {**page, **verdict}
 
     def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
@@ -104,7 +106,8 @@ class _OpenTrack:
             blank = page | {"change": "added", "note": "", "title": "", "units": []}
             names: ObjectNames = {"text": "", "units": "", "source": ""}
             line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
-        return self._version(source, line)
+        entry = self._state.pages[page.get("replaces", page["key"])]
+        return self._version(source, line)._replace(is_lost="lost" in entry)
 
     def _removed(self, source: Source, page: Page, entry: SourceEntry) -> StoredVersion | None:
         """Return the last version of a page that is coming back after its source had removed it."""

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
 from turbo.store import Store
-from turbo.store.index import REVISIONS, Database, Index, Shelf, rank, storable
+from turbo.store.index import REVISIONS, TRACKED, Database, Index, Shelf, rank, storable
 from turbo.store.journal import parse
 
 _EVER = (1 << 63) - 1
+_IMPORTED_RANKS, _TRACKED_RANKS = range(-_EVER, TRACKED), range(TRACKED, _EVER)
 _FIRST_BATCH, _LARGEST_BATCH = 16, 4096
+_IN_TIME = "SELECT rank, start FROM lines WHERE revision = ? AND dated >= ? AND dated < ?"
 _NEXT = "SELECT max(rank) FROM ranks WHERE shelf = {} AND rank >= ? AND rank < ?"
 
 
@@ -43,12 +45,17 @@ class History:
         self._index = Index(store.journal)
 
     def find(self, query: Query, limit: int | None = None) -> Iterator[Line]:
-        """Yield the lines that match, newest first: by time, and then by revision."""
-        return islice(self._lines(query, min(limit or _FIRST_BATCH, _LARGEST_BATCH)), limit)
+        """Yield the lines that match, newest first.
+
+        Those that tracking made go by their numbers, whatever the clock said. Imported ones stand among them by time.
+        """
+        count = min(limit or _FIRST_BATCH, _LARGEST_BATCH)
+        tracked, imported = (self._lines(query, ranks, count) for ranks in (_TRACKED_RANKS, _IMPORTED_RANKS))
+        return islice(heapq.merge(tracked, imported, key=_dated, reverse=True), limit)
 
     def lines_at(self, path: str) -> Iterator[Line]:
         """Yield the revisions that tracking made of a page, newest first, without the imported ones."""
-        return (line for line in self.find(Query(paths=[path])) if line["cause"] != "archive")
+        return self._lines(Query(paths=[path]), _TRACKED_RANKS, _FIRST_BATCH)
 
     def earlier(self, line: Line) -> Line | None:
         """Return the page's version before this line, which is never a removal."""
@@ -74,29 +81,37 @@ class History:
             return []
         return self._index.ask(lambda database: [row[0] for row in database.execute(search, values)])
 
-    def _lines(self, query: Query, count: int) -> Iterator[Line]:
+    def _lines(self, query: Query, ranks: range, count: int) -> Iterator[Line]:
         """Yield the lines in batches, so that a slow reader holds no lock."""
         if not self._journal.size():
             return
-        end = rank(query.until, REVISIONS) if query.until else _EVER
         with self._journal.path.open("rb") as file:
             while True:
-                batch = self._index.ask(partial(_batch, query, end, count))
+                batch = self._index.ask(partial(_batch, query, ranks, count))
                 for at, start in batch:
                     file.seek(start)
                     if (line := parse(file.readline())) and line["revision"] == at % REVISIONS:
                         yield line
                 if len(batch) < count:
                     return
-                end, count = batch[-1][0], min(count * 4, _LARGEST_BATCH)
+                ranks, count = range(ranks.start, batch[-1][0]), min(count * 4, _LARGEST_BATCH)
 
 
-def _batch(query: Query, end: int, count: int, database: Database) -> list[tuple[int, int]]:
-    """Find the next lines below a rank. Returns the rank of each, and where it starts in the journal."""
+def _dated(line: Line) -> int:
+    return rank(line["time"], line["revision"])
+
+
+def _batch(query: Query, ranks: range, count: int, database: Database) -> list[tuple[int, int]]:
+    """Find the last lines within some ranks. Returns the rank of each, and where it starts in the journal."""
+    start, end = ranks.start, ranks.stop
+    since = rank(query.since, 0) if query.since else -_EVER
+    until = rank(query.until, REVISIONS) if query.until else _EVER
     if query.before is not None:
-        found = database.execute("SELECT rank FROM lines WHERE revision = ?", [_in_range(query.before)]).fetchone()
-        end = min(end, found[0] if found else -_EVER)
-    start = rank(query.since, 0) if query.since else -_EVER
+        search = "SELECT rank, dated FROM lines WHERE revision = ?"
+        at, dated = database.execute(search, [_in_range(query.before)]).fetchone() or (-_EVER, -_EVER)
+        end, until = (min(end, at), until) if start >= TRACKED and at >= TRACKED else (end, min(until, dated))
+    if start < TRACKED:  # these ranks are times
+        start, end = max(start, since), min(end, until)
     condition, values = _narrowest(query)
     search = f"SELECT id, ({_NEXT.format('id')}), {', '.join(Shelf._fields)} FROM shelves {condition}"
     suits = _test(query)
@@ -111,7 +126,7 @@ def _batch(query: Query, end: int, count: int, database: Database) -> list[tuple
     while heads and len(batch) < count:
         negated, number = heapq.heappop(heads)
         if not batch or batch[-1][0] != -negated:  # subtrees may overlap
-            batch += database.execute("SELECT rank, start FROM lines WHERE revision = ?", [-negated % REVISIONS])
+            batch += database.execute(_IN_TIME, (-negated % REVISIONS, since, until))
         if (head := database.execute(_NEXT.format("?"), (number, start, -negated)).fetchone()[0]) is not None:
             heapq.heappush(heads, (-head, number))
     return batch

@@ -1,7 +1,7 @@
 """A cache that finds journal lines without reading the journal. It may be deleted at any time.
 
-Lines that no query can tell apart share a *shelf*, on which they stand in the order of time. A line stands on a shelf
-of its page, and on one of each folder above its repository path. So a query picks shelves, and never skips a line.
+Lines that no query can tell apart share a *shelf*, on which they stand in the order of their ranks. A line stands on a
+shelf of its page, and on one of each folder above its repository path. So a query picks shelves, and walks along them.
 """
 
 import sqlite3
@@ -22,11 +22,12 @@ _Answer = TypeVar("_Answer")
 
 REVISIONS = 1 << 28  # as many as a rank has room for
 _FARTHEST = 1 << 34  # seconds from 1970
-_VERSION = 1
+TRACKED = (_FARTHEST + 1) * REVISIONS  # the ranks above this are those of tracking, and the others imported ones
+_VERSION = 2
 _TABLES = (
     "shelves (id INTEGER PRIMARY KEY, place TEXT, path TEXT, track TEXT, host TEXT, news INTEGER, private INTEGER)",
     "ranks (shelf INTEGER, rank INTEGER, PRIMARY KEY (shelf, rank)) WITHOUT ROWID",
-    "lines (revision INTEGER PRIMARY KEY, rank INTEGER, start INTEGER, shelf INTEGER)",
+    "lines (revision INTEGER PRIMARY KEY, rank INTEGER, start INTEGER, shelf INTEGER, dated INTEGER)",
     "progress (version INTEGER, size INTEGER, last BLOB)",
 )
 
@@ -135,7 +136,7 @@ def _create(database: Database) -> None:
 
 def _add(database: Database, line: Line, start: int, known: dict[Shelf, int]) -> None:
     try:
-        at, shelves = rank(line["time"], line["revision"]), list(_shelves(line))
+        dated, shelves = rank(line["time"], line["revision"]), list(_shelves(line))
     except (KeyError, ValueError, TypeError, AttributeError):  # damaged, though still JSON
         return
     if not 0 < line["revision"] < REVISIONS:
@@ -148,8 +149,10 @@ def _add(database: Database, line: Line, start: int, known: dict[Shelf, int]) ->
     for shelf in shelves:
         if shelf not in known:
             known[shelf] = _number(database, shelf)
-    row = (line["revision"], at, start, known[shelves[0]])
-    if database.execute("INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?)", row).rowcount:
+    # A wrong clock must not disorder what tracking found, so only imported lines go by their time.
+    at = dated if line["cause"] == "archive" else TRACKED + line["revision"]
+    row = (line["revision"], at, start, known[shelves[0]], dated)
+    if database.execute("INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?, ?)", row).rowcount:
         database.executemany("INSERT INTO ranks VALUES (?, ?)", [(known[shelf], at) for shelf in shelves])
 
 

@@ -7,6 +7,7 @@ from turbo.model.journal_lines import Event
 from turbo.model.records import End, Notice, Source
 from turbo.model.state_entries import SourceEntry, TrackSummary
 from turbo.model.tracks import Track, kind_named
+from turbo.store.out import REMEDY
 from turbo.system import clock
 
 
@@ -37,7 +38,8 @@ def of_end(end: End, error: str, before: TrackSummary, after: TrackSummary) -> I
     name, told = end["track"], bool(end.get("told"))
     if error:
         is_new = error != before.get("track_error")
-        yield _notice(name, "error", f"{error}; nothing is lost", new=is_new, told=told and error == end.get("error"))
+        message = error if error.endswith(REMEDY) else f"{error}; nothing is lost"
+        yield _notice(name, "error", message, new=is_new, told=told and error == end.get("error"))
     elif before.get("track_error") and not after.get("track_error"):
         yield _notice(name, "recovery", f"recovered from: {before['track_error']}")
     if "warning" in end:

@@ -17,7 +17,7 @@ class Objects:
         self._unsynced: set[Path] = set()
 
     def path(self, digest: str) -> Path:
-        if not re.fullmatch("[0-9a-f]{64}", digest):
+        if not is_digest(digest):
             raise Failure(f"{digest!r} is no object's name")
         return self.folder / digest[:2] / f"{digest[2:]}.gz"
 
@@ -51,6 +51,10 @@ class Objects:
     def sync(self) -> None:
         while self._unsynced:
             files.sync_folder(self._unsynced.pop())
+
+
+def is_digest(name: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{64}", name))
 
 
 def unpack(path: Path, digest: str) -> bytes:

@@ -14,6 +14,7 @@ from turbo.system import files
 from turbo.system.errors import Failure
 from turbo.system.messages import cause_of
 
+REMEDY = "restore the state folder from a backup, or let `turbo verify --rebuild` start the page afresh"
 TEMPORARY = ".turbo-writing"
 
 
@@ -24,7 +25,8 @@ class Out:
         self.errors: dict[str, str] = {}  # track → why one of its files is behind
 
     def is_in_step(self, entry: PageEntry) -> bool:
-        return "stamp" in entry and entry["stamp"] == _stamp(f"{self._folder}/{entry['path']}")
+        """Whether a page's file needs no writing. One whose text is lost cannot be written until it is read again."""
+        return "lost" in entry or ("stamp" in entry and entry["stamp"] == _stamp(f"{self._folder}/{entry['path']}"))
 
     def follow(self, state: TrackState, line: Line, before: PageEntry, text: str | None = None) -> None:
         """Write or remove the file for a line that the state has just applied. `before` is the page's old entry."""
@@ -50,8 +52,10 @@ class Out:
                 files.replace(path, data, self._folder / TEMPORARY)
             self._unsynced.add(path.parent)
             state.set_page(key, entry | {"file": digests.short(data), "stamp": _stamp(str(path))})
-        except (OSError, Failure) as error:
+        except OSError as error:
             self.errors[state.name] = f"cannot write {entry['path']} ({cause_of(error)})"
+        except Failure as failure:
+            self.errors[state.name] = f"the stored text of {entry['path']} is lost ({failure}); {REMEDY}"
 
     def remove(self, state: TrackState, name: str, written: str | None) -> None:
         path = self._folder / name

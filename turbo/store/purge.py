@@ -1,11 +1,13 @@
-"""Deleting a forgotten track's contents. Its journal lines stay, and `purged.jsonl` says that they have no objects."""
+"""Deleting the contents of revisions. Their journal lines stay, and purged.jsonl says that they have no objects."""
 
 import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NotRequired, TypedDict
 
 from turbo.store import Store, journal, paths
 from turbo.store.history import History, Query
@@ -15,34 +17,66 @@ from turbo.system.errors import Failure
 _DIGEST = re.compile(rb"[0-9a-f]{64}")
 
 
-def purged(store: Store) -> set[int]:
-    """Return the revisions whose objects may be gone."""
-    revisions: set[int] = set()
+Reason = Literal["forgotten", "pruned", "lost"]
+_WORDING = {
+    "forgotten": "it was purged by turbo forget",
+    "pruned": "it was pruned by turbo prune",
+    "lost": "its objects were lost, and turbo verify --rebuild gave them up",
+}
+
+
+class Purged(TypedDict):
+    """One line of purged.jsonl."""
+
+    time: str  # when the revisions were given up
+    revisions: list[int]  # their numbers
+    reason: NotRequired[Reason]  # without this, "forgotten"
+    track: NotRequired[str]  # the one that was forgotten
+
+
+def purged(store: Store) -> dict[int, Reason]:
+    """Return the revisions whose objects may be gone, each with the reason."""
+    revisions: dict[int, Reason] = {}
     for raw in _record(store).splitlines():
-        with suppress(ValueError, KeyError, TypeError):
-            revisions.update(json.loads(raw)["revisions"])
+        with suppress(ValueError, KeyError, TypeError, AttributeError):
+            entry: Purged = json.loads(raw)
+            revisions |= dict.fromkeys(entry["revisions"], entry.get("reason", "forgotten"))
     return revisions
 
 
-def purge(store: Store, name: str) -> int:
-    """Delete a track's objects, and return how many went.
+def why_gone(store: Store, revision: int) -> str:
+    """Say why a revision's objects are gone, if that is known."""
+    return _WORDING.get(purged(store).get(revision, ""), "")
 
-    Any that nothing refers to goes too, since it may be a version that was held back.
-    """
-    with _no_run(store):
+
+def purge(store: Store, name: str) -> None:
+    """Delete a forgotten track's objects."""
+    with no_run(store):
         if store.load(name).pages:
             raise Failure(f"a run has just read {name} again; take it out of the configuration first")
-        done = purged(store)
-        if revisions := {line["revision"] for line in History(store).find(Query(tracks=[name]))} - done:
-            entry = journal.encode({"time": clock.now(), "track": name, "revisions": sorted(revisions)})
-            files.replace(paths.purged(store.folder), _record(store) + entry, store.temporary(".purge"))
-            files.sync_folder(store.folder)
-        needed = set(_mentioned(store, done | revisions))
-        spare = [path for path in store.objects.folder.glob("??/*.gz") if path.parent.name + path.stem not in needed]
-        for path in spare:
+        revisions = {line["revision"] for line in History(store).find(Query(tracks=[name]))}
+        give_up(store, revisions, "forgotten", name)
+        for path in spare_objects(store):
             path.unlink()
         shutil.rmtree(paths.wayback(store.folder, name), ignore_errors=True)
-    return len(spare)
+
+
+def give_up(store: Store, revisions: set[int], reason: Reason, track: str = "") -> None:
+    """Note that these revisions need no objects. This comes before any is deleted, so that a crash leaves no fault.
+
+    The caller holds the journal's lock.
+    """
+    if new := revisions - purged(store).keys():
+        entry: Purged = {"time": clock.now(), "revisions": sorted(new), "reason": reason}
+        line = journal.encode(entry | {"track": track} if track else entry)
+        files.replace(paths.purged(store.folder), _record(store) + line, store.temporary(".purge"))
+        files.sync_folder(store.folder)
+
+
+def spare_objects(store: Store, also_gone: Collection[int] = ()) -> list[Path]:
+    """Return the objects that no revision and no state needs, such as a version that was held and never taken."""
+    needed = set(_mentioned(store, {*purged(store), *also_gone}))
+    return [path for path in store.objects.folder.glob("??/*.gz") if path.parent.name + path.stem not in needed]
 
 
 def _record(store: Store) -> bytes:
@@ -67,7 +101,7 @@ def _mentioned(store: Store, without: set[int]) -> Iterator[str]:
 
 
 @contextmanager
-def _no_run(store: Store) -> Iterator[None]:
+def no_run(store: Store) -> Iterator[None]:
     """Wait for all imports and runs to end. They rely on an object that they find stored, before any line names it."""
     tracks = paths.lock(store.folder, "tracks")
     files.make_folder(tracks.parent)

@@ -105,6 +105,8 @@ def removal(stored: Objects, track: Track, gone: Removal, entry: PageEntry, last
         "previous": entry["revision"],
         "origin": {"key": last.get("origin", {}).get("key", gone.page) if last else gone.page},
     }
+    if gone.minor:
+        line["minor"] = gone.minor
     return line if gone.source is None else line | {"missed": gone.source}
 
 

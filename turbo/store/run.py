@@ -20,6 +20,7 @@ class Removal(NamedTuple):
     reason: str
     cause: Cause = "source"
     source: str | None = None  # the key of a source that stays without its page
+    minor: str = ""  # why nobody is told of it
 
 
 class Run:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from turbo.model.journal_lines import Line
 from turbo.store import Store, is_pending, journal, pagefile, purge, recovery
 from turbo.store.index import Index
+from turbo.store.objects import is_digest
 from turbo.store.out import TEMPORARY, Out
 from turbo.store.state import TrackState
 from turbo.system import clock
@@ -84,6 +85,7 @@ def rebuild(store: Store, out: Out) -> list[str]:
     with recovery.committing(store, out):
         past.read()
         out.sweep()
+        lost = _give_up_lost_objects(store, out, past)
         for name in sorted({*past.pages, *store.names()}):
             if not store.locks.take(name):
                 busy.append(name)
@@ -95,13 +97,38 @@ def rebuild(store: Store, out: Out) -> list[str]:
             out.remove_leftovers(state)
             for path in past.pages[name].keys() - past.live(name).keys():
                 out.remove(state, path, None)
-            for key in list(state.pages):
-                state.pages[key].pop("stamp", None)
-                out.write(state, key)
+            for key, entry in list(state.pages.items()):
+                line = past.pages[name].get(entry["path"])
+                if line and lost.intersection(line["objects"].values()):
+                    _start_afresh(state, key, line)
+                else:
+                    entry.pop("stamp", None)
+                    out.write(state, key)
             state.summary["pages"] = len(state.pages)
             recovery.save_states(store, out, [state])
             store.locks.release(name)
     return busy
+
+
+def _give_up_lost_objects(store: Store, out: Out, past: Past) -> set[str]:
+    """Note the revisions that lack an object as purged, and return the objects that are missing.
+
+    A damaged object is left as a fault, since someone may still mend it.
+    """
+    lost = {digest for digest in past.users if is_digest(digest) and not store.objects.path(digest).exists()}
+    revisions = {revision for digest in lost for revision, _ in past.users[digest]} - purge.purged(store).keys()
+    if revisions:
+        purge.give_up(store, revisions, "lost")
+        out.warn("", f"gave up the lost contents of {len(revisions)} revisions; the next run starts their pages afresh")
+    return lost
+
+
+def _start_afresh(state: TrackState, key: str, line: Line) -> None:
+    """Make the next run read a page's source whole, and store it whether or not it has changed."""
+    state.set_page(key, state.pages[key] | {"lost": True})
+    for source in {line["origin"]["key"], key} & state.sources.keys():
+        state.forget_body(source)
+    state.summary.pop("started", None)  # so that it is due
 
 
 def is_whole(line: Line) -> bool:

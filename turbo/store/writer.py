@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from turbo.model import records
-from turbo.model.journal_lines import NewLine
-from turbo.model.pages import Units
+from turbo.model.journal_lines import Line, NewLine
 from turbo.model.records import End, Record, Source, TrackRecord
+from turbo.model.tracks import Track
 from turbo.store import Store, answers, notices, recovery, revisions, wall_key
 from turbo.store import run as ending
 from turbo.store.batch import Batch
+from turbo.store.objects import Objects
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
@@ -18,8 +19,8 @@ from turbo.system.errors import Failure, Fatal
 class Writer:
     """Takes records, and gives `revision`, `notice` and `outcome` records when it is flushed."""
 
-    def __init__(self, store: Store, word_api_removal: Callable[[Units], str]) -> None:
-        self._store, self._word_api_removal = store, word_api_removal
+    def __init__(self, store: Store, explain: Callable[[Removal, Line, Track, Objects], Removal]) -> None:
+        self._store, self._explain = store, explain
         self._runs: dict[str, Run] = {}
         self._made: list[Record] = []
         self._out = Out(store, self._warn)
@@ -152,9 +153,9 @@ class Writer:
 
     def _removal(self, run: Run, state: TrackState, gone: Removal) -> NewLine:
         last = self._store.journal.find(state.pages[gone.page]["revision"])
-        if last and last.get("shape") == "api" and gone.cause == "source":
+        if last and gone.cause == "source":
             try:
-                gone = gone._replace(reason=self._word_api_removal(self._store.objects.units(last["objects"]["units"])))
+                gone = self._explain(gone, last, run.track, self._store.objects)
             except Failure as failure:
                 self._warn(state.name, str(failure))
         return revisions.removal(self._store.objects, run.track, gone, state.pages[gone.page], last)

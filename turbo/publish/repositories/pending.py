@@ -61,4 +61,4 @@ class Pending:
 
     @cached_property
     def _purged(self) -> set[int]:
-        return purge.purged(self._store)
+        return set(purge.purged(self._store))

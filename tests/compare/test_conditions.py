@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.pages import table
+from turbo.compare import conditions
+from turbo.compare.conditions import Side
+from turbo.model.pages import Unit
+
+
+def prose(*blocks, margin=(), **offer):
+    units = [*(Unit(name, value) for name, value in offer.items()), *(Unit("paragraph", text) for text in blocks)]
+    return Side("blocks", "\n\n".join(unit.value for unit in units), units, margin)
+
+
+def prices(**plans):
+    units = [Unit(f"plans[{name}].price", str(price)) for name, price in plans.items()]
+    return Side("fields", "\n".join(f"- {unit.key}: {unit.value}" for unit in units), units)
+
+
+LOW = {"field": "price", "below": "100"}
+TEASER = {"margin": [[1, 2]]}
+CHANGES = {
+    "words come": ({"contains": "in stock"}, prose("Sold out"), prose("In Stock"), True),
+    "words stay": ({"contains": "in stock"}, prose("In stock", "a"), prose("In stock", "b"), False),
+    "a teaser had them before": (
+        {"contains": "in stock"}, prose("Gone", "In stock", **TEASER), prose("In stock", "In stock", **TEASER), True
+    ),
+    "words go": ({"lacks": "sold out"}, prose("Sold out"), prose("Buy"), True),
+    "words stay away": ({"lacks": "sold out"}, prose("Buy"), prose("Buy now"), False),
+    "a row comes": ({"added": "."}, prose("Cook"), prose("Cook", "Driver"), True),
+    "a row is only edited": ({"added": "cook"}, prose("Cook in Cork"), prose("Cook in Cobh"), False),
+    "a row comes to match": ({"added": "chef"}, prose("Cook in Cork"), prose("Chef in Cork"), True),
+    "a row moves": ({"added": "."}, prose("Cook", "Driver"), prose("Driver", "Cook"), False),
+    "a teaser comes": ({"added": "."}, prose("Cook"), prose("Cook", "Read more", **TEASER), False),
+    "a row goes": ({"removed": "^driver"}, prose("Cook", "Driver"), prose("Cook"), True),
+    "another row goes": ({"removed": "cook"}, prose("Cook", "Driver"), prose("Cook"), False),
+    "an element comes": ({"added": "team"}, prices(Pro=1), prices(Pro=1, Team=2), True),
+    "a price crosses": (LOW, prose(price="1.299,00 €"), prose(price="99,90 €"), True),
+    "a price meets the line": (LOW, prose(price="120"), prose(price="100"), False),
+    "a price stays low": (LOW, prose(price="99"), prose(price="89"), False),
+    "one of several crosses": ({"field": "plans[*].price", "above": "5"}, prices(A=9, B=1), prices(A=9, B=6), True),
+    "a field alone changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=2, B=1), True),
+    "another field changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=1, B=2), False),
+    "one of two keys holds": (LOW | {"contains": "buy"}, prose("Gone", price="120"), prose("Gone", price="90"), False),
+    "the second key follows": (LOW | {"contains": "buy"}, prose("Gone", price="90"), prose("Buy", price="90"), True),
+    "far enough": ({"field": "price", "moves": "5%"}, prose(price="$200"), prose(price="$190"), True),
+    "not far enough": ({"field": "price", "moves": "11"}, prose(price="$200"), prose(price="$190"), False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("condition, old, new, is_met", **table(CHANGES))
+def test_a_condition_is_met_or_not(condition, old, new, is_met):
+    assert conditions.check([condition], old, new, lambda: old) == (conditions.worded(condition) * is_met, "")
+
+
+@pytest.mark.parametrize(
+    "new, warning",
+    [(prose("Gone"), "when: the page has no field price"), (prose(price="Ask"), 'when: price is no number, but "Ask"')],
+)
+def test_a_field_that_cannot_be_read_is_a_warning(new, warning):
+    assert conditions.check([LOW], prose(price="120"), new, lambda: new) == ("", warning)

@@ -1,0 +1,84 @@
+"""The key `when`, through whole runs."""
+
+import json
+
+import pytest
+
+from tests.support import faults
+from tests.support.terms import sitemap
+
+
+def notes_of_cron(project, site, when, *documents):
+    """Run once for each document. Returns what cron's mail would say of each, without the time."""
+    project.configure({"data": f"{site.url}/d.json", "when": when})
+    told = []
+    for document in documents:
+        site.serve("/d.json", json.dumps(document), content_type="application/json")
+        done = project.shell("turbo-fetch | turbo-convert | turbo-diff-note | turbo-write --news --text")
+        told.append((done.stdout.partition(" UTC")[2].partition(": ")[2] + done.stderr).strip())
+    return told
+
+
+def test_only_a_crossing_is_told_and_the_history_stays_whole(project, site):
+    told = notes_of_cron(project, site, {"field": "price", "below": 100}, *({"price": n} for n in (129, 119, 89, 85)))
+    assert told == ["", "", "price 119 → 89 (when: price below 100).", ""]
+    assert ["minor" in line for line in project.journal()] == [False, True, False, True]
+    assert "85" in project.page()["text"] and "119 → 89" in project.page()["revision"]
+
+
+def test_small_moves_add_up_from_the_value_last_told(project, site):
+    told = notes_of_cron(
+        project, site, {"field": "price", "moves": "5%"}, *({"price": n} for n in (100, 97, 94, 91, 89))
+    )
+    assert list(map(bool, told)) == [False, False, True, False, True]
+
+
+def test_a_field_that_vanishes_is_never_silence(project, site):
+    told = notes_of_cron(project, site, {"field": "price", "below": 100}, {"price": 129}, {"cost": 89})
+    assert "(when: the page has no field price)" in told[1] and "turbo-write: t: when: the page has no" in told[1]
+
+
+def test_new_items_are_told_by_their_text(project, site):
+    project.configure({"feed": faults.feed(site, a="Cook"), "when": {"added": "engineer"}})
+    project.turbo("once")
+    faults.feed(site, a="Cook", b="Driver", c="Senior Engineer")
+    project.turbo("once")
+    assert {line["path"]: "minor" in line for line in project.journal()[1:]} == {"t/b.md": True, "t/c.md": False}
+    project.turbo("verify")
+
+
+def test_a_page_that_leaves_a_sitemap_must_meet_it_too(project, site):
+    project.configure({"sitemap": sitemap(site, "a", "fees", "jobs"), "when": {"removed": "fees"}})
+    project.turbo("once")
+    sitemap(site, "a")
+    project.turbo("once")
+    assert {line["path"]: "minor" in line for line in project.journal()[3:]} == {"t/fees.md": False, "t/jobs.md": True}
+
+
+def test_breaking_takes_a_new_major_version(project):
+    project.configure({"deps": "requirements.txt", "when": {"breaking": True}})
+    for version in ("1.2", "1.3", "2.0"):
+        (project.root / "requirements.txt").write_text(f"flask=={version}\n")
+        project.turbo("once")
+    assert ["minor" in line for line in project.journal()] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "keys, cause",
+    [
+        ({"when": "in stock"}, "expected a condition"),
+        ({"when": {"below": 5}}, '"below" needs a field'),
+        ({"when": {"field": "a", "below": "low"}}, '"low" is no number'),
+        ({"when": {"field": "a", "below": 1, "above": 2}}, "write a list of two conditions"),
+        ({"when": {"field": "a", "moves": "0%"}}, "is no distance"),
+        ({"when": {"field": "a["}}, "is not a field path"),
+        ({"when": {"contains": "("}}, "is no regular expression"),
+        ({"when": {"contain": "a"}}, 'did you mean "contains"'),
+        ({"cron": "daily"}, "is no cron time"),
+        ({"cron": "0 9 * * *", "every": "1h"}, 'both "every" and "cron"'),
+    ],
+)
+def test_a_wrong_value_gets_one_line(project, keys, cause):
+    project.configure({"url": "http://127.0.0.1:1/", **keys})
+    (line,) = project.turbo("status", status=2).stderr.splitlines()
+    assert cause in line and "turbo.yaml line" in line

@@ -1,0 +1,202 @@
+"""The key `when`: whether a change is one that the user has asked to hear of."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain
+from typing import NamedTuple
+
+from turbo.compare import notes
+from turbo.compare.edits import align
+from turbo.compare.stored_version import StoredVersion
+from turbo.compare.summary import clipped, listed
+from turbo.model.pages import Margin, Page, Unit, Units, are_units, content_units
+from turbo.model.settings import Condition
+from turbo.syntax import numbers
+
+UNMET = "no condition of `when` is met"
+
+
+class Side(NamedTuple):
+    """One version of a page, as conditions look at it. That before the first is empty."""
+
+    shape: str
+    text: str = ""
+    units: Units = ()
+    margin: Margin = ()
+
+
+class Answer(NamedTuple):
+    met: str = ""  # the first condition that holds, in words
+    warning: str = ""  # why one of them cannot be checked
+
+
+def side_of_page(page: Page) -> Side:
+    return _side(
+        page.get("shape", "blocks"), page.get("title", ""), page["text"], page.get("units"), page.get("margin")
+    )
+
+
+def side_of(version: StoredVersion) -> Side:
+    line = version.line
+    return _side(line.get("shape", "blocks"), line["title"], version.text(), version.units(), line.get("margin"))
+
+
+def last_told(last: StoredVersion) -> Side:
+    """Return the last version that the user has heard of, or else the first one that there is."""
+    version = last
+    for version in chain([last], last.earlier()):
+        if not version.line.get("minor") and version.line["cause"] != "rules":
+            break
+    return side_of(version)
+
+
+def faults(conditions: Sequence[Condition], side: Side) -> str:
+    """Return why some of the conditions cannot be checked on this version, if they cannot."""
+    return "; ".join(filter(None, (_fault_of(condition, side) for condition in conditions)))
+
+
+def check(conditions: Sequence[Condition], old: Side, new: Side, told: Callable[[], Side]) -> Answer:
+    """Find a condition that the change from `old` to `new` meets. `told` loads the last version that was news."""
+    met = next((worded(condition) for condition in conditions if _holds(condition, old, new, told)), "")
+    return Answer(met, faults(conditions, new))
+
+
+def worded(condition: Condition) -> str:
+    """Return a condition as in `price below 100 and contains "in stock"`."""
+    texts = (f'{key} "{value}"' for key, value in condition.items() if key in ("contains", "lacks", "added", "removed"))
+    limits = " and ".join(f"{key} {value}" for key, value in condition.items() if key in ("below", "above", "moves"))
+    field = f"{condition['field']} {limits or 'changed'}" if "field" in condition else ""
+    return " and ".join(filter(None, [field, *texts, "breaking" if condition.get("breaking") else ""]))
+
+
+def _side(shape: str, title: str, text: str, units: object, margin: Margin | None) -> Side:
+    """Make a version's side.
+
+    The title of a feed's item or a document counts as a block, but a window's title does not.
+    """
+    sound = units if are_units(units) else ()
+    if shape == "blocks" and margin is None and title and sound:
+        sound = [Unit("title", title), *sound]
+    return Side(shape, text, sound, margin or ())
+
+
+def _fault_of(condition: Condition, side: Side) -> str:
+    if "field" not in condition:
+        return ""
+    values = _values(condition, side)
+    if not values:
+        return f"when: the page has no field {condition['field']}"
+    needs_number = not condition.keys().isdisjoint(("below", "above", "moves"))
+    if needs_number and all(numbers.read(value) is None for value in values.values()):
+        return f'when: {condition["field"]} is no number, but "{clipped(next(iter(values.values())), 40)}"'
+    return ""
+
+
+def present_values(condition: Condition, side: Side) -> str:
+    """Say how a version stands with a condition, for `turbo check`."""
+    parts = [listed([f"{path} is {clipped(value, 40)}" for path, value in _values(condition, side).items()], ", ", 80)]
+    for key in ("contains", "lacks"):
+        if key in condition:
+            found = any(_search(condition[key], text) for text in _texts(side))
+            parts.append(f'"{condition[key]}" is {"on" if found else "not on"} the page')
+    for key in ("added", "removed"):
+        if key in condition:
+            parts.append(f'{len(_come(condition[key], Side(side.shape), side))} match "{condition[key]}"')
+    return "; ".join(filter(None, parts)) or "only a change can meet it"
+
+
+def _holds(condition: Condition, old: Side, new: Side, told: Callable[[], Side]) -> bool:
+    """Whether all keys of a condition hold.
+
+    Some keys name a state, such as being below 100, and others an event. The states must hold now, and without an
+    event they must not all have held before. So a price that has crossed the line is told once, and so is one that
+    was low already when the words "in stock" came.
+    """
+    if "added" in condition and not _come(condition["added"], old, new):
+        return False
+    if "removed" in condition and not _come(condition["removed"], new, old):
+        return False
+    if condition.get("breaking") and not any(item.breaking for item in notes.items(new.shape, old.units, new.units)):
+        return False
+    paths: set[str] = {""}
+    names_event = not condition.keys().isdisjoint(("added", "removed", "breaking", "moves"))
+    if "moves" in condition:
+        paths = set(_moved(condition["moves"], _values(condition, told()), _values(condition, new)))
+    elif "field" in condition:
+        before, after = _values(condition, old), _values(condition, new)
+        has_limit = "below" in condition or "above" in condition
+        paths = {path for path in after if has_limit or after[path] != before.get(path)}
+        names_event = names_event or not has_limit
+    now = {state for state in _states(condition, new) if state[0] in paths}
+    return bool(now if names_event else now - set(_states(condition, old)))
+
+
+def _states(condition: Condition, side: Side) -> Iterator[tuple[str, int]]:
+    """Yield each way in which the condition's states hold: the field's path, and the number of one of `_texts`."""
+    paths = [""]
+    if "field" in condition:
+        paths = [path for path, value in _values(condition, side).items() if _is_within(condition, value)]
+    for number, text in enumerate(_texts(side) if side.text else ()):
+        contains = "contains" not in condition or _search(condition["contains"], text)
+        if contains and not ("lacks" in condition and _search(condition["lacks"], text)):
+            yield from ((path, number) for path in paths)
+
+
+def _texts(side: Side) -> list[str]:
+    """Return the text of the content, and that of the whole page.
+
+    Both are looked at: "in stock" in a teaser must not hide that the product has come to say so, and words that were
+    taken for margin may still be what the user waits for.
+    """
+    if side.shape != "blocks" or not side.units:
+        return [side.text] * 2
+    return ["\n".join(unit[1] for unit in units) for units in (content_units(side.units, side.margin), side.units)]
+
+
+def _come(pattern: str, old: Side, new: Side) -> list[str]:
+    """Return the blocks, rows or items that match, and that only the new version has."""
+    if new.shape != "blocks":
+        added = (item.text for item in notes.items(new.shape, old.units, new.units) if item.change == "added")
+        return [text for text in added if _search(pattern, text.removeprefix("added "))]
+    in_content, known = {unit[1] for unit in content_units(new.units, new.margin)}, {unit[1] for unit in old.units}
+    return [
+        edit.new.value
+        for edit in align(old.units, new.units)
+        if edit.new and edit.new.value in in_content and (edit.kind == "added" or edit.new.value not in known)
+        if _search(pattern, edit.new.value) and not (edit.old and _search(pattern, edit.old.value))
+    ]
+
+
+def _moved(distance: str, told: dict[str, str], now: dict[str, str]) -> Iterator[str]:
+    """Yield the paths whose number is at least this far, in units or in percent, from the one last told."""
+    least = Decimal(distance.removesuffix("%"))
+    for path, value in now.items():
+        before, after = numbers.read(told.get(path, "")), numbers.read(value)
+        if after is None or after == before:
+            continue
+        if before is None or abs(after - before) >= (abs(before) * least / 100 if distance.endswith("%") else least):
+            yield path
+
+
+def _is_within(condition: Condition, value: str) -> bool:
+    if "below" not in condition and "above" not in condition:
+        return True
+    low, high = Decimal(condition.get("above", "-Infinity")), Decimal(condition.get("below", "Infinity"))
+    number = numbers.read(value)
+    return number is not None and low < number < high
+
+
+def _values(condition: Condition, side: Side) -> dict[str, str]:
+    """Return the values of the condition's field by their paths. On a web page, an offer's fields are units."""
+    if "field" not in condition:
+        return {}
+    if side.shape != "fields":
+        return {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
+    from turbo.compare.field_tree import values_at
+
+    return dict(values_at(side.units, condition["field"]))
+
+
+def _search(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))

@@ -1,0 +1,56 @@
+"""Choosing the old revisions whose objects can go."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+
+from turbo.config import Config
+from turbo.model.journal_lines import Line, is_news, standing_of
+from turbo.publish.notify import addresses, places
+from turbo.publish.repositories.ledger import Ledger
+from turbo.publish.repositories.pending import Pending
+from turbo.store import Store, purge
+from turbo.store.paths import RepositoryFiles
+
+
+def chosen(store: Store, configuration: Config, before: str, *, only_minor: bool) -> tuple[set[int], dict[str, int]]:
+    """Return the revisions to prune, and how many more each repository or address has yet to take."""
+    old = {
+        line["revision"]
+        for line in store.journal.lines()
+        if "objects" in line and line["time"] < before and (line.get("minor") or not only_minor)
+    }
+    old -= {*purge.purged(store), *_present(store)}
+    waiting = {name: old.intersection(_needed_for(lines)) for name, lines in _untaken(store, configuration)}
+    return old.difference(*waiting.values()), {name: len(kept) for name, kept in waiting.items() if kept}
+
+
+def _present(store: Store) -> Iterator[int]:
+    """Yield each page's last version, and the last that was told: the next comparison may need both.
+
+    A removed page counts too, since it is compared with its last version when it returns.
+    """
+    last = {line["path"]: line for line in store.journal.lines() if "objects" in line and line["cause"] != "archive"}
+    for line in last.values():
+        yield from (line["revision"], standing_of(line)["revision"])
+
+
+def _untaken(store: Store, configuration: Config) -> Iterator[tuple[str, list[Line]]]:
+    """Yield each repository and address with the lines that it has yet to take."""
+    privacy = {track.name: track.is_private for track in configuration.tracks}
+    for repository in configuration.top.get("repositories", ()):
+        taken = [line for line, names in Pending(store, repository, privacy).after(0) if names]
+        if (path := RepositoryFiles(store.folder, repository["name"]).ledger).exists():
+            with closing(Ledger(path)) as ledger:
+                handled = {track: ledger.handled(track) for track in {line["track"] for line in taken}}
+            taken = [line for line in taken if line["revision"] > handled[line["track"]]]
+        yield f"the repository {repository['name']}", taken
+    for address in addresses.of(configuration.top.get("notify", [])):
+        place = places.read(store, address) or places.first(store, configuration.path.stat().st_mtime, time.time())
+        yield address.label, list(filter(is_news, store.journal.since(place.revision)))
+
+
+def _needed_for(lines: list[Line]) -> Iterator[int]:
+    """Yield the revisions of these lines, and those that their edits are drawn against."""
+    for line in lines:
+        yield from (line["revision"], line.get("previous", 0))

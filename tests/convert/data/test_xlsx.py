@@ -146,6 +146,8 @@ def test_shared_strings_and_formulas(fields):
 def test_links_are_fields_of_their_own_and_change_no_key(fields):
     rows = [
         ["Until June"],
+        ["Price list"],
+        ["# Source: shop"],
         ["Exported: 2026-01-02 03:04"],
         [],
         ["k", "n"],
@@ -154,7 +156,7 @@ def test_links_are_fields_of_their_own_and_change_no_key(fields):
         ["c", '=HYPERLINK("c.pdf","Get")'],
     ]
     book = openpyxl.load_workbook(io.BytesIO(workbook(S=rows)))
-    targets = {"A1": "https://e.com/t", "A5": "https://e.com/a?utm_source=x", "B6": "mailto:x@example.com"}
+    targets = {"A1": "https://e.com/t", "A7": "https://e.com/a?utm_source=x", "B8": "mailto:x@example.com"}
     for cell, target in targets.items():
         book["S"][cell].hyperlink = target
     book.save(file := io.BytesIO())

@@ -105,6 +105,7 @@ HEAD = w("tr", cell("A"), cell("B"))
 TABLE = "| A | B |\n| --- | --- |\n"
 BOX = w("pict", w("txbxContent", p("Boxed")))
 TEXTS = {
+    "no fallback": (p(f"<mc:AlternateContent><mc:Choice>{r('Tea')}</mc:Choice></mc:AlternateContent>"), "Tea"),
     "drop-down": (p(drop_down('<w:result w:val="1"/><w:default w:val="2"/>', "Granted")), "Granted"),
     "untouched drop-downs": (p(drop_down('<w:default w:val="2"/>'), " ", drop_down("")), "Refused Open"),
     "formula": (p("So ", f"<m:oMath>{PRODUCT}</m:oMath>"), "So ∏ x"),

@@ -142,6 +142,10 @@ TEXTS = {
     "narrow twins": ([kerned("(a) (l) 40 (l)", "H")], "all"),
     "drawn accents": ([kerned("(caf´) 444 (e, gar¸) 416 (con, ) -222 (¨) 555 (Ol)", "H")], "café, garçon, Öl"),
     "accent after its letter": ([kerned("(the) 600 (´ vert)")], "thé vert"),
+    "glyphs that the file spells out": (
+        ["BT /W 10 Tf 70 700 Td (Pay ) Tj /Span <</ActualText <FEFF00340039>>> BDC (#) Tj (#) Tj EMC (0 now) Tj ET"],
+        "Pay 490 now",
+    ),
     "accents of their own": ([lines("it´s x^y")], "it´s x^y"),
     "ligature, but no other sign": ([line(r"\001ne x\002", 100, font="R")], "fine x²"),
     "headings and bullets": (
@@ -274,6 +278,7 @@ FIELDS = {
     "ticked": ("/FT/Btn/T (heat)/V/Yes", ["heat: ☒"]),
     "not ticked": ("/FT/Btn/T (heat)/AS/Off", ["heat: ☐"]),
     "radio": ("/AS/Off/Parent <</FT/Btn/Ff 32768/T (plan)/V/1/Opt [(Basic) (Plus)]>>", ["plan: Plus"]),
+    "radio without a value": ("/Parent <</FT/Btn/T (plan)/Kids [<</AS/Off>> <</AS/Plus>>]>>", ["plan: Plus"]),
     "list": ("/FT/Ch/T (days)/V [(m) (Friday)]/Opt [[(m) (Monday)] (Friday)]", ["days: Monday, Friday"]),
     "empty": ("/FT/Tx/T (fee)", []),
     "hidden": ("/F 2/FT/Tx/T (id)/V (7)", []),

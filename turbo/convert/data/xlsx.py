@@ -18,11 +18,13 @@ from turbo.convert.zip_guard import check_zip
 from turbo.syntax.urls import is_web, without_tracking
 from turbo.system.errors import Failure
 
-# A line such as "Exported on 2 May 2026 09:30" changes with every download.
-_EXPORT_STAMP = re.compile(
-    r"""(?ix) \W* (?: report\ | file\ | date\ )?
-    (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) )
-    (?: \ (?: on | at | by ) \b | [:,] | \ \d ) .{0,50}"""
+# A row above the header is a notice, unless it only names the table or tells of the export.
+_NO_NOTICE = re.compile(
+    r"""(?ix) (?: [^\W\d]+ \  ){0,2} (?: report | list | table | overview | summary | export )  # Price list
+    | \#\ [^\W\d]+ : .*  # as in CSV, "# Source: shop"
+    | \W* (?: report\ | file\ | date\ )?  # "Exported on 2 May 2026" changes with every download
+      (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) )
+      (?: \ (?: on | at | by ) \b | [:,] | \ \d ) .{0,50}"""
 )
 
 
@@ -68,7 +70,7 @@ def _with_gaps(rows: list[SheetRow]) -> Iterator[Row]:
 def _notices(sheet: Sheet, head: list[SheetRow]) -> list[Node]:
     """Return the text of the rows above the header, and all links in the head, whose last row is the header."""
     texts = (", ".join(filter(None, map(str.strip, row.cells.split(CELL_BREAK)))) for row in head[:-1])
-    notices = [text for text in texts if not _EXPORT_STAMP.fullmatch(text)]
+    notices = [text for text in texts if not _NO_NOTICE.fullmatch(text)]
     return [*notices, *(link for row in head for link in _links(sheet, row).values())]
 
 

@@ -16,6 +16,10 @@ from turbo.system.errors import Failure
 
 _NEEDED = {RELATED.OFFICE_DOCUMENT, RELATED.CORE_PROPERTIES, RELATED.STYLES, RELATED.NUMBERING, RELATED.HYPERLINK}
 _STRICT_NAMESPACES = ("wordprocessingml/main", "officeDocument/relationships", "officeDocument/math")
+_ONLY_CHOICES = etree.XPath(
+    "//mc:AlternateContent[not(mc:Fallback)]/mc:Choice[1]",
+    namespaces={"mc": "http://schemas.openxmlformats.org/markup-compatibility/2006"},
+)
 _JOINS_NEXT = etree.XPath(
     "boolean(w:pPr/w:rPr/w:del | w:pPr/w:rPr/w:moveFrom | w:pPr/w:framePr[@w:dropCap != 'none'])",
     namespaces={"w": W[1:-1]},
@@ -34,6 +38,8 @@ def read(data: bytes) -> tuple[etree._Element, str]:
         styles = Styles(document.styles.element, numbering)
     except (etree.XMLSyntaxError, KeyError, ValueError, AttributeError, TypeError) as error:
         raise parts.damaged(error) from None
+    for choice in _ONLY_CHOICES(document.element):
+        choice.tag = etree.QName(choice.nsmap[choice.prefix], "Fallback")
     links = {name: link.target_ref for name, link in document.part.rels.items() if link.is_external}
     return _Reader(styles, links).blocks(document.element, "div"), title
 

@@ -58,11 +58,11 @@ def _value(widget: DictionaryObject, page: PageObject) -> str:
     if kind == "/Sig" or flags & (_PASSWORD | _PUSH_BUTTON):
         return ""
     if kind == "/Btn":
-        state = _text(value or _get(widget, "/AS")).removeprefix("/")
-        if state in ("", "Off"):
-            return check_box(False)
-        if not flags & _RADIO and len(_array(_get(_get(widget, "/Parent"), "/Kids"))) < 2:
-            return check_box(True)
+        buttons = [widget] if "/T" in widget else _array(_get(_get(widget, "/Parent"), "/Kids")) or [widget]
+        states = (_text(state).removeprefix("/") for state in (value, *(_get(button, "/AS") for button in buttons)))
+        state = next((state for state in states if state not in ("", "Off")), "")
+        if not state or not (flags & _RADIO or len(buttons) > 1):
+            return check_box(bool(state))
         return {str(at): _text(option) for at, option in enumerate(options)}.get(state, state)
     if value is None and isinstance(drawn := _get(_get(widget, "/AP"), "/N"), StreamObject):
         return one_line(page.extract_xform_text(drawn))  # type: ignore[arg-type]

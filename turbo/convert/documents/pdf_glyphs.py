@@ -33,6 +33,7 @@ class Stretch(NamedTuple):
     texts: tuple[str, ...]  # of its glyphs
     edges: list[float]  # where each glyph starts, and the last one ends
     repeats: bool = False  # it is drawn over the same string, to look bold or to cast a shadow
+    actual_text: str | None = None  # what the file says that it reads as; empty if an earlier stretch has that
 
 
 class Glyph(NamedTuple):
@@ -114,6 +115,10 @@ def _placed(text: str, stretches: Sequence[Stretch]) -> list[Glyph] | None:
     """
     glyphs, at, spaced = [], 0, False
     for stretch in stretches:
+        if stretch.actual_text and not stretch.repeats:
+            spaced = spaced or text[at : at + 1].isspace()
+            glyphs.append(Glyph(stretch.actual_text, stretch.left, stretch.right, spaced))
+        is_left_out = stretch.repeats or stretch.actual_text is not None
         for written, (left, right) in zip(stretch.texts, pairwise(stretch.edges), strict=True):
             if not (sign := written.strip()):
                 continue
@@ -122,7 +127,7 @@ def _placed(text: str, stretches: Sequence[Stretch]) -> list[Glyph] | None:
             if not text.startswith(sign, at):
                 return None
             at += len(sign)
-            if not stretch.repeats:
+            if not is_left_out:
                 glyphs.append(Glyph(sign, left, right, spaced))
             # The spaces inside a repeated string go with it.
             spaced = spaced and stretch.repeats and left == stretch.left

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from pypdf import PageObject
+from pypdf.generic import create_string_object
 
 from turbo.convert.documents.pdf_annotations import Link
 from turbo.convert.documents.pdf_fonts import Font
@@ -45,6 +46,7 @@ class _Shown(NamedTuple):
     moved: bool  # or else it starts where the text before it ended
     spacing: dict[bytes, float]
     mark: int
+    actual_text: Iterator[str] | None  # gives the text that replaces a piece of marked content, once
 
 
 _PAGINATION = -1
@@ -79,6 +81,7 @@ class _Pen:
         self.forms: list[tuple[Any, Sequence[float]]] = [(page, _IDENTITY)]  # the open ones, each with its place
         self.spacings = [{b"Tc": 0.0, b"Tw": 0.0, b"Tz": 100.0, b"Ts": 0.0}]
         self.marks = [0]
+        self.actual_texts: list[Iterator[str] | None] = [None]
         self.moved = True
         self.advance = 0.0
 
@@ -97,7 +100,9 @@ class _Pen:
         if operator in _SHOWING and operands:
             pieces = operands[-1] if isinstance(operands[-1], list) else operands[-1:]
             placed = _times(_times(text_matrix, matrix), self.forms[-1][1])
-            self.shown.append(_Shown(pieces, placed, self.moved, self.spacings[-1], self.marks[-1]))
+            self.shown.append(
+                _Shown(pieces, placed, self.moved, self.spacings[-1], self.marks[-1], self.actual_texts[-1])
+            )
             self.moved = False
         elif operator in self.spacings[-1] and operands and isinstance(operands[0], int | float):
             self.spacings[-1] = self.spacings[-1] | {operator: float(operands[0])}
@@ -105,10 +110,12 @@ class _Pen:
             self.spacings.append(self.spacings[-1])
         elif operator in (b"BMC", b"BDC"):
             self.marks.append(self._mark(operands[-1] if operands else None) or self.marks[-1])
+            self.actual_texts.append(self.actual_texts[-1] or _actual_text(operands[-1] if operands else None))
         elif operator == b"Q" and len(self.spacings) > 1:
             self.spacings.pop()
         elif operator == b"EMC" and len(self.marks) > 1:
             self.marks.pop()
+            self.actual_texts.pop()
         elif operator == b"Do":
             self.forms.pop()
 
@@ -147,13 +154,15 @@ class _Pen:
                 self.advance = edges[-1] - along
                 texts = tuple([sign.text for sign in signs])
                 stretch = Stretch(edges[0], edges[-1], down, height, angle, font.bold, shown.mark, texts, edges)
+                if shown.actual_text:
+                    stretch = stretch._replace(actual_text=next(shown.actual_text, ""))
                 repeats = self.overprints.repeats(stretch, rise)
                 self.stretches.append(stretch._replace(repeats=True) if repeats else stretch)
 
     def end_line(self) -> None:
         text, stretches = self.text.rstrip("\n"), self.stretches
         self.text, self.stretches = "", []
-        if not (words := one_line(text)):
+        if not (words := one_line(text)) and not any(stretch.actual_text for stretch in stretches):
             return
         if not stretches:  # nothing says where it stands
             self.lines.append(Line(words, self.number, 0, 0, 0.5, 1, 1, 1, spans=(Span(words),)))
@@ -200,6 +209,14 @@ class _Pen:
             block=max(stretches[-1].mark, 0),
             pagination=all(stretch.mark == _PAGINATION for stretch in stretches),
         )
+
+
+def _actual_text(properties: Any) -> Iterator[str] | None:
+    """Return what marked content says that it reads as. Browsers say so for ligatures and other forms of digits."""
+    written = properties.get("/ActualText") if isinstance(properties, dict) else None
+    text = create_string_object(bytes(written)) if isinstance(written, bytes) else written
+    # A blank one would take away the hyphen that tells of a divided word.
+    return iter([str(text)]) if isinstance(text, str) and one_line(text) else None
 
 
 def _turned(points: Sequence[tuple[float, float]], angle: int) -> tuple[list[float], list[float]]:

@@ -91,7 +91,7 @@ def test_links_shadows_and_ticks_that_chromium_printed(tmp_path):
     <tr><td>Fire<td>X<td><tr><td>Flood<td><td>X<tr><td>Theft of a bicycle from a locked shed<td><td>X</table>"""
     text = printed(markup, tmp_path)["text"]
     assert text.startswith(f"# All plans\n\n{first} [{linked}](https://example.com/a) {last}\n\nCover Basic Plus")
-    assert "Fire X\n\nFlood ∅ X" in text and text.endswith("∅ X\n")
+    assert "Fire X\n\nFlood ∅ X" in text and text.endswith("shed ∅ X\n")
 
 
 LAYOUTS = {
@@ -127,6 +127,10 @@ TEXTS = {
     "skipped column": (
         [table(["Cover", "Basic", "Plus"], ["Fire", "X"], ["Ice", "", "X"])],
         "Cover Basic Plus\n\nFire X\n\nIce ∅ X",
+    ),
+    "stretched lines are no table": (
+        [f"15 Tw {lines('the tenant pays for all')} 22 Tw {line('of a far longer day', 112)}"],
+        "the tenant pays for all of a far longer day",
     ),
     "no full row": (
         [table(["", "Basic", "Plus"], ["Fire", "", "X"], ["Flood", "X"])],

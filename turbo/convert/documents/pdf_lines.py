@@ -38,6 +38,7 @@ class Line(NamedTuple):
     block: int = 0  # the paragraph that a tagged PDF says it belongs to
     pagination: bool = False  # a tagged PDF says that it is a header, footer or watermark
     spans: tuple[Span, ...] = ()  # the text again, divided at links and cells
+    goes_on: bool | None = None  # whether it is in the row of the line before it, where a table shows that
 
 
 class _Shown(NamedTuple):

@@ -67,6 +67,8 @@ class _Layout:
         """Whether this line goes on with the paragraph of the one before it, as its second line or a later one."""
         before, line = self.lines[at - 1 : at + 1]
         drop, sizes = _drop(before, line), max(before.size, line.size) / min(before.size, line.size)
+        if line.goes_on is not None:
+            return line.goes_on
         if BULLET.match(line.text) or sizes > 1.3 or line.angle != before.angle:
             return False
         if drop is not None and abs(drop) < line.size / 2:

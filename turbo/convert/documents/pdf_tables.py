@@ -1,6 +1,7 @@
 """The columns of a PDF's tables. Without them, a tick that moves to another column would leave the same words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from turbo.convert.documents.pdf_glyphs import Span
@@ -21,12 +22,21 @@ class _Extent(NamedTuple):
 
 
 def with_empty_cells(lines: Sequence[Line]) -> list[Line]:
-    """Return the lines with a sign for each column that a table's row skips."""
+    """Return the lines with a sign for each column that a table's row skips, and with the ends of rows marked."""
     marked = list(lines)
     for table in _tables(lines):
+        if len(table) < 2 or not any(_is_surely_a_row(lines[at]) for at in table):
+            continue
         columns = _columns([_cells(lines[at]) for at in table])
         for at in table if len(columns) > 2 else ():
-            marked[at] = _marked(lines[at], columns)
+            line = marked[at]
+            if at and _is_beside(line, lines[at - 1]):
+                rest = [column for column in columns if column.left > lines[at - 1].right]
+                marked[at] = _marked(line, rest)._replace(goes_on=True)
+            else:
+                marked[at] = _marked(line, columns)
+            if at + 1 < len(lines) and lines[at + 1].left < columns[0].right:
+                marked[at + 1] = marked[at + 1]._replace(goes_on=False)
     return marked
 
 
@@ -61,10 +71,20 @@ def _ends_table(line: Line, before: Line, widest: list[_Extent]) -> bool:
     return line.angle != before.angle or (line.page == before.page and line.top - before.top > 5 * line.size)
 
 
+def _is_surely_a_row(line: Line) -> bool:
+    """Whether a line has a wide gap, and is no justified one, whose spaces may be as wide but are all alike."""
+    gaps = [after.left - before.right for before, after in pairwise(_cells(line))]
+    is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < line.size / 5
+    return max(gaps, default=0) > 2 * line.size and not is_justified
+
+
 def _is_lone_tick(line: Line, before: Line) -> bool:
-    """Whether a sign stands alone beside a cell that is wrapped, and so on no line of that cell."""
-    is_beside = line.left > before.right and line.page == before.page and line.top < before.top + line.size
-    return is_beside and len(line.text) <= _LONGEST_TICK and " " not in line.text
+    return len(line.text) <= _LONGEST_TICK and " " not in line.text and _is_beside(line, before)
+
+
+def _is_beside(line: Line, before: Line) -> bool:
+    """Whether a line holds the cells to the right of a wrapped one, whose last line is the one before it."""
+    return line.left > before.right and line.page == before.page and line.top < before.top + line.size / 2
 
 
 def _columns(rows: list[list[_Extent]]) -> list[_Extent]:

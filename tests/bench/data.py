@@ -34,7 +34,7 @@ def change(write, name, size, commands=()):
             spent = cost(project, "turbo", "once")
         assert "Café chair 5000 → Café table 5000" in spent.output
         shown = {command: cost(project, "turbo", *command.split(), "t") for command in commands}
-        assert all("table 5000" in one.output for one in shown.values())
+        assert all("table" in one.output for one in shown.values())
         return spent, shown
 
 

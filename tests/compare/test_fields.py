@@ -70,8 +70,20 @@ CHANGES = {
     "an id comes twice": (
         [{"id": "a", "n": 1}, {"id": "b", "n": 2}],
         [{"id": "a", "n": 1}, {"id": "b", "n": 2}, {"id": "b", "n": 3}],
-        "added [2]",
-        "[2]: id b, n 3",
+        "added [b]",
+        "[b]: n 3",
+    ),
+    "two fields tell it apart": (
+        [{"net": net, "use": use, "size": 8} for net in ("10/8", "11/8") for use in ("mail", "web")],
+        [{"net": net, "use": use, "size": 8} for net in ("10/8", "11/8") for use in ("mail", "web")][1:],
+        "removed [10/8, mail]",
+        "[10/8, mail] was size 8",
+    ),
+    "no name is guessed for a city": (
+        "city,size,mayor\nEly,5,Ann Lee\nRye,6,Bo Chan\nHay,7,Cy Dunn\n",
+        "city,size,mayor\nEly,8,Ann Lee\nRye,6,Bo Chan\nHay,7,Cy Dunn\n",
+        "[Ely].size 5 → 8",
+        "",
     ),
     "ids that look like positions": (
         [{"id": 0, "n": 5}, {"id": 1, "n": 6}],
@@ -204,6 +216,12 @@ def test_page_that_grows_into_packs_reports_only_the_growth():
 def test_in_a_packed_page_another_numeric_id_is_no_move():
     old, new = ([{"id": n, "a": 1, "b": 2} for n in range(10_000, 16_000) if n != gap] for gap in (13_000, 13_001))
     assert describe(units(old), units(new)).note == "added [13000]; removed [13001]"
+
+
+def test_the_key_is_found_in_the_part_of_a_packed_page_that_is_opened():
+    old = [{"a": 1, "b": 2, "ship": f"s{n}"} for n in range(6000)]
+    new = [*old[:3000], old[3000] | {"a": 5}, *old[3001:]]
+    assert describe(units(old), units(new)).note == "[s3000].a 1 → 5"
 
 
 def record(key):

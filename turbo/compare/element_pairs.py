@@ -54,7 +54,8 @@ def pair_up(old: list[Element], new: list[Element], *, ordered: bool) -> Pairs:
     usual = elements.usual_key(*samples)
     key = usual or elements.likely_key(*samples)
     edited = take_equal(lambda element: unquoted(value_in(element.branch, key)) or object()) if key else {}
-    if not usual and gone and come and len(gone) + len(come) <= _MOST_SCORED:
+    have_keys = all(value_in(side[at].branch, key) for side, places in sides for at in places)
+    if not (usual and have_keys) and gone and come and len(gone) + len(come) <= _MOST_SCORED:
         edited |= take(_alike(old, gone, new, come, has_key=bool(key)))
     if not key:  # nothing says that an element is another than the one that stood in its place
         edited |= take_equal(lambda one: one.label if ordered or not is_plain(one.branch) else object())

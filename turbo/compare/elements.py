@@ -102,11 +102,11 @@ def likely_key(old: Sample, new: Sample) -> str:
 
     Amounts are often all different too, so a number counts only under a name such as `code`.
     """
-    if max(len(old), len(new)) < 2 or len((old or new)[0]) < 2:
+    if max(len(old), len(new)) < 2 or max(map(len, old + new)) < 2:
         return ""
     found = []
     for path in _distinct_fields((old, new)):
-        before, after = ({fields[path] for fields in sample} for sample in (old, new))
+        before, after = ({fields[path] for fields in sample if path in fields} for sample in (old, new))
         values, is_id = before | after, is_called_an_id(path)
         kept = len(before & after) / min(len(before), len(after)) if old and new else 1
         is_usable = is_id or (kept >= 0.5 and not any(map(is_number, values)))
@@ -116,9 +116,10 @@ def likely_key(old: Sample, new: Sample) -> str:
 
 
 def _distinct_fields(samples: Sequence[Sample]) -> Iterator[str]:
-    """Yield the paths at which every element has a value, and no two of one version the same."""
-    for path in next((sample[0] for sample in samples if sample), {}):
-        if all(len({fields.get(path, "") for fields in one}.difference(_NO_VALUE)) == len(one) for one in samples):
+    """Yield the paths at which nearly every element has a value, and no two of one version the same."""
+    for path in {path for sample in samples for fields in sample[:1] + sample[-1:] for path in fields}:
+        columns = ([fields[path] for fields in one if fields.get(path, "") not in _NO_VALUE] for one in samples)
+        if all(len(set(values)) == len(values) >= 0.9 * len(one) for values, one in zip(columns, samples, strict=True)):
             yield path
 
 
@@ -141,6 +142,16 @@ def telling_field(sample: Sample, key: str) -> str:
         if 4 * len(worded) > 3 * len(sample):
             found.append((-len(worded), abs(sum(map(len, worded)) / len(worded) - 20), path))
     return min(found)[-1] if found else ""
+
+
+def varying_fields(sample: Sample) -> list[str]:
+    """Return the paths of the two short texts that vary most. They describe an element that nothing identifies."""
+    found = []
+    for path in {path for fields in sample for path in fields}:
+        values = {fields.get(path, "") for fields in sample}.difference(_NO_VALUE)
+        if len(values) > 1 and not any(is_number(value) or 2 * len(value) > _LONGEST_LABEL for value in values):
+            found.append((-len(values), path))
+    return [path for _, path in sorted(found)[:2]]
 
 
 def _bare(path: str) -> str:

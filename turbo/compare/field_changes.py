@@ -1,11 +1,10 @@
 """What changed between two versions of a data file, with an element that came or went as one change."""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from turbo.compare import elements
+from turbo.compare.element_names import Names, Owner
 from turbo.compare.element_pairs import pair_up
 from turbo.compare.elements import Element, unquoted
 from turbo.compare.field_tree import (
@@ -15,9 +14,7 @@ from turbo.compare.field_tree import (
     Branch,
     children,
     differing_roots,
-    fields_in,
     is_plain,
-    value_in,
 )
 from turbo.model import packed_fields
 from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
@@ -29,14 +26,6 @@ Kind = Literal["changed", "added", "removed", "moved"]
 # The last words in the names of lists whose order is their meaning.
 _ORDERED = {"coordinates", "bbox", "point", "position", "range", "rank", "ranking", "rankings", "standings", "top"}
 _ORDERED |= {"leaderboard", "order", "priority", "queue", "sequence", "steps", "args", "argv", "command", "entrypoint"}
-
-
-class Owner(NamedTuple):
-    """An element that came, went or holds a change."""
-
-    path: str
-    noun: str  # "row" for one that holds nothing but values, else "element"
-    name: str  # what a reader would call it, where its label does not say so; it may be empty
 
 
 class Change(NamedTuple):
@@ -61,9 +50,13 @@ class _Place(NamedTuple):
         old, new = self.on_pages
         return _Place(self.path + step, self.column + step, (old + step, new + step), self.owner, self.depth + 1)
 
-    def element(self, label: str, old: Element, new: Element) -> "_Place":
+    def element(self, label: str, old: Element, new: Element, names: Names) -> "_Place":
+        """Return the place of an element, which owns the changes in it unless it is a plain value."""
+        path, branch, owner = f"{self.path}[{label}]", new.branch or old.branch, self.owner
+        if not is_plain(branch):
+            owner = names.owner(path, label, branch, is_edited=bool(old.branch and new.branch))
         on_pages = f"{self.on_pages[0]}[{old.label}]", f"{self.on_pages[1]}[{new.label}]"
-        return _Place(f"{self.path}[{label}]", f"{self.column}[*]", on_pages, self.owner, self.depth + 1)
+        return _Place(path, f"{self.column}[*]", on_pages, owner, self.depth + 1)
 
 
 class Comparison:
@@ -130,7 +123,7 @@ class Comparison:
         return self._is_partial and is_known and all(element.label.isdecimal() for element in side)
 
     def _by_label(self, old: list[Element], new: list[Element], place: _Place) -> Iterator[Change]:
-        before, after, names = dict(old), dict(new), _Names(old, new)
+        before, after, names = dict(old), dict(new), Names(old, new)
         for label in after | before:
             was, now = before.get(label, ""), after.get(label, "")
             if was == now:
@@ -139,7 +132,7 @@ class Comparison:
             if len(rows[0]) > 1 or len(rows[1]) > 1:
                 yield from self._by_content(rows[0], rows[1], place, ordered=False, shared_label=f"{label}, ")
                 continue
-            inner = names.enter(place, label, Element(label, was), Element(label, now))
+            inner = place.element(label, Element(label, was), Element(label, now), names)
             if not was or not now:
                 yield _lone_element(was, now, inner, place)
             elif self._shows_only_its_key(was, now, label, place):
@@ -159,57 +152,21 @@ class Comparison:
         self, old: list[Element], new: list[Element], place: _Place, *, ordered: bool, shared_label: str = ""
     ) -> Iterator[Change]:
         pairs = pair_up(old, new, ordered=ordered)
-        names = _Names(old, new, pairs.key)
+        names = Names(old, new, pairs.key, is_usual_key=pairs.is_usual_key)
 
         def enter(was: Element, now: Element) -> _Place:
-            label = names.label_of(now, is_usual_key=pairs.is_usual_key)
-            return names.enter(place, shared_label + label if label else now.label, was, now)
+            label = names.label_of(now.branch or was.branch, is_edited=bool(was.branch and now.branch))
+            return place.element(shared_label + label if label else now.label, was, now, names)
 
         for j, i in sorted(pairs.edited.items()):
             yield from self._between(old[i].branch, new[j].branch, enter(old[i], new[j]))
-        yield from (_lone_element("", new[j].branch, enter(new[j], new[j]), place) for j in pairs.come)
-        yield from (_lone_element(old[i].branch, "", enter(old[i], old[i]), place) for i in pairs.gone)
+        for j in pairs.come:
+            yield _lone_element("", new[j].branch, enter(new[j]._replace(branch=""), new[j]), place)
+        for i in pairs.gone:
+            yield _lone_element(old[i].branch, "", enter(old[i], old[i]._replace(branch="")), place)
         for j, i in pairs.moved.items():
             change = _lone_element("", new[j].branch, enter(old[i], new[j]), place)
             yield change._replace(kind="moved", positions=(old[i].label, new[j].label))
-
-
-class _Names:
-    """What to call the elements of one list."""
-
-    def __init__(self, old: list[Element], new: list[Element], key: str = "") -> None:
-        self._sides, self._key = (old, new), key
-        longer = max(new, old, key=len)
-        self._sample = elements.sample_of(longer)
-        self._name = elements.name_field(self._sample, key)
-        is_flat = all(path.count(".") == 1 and "[" not in path for path, _ in fields_in(longer[0].branch))
-        self._noun = "row" if is_flat else "element"
-
-    @cached_property
-    def _telling(self) -> str:
-        return self._name or elements.telling_field(self._sample, self._key)
-
-    @cached_property
-    def _repeated(self) -> set[str]:
-        counts = (Counter(value_in(one.branch, self._name) for one in side) for side in self._sides)
-        return {name for count in counts for name, times in count.items() if times > 1}
-
-    def label_of(self, element: Element, *, is_usual_key: bool) -> str:
-        """Return what identifies an element better than its position does, or "". A name is better than a token."""
-        if self._name and not is_usual_key:
-            name = value_in(element.branch, self._name)
-            if name not in ("", "null", '""') and name not in self._repeated:
-                return unquoted(name)
-        return unquoted(value_in(element.branch, self._key)) if self._key else ""
-
-    def enter(self, place: _Place, label: str, old: Element, new: Element) -> _Place:
-        """Return the place of an element, which owns the changes in it unless it is a plain value."""
-        inner, branch = place.element(label, old, new), new.branch or old.branch
-        if is_plain(branch):
-            return inner
-        name = unquoted(value_in(branch, self._telling)) if self._telling else ""
-        is_said = name in ("null", '""') or f", {label}".endswith(f", {name}")
-        return inner._replace(owner=Owner(inner.path, self._noun, "" if is_said else name))
 
 
 def _is_replaced(old: Branch, new: Branch) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.compare.elements import unquoted
+from turbo.compare.elements import is_called_an_id, unquoted
 from turbo.compare.field_changes import Change
 from turbo.compare.field_tree import Branch, fields_in, is_plain, shown
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, clipped, counted
@@ -38,9 +38,8 @@ def detail(changes: Sequence[Change]) -> str:
     """Return what the note leaves out of these changes: the names of elements, and values that it cuts or omits."""
     parts: list[str] = []
     for words in dict.fromkeys(words for change in changes for words in _unsaid(change)):
-        if parts and len("; ".join([*parts, words])) > NOTE_LENGTH:
-            break
-        parts.append(words)
+        if not parts or len("; ".join([*parts, words])) <= NOTE_LENGTH:
+            parts.append(words)
     return "; ".join(parts)
 
 
@@ -83,12 +82,16 @@ def _path(change: Change) -> str:
 
 
 def _beside_label(change: Change) -> list[tuple[str, str]]:
-    """Return the fields of an element, less the one that its label already shows."""
-    fields = list(fields_in(change.new or change.old))
-    said = (one for one in fields if change.path.endswith((f"[{unquoted(one[1])}]", f", {unquoted(one[1])}]")))
-    # A position may equal a value by chance.
-    label = next((one for one in said if not one[1].isdecimal() or one[0].lower().endswith("id")), None)
-    return [one for one in fields if one is not label]
+    """Return the fields of an element, less those that its label already shows."""
+    label = f", {change.path[change.path.rfind('[') + 1 : -1]}, "
+    fields = []
+    for path, value in fields_in(change.new or change.old):
+        may_be_chance = value.isdecimal() and not is_called_an_id(path)  # a position may equal an amount
+        if (said := f", {unquoted(value)}, ") in label and not may_be_chance:
+            label = label.replace(said, ", ", 1)
+        else:
+            fields.append((path, value))
+    return fields
 
 
 def _values(change: Change, separator: str = "; ") -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from turbo.compare import field_wording as wording
-from turbo.compare.field_changes import Change, Comparison, Owner
+from turbo.compare.element_names import Owner
+from turbo.compare.field_changes import Change, Comparison
 from turbo.compare.field_tree import values_at
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
 from turbo.model.pages import Units
@@ -17,6 +18,7 @@ __all__ = ["describe", "items", "values_at"]
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
 _KINDS = ("changed", "added", "removed", "moved")
+_NOUNS = ("row", "element", "value", "field")
 _BOOKKEEPING = re.compile(
     r"(?i)updated|modified|generated|fetched|retrieved|timestamp|etag|last.?(?:update|seen|check)"
 )
@@ -30,17 +32,20 @@ class _Group:
     size: int = 0
 
     @property
+    def kind(self) -> str:
+        return self.changes[0].kind
+
+    @property
     def is_of_elements(self) -> bool:
         return self.changes[0].form == "element"
 
     @property
     def is_bookkeeping(self) -> bool:
-        first = self.changes[0]
-        return first.kind == "changed" and bool(_BOOKKEEPING.search(first.column.rpartition(".")[2]))
+        return self.kind == "changed" and bool(_BOOKKEEPING.search(self.changes[0].column.rpartition(".")[2]))
 
     @property
     def is_a_column(self) -> bool:
-        return self.size > _FEW and self.changes[0].form == "field" and self.changes[0].kind != "changed"
+        return self.size > _FEW and self.changes[0].form == "field" and self.kind != "changed"
 
 
 def describe(old: Units, new: Units) -> Summary:
@@ -80,12 +85,13 @@ def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], 
         group.size += 1
         if most is None or group.size <= most:
             group.changes.append(change)
-    groups = sorted(by_column.values(), key=lambda one: (one.is_bookkeeping, _KINDS.index(one.changes[0].kind)))
+    groups = sorted(by_column.values(), key=lambda one: (one.is_bookkeeping, _KINDS.index(one.kind)))
     total = sum(group.size for group in groups)
     parts = (wording.part(change) for group in groups for change in group.changes)
     if total == 1 or (total <= _WORDED and len("; ".join(parts)) <= NOTE_LENGTH):
         return groups, True
-    return sorted(groups, key=lambda one: (one.is_bookkeeping, not one.is_of_elements, one.size)), False
+    groups.sort(key=lambda one: (one.is_bookkeeping, not one.is_of_elements, one.size, one.kind == "changed"))
+    return groups, False
 
 
 def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Change]]:
@@ -129,4 +135,5 @@ def _counts(counts: Counter[tuple[str, str]]) -> str:
         for kind in kinds:
             yield f"{counted(counts[noun, kind], noun) if kind == kinds[0] else counts[noun, kind]} {kind}"
 
-    return ", ".join(chain.from_iterable(map(of, ("row", "element", "value", "field"))))
+    nouns = sorted(_NOUNS, key=lambda noun: not (counts[noun, "added"] or counts[noun, "removed"]))
+    return ", ".join(chain.from_iterable(map(of, nouns)))

@@ -1,0 +1,60 @@
+"""What a note calls the elements of one list."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from turbo.compare import elements
+from turbo.compare.elements import Element, unquoted
+from turbo.compare.field_tree import Branch, fields_in, value_in
+
+
+class Owner(NamedTuple):
+    """An element that came, went or holds a change."""
+
+    path: str
+    noun: str  # "row" for one that holds nothing but values, else "element"
+    name: str  # what a reader would call it, where its label does not say so; it may be empty
+
+
+class Names:
+    def __init__(self, old: list[Element], new: list[Element], key: str = "", *, is_usual_key: bool = False) -> None:
+        self._sides, self._key, self._is_usual_key = (old, new), key, is_usual_key
+        longer = max(new, old, key=len)
+        self._sample = elements.sample_of(longer)
+        self._name = elements.name_field(self._sample, key)
+        is_flat = all(path.count(".") == 1 and "[" not in path for path, _ in fields_in(longer[0].branch))
+        self._noun = "row" if is_flat else "element"
+
+    def label_of(self, branch: Branch, *, is_edited: bool) -> str:
+        """Return what identifies an element better than its position does, or "". A name is better than a token."""
+        if not self._is_usual_key and (name := _text(branch, self._name)) and name not in self._repeated_names:
+            return name
+        if self._key or is_edited:
+            return _text(branch, self._key)
+        return ", ".join(filter(None, (_text(branch, path) for path in self._varying)))
+
+    def owner(self, path: str, label: str, branch: Branch, *, is_edited: bool) -> Owner:
+        """Return an element with its name. None is guessed for an edited element whose label is in words."""
+        is_code = label.isupper() or any(map(str.isdigit, label))
+        name = _text(branch, self._name or (self._telling if is_code or not is_edited else ""))
+        return Owner(path, self._noun, "" if f", {name}, " in f", {label}, " else name)
+
+    @cached_property
+    def _telling(self) -> str:
+        return elements.telling_field(self._sample, self._key)
+
+    @cached_property
+    def _varying(self) -> list[str]:
+        return elements.varying_fields(self._sample)
+
+    @cached_property
+    def _repeated_names(self) -> set[str]:
+        counts = (Counter(_text(one.branch, self._name) for one in side) for side in self._sides)
+        return {name for count in counts for name, times in count.items() if times > 1}
+
+
+def _text(branch: Branch, path: str) -> str:
+    """Return the value of a field as a label spells it, or "" if it has none or no field is named."""
+    value = value_in(branch, path) if path else ""
+    return "" if value in ("null", '""') else unquoted(value)

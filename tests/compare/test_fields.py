@@ -198,6 +198,12 @@ def test_a_new_column_is_told_once():
     assert note == "50 rows changed: added [*].visits to 50 rows"
 
 
+def test_changes_at_very_many_paths_are_all_counted():
+    note = describe(units({"a": 1}), units({"a": 1} | {f"k{n}": n for n in range(10_100)})).note
+    parts, _, more = note.removeprefix("10100 fields added: ").partition(" and ")
+    assert more == f"{10_100 - len(parts.split('; '))} more"
+
+
 def test_large_page_is_packed_and_an_edit_touches_few_packs():
     data = {f"k{n}": n for n in range(12_000)}
     old, new = units(data), units(data | {"k7": 0, "k5000a": "x"})

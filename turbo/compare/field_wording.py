@@ -15,7 +15,7 @@ def part(change: Change) -> str:
     """Return the change as the note tells it, such as `plans[Pro].price 49 → 59` or `added [VEEV]`."""
     if change.kind == "changed" and change.form != "outline":
         return f"{_short(_path(change))} {_edit(change, VALUE_LENGTH)}"
-    return _action(change, _short(_path(change)), _quoted(_contents(change.new or change.old), VALUE_LENGTH))
+    return _action(change, _short(_path(change)), _quoted(_beginning(change.new or change.old), VALUE_LENGTH))
 
 
 def column_part(change: Change, count: int) -> str:
@@ -50,7 +50,7 @@ def _unsaid(change: Change) -> Iterator[str]:
         if values := name or _values(change, ", "):
             yield f"{path}{link} {_quoted(values, QUOTE_LENGTH)}"
         return
-    old, new = _contents(change.old), _contents(change.new)
+    old, new = _beginning(change.old), _beginning(change.new)
     if owner and name and name not in (unquoted(old), unquoted(new)):
         yield f"{_short(shown(owner.path))}: {clipped(name)}"
     if change.form == "outline":
@@ -59,8 +59,7 @@ def _unsaid(change: Change) -> Iterator[str]:
         if _edit(change, QUOTE_LENGTH) != _edit(change, VALUE_LENGTH):
             yield f"{path}: {_edit(change, QUOTE_LENGTH)}"
     elif change.form == "field" or len(new or old) > VALUE_LENGTH:
-        value = _contents(change.new or change.old, ", ")
-        yield f"{path}{link if change.form == 'field' else ':'} {_quoted(value, QUOTE_LENGTH)}"
+        yield f"{path}{link if change.form == 'field' else ':'} {_quoted(new or old, QUOTE_LENGTH)}"
 
 
 def _action(change: Change, path: str, value: str) -> str:
@@ -112,13 +111,18 @@ def _contents(branch: Branch, separator: str = "; ") -> str:
     return separator.join(_field(path, value) for path, value in fields_in(branch))
 
 
+def _beginning(branch: Branch) -> str:
+    """Return a value, or more of a branch than a note can quote. A branch may hold millions of fields."""
+    return _contents(branch if is_plain(branch) else branch[: 4 * NOTE_LENGTH], ", ")
+
+
 def _field(path: str, value: str) -> str:
     return " ".join(filter(None, [path.removeprefix("."), value or '""']))
 
 
 def _edit(change: Change, length: int) -> str:
     """Return the old and the new value. Long ones are quoted from just before their first difference."""
-    before, after = _contents(change.old, ", "), _contents(change.new, ", ")
+    before, after = _beginning(change.old), _beginning(change.new)
     differences = (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
     start = next(differences, min(len(before), len(after))) - _CONTEXT
     if start > 0 and max(len(before), len(after)) > length:

@@ -17,6 +17,7 @@ __all__ = ["describe", "items", "values_at"]
 
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
+_MOST_GROUPS = 10_000  # in an object with millions of names, each is a path of its own
 _KINDS = ("changed", "added", "removed", "moved")
 _NOUNS = ("row", "element", "value", "field")
 _BOOKKEEPING = re.compile(
@@ -45,7 +46,8 @@ class _Group:
 
     @property
     def is_a_column(self) -> bool:
-        return self.size > _FEW and self.changes[0].form == "field" and self.kind != "changed"
+        came_or_went = self.changes[0].form == "field" and self.kind != "changed"
+        return came_or_went and self.size > _FEW and self.changes[0].column == self.changes[-1].column
 
 
 def describe(old: Units, new: Units) -> Summary:
@@ -81,7 +83,10 @@ def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], 
     """
     by_column: dict[tuple[str, str, str], _Group] = {}
     for change in changes:
-        group = by_column.setdefault((change.kind, change.form, change.column), _Group())
+        mark = change.kind, change.form, change.column
+        if len(by_column) >= _MOST_GROUPS and mark not in by_column:
+            mark = change.kind, change.form, "all others"
+        group = by_column.setdefault(mark, _Group())
         group.size += 1
         if most is None or group.size <= most:
             group.changes.append(change)

@@ -36,7 +36,7 @@ NAMES = {
     "Joomla": "a maintenance page",
     "a long 404": '"not found"',
     "nginx": "default page",
-    "Envoy": "an error line",
+    "Envoy": "an error page",
     "a shell": "see via",
 }
 

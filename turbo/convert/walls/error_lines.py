@@ -9,7 +9,7 @@ _LONGEST = 600  # characters
 # Reasons such as "Gone", "Locked" and "Conflict" are also values that people watch, so these need their code.
 _REASONS = "|".join(re.escape(status.phrase) for status in HTTPStatus if status >= 400)
 _STATUS_LINE = rf"""(?ix)
-    (?:http(?:/[\d.]+)?\ |error\W*|status\W*)* [45]\d\d \W+ (?:{_REASONS}) \b.*
+    (?:http(?:/[\d.]+)?\ |error\W*|status\W*)* [45]\d\d \W+ (?:{_REASONS}|authorization\ required) \b.*
   | (?:http\ (?:error|status)|error(?:\ code)?)\W* (?:[45]|10)\d\d \b.*
 """
 _WHOLE_LINE = r"""(?ix)

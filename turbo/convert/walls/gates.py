@@ -1,12 +1,13 @@
 """Walls that ask something of the visitor, known by their structure: challenges, captchas, sign-in and consent."""
 
 import re
+from collections.abc import Iterable
 
 from lxml import etree
 
 from turbo.convert.body import Body
 from turbo.convert.walls import addresses, phrases
-from turbo.convert.walls.outline import Outline, label_of, text_of
+from turbo.convert.walls.outline import Line, Outline, label_of, text_of
 from turbo.convert.walls.phrases import SMALL, TINY
 
 # Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
@@ -43,6 +44,10 @@ def is_captcha(page: Outline, body: Body) -> bool:
     answers = [field for field in page.fields if re.search(_CAPTCHA, _attributes(field))]
     if page.all_words > SMALL or page.root.find(".//textarea") is not None:
         return False
+    text = " ".join([page.title, page.headline, *page.prose])
+    only_asks = page.all_words <= TINY and bool(page.buttons) and not page.has_figures
+    if only_asks and len(page.fields) <= 1 and not _asks_account(page) and re.search(phrases.NO_ROBOT_WORDS, text):
+        return True
     widgets = (
         one for one in page.root.iter("div", "img", "iframe", "altcha-widget") if one.get("data-size") != "invisible"
     )
@@ -51,9 +56,7 @@ def is_captcha(page: Outline, body: Body) -> bool:
         return page.words <= 2 * TINY
     if page.fields or not shown:
         return False
-    speaks_of_robots = re.search(phrases.ROBOT_WORDS, " ".join([page.title, page.headline, *page.prose]))
-    only_asks = page.all_words <= TINY and bool(page.buttons) and not page.has_figures
-    return bool(speaks_of_robots) or only_asks or addresses.led_to(_CHALLENGE_ADDRESS, body)
+    return only_asks or bool(re.search(phrases.ROBOT_WORDS, text)) or addresses.led_to(_CHALLENGE_ADDRESS, body)
 
 
 def is_sign_in_redirect(page: Outline, body: Body) -> bool:
@@ -63,20 +66,21 @@ def is_sign_in_redirect(page: Outline, body: Body) -> bool:
     is_named = addresses.led_to(phrases.LOGIN.address, body)
     is_titled = phrases.says(phrases.LOGIN.headline, page.title, page.headline)
     returns = addresses.promises_return(body)
-    asks_account = len(page.fields) == 1 and bool(re.search(_ACCOUNT_FIELD, _attributes(page.fields[0])))
     says_little = page.all_words <= TINY and not page.has_figures
     if _asks_password(page):
         return is_named or is_titled or returns or says_little
     if page.words > SMALL:
         return is_named and returns
     has_only_controls = says_little and bool(page.fields or page.buttons)
-    return is_named + is_titled + returns + (asks_account or has_only_controls) >= 2
+    return is_named + is_titled + returns + (_asks_account(page) or has_only_controls) >= 2
 
 
 def is_sign_in_form(page: Outline) -> bool:
-    """Whether a form that asks for a password is what the page is about, and no box beside its content."""
-    if not _asks_password(page) or page.words > SMALL:
+    """Whether a form for signing in is what the page is about, and no box beside its content."""
+    if page.words > SMALL or not page.fields:
         return False
+    if not _asks_password(page):  # it may come in a second step
+        return _asks_account(page) and phrases.says(phrases.LOGIN.headline, page.title, page.headline)
     if phrases.says(f"{phrases.LOGIN.headline}|{phrases.LOGIN.vague}", page.title, page.headline):
         return True
     if page.words > TINY or page.has_figures:
@@ -86,7 +90,7 @@ def is_sign_in_form(page: Outline) -> bool:
     if page.headline and page.headline.casefold() in (label_of(button).casefold() for button in page.buttons):
         return True
     outside = [line for line in page.lines if not line.block.xpath("ancestor-or-self::form")]
-    links = (link for line in outside for link in line.block.iter("a"))
+    links = _links_in(outside)
     only_help = all(
         re.search(_SIGN_IN_HELP, link.get("href", "")) or re.search(_SIGN_IN_HELP, text_of(link)) for link in links
     )
@@ -95,34 +99,44 @@ def is_sign_in_form(page: Outline) -> bool:
     return only_help and only_labels and not any(line.words for line in outside)
 
 
+def _asks_account(page: Outline) -> bool:
+    return len(page.fields) == 1 and bool(re.search(_ACCOUNT_FIELD, _attributes(page.fields[0])))
+
+
 def _asks_password(page: Outline) -> bool:
     return any(field.get("type", "").lower() == "password" for field in page.fields)
 
 
 def is_consent(page: Outline, body: Body) -> bool:
     """Whether asking for consent is all that the page does. A banner stands beside other content."""
-    answers = [*page.buttons, *(link for line in page.lines if line.linked <= 6 for link in line.block.findall("a"))]
+    answers = [*page.buttons, *_links_in(line for line in page.lines if line.linked <= 6)]
     if page.words <= TINY:
         answers += (one for banner in page.banners for one in banner.iter("button", "input", "a"))
     agrees = any(re.search(_AGREEMENT, f"{label_of(one)} {_attributes(one)}") for one in answers)
     if addresses.led_to(phrases.CONSENT.address, body):
         return agrees or addresses.promises_return(body)
     has_second_headline = any(line.block.tag == "h1" for line in page.lines)
-    if not agrees or has_second_headline or re.search(phrases.POLICY_WORDS, f"{page.title} {page.headline}"):
+    is_policy = re.search(phrases.POLICY_WORDS, f"{page.title} {page.headline}") or page.headline.lower() == "cookies"
+    if not agrees or has_second_headline or is_policy:
         return False
     if phrases.says(phrases.CONSENT.headline, page.title, page.headline):
         return page.words <= _LONGEST_CONSENT
     if not page.all_words:
         return page.root.find(".//img") is None
-    return len(page.buttons) > 1 and not page.has_figures and _is_all_about_cookies(page)
+    return len(page.buttons) > 1 and page.words <= SMALL and _is_all_about_cookies(page)
 
 
 def _is_all_about_cookies(page: Outline) -> bool:
     on_topic = [line for line in page.lines if re.search(_COOKIES, line.text)]
-    if not on_topic or on_topic[0] is not page.lines[0]:
+    lists_links = page.all_words - page.words > 12
+    if lists_links or not on_topic or on_topic[0] is not page.lines[0]:
         return False
-    is_mostly_so = 2 * sum(line.words for line in on_topic) > page.words
-    return len(on_topic) == len(page.prose) or (bool(page.headline) and is_mostly_so)
+    return len(on_topic) == len(page.prose) or bool(re.search(phrases.PRIVACY_WORDS, page.headline))
+
+
+def _links_in(lines: Iterable[Line]) -> list[etree._Element]:
+    blocks = dict.fromkeys(line.block for line in lines if line.linked)
+    return [link for block in blocks for link in (*block.findall("a"), *block.findall("*/a"))]
 
 
 def _attributes(element: etree._Element) -> str:
@@ -131,4 +145,5 @@ def _attributes(element: etree._Element) -> str:
 
 def _machinery(root: etree._Element) -> str:
     """Return what the page runs and loads. Its text is left out, since a manual may quote any of this."""
-    return " ".join(root.xpath("//@id | //@src | //@action | //meta[@http-equiv]/@content | //script/text()"))
+    places = ("//@id", "//@src", "//@action", "//meta[@http-equiv]/@content", "//script/text()")
+    return " ".join(value for place in places for value in root.xpath(place))

@@ -1,11 +1,12 @@
 """Walls that only tell the visitor something: maintenance, "not found", a server's default page and an empty shell."""
 
 import re
+from itertools import takewhile
 
 from lxml import etree
 
 from turbo.convert.body import Body
-from turbo.convert.walls import addresses, phrases
+from turbo.convert.walls import addresses, error_lines, phrases
 from turbo.convert.walls.outline import Line, Outline, text_of
 from turbo.convert.walls.phrases import SMALL, TINY, Wording
 
@@ -13,6 +14,7 @@ from turbo.convert.walls.phrases import SMALL, TINY, Wording
 _NOT_FOUND_CLASS = r"(?:error-?|template-|page-error-)404|cms-no-?route(?:-index)?|page-not-found"
 _MAINTENANCE_CLASS = r"(?:elementor-)?maintenance(?:-mode|-page)"
 _APOLOGY = r"(?i)\b(?:sorry|oops|you(?:.re| are| were)? (?:\w+ ){0,2}(?:looking for|requested)|we c(?:an|ould))"
+_SHELL_NAME = r"(?i)^(?:app|root|__next|__nuxt)$|load(?:er|ing)|spinner"
 _LONGEST_NOTICE = 50  # words
 _LINKED_HEADING_ABOVE = (
     "preceding-sibling::*[1][self::h2 or self::h3 or self::h4 or self::a]"
@@ -30,10 +32,11 @@ def is_not_found(page: Outline, body: Body) -> bool:
     is_marked = _is_marked_not_found(page.root) or addresses.led_to(phrases.NOT_FOUND.address, body)
     if is_marked and (is_titled or is_headed):
         return True
-    is_manual = page.root.xpath("boolean(//pre | //th)")
+    is_manual = page.root.xpath("//pre or //th")
     if not (is_titled or is_headed or is_marked) or is_manual:
         return False
-    own = page._replace(lines=[line for line in page.lines if not _is_teaser(line)])
+    above_teasers = takewhile(lambda line: not _heads_teasers(line), page.lines)
+    own = page._replace(lines=[line for line in above_teasers if not _is_teaser(line)])
     words = sum(line.words for line in own.lines)
     if any(re.search(_APOLOGY, text) for text in (page.headline, *page.prose[:1])):
         return is_titled or words <= SMALL
@@ -42,8 +45,11 @@ def is_not_found(page: Outline, body: Body) -> bool:
 
 def announces_maintenance(page: Outline) -> bool:
     """Whether the text tells of work on some day, and no headline says that it is under way."""
-    is_under_way = phrases.says(phrases.MAINTENANCE.headline, page.title, page.headline)
-    return not is_under_way and bool(re.search(phrases.PLAN_WORDS, " ".join(page.prose)))
+    text = " ".join([page.title, page.headline, *page.prose])
+    if not re.search(phrases.PLAN_WORDS, text):
+        return False
+    is_of_site = re.search(phrases.MAINTENANCE_WORDS, text) or re.search(phrases.SITE_WORDS, text)
+    return not (is_of_site and phrases.says(phrases.MAINTENANCE.headline, page.title, page.headline))
 
 
 def is_maintenance(page: Outline, body: Body) -> bool:
@@ -68,19 +74,30 @@ def is_default_page(page: Outline) -> bool:
     is_parked = page.root.get("data-adblockkey") is not None
     if is_parked or re.fullmatch(phrases.DEFAULT_TITLE, page.title):
         return is_parked or page.root.find(".//article") is None
-    return page.words <= TINY and bool(re.fullmatch(phrases.DEFAULT_TITLE, page.headline))
+    return page.words <= 2 * TINY and _is_bare(page) and bool(re.fullmatch(phrases.DEFAULT_TITLE, page.headline))
 
 
 def is_shell(page: Outline) -> bool:
     """Whether the page only says that its content is on the way. In any language, that ends in three dots."""
-    texts = [line.text for line in page.lines] or [page.headline]
     if page.all_words > 12 or page.has_figures or page.root.xpath(_DECLARES_PRICE):
         return False
-    has_script = page.root.find(".//script") is not None
-    trails_off = all(text.endswith(("...", "…")) for text in texts)
+    texts = [line.text for line in page.lines] or [page.headline]
+    trails_off = any(text.endswith(("...", "…")) for text in (page.headline, *texts))
     if all(phrases.says(phrases.LOADING_WORDS, text) for text in texts):
-        return trails_off or has_script
-    return trails_off and has_script and page.all_words <= 4 and not page.headline
+        return trails_off or page.root.find(".//script") is not None
+    if len(page.lines) != 1 or page.headline or not trails_off:
+        return False
+    names = page.lines[0].block.xpath("ancestor-or-self::*/@*[name() = 'id' or name() = 'class']")
+    return page.words <= 3 and any(re.search(_SHELL_NAME, name) for name in names)
+
+
+def is_server_error(page: Outline) -> bool:
+    """Whether the page is a server's own, with nothing but a status line or an error's message."""
+    if not _is_bare(page):
+        return False
+    if _has_no_subject(page) and error_lines.is_error("\n".join(line.text for line in page.lines)):
+        return True
+    return page.words <= TINY and page.title[:1].isdigit() and error_lines.is_known(page.title)
 
 
 def is_worded_as(wall: Wording, page: Outline) -> bool:
@@ -93,13 +110,17 @@ def is_worded_as(wall: Wording, page: Outline) -> bool:
     if headline and (sentence or (said and not page.has_figures)):
         return True
     if plain:
-        return page.words <= 12 or (_is_bare(page) and page.words <= TINY and not page.has_figures)
+        is_outage = wall in (phrases.MAINTENANCE, phrases.ERROR) and _is_bare(page)
+        return page.words <= (TINY if is_outage else 12)
     if headline:
         is_titled_so = not page.title or phrases.says(wall.vague, page.title)
         return page.all_words <= 4 and not page.has_figures and is_titled_so
-    # No headline gives the page another subject than the sentence's.
-    has_no_subject = bool(re.fullmatch(rf"(?i)(?:{phrases.APOLOGY}\W*)?", page.headline))
-    return sentence and has_no_subject and page.words <= (TINY if page.headline else 20)
+    return sentence and _has_no_subject(page) and page.words <= (TINY if page.headline else 20)
+
+
+def _has_no_subject(page: Outline) -> bool:
+    """Whether the headline is missing or only apologises, so that the text alone says what the page is."""
+    return bool(re.fullmatch(rf"(?i)(?:{phrases.APOLOGY}\W*)?", page.headline))
 
 
 def _is_marked_not_found(root: etree._Element) -> bool:
@@ -121,6 +142,10 @@ def _reloads(root: etree._Element) -> bool:
     return any(name.lower() in ("refresh", "retry-after") for name in root.xpath("head/meta/@http-equiv"))
 
 
+def _heads_teasers(line: Line) -> bool:
+    return line.block.tag in ("h2", "h3", "h4") and bool(re.search(phrases.TEASER_WORDS, line.text))
+
+
 def _is_teaser(line: Line) -> bool:
     """Whether a line is part of a pointer to another page: a link with a blurb, alone or in a box among its like."""
     if line.linked or line.block.xpath(_LINKED_HEADING_ABOVE):
@@ -129,8 +154,10 @@ def _is_teaser(line: Line) -> bool:
 
 
 def _is_card(box: etree._Element) -> bool:
-    if box.tag not in ("article", "li", "div") or box.find(".//a") is None:
+    def points_away(one: etree._Element | None) -> bool:
+        return one is not None and one.tag == box.tag and (one.tag == "article" or one.find(".//a") is not None)
+
+    if box.tag not in ("article", "li", "div") or not points_away(box):
         return False
-    neighbours = (one for one in (box.getprevious(), box.getnext()) if one is not None)
-    is_repeated = any(one.tag == box.tag and one.find(".//a") is not None for one in neighbours)
+    is_repeated = points_away(box.getprevious()) or points_away(box.getnext())
     return is_repeated and len(text_of(box)) <= _LONGEST_TEASER and box.find(".//h1") is None

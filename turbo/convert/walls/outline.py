@@ -19,6 +19,7 @@ _BANNER = r"(?i)cookie|consent|gdpr|onetrust|didomi"
 _IN_SITE_HEADER = "ancestor::header[.//a][not(ancestor::main | ancestor::article)]"
 _OWN_TEXT = ".//text()[normalize-space()][not(ancestor::button | ancestor::a)]"
 _LONGEST_BANNER = 3000  # characters
+_LARGEST_BANNER = 100  # elements
 _LONGEST_LINE = 1000  # characters that are kept of a line, so that no pattern meets a huge one
 _LONGEST_NOTICE = 300  # characters of `noscript` that only ask for JavaScript
 
@@ -157,7 +158,10 @@ def _is_unseen(element: etree._Element) -> bool:
 def _is_banner(element: etree._Element) -> bool:
     if element.tag not in ("div", "section") or not re.search(_BANNER, f"{element.get('id')} {element.get('class')}"):
         return False
-    if next(element.iter("h1", "main"), None) is not None or sum(map(len, element.itertext())) > _LONGEST_BANNER:
+    parts = list(islice(element.iter(), _LARGEST_BANNER + 1))
+    if len(parts) > _LARGEST_BANNER or any(part.tag in ("h1", "main") for part in parts):
+        return False
+    if sum(map(len, element.itertext())) > _LONGEST_BANNER:
         return False
     return bool(element.xpath(_OWN_TEXT))
 

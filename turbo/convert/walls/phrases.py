@@ -70,7 +70,7 @@ _DOWN = (
     rf"(?:(?:{_SITE}|we)(?: is| are|.re)? |[\w.]+ is (?=currently))?(?:currently |temporarily |briefly )?"
     r"(?:(?:down|offline|unavailable) for|under(?:going)?|performing|doing)(?: some)?"
     r"(?: scheduled| routine| planned)? maintenance"
-    rf"|(?:503 )?{_SITE}(?: is)? (?:temporarily |currently )?(?:unavailable|offline)"
+    rf"|(?:503 )?{_SITE}(?: is)? (?:temporarily |currently )?(?:unavailable|offline|down\b)"
     r"|we(?:.ll| will| should) be (?:right back|back(?=\W*$| (?:very |up )?(?:soon|shortly|online|in a )))"
 )
 # A notice that names a day announces the work, and is content.
@@ -80,9 +80,11 @@ MAINTENANCE = Wording(
     r"maintenance|wartung\w*|onderhoud|offline|503",
     rf"{_SORRY}{_NO_DAY}(?:(?:site )?(?:{_DOWN}).{{0,30}}|maintenance (?:mode|in progress)|be right back"
     r"|(?:(?:this )?(?:web)?site (?:is )?)?under construction"
-    r"|site en maintenance|(?:sitio )?en mantenimiento|(?:site )?em manutenção|(?:sito )?in manutenzione"
+    r"|site en maintenance|maintenance en cours|(?:sitio |estamos )?en mantenimiento"
+    r"|(?:site |estamos )?em manutenção|(?:sito )?in manutenzione"
     r"|wir sind (?:bald|gleich) wieder da|(?:ただいま|現在)?メンテナンス中(?:です)?|(?:网站|系统)维护中)",
-    r"(?:site |scheduled )?maintenance|wartungsarbeiten|temporarily (?:unavailable|offline)",
+    r"(?:site |scheduled )?maintenance|wartungsarbeiten|temporarily (?:unavailable|offline)"
+    r"|we(?:.re| are) (?:upgrading|updating|making (?:some )?(?:improvements|changes)).{0,30}",
     rf"{_SORRY}{_NO_DAY}(?:{_DOWN}|{LATER}|.{{0,60}} due to maintenance|wir führen .{{0,20}}wartungsarbeiten)",
 )
 
@@ -165,6 +167,7 @@ ROBOT_WORDS = r"""(?ix)
     robot | \bbots?\b | \bhuma(?:n|no|in)\b | \bumano | \bmensch\b | automat | unusual\ traffic | security\ check
   | робот | ロボット | 机器人 | 人机 | 로봇
 """
+NO_ROBOT_WORDS = r"(?i)captcha|\b(?:not|kein|pas|no|non|não|geen|inte|ikke|nie|не)\b(?: \w+){0,2} (?:rob[oô]|робот)"
 MAINTENANCE_WORDS = r"""(?ix)
     \b(?: maintenance | wartung | mantenimiento | manuten[çz] | onderhoud | underhåll | vedl\w+hold | huolto | konserwac
         | przerwa\ techniczna | prace\ (?:techniczne|serwisowe) | údržb | karbantart | mentenan | bakım | συντήρηση
@@ -177,7 +180,7 @@ SITE_WORDS = r"""(?ix)
   | サイト | システム | 网站 | 系统 | 網站 | 사이트 | 시스템 | 서비스 | موقع | אתר
 """
 PATIENCE_WORDS = r"""(?ix)
-    \b(?: soon | shortly | later | inconvenien | pa[tcz]ien[ctz] | temporar | (?:be|check|come)\ back
+    \b(?: try\ again | inconvenien | pa[tcz]ien[ctz] | temporar | (?:be|check|come)\ back
         | bald | kürze | später | geduld | verständnis | wieder\ (?:da|erreichbar|online) | de\ retour | volveremos
         | vorübergehend | bientôt | plus\ tard | pronto | tarde | breve | presto | snel | binnenkort | tijdelijk | snart
         | pian | wkrótce | później | przepraszamy | brzy | hamarosan | curând | yakında | kısa\ süre | σύντομα | скоро
@@ -186,14 +189,20 @@ PATIENCE_WORDS = r"""(?ix)
 """
 LOADING_WORDS = r"""(?ix)
     (?:(?:the\ )?(?:page|app|content)\ (?:is\ )?)? (?:loading|redirecting|initiali[sz]ing)
-    (?:\ (?:the\ )?(?:page|app\w*|content|data))? (?:\W+please\ wait)?
+    (?:\ (?:the\ )?(?:page|app\w*|content|data))? (?:\W+please\ wait.*)?
   | please\ wait | (?:wird\ ge)?laden | lädt | chargement(?:\ en\ cours)? | cargando | carregando
   | caricamento(?:\ in\ corso)? | загрузка | 読み込み中 | 加载中 | 로딩\ ?중
 """
 PLAN_WORDS = r"""(?ix)
     \b(?: every | each | next | tonight | tomorrow | window | \w+days? (?<!today) | jede[nm]? | nächste\w*
-        | (?:sams|sonn)tag | chaque | prochain\w* | samedi | dimanche | cada | próxim\w+ | sábado | domingo )\b
+        | (?:sams|sonn)tag | no\ (?:\w+\ )?maintenance | (?:on|until|from)\ (?:\d\d?\ [a-z]{3,9}|[a-z]{3,9}\ \d\d?)
+        | chaque | prochain\w* | samedi | dimanche | cada | próxim\w+ | sábado | domingo )\b
 """
+TEASER_WORDS = r"""(?ix)
+    popul | latest | recent | related | recommend | trending | suggest | most\ read | instead | you\ (?:might|may)
+  | beliebt | neueste | empf[eo]hl | interess | récent | recomm?[ae]nd | relacionad | популяр | 人気 | おすすめ | 推荐
+"""
+PRIVACY_WORDS = r"(?i)priva[ct]|confidential|datenschutz|prywatno|конфиденц|プライバシー|隐私"
 POLICY_WORDS = r"(?i)policy|notice|statement|terms|richtlinie|erklärung|politi[qckt]|política|beleid|informativa"
 # The address or headline of a page that exists to report trouble.
 STATUS = r"status(?:es|page)?|health[zy]?(?:check)?|uptime|incidents?|outages?|ping|readyz|livez"

@@ -42,7 +42,7 @@ def _has_much_prose(root: etree._Element) -> bool:
 
 
 def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
-    from turbo.convert.walls import error_lines, gates, notices, phrases
+    from turbo.convert.walls import gates, notices, phrases
 
     def may_be(wall: phrases.Wording) -> bool:
         """A page about a wall's subject is no such wall, and a status page exists to report trouble."""
@@ -76,7 +76,6 @@ def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
         for wall in phrases.WORDINGS:
             if may_be(wall) and notices.is_worded_as(wall, page):
                 return wall.name
-    is_bare_text = not page.headline and page.words == page.all_words
-    if is_bare_text and may_be(phrases.ERROR) and error_lines.is_error("\n".join(page.prose)):
-        return "an error line"
+    if may_be(phrases.ERROR) and notices.is_server_error(page):
+        return phrases.ERROR.name
     return None

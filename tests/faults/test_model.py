@@ -16,7 +16,7 @@ NAME = st.sampled_from(NAMES)
 EVENT = st.one_of(
     st.tuples(st.sampled_from(["edit main", "edit side", "rename", "list or unlist"]), NAME),
     st.tuples(st.sampled_from([200, 404, 404, 500]), NAME),
-    st.tuples(st.sampled_from(["other rules", "other rules", "noise", "rename the track"]), NAME),
+    st.tuples(st.sampled_from(["other rules", "other rules", "noise", "rename the track", "prune"]), NAME),
 )
 STAGES = "turbo-convert --quiet | turbo-diff-note | turbo-write"
 ONCE = f"turbo-fetch --stored | {STAGES} && turbo-fetch | {STAGES}"  # a crash ends all of it
@@ -24,7 +24,7 @@ RUN = st.tuples(st.lists(EVENT, min_size=1, max_size=3), st.none() | st.integers
 
 
 class World:
-    """A site, followed by a sitemap track, its page a by a url track too, and b by one that confirms."""
+    """A site, followed by a sitemap track, and by url tracks: a plainly, b with confirm, and c with a condition."""
 
     def __init__(self):
         self.texts = {name: {"main": 0, "side": 0} for name in NAMES}
@@ -54,6 +54,7 @@ class World:
         for name, path in [
             ("a", "/alone"),
             ("b", "/careful"),
+            ("c", "/asking"),
             *((name, f"/{name}{self.endings[name]}") for name in NAMES),
         ]:
             body = html(*(f"<p id={part}>{part} {number}</p>" for part, number in self.texts[name].items()))
@@ -67,6 +68,7 @@ class World:
             {"name": self.track, "sitemap": sitemap},
             {"name": "u", "url": f"{site.url}/alone"},
             {"name": "v", "url": f"{site.url}/careful", "confirm": True},
+            {"name": "w", "url": f"{site.url}/asking", "when": {"contains": "[13579]$"}},
             defaults={"select": f"#{self.part}"},
         )
 
@@ -85,6 +87,7 @@ class Model:
         for path, body in self.bodies.items():
             self.store(path, body, world.part, "rules")
         self.read("u.md", "alone", world, "a")
+        self.read("w.md", "asking", world, "c")
         if not self.holds(world):
             self.read("v.md", "careful", world, "b")
         if any(world.statuses[name] == 200 for name in world.listed):  # else the sitemap counts as broken
@@ -93,7 +96,7 @@ class Model:
                     self.read(f"t/{name}.md", name + world.endings[name], world, name)
                 else:
                     self.remove(f"t/{name}.md")
-            current = {"alone", "careful", *(name + world.endings[name] for name in world.listed)}
+            current = {"alone", "careful", "asking", *(name + world.endings[name] for name in world.listed)}
             self.misses = {address: count for address, count in self.misses.items() if address in current}
         else:
             for name in (name for name in world.listed if world.statuses[name] != 404):
@@ -119,14 +122,21 @@ class Model:
     def store(self, path, body, part, cause):
         text = f"{part} {body[part]}\n"
         if self.pages.get(path) != text:
-            self.journal.append((path, "changed" if path in self.pages else "added", cause))
+            turns_odd = is_odd(text) and not is_odd(self.pages.get(path, "0"))
+            is_first = all(line[0] != path for line in self.journal)
+            is_minor = path == "w.md" and cause == "source" and not turns_odd and not is_first
+            self.journal.append((path, "changed" if path in self.pages else "added", cause, is_minor))
         self.bodies[path], self.pages[path] = body, text
 
     def remove(self, path):
         if path in self.pages:
             del self.pages[path], self.bodies[path]
-            self.journal.append((path, "removed", "source"))
+            self.journal.append((path, "removed", "source", False))
             self.held = [] if path == "v.md" else self.held
+
+
+def is_odd(text):
+    return int(text.split()[-1]) % 2 == 1
 
 
 def as_named_first(path):
@@ -150,6 +160,8 @@ def test_the_history_is_what_the_specification_says(runs):
                 world.happen(*event)
             if any(what == "rename the track" for what, _ in events):
                 world.rename_track(project, crash)
+            if any(what == "prune" for what, _ in events):
+                faults.tripped(project, "turbo-prune", "turbo prune --before 2999", crash or 0)
             world.publish(project, site)
             if crash:
                 faults.tripped(project, "turbo-write", ONCE, crash)
@@ -159,7 +171,7 @@ def test_the_history_is_what_the_specification_says(runs):
                 model.run(world)
             assert {as_named_first(path): project.page(path)["text"] for path in project.files()} == model.pages
             lines = [line for line in project.journal() if line.keys().isdisjoint(["renamed_from", "renamed_to"])]
-            written = [(as_named_first(line["path"]), line["change"], line["cause"]) for line in lines]
+            written = [(as_named_first(line["path"]), line["change"], line["cause"], "minor" in line) for line in lines]
             assert sorted(written, key=lambda line: line[0]) == sorted(model.journal, key=lambda line: line[0])
         faults.assert_sound(project)
     site.close()

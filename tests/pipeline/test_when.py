@@ -82,3 +82,15 @@ def test_a_wrong_value_gets_one_line(project, keys, cause):
     project.configure({"url": "http://127.0.0.1:1/", **keys})
     (line,) = project.turbo("status", status=2).stderr.splitlines()
     assert cause in line and "turbo.yaml line" in line
+
+
+def test_check_shows_how_each_condition_stands(project, site):
+    when = [{"field": "price", "below": "1.000,50 €"}, {"contains": "sale"}, {"field": "cost", "moves": "5%"}]
+    project.configure({"data": site.serve("/d.json", '{"price": "$1,299"}'), "when": when})
+    done = project.turbo("check")
+    assert done.stdout.splitlines()[1:] == [
+        "  When price below 1000.5: price is $1,299",
+        '  When contains "sale": "sale" is not on the page',
+        "  When cost moves 5%: the page has no field cost",
+    ]
+    assert "t: warning: when: the page has no field cost" in done.stderr

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from turbo.compare import notes
 from turbo.compare.edits import align
 from turbo.compare.stored_version import StoredVersion
-from turbo.compare.summary import clipped, listed
+from turbo.compare.summary import clipped, counted, listed
 from turbo.model.pages import Margin, Page, Unit, Units, are_units, content_units
 from turbo.model.settings import Condition
 from turbo.syntax import numbers
@@ -96,14 +96,16 @@ def _fault_of(condition: Condition, side: Side) -> str:
 def present_values(condition: Condition, side: Side) -> str:
     """Say how a version stands with a condition, for `turbo check`."""
     parts = [listed([f"{path} is {clipped(value, 40)}" for path, value in _values(condition, side).items()], ", ", 80)]
-    for key in ("contains", "lacks"):
-        if key in condition:
-            found = any(_search(condition[key], text) for text in _texts(side))
-            parts.append(f'"{condition[key]}" is {"on" if found else "not on"} the page')
-    for key in ("added", "removed"):
-        if key in condition:
-            parts.append(f'{len(_come(condition[key], Side(side.shape), side))} match "{condition[key]}"')
-    return "; ".join(filter(None, parts)) or "only a change can meet it"
+    for pattern in filter(None, (condition.get("contains"), condition.get("lacks"))):
+        found = any(_search(pattern, text) for text in _texts(side))
+        parts.append(f'"{pattern}" is {"on" if found else "not on"} the page')
+    for pattern in filter(None, (condition.get("added"), condition.get("removed"))):
+        parts.append(f'"{pattern}" matches {counted(len(_come(pattern, Side(side.shape), side)), "item")}')
+    if condition.get("breaking") and side.shape == "blocks":
+        parts.append("no change to prose is breaking, so this is never met")
+    return (
+        "; ".join(filter(None, parts)) or _fault_of(condition, side).removeprefix("when: ") or "it waits for a change"
+    )
 
 
 def _holds(condition: Condition, old: Side, new: Side, told: Callable[[], Side]) -> bool:

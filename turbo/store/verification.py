@@ -173,6 +173,9 @@ def _present(store: Store, past: Past) -> Iterator[Finding]:
         for path, line in past.pages[name].items():
             if crashed and is_pending(line, saved):
                 expected.add(path)
+            elif "lost" in state.pages.get(line["key"], {}):
+                expected.add(path)
+                yield Finding(f"the text of {path} is lost; the next run stores the page afresh", is_fault=False)
             elif line["change"] != "removed":
                 expected.add(path)
                 yield from _page(store, line)

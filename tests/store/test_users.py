@@ -51,6 +51,7 @@ DAMAGE = {
     "no object": "[1]",
     "a configured name": '{"track": "home", "url": "https://example.com/", "users": ["a"]}',
     "a path": '{"track": "_added/../x", "url": "https://example.com/", "users": ["a"]}',
+    "a kind that crawls": '{"track": "_added/x", "url": "https://example.com/", "users": ["a"], "kind": "sitemap"}',
     "a local file": '{"track": "_added/x", "url": "notes.txt", "users": ["a"]}',
 }
 

@@ -4,7 +4,7 @@ import feedparser
 import lxml.html
 import requests
 
-from tests.support.project import PATIENCE
+from tests.support.project import PATIENCE, ROOT
 
 
 class Client(requests.Session):
@@ -39,6 +39,11 @@ def serve(project, *flags):
     client = Client(said.split()[-1].rstrip("/"))
     client.process = process
     return client
+
+
+def use_own_names(project):
+    """Let the project's commands resolve the names below .test to loopback, and no others. No resolver is asked."""
+    project.env["PYTHONPATH"] = str(ROOT / "tests/support/resolver")
 
 
 def parsed(data, **options):

@@ -8,7 +8,9 @@ from turbo.commands._arguments import Parser, count
 from turbo.commands._history import Browser, harmless, paint
 from turbo.compare.summary import beyond
 from turbo.model.journal_lines import Line, is_news
-from turbo.store import journal
+from turbo.store import journal, search
+from turbo.store.history import Query
+from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import printable
 
 _BOLD = 1
@@ -20,6 +22,7 @@ def main() -> int:
     parser.add_argument("--since", metavar="DATE", help="from the start of this day, month or minute")
     parser.add_argument("--until", metavar="DATE", help="up to its end")
     parser.add_argument("-n", "--limit", type=count, metavar="N", help="at most so many")
+    parser.add_argument("--grep", metavar="WORDS", help="only those whose note or changed text holds all these words")
     parser.flag("--news", "leave out baselines, minor revisions, the work of rules, and copies from the archive")
     parser.flag("--json", "print the journal's lines")
     options = parser.parse()
@@ -27,14 +30,16 @@ def main() -> int:
     since = None if options.since is None else browser.span(options.since)[0]
     until = None if options.until is None else browser.span(options.until)[1]
     lines: Iterator[Line]
-    if options.page is None:
+    if options.page is None and options.grep is None:
         lines = (
             line
             for line in browser.store.journal.newest_first()
             if (since or "") <= line["time"] <= (until or "9") and (not options.news or is_news(line))
         )
     else:
-        query = browser.query(options.page)
+        query = Query() if options.page is None else browser.query(options.page)
+        if options.grep is not None:
+            query = query._replace(revisions=search.find(browser.store, _terms(options.grep)).revisions)
         lines = browser.history.find(query._replace(since=since, until=until, news_only=options.news))
     for line in islice(lines, options.limit and min(options.limit, sys.maxsize)):
         if options.json:
@@ -43,6 +48,13 @@ def main() -> int:
         else:
             _tell(line, browser.when(line))
     return 0
+
+
+def _terms(asked: str) -> list[str]:
+    try:
+        return search.terms(asked)
+    except Failure as failure:
+        raise Fatal(f"--grep: {failure}") from None
 
 
 def _tell(line: Line, when: str) -> None:

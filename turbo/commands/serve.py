@@ -38,7 +38,8 @@ def main() -> int:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     loopback = host.startswith("127.") or host == "::1"
     local = loopback and names_this_machine(options.listen if ":" in options.listen.strip(":") else address)
-    application = web.application(Helpers(configuration.present, refuse_private, previews.look), local=local)
+    helpers = Helpers(configuration.present, refuse_private, previews.look, previews.keep, previews.held)
+    application = web.application(helpers, local=local)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # that requests wait their turn is no trouble
     server = create_server(
         application,

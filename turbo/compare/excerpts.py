@@ -30,13 +30,14 @@ def excerpts(edits: Iterable[Edit]) -> Iterator[Excerpt]:
             continue
         parts = pieces(edit)
         if edit.old and edit.new:
-            parts = list(_shortened(parts))
+            parts = list(shortened(parts))
             if edit.old.key != edit.new.key:
                 parts.append(Piece("same", f" (now a {edit.new.key}, not a {edit.old.key})"))
         yield Excerpt(unit.section or heading, edit.kind, parts)
 
 
-def _shortened(parts: list[Piece]) -> Iterator[Piece]:
+def shortened(parts: list[Piece]) -> Iterator[Piece]:
+    """Yield the pieces with only a few unchanged words on each side of an edit."""
     runs = [Piece(mark, "".join(piece.text for piece in run)) for mark, run in groupby(parts, lambda one: one.mark)]
     for at, run in enumerate(runs):
         found = words(run.text)

@@ -7,7 +7,7 @@ from yaml import Node
 from turbo.config import values
 from turbo.config.values import Mistake
 from turbo.model.settings import ServeSettings, Settings, TopSettings
-from turbo.model.tracks import Track
+from turbo.model.tracks import KINDS, Track
 
 _LIMITS: ServeSettings = {"max_urls": 100, "max_users": 10_000, "adds_per_minute": 120, "users_per_minute": 60}
 _SERVE = _LIMITS | {"base_url": "", "allow_private": False, "add": True}
@@ -33,11 +33,12 @@ def serving(top: TopSettings) -> ServeSettings:
     return _SERVE | top.get("serve", {})
 
 
-def added_track(name: str, url: str, settings: Settings, top: TopSettings) -> Track:
-    """A stranger chose the URL, so it gets nothing from `defaults`, which may hold headers or a command."""
+def added_track(name: str, kind: str, url: str, settings: Settings, top: TopSettings) -> Track:
+    """Make the track for a URL that a stranger chose. It gets nothing from `defaults`, which may hold a command."""
     serve = serving(top)
-    own = settings | {"verify_type": True, "added": True, "every": serve.get("every", settings["every"])}
-    return Track(name, "url", url, own if serve["allow_private"] else own | {"public_only": True})
+    own = settings | {"added": True, "every": serve.get("every", settings["every"])}
+    own["verify_type"] = "verify_type" in KINDS[kind].keys
+    return Track(name, kind, url, own if serve["allow_private"] else own | {"public_only": True})
 
 
 def _base_url(node: Node) -> str:

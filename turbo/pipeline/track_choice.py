@@ -32,7 +32,7 @@ def load(flag: str | None) -> Config:
 def with_added(configuration: Config) -> Config:
     written = [track for track in configuration.tracks if not track.name.startswith(tracks.ADDED)]
     added = [
-        website.added_track(one.track, one.url, configuration.settings, configuration.top)
+        website.added_track(one.track, one.kind, one.url, configuration.settings, configuration.top)
         for one in Users(configuration.places.state).tracked()
     ]
     return configuration._replace(tracks=written + added)

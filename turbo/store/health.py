@@ -1,11 +1,13 @@
 """How a track is doing, as `turbo status` and the web pages show it."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from turbo.model import schedule
 from turbo.model.tracks import Track
 from turbo.store import Store
 from turbo.system import clock
+
+GRACE = 3600  # seconds that a run may be late before that is trouble, at least
 
 
 class Report(TypedDict):
@@ -43,3 +45,52 @@ def report(store: Store, track: Track, now: float) -> Report:
         "paused": paused,
         "running": store.locks.is_taken(track.name),
     }
+
+
+class Standing(NamedTuple):
+    """A track's report, and what it comes to."""
+
+    report: Report
+    word: str  # "paused", "failing", "overdue", "held", "running", "waiting" for its first run, or "ok"
+    is_overdue: bool  # its run is long past its time, so nothing seems to be running turbo
+
+    @property
+    def is_trouble(self) -> bool:
+        return self.word in ("failing", "overdue", "held")
+
+
+class SourceTrouble(NamedTuple):
+    """A source that failed in its last read, or whose last answer is held back."""
+
+    key: str  # the source's
+    path: str  # of its page under out/; empty if it has none, or many
+    error: str  # why it failed, if it did
+    held: str  # why its answer is held back or was taken for a wall, if so
+
+
+def standing(store: Store, track: Track, now: float) -> Standing:
+    found = report(store, track, now)
+    # An edit makes a track due now, which must not hide that it was due weeks ago.
+    due = schedule.next_run(track, store.summary(track.name) | {"settings": track.digest}, now)
+    is_overdue = not (found["paused"] or found["running"]) and now > due + max(GRACE, track.settings["every"] / 4)
+    words = {
+        "paused": found["paused"],
+        "failing": found["outcome"] == "failed",
+        "overdue": is_overdue,
+        "held": found["held"],
+        "running": found["running"],
+        "waiting": not found["outcome"],
+    }
+    return Standing(found, next((word for word, holds in words.items() if holds), "ok"), is_overdue)
+
+
+def source_troubles(store: Store, track: Track) -> list[SourceTrouble]:
+    state, found = store.load(track.name), []
+    for key, entry in state.sources.items():
+        is_present = track.traits.has_listing or key == track.key
+        if is_present and ("error" in entry or "held" in entry):
+            page = state.pages.get("" if track.traits.has_one_page else key, {})
+            reasons = (one["reason"] for one in entry.get("held", {}).get("pages", {}).values())
+            held = next(reasons, "it does not look like the page" if "wall" in entry else "")
+            found.append(SourceTrouble(key, page.get("path", ""), entry.get("error", ""), held))
+    return found

@@ -1,6 +1,8 @@
 """Questions to the history. Any number of threads and processes may ask while a run writes."""
 
 import heapq
+import json
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -15,6 +17,11 @@ _EVER = (1 << 63) - 1
 _IMPORTED_RANKS, _TRACKED_RANKS = range(-_EVER, TRACKED), range(TRACKED, _EVER)
 _FIRST_BATCH, _LARGEST_BATCH = 16, 4096
 _IN_TIME = "SELECT rank, start FROM lines WHERE revision = ? AND dated >= ? AND dated < ?"
+_AMONG = f"""
+    SELECT rank, start, {", ".join(f"shelves.{name}" for name in Shelf._fields)}
+    FROM json_each(?) CROSS JOIN lines ON revision = value CROSS JOIN shelves ON shelf = shelves.id
+    WHERE rank >= ? AND rank < ? AND dated >= ? AND dated < ? ORDER BY rank DESC
+"""
 _NEXT = "SELECT max(rank) FROM ranks WHERE shelf = {} AND rank >= ? AND rank < ?"
 
 
@@ -37,6 +44,7 @@ class Query(NamedTuple):
     since: str | None = None  # RFC 3339; both ends count
     until: str | None = None
     before: int | None = None  # a revision: only what follows it, newest first
+    revisions: Sequence[int] | None = None  # such as those that a search has found
 
 
 class History:
@@ -112,9 +120,11 @@ def _batch(query: Query, ranks: range, count: int, database: Database) -> list[t
         end, until = (min(end, at), until) if start >= TRACKED and at >= TRACKED else (end, min(until, dated))
     if start < TRACKED:  # these ranks are times
         start, end = max(start, since), min(end, until)
+    if query.revisions is not None:
+        return _among(query, database.execute(_AMONG, (json.dumps(query.revisions), start, end, since, until)), count)
     condition, values = _narrowest(query)
     search = f"SELECT id, ({_NEXT.format('id')}), {', '.join(Shelf._fields)} FROM shelves {condition}"
-    suits = _test(query)
+    suits = shelf_test(query)
     heads = [
         (-head, number)
         for value in set(map(storable, values))
@@ -130,6 +140,14 @@ def _batch(query: Query, ranks: range, count: int, database: Database) -> list[t
         if (head := database.execute(_NEXT.format("?"), (number, start, -negated)).fetchone()[0]) is not None:
             heapq.heappush(heads, (-head, number))
     return batch
+
+
+def _among(query: Query, rows: sqlite3.Cursor, count: int) -> list[tuple[int, int]]:
+    """Choose among given revisions. Walking the shelves would pass all the lines that lie between them."""
+    suits, paths = shelf_test(query), query.paths
+    found = ((at, start, Shelf(*shelf)) for at, start, *shelf in rows)
+    kept = ((at, start) for at, start, shelf in found if suits(shelf) and (paths is None or shelf.path in paths))
+    return list(islice(kept, count))
 
 
 def _in_range(revision: int) -> int:
@@ -151,7 +169,8 @@ def _narrowest(query: Query) -> tuple[str, Sequence[str]]:
     return "WHERE place = ?", [""]
 
 
-def _test(query: Query) -> Callable[[Shelf], bool]:
+def shelf_test(query: Query) -> Callable[[Shelf], bool]:
+    """Return the test of whether a shelf's lines match a query, apart from its paths, times and revisions."""
     tracks, places, hidden = set(query.tracks or ()), set(query.places or ()), set(query.hidden)
     subtrees = tuple(f"{subtree.strip('/')}/".lstrip("/") for subtree in query.subtrees or ())
     domains = tuple(f".{domain.lower().strip('.')}" for domain in query.domains or () if domain.strip("."))

@@ -24,6 +24,10 @@ def index(state: Path) -> Path:
     return state / "index.sqlite"
 
 
+def search_index(state: Path) -> Path:
+    return state / "search.sqlite"
+
+
 def objects(state: Path) -> Path:
     return state / "objects"
 

@@ -70,6 +70,7 @@ def give_up(store: Store, revisions: set[int], reason: Reason, track: str = "") 
         entry: Purged = {"time": clock.now(), "revisions": sorted(new), "reason": reason}
         line = journal.encode(entry | {"track": track} if track else entry)
         files.replace(paths.purged(store.folder), _record(store) + line, store.temporary(".purge"))
+        paths.search_index(store.folder).unlink(missing_ok=True)  # it holds their words
         files.sync_folder(store.folder)
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,13 +14,16 @@ from turbo.syntax import urls
 from turbo.system import clock, files
 from turbo.system.errors import Failure
 
+ADDED_KINDS = ("url", "feed", "data", "doc", "deps")  # each costs one request a run, and reads no local file
+
 _PUBLIC_ID = re.compile("[0-9a-f]{20}")
 
 
 class Added(NamedTuple):
-    track: str
-    url: str
+    track: str  # its name
+    url: str  # in its normal form
     users: list[str]  # public ids
+    kind: str = "url"  # one of ADDED_KINDS
 
 
 class Users:
@@ -36,7 +39,10 @@ class Users:
 
     def tracked(self) -> list[Added]:
         """Return the URLs that somebody tracks."""
-        return list({one.track: one for one in map(_parse, self._lines()) if one and one.users}.values())
+        return list({one.track: one for one in self.ever_added() if one.users}.values())
+
+    def ever_added(self) -> list[Added]:
+        return list(filter(None, map(_parse, self._lines())))
 
     def exists(self, user: str) -> bool:
         return bool(_PUBLIC_ID.fullmatch(user)) and (self._folder / f"{user}.json").exists()
@@ -52,11 +58,13 @@ class Users:
                 return user
         return None
 
-    def create(self, most: int) -> tuple[str, str]:
-        """Make a user. Returns the private id, which is kept nowhere, and the public id."""
-        private_id = os.urandom(24).hex()
+    def create(self, most: int, private_id: str = "") -> tuple[str, str]:
+        """Make a user, unless one has this private id. Returns that id, which is kept nowhere, and the public id."""
+        private_id = private_id or os.urandom(24).hex()
         user = _public_id(private_id)
         with files.locked(self._lock):
+            if self.identify(private_id):
+                return private_id, user
             if len(self.public_ids()) >= most:
                 raise Failure(f"this server has {most} users, which is as many as it takes")
             fields = {"hash": _hash(private_id), "created": clock.now()}
@@ -64,8 +72,13 @@ class Users:
             files.sync_folder(self._folder)
         return private_id, user
 
-    def add(self, user: str, url: str, most: int) -> Added:
-        """Let a user track a URL, which must be in its normal form."""
+    def add(
+        self, user: str, url: str, most: int, kind: str = "", prepare: Callable[[Added], None] | None = None
+    ) -> Added:
+        """Let a user track a URL, which must be in its normal form.
+
+        If nobody tracks it yet, it gets the `kind`, and `prepare` is called before any run can see it.
+        """
         with files.locked(self._lock):
             lines = self._lines()
             known = [one for one in map(_parse, lines) if one]
@@ -76,6 +89,10 @@ class Users:
                 raise Failure(f"you track {most} URLs, which is the most for one user; stop tracking one first")
             taken = {one.track for one in known}
             new = old or Added(next(name for name in _names(url) if name not in taken), url, [])
+            if not new.users:
+                new = new._replace(kind=kind or new.kind)
+                if prepare:
+                    prepare(new)
             new = new._replace(users=[*new.users, user])
             self._save(lines, new)
         return new
@@ -102,9 +119,9 @@ class Users:
 def _parse(line: bytes) -> Added | None:
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         fields = json.loads(line)
-        one = Added(fields["track"], fields["url"], fields["users"])
+        one = Added(fields["track"], fields["url"], fields["users"], fields.get("kind", "url"))
         named = one.track.startswith(tracks.ADDED) and tracks.is_name(one.track)
-        if named and urls.is_web(one.url) and isinstance(one.users, list):
+        if named and urls.is_web(one.url) and isinstance(one.users, list) and one.kind in ADDED_KINDS:
             return one
     return None
 

@@ -1,3 +1,6 @@
+import re
+import shutil
+
 import pytest
 
 from tests.support.project import Project
@@ -37,3 +40,22 @@ def history(tmp_path_factory):
     yield client
     for part in (project, site, other):
         part.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def tab(chromium):
+    """A fresh browser profile. Its `asked` lists every request; one that would leave this machine is not sent."""
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.asked = []
+        page.on("request", lambda request: page.asked.append(request.url))
+        context.route(re.compile(r"^https?://(?!127\.)"), lambda route: route.abort())
+        yield page

@@ -1,11 +1,15 @@
-import shutil
+import gzip
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 
+import lxml.html
 import pytest
+import trustme
 
 from tests.support.project import records
-from tests.support.server import Client, serve, texts
-from tests.support.site import html
+from tests.support.server import Client, serve, texts, use_own_names
+from tests.support.site import Site, html
+from tests.support.terms import sitemap
 
 
 def open_server(project, **more):
@@ -15,35 +19,6 @@ def open_server(project, **more):
 
 def tracked(project):
     return records(project.turbo("tracks").stdout)
-
-
-@pytest.mark.needs("chromium")
-def test_from_the_bookmarklet_to_a_diff(project, other_site):
-    from playwright.sync_api import sync_playwright
-
-    server, url = open_server(project), other_site.serve("/terms?a=1&b=2", html("Notice is 30 days."))
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(f"{server.url}/me")
-        bookmarklet = page.get_by_role("link", name="Track with turbo").get_attribute("href")
-        page.goto(url)
-        page.evaluate("address => { location.href = address }", bookmarklet)
-        page.wait_for_url(lambda address: "/add?" in address)
-        assert "Notice is 30 days." in page.inner_text("main")
-        page.get_by_role("button", name="Track this URL").press("Enter")
-        page.wait_for_url(lambda address: "/me?" in address)
-        project.turbo("once")
-        other_site.serve("/terms?a=1&b=2", html("Notice is 7 days."))
-        project.turbo("once")
-        page.get_by_role("link", name="My timeline").click()
-        page.get_by_role("link", name="Terms").first.click()
-        assert (page.inner_text(".diff del"), page.inner_text(".diff ins")) == ("30", "7")
-
-        form = f'<form method=post action="{server.url}/add"><input name=url value="{url}x"><button>Go</button></form>'
-        page.goto(other_site.serve("/trap", html(form)))
-        page.click("button")
-        assert "nothing was done" in page.inner_text(".card")
-    assert [track["address"] for track in tracked(project)] == [url]
 
 
 def test_twenty_users_at_once_lose_nothing_and_cost_one_fetch(project, site):
@@ -73,7 +48,6 @@ def test_a_url_that_nobody_tracks_is_not_fetched_and_keeps_its_history(project, 
     for user in (ann, bob):
         user.add(url)
     project.turbo("once")
-    assert "30 days" in ann.page("/add", url=url).text_content()
     ann.post("/remove", data={"url": url})
     assert [track["settings"]["verify_type"] for track in tracked(project)] == [True]
     bob.post("/remove", data={"url": url})
@@ -84,13 +58,127 @@ def test_a_url_that_nobody_tracks_is_not_fetched_and_keeps_its_history(project, 
     assert texts(ann.page(f"/pages/{path}"), "h1") == ["Terms"]
 
 
-def test_a_preview_changes_nothing(project, site):
-    server, url = open_server(project), site.serve("/terms", html("Notice is &lt;b&gt;30 days."))
-    for _ in range(2):
-        assert texts(server.page("/add", url=url), ".block") == ["Notice is <b>30 days."]
+def test_a_preview_is_never_stale_and_changes_nothing(project, site):
+    server = open_server(project)
+    for days in (30, 7):
+        url = site.serve("/terms", html(f"Notice is &lt;b&gt;{days} days."))
+        assert texts(server.page("/add", url=url), "article") == [f"Notice is <b>{days} days."]
     assert "404" in texts(server.page("/add", url=site.url + "/none"), "[role=alert]")[0]
-    assert site.paths() == ["/terms", "/none"]
+    assert site.paths() == ["/terms", "/terms", "/none"]
     assert (tracked(project), project.files(), list(server.cookies)) == ([], {}, [])
+
+
+def submit(client, page):
+    (form,) = (form for form in page.forms if form.method == "POST")
+    return lxml.html.fromstring(client.post(form.action, data=dict(form.fields)).text)
+
+
+def rss(built, *titles):
+    items = "".join(f"<item><title>{title}</title><guid>{title}</guid></item>" for title in titles)
+    return f"<rss><channel><title>News</title><lastBuildDate>{built}</lastBuildDate>{items}</channel></rss>"
+
+
+def test_the_version_that_a_user_saw_is_the_baseline(project, site):
+    ann, url = open_server(project), site.serve("/terms", html("Notice is 30 days."))
+    seen = ann.page("/add", url=url)
+    site.serve("/terms", html("Notice is 7 days."))
+    Client(ann.url).page("/add", url=url)
+    submit(ann, seen)
+    assert project.turbo("once", "--due").stdout == ""
+    assert '"30 days" → "7 days"' in project.turbo("once").stdout
+    assert [line["baseline"] for line in project.journal()] == [True, False]
+
+
+def test_a_form_that_is_sent_twice_makes_one_account(project, site):
+    server = open_server(project)
+    seen = server.page("/add", url=site.serve("/terms", html("Notice is 30 days.")))
+    assert len({texts(submit(Client(server.url), seen), "code")[0] for _ in range(2)}) == 1
+    assert len(project.journal()) == 1
+
+
+@pytest.mark.parametrize("path, is_previewed", [("/news", True), ("/news.rss", False)])
+def test_a_feed_is_tracked_as_one(project, site, path, is_previewed):
+    server, url = open_server(project), site.serve(path, rss("Monday", "Tea"), content_type="application/xml")
+    submit(server, server.page("/add", url=url)) if is_previewed else server.add(url)
+    site.serve(path, rss("Tuesday", "Tea"), content_type="application/xml")
+    assert project.turbo("once").stdout == ""
+    site.serve(path, rss("Friday", "Cake", "Tea"), content_type="application/xml")
+    project.turbo("once")
+    assert [entry.title for entry in server.feed("/feeds/all").entries] == ["Cake: First seen"]
+    ((kind, settings),) = ((track["kind"], track["settings"]) for track in tracked(project))
+    assert (kind, settings["added"], "headers" in settings) == ("feed", True, False)
+
+
+def test_a_packed_feed_gives_no_false_news(project, site):
+    url = site.serve("/feed.gz", gzip.compress(rss("Monday", "Tea").encode()), content_type="application/gzip")
+    server = open_server(project)
+    submit(server, server.page("/add", url=url))
+    assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["feed"])
+
+
+def test_a_sitemap_is_refused(project, site):
+    server, url = open_server(project), sitemap(site, "a", "b")
+    page = server.page("/add", url=url)
+    assert "one by one" in texts(page, "[role=alert]")[0]
+    assert [form.method for form in page.forms] == ["GET"]
+    assert (server.add(url).status_code, tracked(project), site.paths()) == (400, [], ["/sitemap.xml"])
+
+
+@pytest.mark.parametrize("order", [("/docs", "/docs/"), ("/docs/", "/docs")])
+def test_an_address_and_its_twin_that_it_redirects_to_are_one_track(project, site, order):
+    server = open_server(project)
+    for path in ("/docs/", "/a", "/a/"):
+        site.serve(path, html(f"The page at {path}."))
+    site.serve("/docs", status=301, Location="/docs/")
+    site.serve("/latest", status=302, Location="/docs/")
+    for path in (*order, "/a", "/a/"):
+        server.add(site.url + path)
+    submit(server, server.page("/add", url=f"{site.url}/latest"))
+    assert [track["address"].removeprefix(site.url) for track in tracked(project)] == [order[0], "/a", "/a/", "/latest"]
+
+
+def test_trouble_is_told_before_and_after_adding(project, site):
+    server, signature = open_server(project), "X-Amz-Signature=" + "ab12" * 8
+    answers = {
+        site.serve("/shell", html("<div id=app>Loading your dashboard…</div>")): "a script builds the page",
+        site.serve("/empty", html("<div id=app></div>")): "a script builds the page",
+        site.serve("/file", html("Some words.")) + f"?{signature}": "left out of the address: X-Amz-Signature",
+        site.serve("/busy", status=429): "asks for fewer requests",
+    }
+    for url, words in answers.items():
+        said = " ".join(texts(server.page("/add", url=url), ".notice"))
+        assert (words in said, "turbo.yaml" in said) == (True, False), said
+    added = submit(server, server.page("/add", url=f"{site.url}/none"))
+    assert "HTTP 404" in texts(added, ".notice")[0]
+    assert not added.cssselect(".good")
+    assert "left out of the address" in server.add(f"{site.url}/file?{signature}").text
+
+
+def test_a_page_over_https(project, request):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    secure = Site(tls=context)
+    request.addfinalizer(secure.close)
+    secure.serve("/terms", html("Notice is 30 days."))
+    assert "is not trusted" in texts(open_server(project).page("/add", url=f"{secure.host}/terms"), "[role=alert]")[0]
+    authority.cert_pem.write_to_path(project.root / "ca.pem")
+    project.env["REQUESTS_CA_BUNDLE"] = str(project.root / "ca.pem")
+    server = open_server(project)
+    submit(server, server.page("/add", url=f"{secure.host}/terms"))
+    secure.serve("/terms", html("Notice is 7 days."))
+    project.turbo("once")
+    assert ["7 days" in entry.summary for entry in server.feed("/feeds/all").entries] == [True]
+
+
+def test_a_name_that_does_not_resolve(project):
+    use_own_names(project)
+    project.configure()
+    server = serve(project)
+    page = server.page("/add", url="no-such-host.example/terms")
+    assert "does not resolve. Check how the site's name is spelled." in texts(page, "[role=alert]")[0]
+    submit(server, page)
+    assert "does not resolve" in project.turbo("once", status=1).stderr
+    assert "does not resolve" in texts(server.page("/me"), ".own li")[0]
 
 
 def test_no_private_address_is_reached(project, site):

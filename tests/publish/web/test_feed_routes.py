@@ -2,7 +2,8 @@ import lxml.html
 import pytest
 from lxml import etree
 
-from tests.support.server import texts
+from tests.support.server import serve, texts, use_own_names
+from tests.support.site import html
 
 pytestmark = pytest.mark.needs("git")
 
@@ -12,7 +13,9 @@ FEEDS = {
     "repository": ("repository/mirror", "fees"),
     "url": ("url/{}/legal/terms", "terms terms"),
     "url with a query": ("url/{}/legalese,v=1", "fees"),
-    "a private url": ("url/{}/legal/hush", ""),
+    "url with its query as a browser has it": ("url/{}/legalese?v=1", "fees"),
+    "a way past a cache": ("url/{}/legal/terms?_=123", "terms terms"),
+    "a url that has no revision yet": ("url/{}/broken", ""),
     "subtree, by whole segments": ("subtree/{}/legal/", "terms terms"),
     "domain": ("domain/127.0.0.2", "far"),
     "the other spelling": ("domin/127.0.0.2", "far"),
@@ -29,6 +32,37 @@ def test_feeds_hold_their_news(history, path, tracks):
     assert sorted(entry.tags[0].term for entry in feed.entries) == tracks.split()
     assert [item["id"] for item in items] == [entry.id for entry in feed.entries]
     assert history.feed(feed.feed.links[0].href).entries == feed.entries
+
+
+MISTAKES = {
+    "a url": ("url/{}/legal/trems", 404, "Did you mean {}/legal/terms?"),
+    "a subtree": ("subtree/{}/legl", 404, "Did you mean {}/legal?"),
+    "a domain": ("all?domain=example.org", 404, "Nothing is tracked at this domain."),
+    "a query": ("url/{}/legalese?v=2", 404, "Did you mean {}/legalese,v=1?"),
+    "a key": ("all?trak=far", 400, 'Did you mean "track"?'),
+}
+
+
+@pytest.mark.parametrize("path, status, words", MISTAKES.values(), ids=MISTAKES)
+def test_a_mistyped_feed_says_so(history, path, status, words):
+    assert words.format(history.place) in history.page("/feeds/" + path.format(history.place), status).text_content()
+
+
+def test_a_private_url_answers_like_one_that_is_not_tracked(history):
+    private, unknown = (history.get(f"/feeds/url/{history.place}/legal/{name}") for name in ("hush", "hunt"))
+    assert (private.status_code, private.text) == (404, unknown.text)
+
+
+def test_a_domains_feed_holds_its_subdomains(project, site):
+    use_own_names(project)
+    hosts = ["shop.test", "www.shop.test", "eu.docs.shop.test", "workshop.test"]
+    project.configure(*({"name": host, "url": site.url.replace("127.0.0.1", host)} for host in hosts))
+    for days in (30, 7):
+        site.serve("/", html(f"Notice is {days} days."))
+        project.turbo("once")
+    server = serve(project)
+    for domain, expected in (("shop.test", hosts[:3]), ("docs.shop.test", hosts[2:3])):
+        assert {entry.tags[0].term for entry in server.feed(f"/feeds/domain/{domain}").entries} == set(expected)
 
 
 def test_an_entry_holds_the_edit(history):

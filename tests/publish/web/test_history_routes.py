@@ -13,6 +13,14 @@ def test_the_timeline_filters(history):
     assert texts(history.page("/", track="terms", before=history.revisions("terms")[1]), ".what p") == ["First seen"]
 
 
+def test_a_search_finds_changed_text_and_nothing_private(history):
+    assert texts(history.page("/", q="coin"), ".name") == ["Fees", "Fees"]
+    assert texts(history.page("/", q="14", show="news", domain="127.0.0.2"), ".name") == ["Far"]
+    assert texts(history.page("/", q=SCRIPT, track="terms"), ".name") == [SCRIPT] * 3
+    private, unknown = (history.get("/", params={"q": word}).text for word in ("hush", "hunt"))
+    assert private.replace("hush", "hunt") == unknown
+
+
 def test_a_diff_marks_words_and_folds_the_rest(history):
     page = history.page(f"/diff/{history.revisions('terms')[2]}")
     assert (texts(page, ".diff del"), texts(page, ".diff ins")) == (["14", "14"], ["7", "7"])
@@ -58,8 +66,9 @@ def test_every_link_works_keeps_text_as_text_and_leads_to_nothing_private(histor
 def test_what_is_private_looks_like_what_does_not_exist(history):
     public, hidden = history.revisions("terms")[0], history.revisions("hush")[1]
     numbered = ["/diff/{}", "/versions/{}", "/versions/{}/source", "/versions/{}/markdown", "/?before={}"]
+    numbered += ["/?after={}", f"/diff?to={public}&from={{}}"]
     pairs = [(path.format(hidden), path.format(999)) for path in (*numbered, f"/diff/{public}?from={{}}")]
-    named = ("/tracks/{}", "/pages/{}.md", "/?track={}", "/feeds/track/{}", "/feeds/all?track={}")
+    named = ("/tracks/{}", "/held/{}", "/pages/{}.md", "/?track={}", "/feeds/track/{}", "/feeds/all?track={}")
     for private, unknown in pairs + [(path.format("hush"), path.format("none")) for path in named]:
         answer = history.get(private)
         assert (answer.status_code, answer.text) == (404, history.get(unknown).text), private
@@ -68,11 +77,13 @@ def test_what_is_private_looks_like_what_does_not_exist(history):
 BAD = {
     "no number": ("/?before=x", 400),
     "a huge number": ("/diff/" + "9" * 40, 404),
+    "no words": ("/?q=*", 400),
+    "a held version that is not there": ("/held/terms", 404),
     "no versions": ("/diff", 400),
     "a format": ("/feeds/all?format=rss", 400),
     "many filters": ("/feeds/all?" + "&".join(f"domain=d{n}" for n in range(60)), 400),
     "a user outside the folder": ("/feeds/user/..%2Fformat", 404),
-    "no text": ("/feeds/url/%00%ff?domain=%00&subtree=[", 200),
+    "no text": ("/feeds/url/%00%ff?domain=%00&subtree=[", 404),
     "a start past the end": ("/diff/{}?start=9999", 200),
 }
 

@@ -24,7 +24,7 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+
 
 
 def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
-    """With the source that was read to tell; a folder needs none."""
+    """Return the kind that an address needs, with the source that was read to tell. A folder needs no reading."""
     if track.traits.lists_folders:
         return track.kind, None
     # Read as data, it is unpacked if it is gzip, and may be as large as any file.
@@ -33,7 +33,7 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     if "error" in source:
         raise Failure(source["error"])
     body = pool.body_of(source)
-    kind = _kind(body, track.key)
+    kind = kind_of_body(body, track.key)
     traits = tracks.KINDS[kind]
     if not traits.has_listing:
         is_page = traits.reads_anything and sizes.is_page(body.content_type, urls.path_of(body.url), body.data)
@@ -47,7 +47,8 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     return kind, source
 
 
-def _kind(body: Body, address: str) -> str:
+def kind_of_body(body: Body, address: str) -> str:
+    """Return the kind of track that reads this answer best."""
     form = formats.format_of(body, "url")
     if form != "html" and track_choice.kind_by_name(address) == "deps":
         return "deps"
@@ -64,7 +65,7 @@ def _kind(body: Body, address: str) -> str:
 
 
 def announced(track: Track, source: Source, web: Web) -> list[tuple[str, str]]:
-    """Each as its kind and its address."""
+    """Return the kind and address of the feeds and sitemaps that a page or its robots.txt names."""
     body, found = pool.body_of(source), {}
     if formats.format_of(body, "url") == "html":
         root = parser.parse(markup_in_utf8(body.data, body.content_type))

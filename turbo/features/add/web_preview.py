@@ -1,32 +1,32 @@
-"""A look at a URL that somebody is about to add. The real stages do it: converting forks, which threads must not."""
+"""The stages' work for the web pages: looking at an address, and storing what was seen as its baseline."""
 
 import json
 import os
 import signal
 import subprocess
+import sys
 import threading
-import time
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from turbo.fetch.addresses import public_addresses
-from turbo.model.pages import Page
+from turbo.model import records
 from turbo.model.places import Places
+from turbo.model.records import Record, Source
 from turbo.model.tracks import Track
-from turbo.pipeline import track_choice
+from turbo.pipeline import replay, stream, track_choice
+from turbo.store import Store
 from turbo.system import clock
 from turbo.system.errors import Failure
 from turbo.system.programs import sibling
 
 AT_ONCE = 3
 PATIENCE = 30  # seconds for a whole preview
-KEPT, KEPT_FOR = 8, 60  # previews, and seconds
-
-_PIPELINE = '"$1" --quiet --fresh - | "$2" --quiet'
 
 
 def refuse_private(url: str) -> None:
-    """Raises Failure. A name that does not resolve now passes: every fetch checks again, at each redirect."""
+    """Raise Failure for a private address. A name that does not resolve passes, since every fetch checks again."""
     host = urlsplit(url).hostname or ""
     if f".{host}".endswith(".localhost"):
         raise Failure(f"{host} is a private address, which URLs added through the web may not reach")
@@ -35,34 +35,60 @@ def refuse_private(url: str) -> None:
 
 
 class Previews:
+    """Runs the stages in processes of their own, a few at a time. `look` and `held` raise Failure when busy."""
+
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._recent: dict[str, tuple[float, Page]] = {}
         self._running: set[subprocess.Popen[bytes]] = set()
         self._room = threading.Semaphore(AT_ONCE)
 
-    def look(self, track: Track, places: Places) -> Page:
-        """The track's page. Raises Failure. Looking again at a page that was just read costs no second fetch."""
-        key, now = repr(track), time.monotonic()
-        if (recent := self._recent.get(key)) and now < recent[0]:
-            return recent[1]
-        if not self._room.acquire(blocking=False):
-            raise Failure("the server is busy with other previews")
-        try:
-            page = self._read(track, places)
-        finally:
-            self._room.release()
-        with self._lock:
-            self._recent = dict([*self._recent.items(), (key, (time.monotonic() + KEPT_FOR, page))][-KEPT:])
-        return page
+    def look(self, track: Track, places: Places) -> Source:
+        """Read a url track now, and return its source with its kind and its pages, or with its error."""
+        record = track_choice.track_record(track._replace(settings=track.settings | {"packed": True}), clock.now())
+        return self._source([sys.executable, "-P", "-m", "turbo.features.add.look"], record, places)
+
+    def held(self, track: Track, key: str, places: Places) -> Source:
+        """Convert the answer of a source that is held back, or that was taken for a wall, as `turbo accept` would."""
+        store = Store(places)
+        entry = store.load(track.name).sources.get(key, {})
+        if "held" not in entry and "wall" not in entry:
+            raise Failure("a run has just replaced it")
+        source = replay.stored_source(store, track, key, entry, held=True)
+        return self._source([sibling("turbo-convert"), "--quiet"], source, places)
+
+    def keep(self, track: Track, source: Source, places: Places) -> None:
+        """Store what `look` gave as a run of the track, unless the history holds something later.
+
+        If this fails, nothing is lost but the head start: the track is then due at once.
+        """
+        store = Store(places)
+        state = store.load(track.name)
+        if state.summary.get("started", 0) > clock.seconds(source["time"]) or track_choice.needs_replay(track, store):
+            return
+        opening = track_choice.track_record(track, source["time"]) | {"generation": state.generation}
+        run = [opening, source | {"track": track.name, "key": track.key}, records.end(track.name, 1)]
+        command = ["sh", "-c", '"$1" | "$2" --news', "sh", sibling("turbo-diff-note"), sibling("turbo-write")]
+        with suppress(Failure):
+            self._run(command, run, places)
 
     def stop(self) -> None:
         for process in list(self._running):
             _end(process)
 
-    def _read(self, track: Track, places: Places) -> Page:
+    def _source(self, command: list[str], record: Record, places: Places) -> Source:
+        if not self._room.acquire(blocking=False):
+            raise Failure("the server is busy with other previews")
+        try:
+            output = self._run(command, [record], places)
+        finally:
+            self._room.release()
+        if not output.endswith(b"\n"):
+            raise Failure("reading it was cut short")
+        source: Source = json.loads(output)
+        return source
+
+    def _run(self, command: list[str], sent: Sequence[Record], places: Places) -> bytes:
         process = subprocess.Popen(
-            ["sh", "-c", _PIPELINE, "sh", sibling("turbo-fetch"), sibling("turbo-convert")],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"TURBO_STATE": str(places.state), "TURBO_OUT": str(places.out)},
@@ -70,21 +96,13 @@ class Previews:
         )
         self._running.add(process)
         try:
-            record = json.dumps(track_choice.track_record(track, clock.now())).encode()
-            output = process.communicate(record + b"\n", PATIENCE)[0]
+            return process.communicate(b"".join(map(stream.line, sent)), PATIENCE)[0]
         except subprocess.TimeoutExpired:
             _end(process)
             process.communicate()
             raise Failure(f"it was not read within {PATIENCE} seconds") from None
         finally:
             self._running.discard(process)
-        for found in map(json.loads, output.split(b"\n")[:-1]):
-            if "error" in found:
-                raise Failure(found["error"])
-            if found.get("pages"):
-                page: Page = found["pages"][0]
-                return page
-        raise Failure("reading it was cut short")
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from turbo.config import Config
-from turbo.model import repository_paths
+from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line
 from turbo.model.settings import RepositorySettings
+from turbo.model.tracks import Track
 from turbo.publish.repositories.links import suffixed_files, takes
 from turbo.store import Store, index
-from turbo.store.history import History, Query
+from turbo.store.history import History, Query, shelf_test
 from turbo.store.users import Users
 from turbo.syntax import urls
 from turbo.system.errors import Failure
@@ -40,7 +41,7 @@ class Selection(NamedTuple):
     @property
     def title(self) -> str:
         parts = [_TITLES[key].format(" or ".join(values)) for key in KEYS if (values := self.values(key))]
-        return ", ".join(parts) or "All changes"
+        return ", ".join(parts).replace(tracks.ADDED, "") or "All changes"
 
     def address(self, form: str = "atom") -> str:
         """Below `feeds/` on the server."""
@@ -86,14 +87,34 @@ class Catalog:
         )
 
     def find(self, query: Query, limit: int | None = None) -> list[Line]:
-        """Newest first."""
+        return list(self.lines(query, limit))
+
+    def lines(self, query: Query, limit: int | None = None) -> Iterator[Line]:
+        """Yield the lines that match and may be shown, newest first."""
         present = [name for name in (self.tracks if query.tracks is None else query.tracks) if name in self.tracks]
         queries = [query._replace(tracks=present)]
         if query.tracks is None or not self._configured.issuperset(query.tracks):
             queries.append(query._replace(hidden=list(self._configured), public_only=True))
         found = (self.history.find(one, limit) for one in queries)
         merged = heapq.merge(*found, key=lambda line: index.rank(line["time"], line["revision"]), reverse=True)
-        return list(islice(merged, limit))
+        return islice(merged, limit)
+
+    def covers(self, key: str, value: str) -> bool:
+        """Whether a track or a revision that may be shown falls under a filter."""
+        query = self.query(selecting(key, value))
+        return query.tracks is not None or bool(self.tracks_under(query) or self.find(query, 1))
+
+    def tracks_under(self, query: Query) -> list[str]:
+        """Return the tracks whose own address falls under a query, whether or not they have run."""
+        suits = shelf_test(query._replace(news_only=False))
+        return [name for name, track in self.tracks.items() if suits(_shelf_of(track))]
+
+    def known_values(self, key: str) -> list[str]:
+        """Return what the tracks' addresses offer for `url`, `subtree` or `domain`, to set a misspelt one right."""
+        shelves = [_shelf_of(track) for track in self.tracks.values() if urls.is_web(track.key)]
+        if key == "domain":
+            return [shelf.host.removeprefix("www.") for shelf in shelves]
+        return [shelf.place if key == "url" else shelf.place.rpartition("/")[0] for shelf in shelves]
 
     def line(self, revision: int) -> Line | None:
         line = self.store.journal.find(revision)
@@ -145,6 +166,13 @@ def domain_of(address: str) -> str:
     """Empty for a local file."""
     host = urls.host_of(address) if urls.is_web(address) and "${" not in address else ""
     return _without_port(host).removeprefix("www.").rstrip(".")
+
+
+def _shelf_of(track: Track) -> index.Shelf:
+    is_web = urls.is_web(track.key)
+    place = repository_paths.of_url(track.key) if is_web else f"local/{track.name}"
+    host = _without_port(urls.host_of(track.key)).rstrip(".") if is_web else ""
+    return index.Shelf(place, "", track.name, host, news=True, private=False)
 
 
 def _hosts(value: str) -> list[str]:

@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask, Response, abort, g, render_template, request
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
-from turbo.publish.web import accounts, add_routes, drawing, feed_routes, guards, history_routes
+from turbo.publish.web import accounts, add_routes, drawing, feed_routes, guards, history_routes, paging, track_routes
 from turbo.publish.web.site import Helpers, Site, view
 from turbo.syntax import urls
 from turbo.system.errors import Failure, Fatal
@@ -36,15 +36,15 @@ class _Response(Response):
 
 
 def application(helpers: Helpers, *, local: bool = False) -> WSGIApplication:
-    """`local` says that only this machine can connect."""
+    """Make the application. `local` says that only this machine can connect."""
     site, app = Site(helpers), Flask(__name__)
     app.response_class = _Response
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.url_map.merge_slashes = False
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(drawing.FILTERS)
-    app.jinja_env.globals.update(view=view)
-    for module in (history_routes, feed_routes, add_routes, accounts):
+    app.jinja_env.globals.update(view=view, changed=paging.changed)
+    for module in (history_routes, track_routes, feed_routes, add_routes, accounts):
         app.register_blueprint(module.routes)
     app.before_request(lambda: _admit(site, local))
     app.after_request(_with_headers)

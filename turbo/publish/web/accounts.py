@@ -1,6 +1,8 @@
 """A user is a private id in a cookie. There is no login."""
 
+import hmac
 import json
+import os
 from typing import Any
 
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
@@ -8,23 +10,31 @@ from werkzeug import Response
 
 from turbo.publish.feeds.catalog import selecting
 from turbo.publish.web import guards
-from turbo.publish.web.site import root, view
+from turbo.publish.web.site import root, site, view
+from turbo.publish.web.track_routes import standings
 from turbo.store.history import Query
 
 routes = Blueprint("accounts", __name__)
 
+TICKET_LENGTH = 32
 _COOKIE = "turbo_"
 _KEPT = 400 * 86400  # the longest that browsers allow; every visit to /me starts it anew
 
 
 def visitor() -> tuple[str, str] | None:
-    """The private id and the public id."""
+    """Return the private id and the public id of this browser's account, if it has one."""
     offered = [value for name, value in request.cookies.items(multi=True) if name.startswith(_COOKIE)]
     return next(((one, user) for one in offered if (user := view().catalog.users.identify(one))), None)
 
 
+def private_id_for(ticket: str) -> str:
+    """Return the id of the account that a form's ticket opens, so that a form that is sent twice opens one."""
+    sent = ticket.encode("utf-8", "replace") if len(ticket) >= TICKET_LENGTH else os.urandom(TICKET_LENGTH)
+    return hmac.new(site().secret, sent, "sha256").hexdigest()[:48]
+
+
 def remembering(response: Response, private_id: str) -> Response:
-    """Cookies do not tell ports apart, so each installation names its own."""
+    """Set the account's cookie. Cookies do not tell ports apart, so each installation names its own."""
     response.set_cookie(
         _COOKIE + view().feeds.installation.hex[:8],
         private_id,
@@ -51,16 +61,22 @@ def unkept(response: Response) -> Response:
 @routes.get("/me")
 def me() -> Any:
     private_id, user = visitor() or ("", "")
-    catalog = view().catalog
+    catalog, stopped = view().catalog, request.args.get("stopped")
+    left = (one for one in catalog.users.ever_added() if one.track == stopped and user not in one.users)
+    if user and stopped and (added := next(left, None)):
+        return render_template("stopped.html", url=added.url)
     own = [
-        (one, next(iter(catalog.find(Query(tracks=[one.track]), 1)), None), catalog.store.summary(one.track))
+        (one, next(iter(catalog.find(Query(tracks=[one.track]), 1)), None), standings([one.track])[one.track])
         for one in reversed(catalog.added)
-        if user in one.users
+        if user in one.users and one.track in catalog.tracks
     ]
     page = render_template(
         "me.html",
         user=user,
         own=own,
+        known_trouble=next(
+            (site().looks.trouble(one.url) for one, *_ in own if one.track == request.args.get("added")), ""
+        ),
         selection=selecting("user", user) if user else None,
         root=root(),
         bookmarklet=bookmarklet(),
@@ -71,7 +87,7 @@ def me() -> Any:
 
 @routes.route("/me/carry", methods=["GET", "POST"])
 def carry() -> Any:
-    """It asks first if that would cost this browser another account, or if another site sent it here."""
+    """Give this browser an account. It is asked first if it would lose another, or if another site sent it here."""
     private_id, present = request.values.get("id", ""), visitor()
     user = view().catalog.users.identify(private_id) or abort(404, "This link belongs to no account here.")
     replaces = present is not None and present[1] != user

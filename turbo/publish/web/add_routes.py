@@ -1,5 +1,7 @@
 """Adding a URL, and leaving it again."""
 
+import re
+import secrets
 import time
 from contextlib import suppress
 from typing import Any
@@ -8,21 +10,23 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.exceptions import TooManyRequests
 
 from turbo.config import website
-from turbo.model import tracks
-from turbo.model.pages import Page
-from turbo.publish.feeds import rows
-from turbo.publish.web import accounts
+from turbo.model import records, tracks
+from turbo.model.records import Source
+from turbo.model.tracks import Track
+from turbo.publish.web import accounts, advice, reading
 from turbo.publish.web.guards import Rate
-from turbo.publish.web.history_routes import plain_rows
-from turbo.publish.web.normal_form import normal_url
+from turbo.publish.web.normal_form import are_twins, dropped_parameters, normal_url
 from turbo.publish.web.site import sentence, site, view
-from turbo.store.history import Query
+from turbo.store.users import Added
+from turbo.syntax import urls
+from turbo.syntax.manifests import manifest_kind
 from turbo.system.errors import Failure
 
 routes = Blueprint("adding", __name__)
 routes.after_request(accounts.unkept)
 
-PREVIEW_ROWS = 30
+PREVIEW_LINES = 120
+_MAY_BE_A_LIST = re.compile(r"(?i)(?<![a-z])(?:feeds?|rss|atom|rdf|xml|sitemaps?)(?![a-z])")
 
 
 @routes.before_request
@@ -33,49 +37,64 @@ def writable() -> None:
 
 @routes.get("/add")
 def preview() -> Any:
+    """Show what turbo reads at an address now. Nothing is stored."""
     written = request.args.get("url", "")
     if not written.strip():
         return _form("")
     try:
-        url = _allowed(normal_url(written))
+        url, source = _look(_allowed(normal_url(written)))
     except Failure as failure:
         return _form(written, sentence(failure)), 400
-    user = (accounts.visitor() or ("", ""))[1]
-    added = next((one for one in view().catalog.added if one.url == url), None)
-    about = {"url": url, "mine": bool(added and user in added.users)}
-    try:
-        page = (added and _stored(added.track)) or _fetched(url)
-    except Failure as failure:
-        return render_template("preview.html", **about, trouble=str(failure))
-    shown, left = plain_rows(page["units"] if page["shape"] == "blocks" else (), page["text"], 0, PREVIEW_ROWS)
-    return render_template("preview.html", **about, heading=page["title"], rows=shown, left=left)
+    user, pages, error = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("error", "")
+    return render_template(
+        "preview.html",
+        url=url,
+        source=source,
+        pages=pages,
+        part=pages and reading.part_of(reading.version_of(pages[0]), 0, PREVIEW_LINES),
+        mine=any(one.url == url and user in one.users for one in view().catalog.added),
+        dropped=dropped_parameters(written),
+        without_tls=advice.may_lack_https(url, error) and url.replace("https:", "http:", 1),
+        can_be_added=_can_be_added(source),
+        ticket=secrets.token_hex(accounts.TICKET_LENGTH),
+    )
 
 
 @routes.post("/add")
 def add() -> Any:
-    """Nothing is fetched here; the next run does that, once for all who added the URL."""
+    """Track a URL. What its preview showed becomes the baseline, so an edit before the first run is news."""
     written, users, serve = request.form.get("url", ""), view().catalog.users, view().serve
     try:
         url = normal_url(written)
         _count(site().adds, serve["adds_per_minute"], "URLs")
-        _allowed(url)
+        url, source = _seen(_allowed(url), request.form.get("seen", ""))
+        if source and not _can_be_added(source):
+            raise Failure(source["error"])
     except Failure as failure:
         return _form(written, sentence(failure)), 400
+
+    def keep(added: Added) -> None:
+        if source and "pages" in source:
+            site().helpers.keep(_track(added), source, view().catalog.configuration.places)
+
     try:
-        if not (account := accounts.visitor()):
-            _count(site().new_users, serve["users_per_minute"], "new users")
-            account = users.create(serve["max_users"])
-        added = users.add(account[1], url, serve["max_urls"])
+        private_id, user = accounts.visitor() or _new_account()
+        added = users.add(user, url, serve["max_urls"], source["kind"] if source and "pages" in source else "", keep)
     except Failure as failure:
         return _form(written, sentence(failure)), 403
-    return accounts.remembering(redirect(url_for("accounts.me", added=added.track), 303), account[0])
+    trimmed = "yes" if dropped_parameters(written) else None
+    return accounts.remembering(redirect(url_for("accounts.me", added=added.track, trimmed=trimmed), 303), private_id)
 
 
 @routes.post("/remove")
 def remove() -> Any:
-    account = accounts.visitor() or abort(403, "This browser has no account here.")
+    """Stop tracking a URL. The answer has no list, so the second half of a double click finds no other button."""
+    account, users = accounts.visitor() or abort(403, "This browser has no account here."), view().catalog.users
     with suppress(Failure):  # nobody can be tracking it
-        view().catalog.users.remove(account[1], normal_url(request.form.get("url", "")))
+        url = normal_url(request.form.get("url", ""))
+        users.remove(account[1], url)
+        if left := next((one for one in users.ever_added() if one.url == url), None):
+            return redirect(url_for("accounts.me", stopped=left.track), 303)
     return redirect(url_for("accounts.me"), 303)
 
 
@@ -89,29 +108,70 @@ def _allowed(url: str) -> str:
     return url
 
 
+def _can_be_added(source: Source) -> bool:
+    """Whether the address may be tracked despite its error. Most errors may pass, but a sitemap stays one."""
+    return "too many pages" not in source.get("error", "")
+
+
 def _count(rate: Rate, most: int, what: str) -> None:
     if not rate.allows(most, time.monotonic()):
         raise TooManyRequests(f"This server takes up to {most} {what} a minute. Try again in a minute.", retry_after=60)
 
 
-def _stored(name: str) -> Page | None:
-    catalog = view().catalog
-    with suppress(Failure):
-        for line in catalog.find(Query(tracks=[name]), 1):
-            if "objects" in line:
-                stored = rows.version_of(catalog.store.objects, line)
-                return {
-                    "title": line["title"],
-                    "text": stored.text,
-                    "shape": line["shape"],
-                    "units": list(stored.units),
-                }
-    return None
+def _new_account() -> tuple[str, str]:
+    _count(site().new_users, view().serve["users_per_minute"], "new users")
+    private_id = accounts.private_id_for(request.form.get("ticket", ""))
+    return view().catalog.users.create(view().serve["max_users"], private_id)
 
 
-def _fetched(url: str) -> Page:
-    if not site().previews.allows(view().serve["adds_per_minute"], time.monotonic()):
-        raise Failure("the server has made as many previews as it does in a minute")
+def _track(added: Added) -> Track:
     configuration = view().catalog.configuration
-    track = website.added_track(f"{tracks.ADDED}preview", url, configuration.settings, configuration.top)
-    return site().helpers.preview(track, configuration.places)
+    return website.added_track(added.track, added.kind, added.url, configuration.settings, configuration.top)
+
+
+def _seen(url: str, digest: str) -> tuple[str, Source | None]:
+    """Return the URL to track, and its preview.
+
+    A program may add a URL without a preview. That costs no request, unless only the answer can say what to track.
+    """
+    if source := site().looks.find(url, digest):
+        return url, source
+    twins = [one.url for one in view().catalog.added if are_twins(one.url, url)]
+    may_be_no_page = _MAY_BE_A_LIST.search(url) or manifest_kind(urls.path_of(url).rpartition("/")[2])
+    return _look(url) if url not in twins and (digest or twins or may_be_no_page) else (url, None)
+
+
+def _look(url: str) -> tuple[str, Source]:
+    """Read a URL now. Returns the URL under which its page is to be tracked, and the source."""
+    source = _read(url)
+    if not any(one.url == url for one in view().catalog.added):
+        end = _end_of(url, source.get("url"))
+        sharing = (one.url for one in view().catalog.added if are_twins(one.url, end) and _leads_to(one, end))
+        # Any other redirect may lead elsewhere tomorrow, as /latest does.
+        url = next(sharing, end) if are_twins(url, end) else url
+    site().looks.put(url, source)
+    return url, source
+
+
+def _read(url: str) -> Source:
+    track = _track(Added(f"{tracks.ADDED}preview", url, []))
+    try:
+        if not site().previews.allows(view().serve["adds_per_minute"], time.monotonic()):
+            raise Failure("the server has made as many previews as it does in a minute")
+        return site().helpers.look(track, view().catalog.configuration.places)
+    except Failure as failure:
+        return records.failed(records.source(track, url), failure)
+
+
+def _leads_to(added: Added, end: str) -> bool:
+    """Whether a tracked URL is this one, or redirects to it."""
+    if added.url == end:
+        return True
+    known = view().catalog.store.load(added.track).sources.get(added.url, {})
+    return _end_of(added.url, known.get("url") or _read(added.url).get("url")) == end
+
+
+def _end_of(url: str, after_redirects: str | None) -> str:
+    with suppress(Failure):
+        return normal_url(after_redirects or url)
+    return url

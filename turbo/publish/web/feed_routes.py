@@ -1,21 +1,29 @@
 """The feeds, and the lists of them."""
 
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, Response, abort, render_template, request
 
 from turbo.model import digests
 from turbo.publish.feeds import formats
-from turbo.publish.feeds.catalog import KEYS
+from turbo.publish.feeds.catalog import KEYS, selecting
+from turbo.publish.web import accounts
 from turbo.publish.web.site import root, selected, site, view
 
 routes = Blueprint("subscribing", __name__)
 
+_OUR_KEYS = (*KEYS, "domin", "format")
+
 
 @routes.get("/feeds")
-def index() -> str:
-    return render_template("feeds.html", offered=list(view().catalog.offered()), root=root())
+def index() -> Any:
+    account = accounts.visitor()
+    own = selecting("user", account[1]) if account else None
+    page = render_template("feeds.html", offered=list(view().catalog.offered()), own=own, root=root())
+    return page, {"Cache-Control": "private, no-cache"}
 
 
 @routes.get("/feeds.opml")
@@ -32,9 +40,25 @@ def feed(key: str = "", value: str = "") -> Any:
         abort(400, "The format of a feed is atom or json.")
     if key and not value.strip():
         abort(404)
+    others = [pair for pair in request.args.items(multi=True) if pair[0] not in _OUR_KEYS]
+    if key == "url" and others and view().catalog.covers(key, with_query := f"{value}?{urlencode(others)}"):
+        value, others = with_query, []  # the query is the tracked URL's own
+    for other, _ in others:  # any other is a reader's way past a cache
+        if meant := get_close_matches(other.lower(), _OUR_KEYS, 1, 0.8):
+            abort(400, f'A feed has no key "{other}". Did you mean "{meant[0]}"?')
     selection, form = selected((key, value))[0], formats.FORMATS[name]
+    for pair in selection.pairs:
+        _refuse_unknown(*pair)
     made = view().feeds.feed(selection, f"{root()}/feeds/{selection.address(name)}", root())
     return _conditional(form.write(made), form.media_type)
+
+
+def _refuse_unknown(key: str, value: str) -> None:
+    """Refuse a feed that would stay empty for ever, since a reader would show it as one where nothing happens."""
+    if not view().catalog.covers(key, value):
+        meant = get_close_matches(value[:200], view().catalog.known_values(key), 1, 0.8)
+        hint = f"Did you mean {meant[0]}?" if meant else "The page of each track links to its feed."
+        abort(404, f"Nothing is tracked at this {'address' if key == 'url' else key}. {hint}")
 
 
 def _conditional(data: bytes, media_type: str) -> Any:

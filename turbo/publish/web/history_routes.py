@@ -1,108 +1,112 @@
-"""The timeline, the tracks, and a page's history, diffs and versions."""
+"""The timeline, and a page's history, diffs and versions."""
 
-import threading
-import time
 from pathlib import PurePosixPath
-from typing import Any
-from urllib.parse import urlencode
+from typing import Any, NoReturn
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 
-from turbo.compare import diff as diffing
-from turbo.compare.edits import Edit
+from turbo.compare import redline
+from turbo.compare.diff import Version
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit, Units
-from turbo.publish.feeds import rows
-from turbo.publish.web import chart
-from turbo.publish.web.site import line_at, number, selected, view
-from turbo.store import health
+from turbo.publish.web import chart, comparison, folds, paging, reading
+from turbo.publish.web.site import line_at, number, selected, sentence, view
+from turbo.store import purge, search
 from turbo.store.history import Query
 from turbo.system.errors import Failure
 
 routes = Blueprint("reading", __name__)
 
 TIMELINE, HISTORY = 50, 200  # revisions on one page
-_LOST = "The text is not available: it was purged, or its file is damaged."
-_asking = threading.Lock()  # the tracks' locks share one descriptor
+SEARCH_PATIENCE = 10  # seconds that one request spends on taking new revisions into the search index
 
 
 @routes.get("/")
 def timeline() -> str:
     selection, query = selected()
-    news = request.args.get("show") == "news"
-    lines, older = _paged(query._replace(news_only=news), TIMELINE)
-    return render_template("timeline.html", selection=selection, news=news, lines=lines, older=older)
-
-
-@routes.get("/tracks")
-def tracks() -> str:
-    catalog, now = view().catalog, time.time()
-    with _asking:
-        reports = [health.report(catalog.store, track, now) for track in catalog.tracks.values()]
-    return render_template("tracks.html", reports=sorted(reports, key=lambda report: report["outcome"] != "failed"))
-
-
-@routes.get("/tracks/<path:name>")
-def track(name: str) -> Any:
-    """Its pages. A track that has left the configuration may have private ones, so it has only a timeline."""
+    news, asked = request.args.get("show") == "news", request.args.get("q", "").strip()
+    try:
+        words = search.terms(asked) if asked else []
+    except Failure as failure:
+        abort(400, sentence(failure))
     catalog = view().catalog
-    if name not in catalog.tracks:
-        abort(404, "There is no such track.")
-    paths = catalog.history.paths(name)
-    if paths == [f"{name}.md"]:
-        return redirect(url_for(".page", path=paths[0]))
-    return render_template("track.html", name=name, paths=paths)
+    found = search.find(catalog.store, words, SEARCH_PATIENCE) if words else None
+    paged = paging.paged(query._replace(news_only=news, revisions=found.revisions if found else None), TIMELINE)
+    names = dict.fromkeys([*catalog.tracks_under(query), *map(catalog.track_of, paged.lines)])
+    about = {"selection": selection, "news": news, "words": words, "is_partial": found and not found.is_whole}
+    return render_template("timeline.html", **about, paged=paged, names=names)
 
 
 @routes.get("/pages/<path:path>")
 def page(path: str) -> str:
-    lines, older = _paged(Query(paths=[path]), HISTORY)
-    if not lines:
+    paged = paging.paged(Query(paths=[path]), HISTORY)
+    if not paged.lines:
         abort(404, "There is no such page.")
-    return render_template("page.html", path=path, lines=lines, older=older, bars=chart.bars(lines))
+    about = {"path": path, "paged": paged, "gone": purge.purged(view().catalog.store)}
+    return render_template("page.html", **about, lines=paged.lines, bars=chart.bars(paged.lines))
 
 
 @routes.get("/diff")
 def compare() -> Any:
-    """Where the form on a page's history leads."""
-    new = number("to") or abort(400, "Choose two versions to compare.")
-    return redirect(url_for(".diff", revision=new) + f"?from={number('from') or ''}")
+    """Lead from the form on a page's history to a diff, which runs forwards in whichever order the two were chosen."""
+    new, old = number("to") or abort(400, "Choose two versions to compare."), number("from")
+    if old and _is_later(line_at(old), line_at(new)):
+        old, new = new, old
+    return redirect(url_for(".diff", revision=new) + (f"?from={old}" if old and old != new else ""))
 
 
 @routes.get("/diff/<int:revision>")
 def diff(revision: int) -> str:
     catalog, new, chosen = view().catalog, line_at(revision), number("from")
-    old = line_at(chosen) if chosen else None
+    old, path = line_at(chosen) if chosen else None, catalog.history.path_of(new)
     try:
         old = old or catalog.before(new)
-        stretches, rest = rows.folded(rows.edits_of(catalog.store.objects, old, new), number("start") or 0)
+        blocks = comparison.blocks_between(catalog.store.objects, old, new)
     except Failure:
-        stretches, rest = None, None
-    own = not chosen or chosen == new.get("previous")
-    about = {"line": new, "old": old, "own": own, "path": catalog.history.path_of(new)}
-    return render_template("diff.html", **about, stretches=stretches, more=rest and _with(start=rest), lost=_LOST)
+        blocks, lost = [], _why_lost(old, new)
+    else:
+        lost = ""
+    weights = [block.weight for block in blocks]
+    if "change" not in weights:  # there is nothing for the minor changes to make room for
+        weights = ["same" if weight == "same" else "change" for weight in weights]
+    stretches, rest = folds.stretches(weights, number("start") or 0)
+    is_retitled = old and "objects" in new and old.get("title") != new.get("title")
+    return render_template(
+        "diff.html",
+        line=new,
+        old=old,
+        own=not chosen or chosen == new.get("previous"),
+        is_backwards=old and chosen and _is_later(old, new),
+        path=path,
+        earlier=catalog.find(Query(paths=[path], before=revision), 1),
+        later=paging.newer(Query(paths=[path]), revision, 1),
+        retitled=redline.pieces(old.get("title", ""), new.get("title", "")) if old and is_retitled else [],
+        stretches=[(stretch, [blocks[at] for at in stretch.places]) for stretch in stretches],
+        more=rest and paging.changed(start=rest),
+        lost=lost,
+    )
 
 
 @routes.get("/versions/<int:revision>")
 def version(revision: int) -> str:
-    catalog, line, start = view().catalog, _stored(revision), number("start") or 0
+    catalog, line = view().catalog, _stored(revision)
     try:
-        stored = rows.version_of(catalog.store.objects, line)
+        units = catalog.store.objects.units(line["objects"]["units"])
+        stored = Version(catalog.store.objects.text(line["objects"]["text"]), units, line.get("shape", "blocks"))
     except Failure:
-        abort(410, _LOST)
-    shown, left = plain_rows(stored.units, stored.text, start, rows.PAGE_ROWS)
-    more = left and _with(start=start + rows.PAGE_ROWS)
-    return render_template("version.html", line=line, path=catalog.history.path_of(line), rows=shown, more=more)
+        _gone(line)
+    part = reading.part_of(stored, number("start") or 0)
+    more = part.following and paging.changed(start=part.following)
+    return render_template("version.html", line=line, path=catalog.history.path_of(line), part=part, more=more)
 
 
 @routes.get("/versions/<int:revision>/<any(markdown, source):part>")
 def download(revision: int, part: str) -> Response:
-    """Never under the type that it came with: a browser would run its scripts as ours."""
+    """Send a stored file, but never under the type that it came with: a browser would run its scripts as ours."""
     line = _stored(revision)
     try:
         data = view().catalog.store.objects.get(line["objects"]["text" if part == "markdown" else "source"])
     except Failure:
-        abort(410, _LOST)
+        _gone(line)
     response = Response(data, mimetype="text/plain" if part == "markdown" else "application/octet-stream")
     response.headers["Content-Security-Policy"] = "default-src 'none'; sandbox"
     if part == "source":
@@ -112,11 +116,10 @@ def download(revision: int, part: str) -> Response:
     return response
 
 
-def plain_rows(units: Units, text: str, start: int, count: int) -> tuple[list[rows.Row], int]:
-    """Some rows of a version, and how many follow them. Without units, its lines serve."""
-    units = units or diffing.lines_of(text)
-    shown = [Edit("same", Unit(*unit), Unit(*unit)) for unit in units[start : start + count]]
-    return [rows.row_of(edit) for edit in shown if not rows.is_fence(edit)], max(0, len(units) - start - count)
+def _is_later(line: Line, other: Line) -> bool:
+    """Whether a revision follows another. Only an imported one goes by its time, since a clock may be wrong."""
+    is_imported = "archive" in (line["cause"], other["cause"])
+    return line["time"] > other["time"] if is_imported else line["revision"] > other["revision"]
 
 
 def _stored(revision: int) -> Line:
@@ -124,13 +127,10 @@ def _stored(revision: int) -> Line:
     return line if "objects" in line else abort(404, "This revision removed the page, so it has no text.")
 
 
-def _paged(query: Query, count: int) -> tuple[list[Line], str]:
-    """The lines, and the address of the older ones."""
-    before = number("before")
-    lines = view().catalog.find(query._replace(before=line_at(before)["revision"] if before else None), count + 1)
-    return lines[:count], _with(before=lines[count - 1]["revision"]) if lines[count:] else ""
+def _gone(line: Line) -> NoReturn:
+    abort(410, _why_lost(line))
 
 
-def _with(**changed: int) -> str:
-    kept = [(key, value) for key, value in request.args.items(multi=True) if key not in changed and value]
-    return f"?{urlencode([*kept, *changed.items()])}"
+def _why_lost(*lines: Line | None) -> str:
+    reasons = (purge.why_gone(view().catalog.store, line["revision"]) for line in lines if line)
+    return f"The text is not available: {next(filter(None, reasons), 'a version is damaged, lost or private')}."

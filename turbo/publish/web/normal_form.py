@@ -11,11 +11,12 @@ MAX_URL = 2000
 _HAS_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|\[[0-9a-f:.]+\]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_ASIDE = re.compile(r"^https?://(?:www\.)?|/(?:index\.html?)?(?=\?|$)")
 _NO_ADDRESS = "this is no web address; write it like https://example.com/page"
 
 
 def normal_url(written: str) -> str:
-    """Raises Failure for what may not be added. Braces come out escaped, so no `${NAME}` survives."""
+    """Return a URL's normal form, or raise Failure. Braces come out escaped, so no `${NAME}` survives."""
     written = written.strip()
     if re.search("[\x00-\x1f\x7f\ud800-\udfff]", written):
         raise Failure("the address holds a control character")
@@ -38,6 +39,17 @@ def normal_url(written: str) -> str:
     if len(url) > MAX_URL:
         raise Failure(f"the address is longer than {MAX_URL} characters")
     return url
+
+
+def dropped_parameters(written: str) -> list[str]:
+    """Return the names of the parameters that the normal form leaves out: tracking, sessions and signatures."""
+    kept = urls.split(urls.without_tracking(written.strip()))[1]
+    return [unquote(pair.partition("=")[0]) for pair in urls.split(written.strip())[1] if pair not in kept]
+
+
+def are_twins(one: str, other: str) -> bool:
+    """Whether two normal URLs differ at most in their scheme, a `www.`, or a slash or index file that ends the path."""
+    return _ASIDE.sub("", one) == _ASIDE.sub("", other)
 
 
 def _host(name: str) -> str:

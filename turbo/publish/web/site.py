@@ -1,5 +1,6 @@
 """What a request works with: the configuration as it is now, and what the server keeps between requests."""
 
+import os
 import threading
 import time
 from collections import OrderedDict
@@ -10,13 +11,15 @@ from flask import abort, g, request
 
 from turbo.config import Config, website
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Page
 from turbo.model.places import Places
+from turbo.model.records import Source
 from turbo.model.settings import ServeSettings
 from turbo.model.tracks import Track
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection
 from turbo.publish.feeds.entries import Feeds
+from turbo.publish.web.glances import Glances
 from turbo.publish.web.guards import Rate
+from turbo.publish.web.looks import Looks
 from turbo.store.history import Query
 from turbo.system.errors import Failure
 
@@ -28,20 +31,25 @@ class Helpers(NamedTuple):
     """What needs packages that this one may not import."""
 
     configuration: Callable[[], Config]  # gives the same object until something changes
-    refuse_private: Callable[[str], None]  # this and the next raise Failure
-    preview: Callable[[Track, Places], Page]
+    refuse_private: Callable[[str], None]  # raises Failure
+    look: Callable[[Track, Places], Source]  # reads and converts an address; raises Failure if it cannot even try
+    keep: Callable[[Track, Source, Places], None]  # stores what was looked at as a run of the track
+    held: Callable[[Track, str, Places], Source]  # converts the held answer of a source; raises Failure like `look`
 
 
 class View(NamedTuple):
     catalog: Catalog
     feeds: Feeds
     serve: ServeSettings
+    glances: Glances
 
 
 class Site:
     def __init__(self, helpers: Helpers) -> None:
         self.helpers = helpers
         self.adds, self.new_users, self.previews = Rate(), Rate(), Rate()
+        self.looks = Looks()
+        self.secret = os.urandom(32)  # turns a form's ticket into a private id
         self._lock = threading.Lock()
         self._modified: OrderedDict[str, tuple[str, int]] = OrderedDict()
         self._view = _view_of(helpers.configuration())
@@ -66,7 +74,7 @@ class Site:
 
 def _view_of(configuration: Config) -> View:
     catalog = Catalog(configuration)
-    return View(catalog, Feeds(catalog), website.serving(configuration.top))
+    return View(catalog, Feeds(catalog), website.serving(configuration.top), Glances(catalog))
 
 
 def site() -> Site:
@@ -85,7 +93,7 @@ def root() -> str:
 
 
 def selected(*first: tuple[str, str]) -> tuple[Selection, Query]:
-    """By the request's query."""
+    """Return what the request's query selects, with these pairs before its own."""
     pairs = [*first, *request.args.items(multi=True)]
     spelled = (("domain" if key == "domin" else key, value.strip()) for key, value in pairs)
     selection = Selection(tuple(dict.fromkeys((key, value) for key, value in spelled if key in KEYS and value)))
@@ -108,7 +116,7 @@ def line_at(revision: int) -> Line:
     return view().catalog.line(revision) or abort(404, "There is no such revision.")
 
 
-def sentence(failure: Failure) -> str:
-    """A host's name, which may come first, keeps its case."""
+def sentence(failure: Failure | str) -> str:
+    """Return a message as a sentence. A host's name, which may come first, keeps its case."""
     text = str(failure)
     return f"{text[0].upper() + text[1:] if text.partition(' ')[0].isalpha() else text}."

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.support.pages import table
+from turbo.publish.web import folds
+
+FOLDS = {
+    "little to fold": ("==+=====+=", [(False, 10, 0)]),
+    "both ends": ("=" * 9 + "+" + "=" * 5, [(True, 7, 0), (False, 5, 0), (True, 3, 0)]),
+    "no change": ("====", [(True, 4, 0)]),
+    "a long change is never folded": ("+" * 100, [(False, 100, 0)]),
+    "too much to carry": ("+" + "=" * 500, [(False, 3, 0), (True, 0, 0)]),
+    "minor changes are counted apart": ("+====~=~==", [(False, 3, 0), (True, 7, 2)]),
+    "a large fold keeps its minor changes": ("+" + "=" * 500 + "~", [(False, 3, 0), (True, 1, 1)]),
+}
+
+
+def weights(pattern):
+    return [{"=": "same", "~": "minor", "+": "change"}[sign] for sign in pattern]
+
+
+@pytest.mark.parametrize("pattern, expected", **table(FOLDS))
+def test_folds(pattern, expected):
+    stretches, rest = folds.stretches(weights(pattern))
+    assert ([(one.is_fold, len(one.places), one.minor) for one in stretches], rest) == (expected, None)
+
+
+def test_the_parts_of_a_huge_diff_hold_every_change_once():
+    whole, start, seen = weights(("+" * 900 + "=" * 50 + "+=" + "~=" * 2100) * 4), 0, []
+    while start is not None:
+        stretches, start = folds.stretches(whole, start)
+        assert sum(len(one.places) for one in stretches) <= folds.PAGE_ROWS
+        seen += [at for one in stretches for at in one.places if whole[at] != "same"]
+    assert seen == [at for at, weight in enumerate(whole) if weight != "same"]

@@ -1,0 +1,234 @@
+"""What a reader sees and can do, in Chromium."""
+
+import json
+
+import pytest
+
+from tests.bench.journals import fabricate
+from tests.support.contract import BACKUPS, NOTICE, contract
+from tests.support.server import serve
+from tests.support.site import html
+from tests.support.terms import sitemap
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def versions(project, site, *bodies, kind="url", **headers):
+    """Run the track t once for each body, and return a server."""
+    project.configure({kind: f"{site.url}/terms"})
+    for body in bodies:
+        site.serve("/terms", body, **headers)
+        project.turbo("once")
+    return serve(project)
+
+
+def rows(tab, selector):
+    return [[cell.strip() for cell in row.split("\t")] for row in tab.locator(selector).all_inner_texts()]
+
+
+def test_a_version_reads_like_the_document(tab, project, site, other_site):
+    harmful = (
+        f'<a href="javascript:x()">Run</a> &lt;script&gt;x()&lt;/script&gt; <img alt=Seal src="{other_site.url}/i">'
+    )
+    server = versions(project, site, contract(("A party is insolvent.", harmful)))
+    tab.goto(f"{server.url}/versions/1")
+    clause = tab.locator("article li li", has_text=NOTICE)
+    assert clause.evaluate("item => [item.parentElement.closest('li').value, item.value]") == [5, 2]
+    assert clause.evaluate("item => getComputedStyle(item).listStyleType") == "decimal"
+    assert (tab.locator("article h2").count(), tab.locator("article h3").all_inner_texts()) == (14, ["Plans"])
+    assert rows(tab, "article tr")[:2] == [["Plan", "Seats", "Monthly price"], ["Plan A", "1", "49 euros"]]
+    assert "Run <script>x()</script> Image: Seal" in tab.inner_text("article")
+    links = tab.locator("article [href]").evaluate_all("links => links.map(link => link.href)")
+    assert links == [f"{other_site.url}/i", "https://example.com/privacy"]
+    assert all(address.startswith(server.url) for address in tab.asked)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, project, site):
+    def products(price):
+        listed = [{"id": f"p{n:02}", "name": f"Teapot {n}", "price": price if n == 30 else 5} for n in range(60)]
+        return json.dumps({"shop": "Tea_*house*", "products": listed})
+
+    server = versions(project, site, products(5), products(8), kind="data", content_type="application/json")
+    tab.goto(f"{server.url}/versions/2")
+    assert {("p30", "Teapot 30", "8"), ("shop", "Tea_*house*")} <= set(map(tuple, rows(tab, "tbody tr")))
+    tab.get_by_role("link", name="What changed").click()
+    assert tab.locator("tr.changed td:not(.sign)").all_inner_texts() == ["p30", "Teapot 30", "58"]
+    assert tab.inner_text(".trail") == "products › Column price"
+    assert "Tea_*house*" in tab.text_content(".diff")
+
+
+def test_a_diff_is_true_and_says_where(tab, project, site):
+    edits = [
+        ("30 days of notice.", "30 days of notice, or at once for cause."),
+        ("99 euros", "119 euros"),
+        (BACKUPS, ""),
+        ("<h2>Audits</h2><ol>", f"<h2>Audits</h2><ol>{BACKUPS}"),
+    ]
+    server = versions(project, site, contract(), contract(*edits, title="Service agreement 2027"))
+    tab.goto(server.url)
+    assert tab.locator(".revisions del").all_inner_texts() == ["99"]
+    assert tab.locator(".revisions ins").all_inner_texts()[-1] == "2027"
+    tab.get_by_role("link", name="Service agreement 2027").click()
+    assert tab.locator("del").all_inner_texts() == ["99"]
+    assert tab.locator("ins").all_inner_texts() == ["2027", "119", ", or at once for cause"]
+    places = ["Payment › Plans › Column Monthly price", "Audits › 1.", "Termination › 5. 2."]
+    assert tab.locator(".trail").all_inner_texts() == [f"Service agreement › {place}" for place in places]
+    assert "Monthly price" in tab.inner_text("#change-1 thead")
+    assert "Moved here from Service agreement › Security › 5." in tab.inner_text(".moved")
+    assert not tab.locator("details :is(.changed, .added, .removed, .moved)").count()
+    tab.set_viewport_size({"width": 800, "height": 300})
+    for step, number in (("Next change", 2), ("Previous change", 1)):
+        tab.locator(f"#change-{3 - number}").get_by_role("link", name=step).click()
+        assert abs(tab.locator(f"#change-{number}").bounding_box()["y"]) < 2
+
+    tab.get_by_role("link", name="History").click()
+    tab.get_by_label("From").first.check()
+    tab.get_by_role("radio", name="To ").last.check()
+    tab.get_by_role("button", name="Compare").click()
+    assert tab.locator("del").all_inner_texts() == ["99"]
+    tab.goto(f"{server.url}/diff/1?from=2")
+    assert "runs backwards" in tab.inner_text("[role=alert]")
+
+
+def test_minor_changes_are_folded_and_marked(tab, project, site):
+    moved_link, notice = ("https://example.com/privacy", "https://www.example.com/en/privacy"), ("49 euros", "45 euros")
+    server = versions(project, site, contract(), contract(moved_link), contract(notice))
+    tab.goto(server.url)
+    assert tab.locator(".revisions li:visible").count() == 2
+    tab.get_by_text("1 minor revision").click()
+    tab.locator("details .name").click()
+    assert "minor: only the form changed" in tab.inner_text(".card")
+    assert "/en/privacy" in tab.inner_text(".diff ins")
+    tab.get_by_role("link", name="Later").click()
+    assert tab.locator(".diff ins:visible").all_inner_texts() == ["45"]
+    tab.get_by_text("1 minor change").click()
+    assert "example.com/privacy" in tab.inner_text("details ins")
+    tab.get_by_role("link", name="History").click()
+    assert ["minor" in text for text in tab.locator("main li").all_inner_texts()] == [False, True, False]
+
+
+def test_finding_things(tab, project):
+    fabricate(project.root, 700)
+    tab.goto(serve(project).url)
+
+    def listed():
+        return tab.locator(".revisions .name").evaluate_all("links => links.map(link => link.pathname)")
+
+    tab.get_by_label("Search").fill("termination")
+    tab.get_by_label("Revisions").select_option("news")
+    tab.get_by_role("button", name="Filter").click()
+    pages = [listed()]
+    for step in ("Older", "Older", "Newer", "Newer"):
+        tab.get_by_role("link", name=f"{step} revisions").click()
+        pages.append(listed())
+    assert pages[0] + pages[1] + pages[2] == [f"/diff/{revision}" for revision in range(700, 550, -1)]
+    assert (pages[3:], tab.get_by_role("link", name="Newer revisions").count()) == (pages[1::-1], 0)
+    name = tab.locator(".revisions a.tag").first.inner_text()
+    tab.locator(".revisions a.tag").first.click()
+    assert [tab.get_by_label(label).input_value() for label in ("Search", "Track", "Revisions")] == [
+        "termination",
+        name,
+        "news",
+    ]
+    assert set(tab.locator(".revisions a.tag").all_inner_texts()) == {name}
+
+
+def test_trouble_shows_wherever_the_track_does(tab, project, site):
+    tracks = [{"name": "docs", "sitemap": sitemap(site, "start", "limits", "fees")}]
+    tracks += [{"name": name, "url": site.serve(f"/{name}", contract())} for name in ("shrunk", "old", "walled")]
+    project.configure(*tracks)
+    project.turbo("once")
+    site.serve("/limits", status=404)
+    site.serve("/shrunk", html("This agreement is being revised by our lawyers."))
+    site.serve("/walled", html("Enable JavaScript and cookies to continue", title="Just a moment..."))
+    project.turbo("once", status=1)
+    project.age(21 * 86400, "old")
+    server = serve(project)
+    tab.goto(server.url)
+    assert tab.locator("[role=alert] .tag").all_inner_texts() == ["failing", "1 held back", "overdue", "failing"]
+    tab.get_by_role("link", name="See why").click()
+    docs, _, old, _ = tab.locator("main li").all_inner_texts()
+    assert all(words in docs for words in (f"{site.url}/limits", "HTTP 404", "may have moved"))
+    assert "Nothing seems to be running turbo" in old
+    for at, words in enumerate(["being revised by our lawyers", "Enable JavaScript"]):
+        tab.get_by_role("link", name="Look at the held version").nth(at).click()
+        assert words in tab.inner_text("article")
+        tab.get_by_role("link", name="History").click()
+        assert "turbo accept" in tab.inner_text("[role=alert]")
+        tab.get_by_role("link", name="Tracks").click()
+    for name, alerts in (("limits", 1), ("fees", 0)):
+        tab.goto(f"{server.url}/pages/docs/{name}.md")
+        assert tab.locator("[role=alert]").count() == alerts
+
+
+def test_from_the_bookmarklet_to_a_diff(tab, project, other_site):
+    project.configure(serve={"allow_private": True})
+    server, url = serve(project), other_site.serve("/terms?a=1&b=2", contract())
+    tab.goto(server.url)
+    assert "Add a URL, and its changes" in tab.inner_text(".empty")
+    tab.goto(f"{server.url}/me")
+    bookmarklet = tab.get_by_role("link", name="Track with turbo").get_attribute("href")
+    tab.goto(url)
+    tab.evaluate("address => { location.href = address }", bookmarklet)
+    tab.wait_for_url(lambda address: "/add?" in address)
+    assert NOTICE in tab.inner_text("article")
+    other_site.serve("/terms?a=1&b=2", contract(("30 days", "7 days")))
+    tab.get_by_role("button", name="Track this URL").press("Enter")
+    assert "The next check is at" in tab.inner_text("[role=status]")
+    project.turbo("once")
+    tab.get_by_role("link", name="My timeline").click()
+    tab.get_by_role("link", name="Service agreement").first.click()
+    assert (tab.inner_text(".diff del"), tab.inner_text(".diff ins")) == ("30", "7")
+    tab.get_by_role("link", name="Feeds").click()
+    assert "_added" not in tab.inner_text("main")
+    own = tab.locator("main li", has_text="My URLs").get_by_role("link", name="Atom").get_attribute("href")
+    assert len(server.feed(own).entries) == 1
+
+    form = f'<form method=post action="{server.url}/add"><input name=url value="{url}x"><button>Go</button></form>'
+    tab.goto(other_site.serve("/trap", html(form)))
+    tab.click("button")
+    assert "nothing was done" in tab.inner_text(".card")
+
+
+@pytest.mark.parametrize("width", [1200, 360])
+def test_a_double_click_does_one_thing_and_stopping_can_be_undone(tab, project, site, width):
+    def click_twice(button, address):
+        """The second click comes once the next page is there."""
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        for _ in range(2):
+            tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            tab.wait_for_url(lambda now: address in now)
+
+    project.configure(serve={"allow_private": True})
+    server = serve(project)
+    tab.set_viewport_size({"width": width, "height": 800})
+    tab.goto(f"{server.url}/add?url={site.serve('/0', contract())}")
+    tab.get_by_role("button", name="Track this URL").dblclick(delay=30)
+    tab.wait_for_url(lambda address: "/me?" in address)
+    assert len(list((project.state / "users").iterdir())) == 1
+    for number in (1, 2):
+        tab.request.post(f"{server.url}/add", form={"url": f"{site.url}/{number}"})
+    tab.goto(f"{server.url}/me")
+    click_twice(tab.get_by_role("button", name="Stop tracking").first, "stopped")
+    assert len(project.turbo("tracks").stdout.splitlines()) == 2
+    tab.get_by_role("button", name="Undo").click()
+    tab.wait_for_url(lambda address: "added=" in address)
+    assert tab.get_by_role("button", name="Stop tracking").count() == 3
+
+
+def test_a_failed_preview_leads_on(tab, project, site):
+    project.configure(serve={"allow_private": True})
+    server = serve(project)
+    site.serve("/terms", contract())
+    tab.goto(f"{server.url}/add")
+    tab.get_by_label("URL").fill(f"{site.host}/term")
+    tab.keyboard.press("Enter")
+    tab.get_by_role("link", name=f"Try {site.url}/term").click()
+    assert "no such page" in tab.inner_text("[role=alert]")
+    assert tab.get_by_label("URL").input_value() == f"{site.url}/term"
+    tab.get_by_label("URL").fill(f"{site.url}/terms")
+    tab.get_by_role("button", name="Try again").click()
+    assert NOTICE in tab.inner_text("article")

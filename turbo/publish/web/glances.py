@@ -1,0 +1,101 @@
+"""A revision of prose at a glance: its weightiest edits with a few words around them, for the lists of revisions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from turbo.compare import quotes, redline
+from turbo.compare.diff import Piece
+from turbo.compare.edits import Edit
+from turbo.compare.excerpts import shortened
+from turbo.compare.summary import clipped
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Unit
+from turbo.publish.feeds.catalog import Catalog
+from turbo.publish.web import comparison
+from turbo.publish.web.blocks import Block
+from turbo.system.errors import Failure
+
+SHOWN = 2  # edits of one revision
+LARGEST_COMPARED = 100 << 10  # packed bytes of a version, since fifty revisions make one page
+_LONGEST_PIECE = 160  # characters
+_MOST_PIECES = 12
+_MOST_RANKED = 100  # edits; of a longer rewrite, any is as good an example as another
+
+
+class Glance(NamedTuple):
+    place: str  # its section; in a table also its row and its columns
+    kind: str  # an Edit's
+    pieces: list[Piece]
+
+
+class Glances:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._before = lru_cache(4096)(self._find_before)
+        self._made = lru_cache(2048)(self._make)
+
+    def of(self, line: Line, words: Sequence[str] = ()) -> list[Glance]:
+        """Return a revision's edits, those with any of these words first. It has none where the note must do.
+
+        The objects are looked for every time, so that what was purged does not live on in the cache.
+        """
+        if line.get("shape") != "blocks" or not (words or line["change"] == "changed"):
+            return []
+        with suppress(Failure, OSError):
+            versions = [one for one in (self._before(line["revision"]), line) if one and "objects" in one]
+            paths = [self._catalog.store.objects.path(one["objects"]["text"]) for one in versions]
+            if all(path.stat().st_size <= LARGEST_COMPARED for path in paths):
+                return self._made(line["revision"], tuple(words))
+        return []
+
+    def _find_before(self, revision: int) -> Line | None:
+        line = self._catalog.store.journal.find(revision)
+        return line and self._catalog.before(line)
+
+    def _make(self, revision: int, words: tuple[str, ...]) -> list[Glance]:
+        old, new = self._before(revision), self._catalog.store.journal.find(revision)
+        blocks = comparison.blocks_between(self._catalog.store.objects, old, new)
+        changed = [block for block in blocks if block.kind != "same"]
+        matching = [block for block in changed if _find(" ".join(block.old + block.new), words) >= 0]
+        weighty = [block for block in changed if not block.is_minor] or changed
+        found = [_glance(block, words) for block in sorted((matching or weighty)[:_MOST_RANKED], key=_rank)[:SHOWN]]
+        if old and new and old.get("title") != new.get("title"):
+            found.append(Glance("Title", "changed", redline.pieces(old.get("title", ""), new.get("title", ""))))
+        return found
+
+
+def _rank(block: Block) -> int:
+    """Rank an edit as the detail does. An offer's fields come before all else."""
+    old, new = (Unit(block.key, " | ".join(cells)) if cells else None for cells in (block.old, block.new))
+    return -1 if block.key in ("price", "availability") else quotes.of(Edit(block.kind, old, new)).rank
+
+
+def _glance(block: Block, words: Sequence[str]) -> Glance:
+    cells, places = block.cells, list(block.place.trail[-1:])
+    if columns := block.changed_columns:
+        is_named = block.old[0] == block.new[0]
+        places += [*(block.new[:1] if is_named else ()), ", ".join(columns)]
+        cells = [cell for cell in cells if any(piece.mark != "same" for piece in cell)]
+    pieces = [piece for cell in cells for piece in (Piece("same", " | "), *cell)][1:]
+    return Glance(" › ".join(clipped(one, 60) for one in places), block.kind, list(_brief(pieces, words)))
+
+
+def _brief(pieces: list[Piece], words: Sequence[str]) -> Iterator[Piece]:
+    """Shorten a block to its edits, and to the place of a word that was searched for."""
+    is_sought = any(piece.mark == "same" and _find(piece.text, words) >= 0 for piece in pieces)
+    kept = pieces if is_sought else list(shortened(pieces))
+    for mark, text in islice(kept, _MOST_PIECES):
+        start = text.rfind(" ", 0, max(_find(text, words) - _LONGEST_PIECE // 2, 0)) + 1
+        end = text.find(" ", start + _LONGEST_PIECE, start + 2 * _LONGEST_PIECE)
+        end = end if end > 0 else start + 2 * _LONGEST_PIECE
+        yield Piece(mark, "…" * bool(start) + text[start:end] + "…" * (end < len(text)))
+    if kept[_MOST_PIECES:]:
+        yield Piece("same", " …")
+
+
+def _find(text: str, words: Sequence[str]) -> int:
+    """Return the place of the first of these words that the text holds, or -1."""
+    return next((at for word in words if (at := text.lower().find(word.lower())) >= 0), -1)

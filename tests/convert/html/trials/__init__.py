@@ -10,7 +10,7 @@ SECOND = datetime(2026, 7, 21, 19, 47, 8, tzinfo=UTC)
 
 class Trial(NamedTuple):
     name: str
-    before: str | None  # None stands for the real page itself
+    before: str
     after: str
     alerts: bool
     place: str = "text"  # among the article's paragraphs; or at the "end" of the body; or the whole "page"

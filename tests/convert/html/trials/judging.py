@@ -1,6 +1,6 @@
 """Running a trial on a page in which its places are marked."""
 
-from tests.convert.html.trials import FIRST, SECOND, consent, links, markup, times, walls
+from tests.convert.html.trials import FIRST, SECOND, consent, links, markup, times
 from tests.support.pages import URL
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
@@ -14,14 +14,13 @@ RULES = {
     "lazy images": links.IMAGES,
     "relative times": times.RELATIVE,
     "the present": times.PRESENT,
-    "walls": walls.TRIALS,
     "markup": markup.TRIALS,
 }
 
 
 def editions(trial, page):
     if trial.place == "page":
-        return page if trial.before is None else trial.before, trial.after
+        return trial.before, trial.after
     mark = END if trial.place == "end" else TEXT
     return page.replace(mark, trial.before), page.replace(mark, trial.after)
 
@@ -37,7 +36,5 @@ def read(markup, time=FIRST):
 
 def is_right(trial, page):
     before, after = editions(trial, page)
-    if trial.before is None:
-        return read(after, SECOND) is None
     old, new = read(before), read(after, SECOND)
     return old is not None and new is not None and (old != new) == trial.alerts

@@ -26,3 +26,7 @@ def test_refusal_names_its_cause(fields, source, cause):
 def test_version_1_1(fields):
     source = 'a = {\n  b = "\\x41", # why\n  at = 07:30,\n}\n'
     assert fields(source, "toml") == ["a.at: 07:30:00", "a.b: A"]
+
+
+def test_lines_may_end_in_cr(fields):
+    assert fields("# x\ra = 1\rb = 2\r", "toml") == ["a: 1", "b: 2"]

@@ -14,6 +14,7 @@ _DEEP_KEY = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}
 
 
 def read_toml(text: str) -> Node:
+    text = re.sub(r"\r\n?", "\n", text)
     if _DEEP_KEY.search(text):
         raise too_deep()
     try:

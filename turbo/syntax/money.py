@@ -11,7 +11,7 @@ _CODES = (
 _BEFORE = rf"(?:\b[A-Z]{{1,2}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?|Rp\.?|RM|[Kk]r\.?|Fr\.)"
 _AFTER = rf"[{_SIGNS}円元원]|(?:{_CODES}|[Ee]uros?|dollars?|kr|zł|Kč|Ft|lei|лв|руб|грн|đ)(?![^\W\d])|(?:б\.)?р\."
 # Groups of three digits, then the cents, which a shop may raise: the page then reads "19^99".
-_NUMBER = r"(?:\d{1,3}(?:,\d\d)*(?:[.,' ]\d{3})+(?!\d)|\d+)(?:(?:[.,]\^?|\^)\d\d?(?!\d))?"
+_NUMBER = r"(?:\d{1,3}(?:,\d\d){0,3}(?:[.,' ]\d{3}){1,4}(?!\d)|\d{1,15})(?:(?:[.,]\^?|\^)\d\d?(?!\d))?"
 _AMOUNT = rf"({_BEFORE})\s?({_NUMBER})|(?<![\d.,])({_NUMBER})(?:[.,][-–])?\s?({_AFTER})"
 _DIGIT = re.compile("[0-9]")
 _CENTS = r"(.*?)(?:(?:[.,]\^?|\^)(\d\d?))?"

@@ -32,6 +32,7 @@ MARGIN = {
     "small print in the footer": f"<main>{TEXT}</main><footer><p>{HERE}</footer>",
     "related pages, by name": f"<main>{TEXT}<ul class=related-posts>{ITEMS}</ul></main>",
     "related pages, by heading": f"<main>{TEXT}<div><h2>Das könnte Sie auch interessieren</h2>{LINKS}</div></main>",
+    "related pages under a loose heading": f"<main>{TEXT}<h2>Related articles</h2><ul>{ITEMS}</ul></main>",
     "share links in the midst of the text": f"{TEXT}<div class=share-bar>{LINKS}</div><p>{PROSE}",
     "a sign-up box with small print": f"{TEXT}<form><p>{HERE}</p><input type=email></form>",
     "a prompt to sign in": f"<main>{TEXT}<div><h2>Here</h2><a href=/login>Anmelden</a></div></main>",
@@ -49,6 +50,11 @@ CONTENT = {
     "a header that holds the headline": f"<header>{LINKS[:20]}<h1>Terms</h1><p>Here</p></header><p>{PROSE}",
     "the line that dates a document": f"{DOCUMENT}<div><b>Here updated:</b> 3 March 2025</div>",
     "that line outside main": f"<main>{TEXT}</main><p>Here, Stand: <time>03.03.2025</time>",
+    "facts beside a document": f"{DOCUMENT}<div><div>Here until May</div></div><footer>Acme</footer>",
+    "a price beside a document": f"{DOCUMENT}<div><p>Here $90</p><a href=/go>Go</a></div>",
+    "an introduction before a table of contents": (
+        f"<div><h2>Rules</h2><p>{HERE} <a href=/x>More</a></div><nav>{LINKS}</nav>{DOCUMENT.replace('h1', 'h3')}"
+    ),
     "a sequel to a document": f"{DOCUMENT}<div><p>{HERE}</div>",
     "a price in a cart form": f"<main>{TEXT}<form><p>Here 49 euro</p><input></form></main>",
     "a price in a sidebar": f"<main>{TEXT}</main><aside><p>Here <b>€</b>49</p></aside>",
@@ -100,3 +106,8 @@ def test_the_margin_counts_units_and_not_rules():
     converted = page(f"<hr><div>{TEXT}<hr></div><div>{LINKS}</div>")
     assert converted["margin"] == [[4, 5]]
     assert len(converted["units"]) == 5
+
+
+@pytest.mark.parametrize("opening", ["<aside>", "<nav>", "<div aria-hidden=true>", "<div class=related>"])
+def test_a_page_within_many_boxes_of_one_kind_stays_content(opening):
+    assert zone_of("Here", f"{opening * 300}{TEXT}<p>Here") == "content"

@@ -24,7 +24,7 @@ _TICKED = etree.XPath(f"boolean(.//*[@{substance.CHECK_BOX} = 'ticked'])")
 def drop_navigation(elements: list[etree._Element], root: etree._Element) -> None:
     """Drop menus, except one that holds the page: a forgotten end tag puts all that follows into the menu."""
     whole = 0
-    for element in elements:
+    for element in substance.not_deeply_nested(elements):
         if holds(element, "main"):
             continue
         if holds(element, "p", "h1") and substance.has_paragraph(element):
@@ -38,7 +38,7 @@ def drop_scrap_boxes(root: etree._Element, with_roles: list[etree._Element]) -> 
     """Drop the sidebars and forms that hold nothing of substance."""
     boxes = [*root.iterdescendants("aside", "form"), *(one for one in with_roles if one.get("role") == "complementary")]
     whole = size(root) if boxes else 0
-    for box in boxes:
+    for box in substance.not_deeply_nested(boxes):
         own = size(box)
         is_most = own > max(whole // 2, _LEAST_PAGE) and (box.tag == "form" or whole - own < _LEAST_TEXT)
         is_page = is_most or (box.tag == "form" and holds(box, "article"))

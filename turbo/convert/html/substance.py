@@ -10,6 +10,7 @@ PARAGRAPH = 80  # bytes of text, links and white space aside; in bytes, so that 
 BUY_BUTTON = "data-turbo-buy"  # the attribute that marks what is left of one
 CHECK_BOX = "data-turbo-box"  # likewise; its value is "ticked" or empty
 
+_DEEPEST = 4
 _DIGIT = re.compile("[0-9]")
 _SPACE = b" \t\r\n"
 _MARKED = etree.XPath(f"boolean(.//tr[*[2]] | .//*[@{BUY_BUTTON}])")
@@ -29,6 +30,14 @@ def size_of_text(text: str) -> int:
 def holds(element: etree._Element, *names: str) -> bool:
     """Whether the element has one of these tags, or holds an element that has."""
     return next(element.iter(*names), None) is not None
+
+
+def not_deeply_nested(elements: list[etree._Element]) -> list[etree._Element]:
+    """Leave out the elements that lie within several of the others. To weigh each would take quadratic time."""
+    if len(elements) <= _DEEPEST:
+        return elements
+    among = set(elements)
+    return [one for one in elements if len(among.intersection(one.iterancestors())) < _DEEPEST]
 
 
 def has_paragraph(element: etree._Element) -> bool:

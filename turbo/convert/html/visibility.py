@@ -32,6 +32,11 @@ def find(
 ) -> tuple[_Elements, _Elements]:
     """Return the hidden elements, and the controls that open a panel: their text is the question to its answer."""
     hidden = {element for element in candidates if _is_hidden(element)}
+    unspoken = [
+        one for one in candidates if one.get("aria-hidden", "").strip().lower() == "true" and not _is_panel(one)
+    ]
+    hidden.update(one for one in unspoken if not len(one) and _is_ornament(one))
+    hidden.update(filter(_is_ornament, substance.not_deeply_nested([one for one in unspoken if len(one)])))
     # A script may well open a long passage.
     hidden |= {one for one in hidden_by_rule if substance.size(one) < _LONG_PASSAGE and not _is_panel(one)}
     hidden |= {dialog for dialog in root.iterdescendants("dialog") if dialog.get("open") is None}
@@ -54,10 +59,8 @@ def find(
 
 
 def _is_hidden(element: etree._Element) -> bool:
-    hides = (
-        element.get("hidden", "until-found") != "until-found"
-        or ((style := element.get("style")) and _HIDING_STYLE.search(style))
-        or (element.get("aria-hidden", "").strip().lower() == "true" and _is_ornament(element))
+    hides = element.get("hidden", "until-found") != "until-found" or (
+        (style := element.get("style")) and _HIDING_STYLE.search(style)
     )
     return bool(hides) and not _is_panel(element)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -22,6 +23,7 @@ _BEST_FIRST = ("in stock", "online only", "limited availability")
 _PROPERTIES = etree.XPath(
     "//@itemprop[. = 'price' or . = 'lowPrice' or . = 'highPrice' or . = 'priceCurrency' or . = 'availability']/.."
 )
+_HEADLINES = 5  # that a product's name is compared with
 _DEEPEST = 6  # levels of JSON
 
 
@@ -54,7 +56,7 @@ def _own_variants(products: list[_Product], root: etree._Element) -> list[_Varia
     if not products:
         return []
     title = re.split(r" [-|–—·] ", root.findtext("head/title") or "")[0]
-    headlines = [_words(title), *(_words(" ".join(one.itertext())) for one in root.iter("h1"))]
+    headlines = [_words(title), *(_words(" ".join(one.itertext())) for one in islice(root.iter("h1"), _HEADLINES))]
 
     def likeness(name: str) -> float:
         words = _words(name)

@@ -12,12 +12,11 @@ from turbo.convert.html.zones import names
 from turbo.convert.html.zones.layout import Box, Layout, Line
 from turbo.syntax import money
 
-MOSTLY = 0.5
+MOSTLY = 0.5  # of a box's text, or of the page's
 LINKED = 0.3  # the link density from which a box with a telling name is no part of the text
 OFFER_REACH = 80  # blocks between a product's headline and its buy button
 _LARGE_MENU = 20  # blocks; such a menu may describe its items
 _SMALL_MENU = 6  # blocks; such a menu may give whole titles, as of the previous and the next page
-_BUY_BUTTONS = etree.XPath(f".//*[@{substance.BUY_BUTTON}]")
 _COPYRIGHT = r"(?i)©|\(c\) ?20\d\d|\bcopyright\b.{0,30}\b20\d\d|all rights reserved|tous droits réservés"
 _LONGEST_COPYRIGHT = 250  # bytes
 _FOOTER_LINES = 12  # how far from the page's end its copyright line may stand
@@ -26,6 +25,9 @@ _BEYOND = 0.2  # the share of the text that may stand above a true header, or be
 _SIGN_IN = re.compile(r"(?i)/(?:log|sign)[-_]?in\b")
 _PROMPT_LINES = 8
 _MOST_PROMPTS = 4
+_SOME_LINKS = 0.25  # the link density of a product's card, or of a footer with its address
+_CARD_LINES = 12
+_CARD_PROSE = 300  # bytes
 _LEAST_RUN = 3  # of links or cards, for them to be a series
 
 
@@ -55,26 +57,25 @@ def _holds_page(box: Box, layout: Layout, headline: int) -> bool:
 
 def _fits(kind: names.Kind, box: Box, layout: Layout, headline: int) -> bool:
     """Whether what a box holds agrees with its name. A restaurant has a menu too, and a card a header and a footer."""
-    lines = layout.lines[box.start : box.stop]
-    links, density = sum(bool(line.link) for line in lines), layout.link_density(box)
+    blocks, links, density = box.stop - box.start, layout.linking_blocks(box), layout.link_density(box)
     if kind == "header":
         is_at_top = box.stop <= headline or (headline < 0 and not layout.prose(Box(box.element, 0, box.start)))
         return is_at_top and not layout.is_marked(box) and (links > 1 or substance.holds(box.element, "nav"))
     if kind == "menu":
-        is_large = len(lines) >= _LARGE_MENU and 4 * links >= len(lines) and not layout.is_marked(box)
-        has_labels = 2 * layout.weight(box) <= layout.size(box) or len(lines) <= _SMALL_MENU
+        is_large = blocks >= _LARGE_MENU and 4 * links >= blocks and not layout.is_marked(box)
+        has_labels = 2 * layout.weight(box) <= layout.size(box) or blocks <= _SMALL_MENU
         is_above_page = box.stop <= headline
         return (is_large or (density >= MOSTLY and has_labels)) and (is_above_page or not layout.has_price(box))
     if kind == "footer":
         ends_article = box.element.tag == "footer" and links > 0 and not layout.has_price(box)
         return density >= MOSTLY or not layout.is_marked(box) or (ends_article and not layout.prose(box))
-    if kind != "teaser" and _BUY_BUTTONS(box.element) and layout.has_price(box) and _is_near(box, headline):
+    if kind != "teaser" and layout.has_buy_button(box) and layout.has_price(box) and _is_near(box, headline):
         return False
     if density >= LINKED:
         return True
     if kind in ("teaser", "sidebar"):
         return links > (1 if kind == "teaser" else _SMALL_MENU)
-    holds_facts = layout.has_price(box) or substance.holds(box.element, "table") or _BUY_BUTTONS(box.element)
+    holds_facts = layout.has_price(box) or substance.holds(box.element, "table") or layout.has_buy_button(box)
     return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
 
 
@@ -96,7 +97,11 @@ def announced(layout: Layout, headline: int) -> Iterator[Box]:
     for place, line in enumerate(layout.lines):
         if place != headline and not line.is_prose and not line.links and names.announces_other_things(line.text):
             box = next((box for box in layout.around(place) if box.stop > place + 1), None)
-            if box and box.start == place and not box.covers(headline) and not _is_most(box, "related", layout):
+            if box and box.start < place:  # no box of its own, so it announces the links that follow it
+                following = (one for one in layout.around(place + 1) if one.start > place)
+                links = max(following, key=lambda one: one.stop, default=None)
+                box = links._replace(start=place) if links and layout.link_density(links) >= MOSTLY else None
+            if box and not box.covers(headline) and not _is_most(box, "related", layout):
                 yield box
 
 
@@ -114,7 +119,7 @@ def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
             own_prose = layout.prose(box) - line.size * line.is_prose
             if box.covers(headline) or own_prose > _SMALL_PRINT or _is_most(box, "", layout):
                 break
-            if layout.link_density(box) >= 0.25 or (not own_prose and box.stop - box.start <= 3):
+            if layout.link_density(box) >= _SOME_LINKS or (not own_prose and box.stop - box.start <= 3):
                 yield box
 
 
@@ -137,9 +142,11 @@ def beyond_frame(layout: Layout, headline: int) -> Iterator[Box]:
         edge = _edge(layout, tags, word, preceding)
         siblings = () if edge is None else furniture.beside(edge, layout.page.element, preceding)
         boxes = [layout.boxes[one] for one in siblings if one in layout.boxes]
-        holds_text = any(box.covers(headline) or substance.holds(box.element, "main", "article") for box in boxes)
-        is_past_text = preceding or all(box.start > headline for box in boxes)
-        if not holds_text and is_past_text and sum(map(layout.weight, boxes)) <= _BEYOND * layout.weight(layout.page):
+        holds_text = any(substance.holds(box.element, "main", "article", "table") for box in boxes)
+        # Without a headline below it, a menu may as well be a table of contents after the introduction.
+        is_past_text = all(box.stop <= headline if preceding else box.start > headline for box in boxes)
+        is_little = sum(map(layout.weight, boxes)) <= _BEYOND * layout.weight(layout.page)
+        if is_past_text and is_little and not holds_text:
             yield from boxes
 
 
@@ -153,7 +160,8 @@ def _edge(layout: Layout, tags: tuple[str, ...], word: str, first: bool) -> etre
     found = [one for one in layout.page.element.iter(*tags) if furniture.is_top_level(one)]
     if not found:
         named = (box for name, box in layout.named if name == word)
-        found = [box.element for box in named if layout.link_density(box) >= LINKED and not layout.is_marked(box)]
+        menus = (box for box in named if layout.link_density(box) >= LINKED and layout.links(box) >= _LEAST_RUN)
+        found = [box.element for box in menus if not layout.is_marked(box)]
     return found[0 if first else -1] if found else None
 
 
@@ -163,7 +171,7 @@ def links_within_page(layout: Layout, address: str) -> Iterator[range]:
 
     def leads_within(place: int) -> bool:
         line = layout.lines[place]
-        is_link = not line.level and line.size - line.linked <= 5
+        is_link = line.links == 1 and not line.level and line.size - line.linked <= 5
         return is_link and line.link.startswith(start) and line.link[len(start) : len(start) + 1].isalnum()
 
     for within, group in groupby(range(len(layout.lines)), leads_within):
@@ -178,9 +186,9 @@ def other_products(layout: Layout, headline: int) -> list[Box]:
     for place, line in enumerate(layout.lines):
         if not line.is_prose and money.first(line.text):
             for box in layout.around(place):
-                if box.covers(headline) or box.stop - box.start > 12 or layout.prose(box) > 300:
+                if box.covers(headline) or box.stop - box.start > _CARD_LINES or layout.prose(box) > _CARD_PROSE:
                     break
-                if layout.link_density(box) >= 0.25:
+                if layout.link_density(box) >= _SOME_LINKS:
                     cards[box] = None
     series = Counter((box.element.getparent(), box.element.tag) for box in cards)
     found = [box for box in cards if series[box.element.getparent(), box.element.tag] >= _LEAST_RUN]

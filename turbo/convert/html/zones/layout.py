@@ -1,6 +1,7 @@
 """A page's blocks, measured once, and the boxes that hold them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -58,10 +59,12 @@ class Layout:
         words = ((box, names.word_for(box.element, self._heading(box))) for box in self.boxes.values())
         self.named = [(word, box) for box, word in words if word]
         self.marked = [self.boxes[one] for one in furniture.landmarks(body) if one in self.boxes]
-        self._sizes = [0, *accumulate(line.size for line in self.lines)]
-        self._linked = [0, *accumulate(line.linked for line in self.lines)]
-        self._weights = [0, *accumulate(line.weight for line in self.lines)]
-        self._prose = [0, *accumulate(line.size * line.is_prose for line in self.lines)]
+        self._sizes = _totals(line.size for line in self.lines)
+        self._linked = _totals(line.linked for line in self.lines)
+        self._links = _totals(line.links for line in self.lines)
+        self._linking = _totals(line.links > 0 for line in self.lines)
+        self._weights = _totals(line.weight for line in self.lines)
+        self._prose = _totals(line.size * line.is_prose for line in self.lines)
 
     def _heading(self, box: Box) -> str:
         first = self.lines[box.start]
@@ -83,8 +86,14 @@ class Layout:
         """Whether a box stands within what the page marks as its content, with `main` or `article`."""
         return bool(self.marked) and self.marked[0].start <= box.start and box.stop <= self.marked[-1].stop
 
+    def linking_blocks(self, box: Box) -> int:
+        return self._linking[box.stop] - self._linking[box.start]
+
     def links(self, box: Box) -> int:
-        return sum(line.links for line in self.lines[box.start : box.stop])
+        return self._links[box.stop] - self._links[box.start]
+
+    def has_buy_button(self, box: Box) -> bool:
+        return self._buttons[box.stop] > self._buttons[box.start]
 
     def is_buy_button(self, place: int) -> bool:
         element = self.blocks[place].element
@@ -92,10 +101,43 @@ class Layout:
 
     def has_price(self, box: Box) -> bool:
         """Whether a box shows a price, and does not only speak of money in a paragraph."""
-        return any(line.size < 2 * _ENTRY and money.first(line.text) for line in self.lines[box.start : box.stop])
+        return self._prices[box.stop] > self._prices[box.start]
+
+    @cached_property
+    def _prices(self) -> list[int]:
+        return _totals(line.size < 2 * _ENTRY and bool(money.first(line.text)) for line in self.lines)
+
+    @cached_property
+    def _buttons(self) -> list[int]:
+        return _totals(map(self.is_buy_button, range(len(self.blocks))))
 
     def children(self, box: Box) -> list[Box]:
         return [self.boxes[child] for child in box.element if child in self.boxes]
+
+    def beside(self, start: int, stop: int) -> Iterator[Box]:
+        """Yield the largest boxes that lie wholly before or after a range of blocks. A loose block counts as one."""
+        waiting = [self.page]
+        while waiting:
+            box = waiting.pop()
+            if box.stop <= start or box.start >= stop:
+                yield box
+            elif box.start < start or box.stop > stop:
+                children = self.children(box)
+                stops, starts = (
+                    [box.start, *(one.stop for one in children)],
+                    [*(one.start for one in children), box.stop],
+                )
+                loose = (place for gap in map(range, stops, starts) for place in gap if not start <= place < stop)
+                yield from (Box(box.element, place, place + 1) for place in loose)
+                waiting += children
+
+    def covered(self, boxes: Iterable[Box | range]) -> list[bool]:
+        """Say of each block whether it lies in one of these boxes."""
+        steps = [0] * (len(self.blocks) + 1)
+        for box in boxes:
+            steps[box.start] += 1
+            steps[box.stop] -= 1
+        return [depth > 0 for depth in accumulate(steps[:-1])]
 
     def around(self, place: int) -> Iterator[Box]:
         """Yield the boxes that hold a block, from the innermost outwards, without the page."""
@@ -103,6 +145,10 @@ class Layout:
         while element is not None and element in self.boxes:
             yield self.boxes[element]
             element = element.getparent()
+
+
+def _totals(numbers: Iterable[int]) -> list[int]:
+    return list(accumulate(numbers, initial=0))
 
 
 def _reached(blocks: Iterator[tuple[int, Block]], body: etree._Element) -> dict[etree._Element, int]:

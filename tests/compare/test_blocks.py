@@ -39,7 +39,12 @@ NOTES = {
         "1 block changed, 1 block added",
         '"ten days" → "two days"; added "Hello there"',
     ),
-    "many": ("<p>z", "<p>z<p>a<p>b<p>c<p>d<p>e", "5 blocks added", 'added "a"; added "b"; added "c" and 2 more'),
+    "many": (
+        "<p>z",
+        "<p>z<p>a<p>b<p>c<p>d<p>e<p>f<p>g",
+        "7 blocks added",
+        'added "a"; added "b"; added "c"; added "d"; added "e" and 2 more',
+    ),
     "a link's target": (
         "<p>See <a href=/a>this</a>.",
         "<p>See <a href=/b>this</a>.",

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from turbo.compare import quotes, triage
 from turbo.compare.edits import Edit
-from turbo.compare.quotes import words as words
 from turbo.compare.summary import Item, Summary, counted, listed
 from turbo.model.pages import Margin, Unit, Units
 
 _KINDS = ("changed", "added", "removed", "moved")
 _OFFER = ("price", "availability")  # the keys of an offer's units, which come first
-_MOST_QUOTED = 3
+_MOST_QUOTED = 5  # where they are short enough to fit
 _DETAIL_LENGTH = 300  # characters
 _MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as another
 

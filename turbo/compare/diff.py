@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from turbo.compare import blocks, field_lines, named_lines
+from turbo.compare import field_lines, named_lines, quotes
 from turbo.compare.edits import Edit, align, gaps
 from turbo.model.pages import Unit, Units
 
@@ -106,7 +106,7 @@ def pieces(edit: Edit) -> list[Piece]:
         return [Piece("del" if edit.old else "ins", unit.value)]
     if edit.old.value == edit.new.value:
         return [Piece("same", edit.new.value)]
-    return [piece for piece in _marked(blocks.words(edit.old.value), blocks.words(edit.new.value)) if piece.text]
+    return [piece for piece in _marked(quotes.words(edit.old.value), quotes.words(edit.new.value)) if piece.text]
 
 
 def _marked(old: Sequence[str], new: Sequence[str]) -> Iterator[Piece]:

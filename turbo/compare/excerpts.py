@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from turbo.compare.blocks import words
 from turbo.compare.diff import Piece, pieces
 from turbo.compare.edits import Edit
+from turbo.compare.quotes import words
 
 CONTEXT = 8  # words on each side of an edit
 _HEADING = re.compile(r"#{1,6} (.+)")

@@ -32,7 +32,7 @@ _FIGURE = r"""(?ix) \d | [$€£¥%] | n['’]t\b | [不无無未非禁] | な�
     | (?:mon|tues|wednes|thurs|fri|satur|sun)day
     | january | february | march | april | june | july | august | september | october | november | december
 )\b"""
-_NAME = r"(?:^|\s)\W?[A-ZÀ-ÖØ-ÞА-Я]\w|\w@\w"
+_NAME = r"(?:^|\s)\W?[A-ZÀ-ÖØ-ÞА-Я][a-zß-ÿа-я]|\w@\w"  # whole clauses are set in capitals, so those name nothing
 _SENTENCE_WORDS = 6
 _SMALL_EDIT = 8  # words; a figure among many more that changed is only part of a new sentence
 

@@ -4,7 +4,6 @@ from lxml import etree
 
 from turbo.convert.html import consent, controls, furniture, rescue, stylesheet, visibility
 from turbo.convert.html.parser import empty
-from turbo.convert.html.substance import size as size
 
 _UNSEEN = (
     "script", "style", "template", "title", "meta", "link", "svg", "canvas", "iframe", "noframes", "noembed", "object",

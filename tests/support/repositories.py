@@ -116,3 +116,25 @@ class History:
             line["origin"] |= {"content_type": type, "bytes": len(data)}
         with self.store.journal.locked():
             return self.store.journal.append([line | more])[0]
+
+
+class Scraper:
+    """Someone's git repository, into which a job has committed files over the years."""
+
+    def __init__(self, project):
+        self._project, self.folder = project, project.root / "scraper"
+        self.folder.mkdir()
+        self.git("init")
+
+    def git(self, *words, **variables):
+        who = ("-c", "user.name=job", "-c", "user.email=job@example.com", "-c", "commit.gpgSign=false")
+        self._project.run("env", *map("=".join, variables.items()), "git", "-C", "scraper", *who, *words)
+
+    def commit(self, day, files, committed=None):
+        """A file whose text is None is removed."""
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).unlink() if text is None else (self.folder / name).write_text(text)
+        self.git("add", "-A")
+        dates = {"GIT_AUTHOR_DATE": f"{day}T12:00:00Z", "GIT_COMMITTER_DATE": f"{committed or day}T12:00:00Z"}
+        self.git("commit", "-m", "Latest data", **dates)

@@ -1,0 +1,1 @@
+"""Bringing the past of a file in from a git repository."""

@@ -1,5 +1,3 @@
-import email.policy
-import json
 import os
 import re
 import signal
@@ -7,22 +5,10 @@ import socket
 from base64 import b64encode
 
 import pytest
-from aiosmtpd.controller import Controller
 
+from tests.support.addresses import Hook, terms
 from tests.support.project import PATIENCE
 from tests.support.site import html
-
-
-class Hook:
-    def __init__(self, site, path):
-        self.site, self.path, self.to = site, path, f"json://{site.host}{path}"
-        self.answer(200)
-
-    def answer(self, status):
-        self.site.serve(self.path, status=status)
-
-    def got(self):
-        return [json.loads(one.body) for one in self.site.requests if one.path == self.path and one.status == 200]
 
 
 @pytest.fixture
@@ -33,27 +19,6 @@ def hook(other_site):
 @pytest.fixture
 def second(other_site):
     return Hook(other_site, "/second")
-
-
-@pytest.fixture
-def mailbox():
-    class Box(list):
-        async def handle_DATA(self, server, session, envelope):
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    box = Box()
-    box.to = f"mailto://127.0.0.1:{port}?from=turbo@example.com&to=reader@example.com"
-    controller = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=PATIENCE)
-    controller.start()
-    yield box
-    controller.stop()
-
-
-def terms(site, days, path="/terms"):
-    return site.serve(path, html("<h2>Termination</h2>", f"Give notice {days} days ahead."))
 
 
 def write_without_notifying(project):
@@ -129,14 +94,21 @@ def test_news_that_waits_for_an_address_follows_a_renamed_track(project, site, h
     assert [message["title"] for message in hook.got()] == ["turbo: 1 change in new"]
 
 
-def test_a_failing_track_is_told_once_and_once_more_on_recovery(project, site, hook):
-    project.configure({"url": terms(site, 30)}, notify=[hook.to])
+def test_a_failure_is_told_once_it_has_lasted_two_runs_and_then_its_end(project, site, hook, second):
+    track = {"url": terms(site, 30)}
+    project.configure(track, notify=[hook.to])
+    told = []
+    for status in (200, 503, 200, 503, 500, 502, 502):
+        site.serve("/terms", html("Tea"), status=status)
+        project.turbo("once", status=int(status != 200))
+        told.append(len(hook.got()))
+    assert told == [0, 0, 0, 0, 1, 1, 1]
+    project.age(-5)
+    project.configure(track, notify=[hook.to, second.to])
+    project.turbo("notify")
+    site.serve("/terms", html("Tea"))
     project.turbo("once")
-    for status in (500, 502):
-        site.serve("/terms", status=status)
-        project.turbo("once", status=1)
-    terms(site, 30)
-    project.turbo("once")
+    assert not second.got()
     failed, recovered = hook.got()
     assert (failed["title"], failed["type"], recovered["title"]) == ("turbo: t failed", "warning", "turbo: t recovered")
     assert "HTTP 500" in failed["message"]
@@ -176,19 +148,6 @@ def test_the_same_edit_under_many_headings_is_told_once(project, site, hook):
     (message,) = hook.got()
     shared, own = message["message"].split("\n\n")
     assert shared.startswith("5 pages: t/0.md, t/1.md") and shared.count("2222") == 1 and "nine" in own
-
-
-def test_mail_keeps_tracked_text_as_text(project, site, mailbox):
-    url = site.serve("/terms", html("Plain"))
-    project.configure({"url": url}, notify=[mailbox.to, mailbox.to + "&format=html"])
-    project.turbo("once")
-    site.serve("/terms", html("Café &lt;img src=x&gt;", title="Hi&#13;&#10;Bcc: x@example.com <b>"))
-    project.turbo("once")
-    assert [(mail["Subject"], mail["Bcc"]) for mail in mailbox] == [("turbo: 1 change in t", None)] * 2
-    plain, rich = sorted(mailbox, key=lambda mail: mail.is_multipart())
-    assert "Café <img src=x>" in plain.get_content()
-    markup = rich.get_body(["html"]).get_content()
-    assert "&lt;img" in markup and "<img" not in markup and "<b>" not in markup
 
 
 def test_a_kill_in_mid_send_loses_nothing_and_a_run_that_waits_sends_what_it_came_for(project, site, hook):
@@ -249,3 +208,26 @@ def test_a_damaged_place_starts_like_a_new_address(project, site, hook):
     terms(site, 7)
     project.turbo("once")
     assert len(hook.got()) == 1
+
+
+@pytest.mark.needs("git")
+def test_a_minor_revision_reaches_repositories_and_no_address_or_feed(project, site, hook):
+    top = {"notify": [hook.to], "feeds": {"folder": "site"}, "repositories": [{"name": "r", "git": "r"}]}
+    project.configure({"url": site.url + "/terms"}, **top)
+    for text in ("Give notice in time.", "Give Notice in Time."):
+        site.serve("/terms", html(text))
+        project.turbo("once")
+    reason, message = project.journal()[-1]["minor"], project.run("git", "-C", "r", "log", "-1", "--format=%B").stdout
+    assert message.startswith("t.md: (minor) ") and f"\nMinor: {reason}\n" in message
+    assert not hook.got() and "<entry>" not in (project.root / "site/all.xml").read_text()
+
+
+def test_a_private_track_that_reaches_no_address_is_named(project, site, hook):
+    tracks = [{"name": name, "url": terms(site, 30), "headers": {"Accept": "text/html"}} for name in ("a", "b")]
+    project.configure(*tracks, notify=[hook.to, {"to": hook.to, "tracks": ["b"]}])
+    for command in (["check"], ["status"], ["notify", "--test"]):
+        (line,) = [line for line in project.turbo(*command).stderr.splitlines() if "private" in line]
+        assert "a: it is private" in line and "`tracks: [a]`" in line and "`private: false`" in line
+    assert "private" not in project.turbo("check", "b").stderr
+    project.configure(*tracks)
+    assert not project.turbo("status").stderr

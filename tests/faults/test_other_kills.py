@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tests.support import faults
-from tests.support.repositories import Repository
+from tests.support.addresses import Hook, age_digests
+from tests.support.repositories import Repository, Scraper
 from tests.support.server import serve
 from tests.support.site import html
 from tests.support.terms import terms
@@ -39,6 +40,19 @@ def test_notify(project, other_site, written):
         assert (other_site.requests[-1].body, twin.turbo("notify").stdout) == (whole, "")
     message = json.loads(whole)["message"]
     assert [path for path, _ in faults.NEWS if path not in message] == []
+
+
+def test_a_digest_that_is_due(project, other_site, written):
+    hook = Hook(other_site, "/hook")
+    written(notify=[{"to": hook.to, "cron": "0 9 1 1 *"}])
+    project.turbo("publish")
+    age_digests(project, 366 * 86400)
+    for twin in faults.killed(project, "turbo-notify", "turbo once --due"):
+        other_site.requests.clear()
+        twin.turbo("once", "--due")
+        twin.turbo("once", "--due")
+        (digest,) = hook.got()
+        assert [path for path, _ in faults.NEWS if path not in digest["message"]] == []
 
 
 @pytest.mark.needs("svn", "git")
@@ -98,6 +112,19 @@ def test_import_wayback(project, site):
             (2, "2020"),
             (3, "2021"),
         ]
+        faults.assert_sound(twin)
+
+
+@pytest.mark.needs("git")
+def test_import_git(project):
+    project.configure({"url": PAGE})
+    scraper, command = Scraper(project), "turbo import-git --track t scraper terms.html"
+    for days in (30, 14, 30):
+        scraper.commit("2020-03-01", {"terms.html": terms(days)})
+    for twin in faults.killed(project, "turbo-import-git", command, 4):
+        twin.shell(command)
+        first, second, third = (line["objects"]["text"] for line in twin.journal())
+        assert first == third != second
         faults.assert_sound(twin)
 
 

@@ -20,7 +20,9 @@ def _entry(node: Node) -> AddressSettings:
     for name, (key, _) in values.pairs(node).items():
         if not re.fullmatch(r"[A-Za-z_ -]+", name):
             raise Mistake(key, 'part of an address stands where a key should; write to: "ADDRESS", with the quotes')
-    return cast(AddressSettings, values.section(node, {"to": _address, "tracks": _tracks}, ("to",)))
+    return cast(
+        AddressSettings, values.section(node, {"to": _address, "tracks": _tracks, "cron": values.cron}, ("to",))
+    )
 
 
 def _address(node: Node) -> str:

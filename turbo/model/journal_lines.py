@@ -73,7 +73,7 @@ class Line(NewLine):
 
 
 class Event(TypedDict):
-    """A track began to fail, or recovered."""
+    """A track failed in a second run in a row, or recovered from that."""
 
     time: str  # in RFC 3339 and UTC
     track: str  # its name at that time

@@ -125,6 +125,7 @@ class AddressSettings(TypedDict):
 
     to: str  # an Apprise address
     tracks: NotRequired[list[str]]  # the tracks that it is told of; without this, all that are not private
+    cron: NotRequired[str]  # when it gets a digest; without this, it gets a message after each run
 
 
 class FeedSettings(TypedDict, total=False):

@@ -71,6 +71,7 @@ class TrackSummary(TypedDict, total=False):
     ended: float  # when it ended
     outcome: str  # "ok" or "failed"
     error: str  # why it failed: the track's error, else that of its first page
+    failed_once: bool  # the last run failed and the one before did not, so there is no event yet
     track_error: str  # only an error of the track as a whole
     warning: str  # trouble short of failure
     retry: bool  # another try before the next scheduled run could help

@@ -1,9 +1,14 @@
 """Whether repositories, feeds and addresses have had all that there is to publish."""
 
+import time
+from collections.abc import Iterable
+
 from turbo.config import Config
 from turbo.model import digests
+from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.store import Store, events, marks, paths
+from turbo.system.messages import complain
 
 COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "turbo-notify"}
 
@@ -11,11 +16,40 @@ COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "t
 def is_wanted(configuration: Config, store: Store, *, after_run: bool) -> bool:
     """Whether turbo-publish has work.
 
-    Even with no track due, it catches up with what failed or was cut off last time.
+    Even with no track due, it catches up with what failed or was cut off last time, and sends the digests that are due.
     """
     if not any(configuration.top.get(key) for key in COMMANDS):
         return False
-    return after_run or marks.read_published(store.folder) != position(configuration, store)
+    if after_run or marks.read_published(store.folder) != position(configuration, store):
+        return True
+    now = time.time()
+    return any(due <= now for due in digest_times(configuration, store, now))
+
+
+def digest_times(configuration: Config, store: Store, now: float) -> list[float]:
+    """Return when each digest is next due. That is 0 for an address that has yet to begin its wait."""
+    entries = configuration.top.get("notify", [])
+    if not any("cron" in entry for entry in entries):
+        return []
+    from turbo.publish.notify import addresses, places
+
+    times, timezone = list[float](), configuration.settings["timezone"]
+    for address in filter(lambda address: address.cron, addresses.of(entries)):
+        place = places.read(store, address)
+        times += [places.due(at, address, timezone, now) for at in place.positions()] if place else [0]
+    return times
+
+
+def warn_of_unreached(configuration: Config, tracks: Iterable[Track]) -> None:
+    """Name the private tracks that no address lists. A track can be private without its user having said so."""
+    entries = configuration.top.get("notify", [])
+    named = {name for entry in entries for name in entry.get("tracks", ())}
+    for track in tracks if entries else ():
+        if track.is_private and track.name not in named:
+            remedy = f"add an entry with `tracks: [{track.name}]` to `notify`"
+            if any("tracks" not in entry for entry in entries):
+                remedy += ", or set `private: false`, which also shows it in feeds and web pages"
+            complain(track.name, f"it is private, so no address is told of its changes; {remedy}")
 
 
 def basis(configuration: Config) -> str:

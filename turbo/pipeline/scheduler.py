@@ -34,6 +34,8 @@ class Scheduler:
         self._started: dict[str, _Started] = {}
         self._looks: dict[str, float] = {}  # when each track's state is next worth reading
         self._soonest = self._last_step = 0.0
+        self._digest_look = 0.0  # when the addresses' places are next worth reading
+        self._digest_tried = (0.0, 0.0)  # the time of the last digest that was started, and when it was
         self._broken = self._basis = ""
         self._stamp: object = None
         loaded = self._load()
@@ -48,6 +50,7 @@ class Scheduler:
             self._reload()
         if now < self._last_step:  # the clock was set back
             self._looks, self._soonest = {}, 0
+            self._digest_look, self._digest_tried = 0, (0, 0)
             self._started = {name: one._replace(time=0) for name, one in self._started.items()}
         self._last_step = now
         if now >= self._soonest:
@@ -57,9 +60,11 @@ class Scheduler:
                 self._start(due, now)
             self._soonest = min((self._looks[track.name] for track in self._tracks), default=float("inf"))
         if (basis := published.basis(self._config)) != self._basis:  # this must not wait until a track is due
-            self._basis = basis
+            self._basis, self._digest_look = basis, now + _RECHECK
             if published.is_wanted(self._config, self._store, after_run=False):
                 self._spawn("publish", "--news")
+        if now >= self._digest_look:
+            self._send_digests(now)
 
     def stop(self) -> None:
         for child in self._children:
@@ -78,6 +83,15 @@ class Scheduler:
         if last and unfinished and last.digest == track.digest:  # its run died; do not try again at full speed
             return last.time + min(schedule.RETRY, track.settings["every"])
         return now
+
+    def _send_digests(self, now: float) -> None:
+        """Publish if a digest is due. One that fails stays due, and is not tried again at full speed."""
+        times, (tried, when) = published.digest_times(self._config, self._store, now), self._digest_tried
+        passed = [due for due in times if due <= now]
+        if passed and (max(passed) != tried or now >= when + schedule.RETRY):
+            self._digest_tried = (max(passed), now)
+            self._spawn("publish", "--news")
+        self._digest_look = min([now + (_RECHECK if passed else 60), *(due for due in times if due > now)])
 
     def _start(self, due: list[Track], now: float) -> None:
         child = self._spawn("once", "--due", *self._flags, *(track.name for track in due))

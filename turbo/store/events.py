@@ -1,4 +1,4 @@
-"""When tracks began to fail, and when they recovered."""
+"""When tracks had failed in two runs in a row, and when they recovered."""
 
 import json
 from collections.abc import Iterator

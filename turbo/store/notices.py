@@ -49,8 +49,8 @@ def of_end(end: End, error: str, before: TrackSummary, after: TrackSummary) -> I
 
 
 def event(track: Track, before: TrackSummary, after: TrackSummary) -> Event | None:
-    """Return the event of a run in which the track began to fail, or recovered."""
-    if bool(before.get("error")) == bool(after.get("error")):
+    """Return the event of a run in which the track failed for the second time in a row, or recovered from that."""
+    if _keeps_failing(before) == _keeps_failing(after):
         return None
     return {
         "time": clock.now(),
@@ -59,6 +59,10 @@ def event(track: Track, before: TrackSummary, after: TrackSummary) -> Event | No
         "message": after.get("error") or before["error"],
         "private": track.is_private,
     }
+
+
+def _keeps_failing(summary: TrackSummary) -> bool:
+    return bool(summary.get("error")) and not summary.get("failed_once")
 
 
 def _consequence(source: Source, entry: SourceEntry) -> str:

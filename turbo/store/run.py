@@ -185,6 +185,7 @@ def summary_after(run: Run, state: TrackState, end: End, track_error: str, now: 
         "ended": now,
         "outcome": "failed" if track_error or page_error else "ok",
         "error": track_error or page_error,
+        "failed_once": bool(track_error or page_error) and not state.summary.get("error"),
         "track_error": track_error,
         "warning": end.get("warning", ""),
         "retry": should_retry_early(run, end, track_error),

@@ -12,6 +12,7 @@ from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
 from turbo.publish.feeds.formats import Entry, Feed
 from turbo.publish.repositories.links import browse_url
+from turbo.store.objects import Objects
 from turbo.system.errors import Failure
 
 ENTRIES = 50
@@ -74,9 +75,7 @@ class Feeds:
     def _changes(self, revision: int) -> str:
         """The objects are looked for every time, so that what was purged does not live on in the cache."""
         with suppress(Failure, OSError):
-            versions = [line for line in self._versions(revision) if line and "objects" in line]
-            paths = [self._catalog.store.objects.path(line["objects"]["text"]) for line in versions]
-            if any(path.stat().st_size > LARGEST_COMPARED for path in paths):
+            if is_too_large(self._catalog.store.objects, *self._versions(revision)):
                 return "<p>The page is too large to compare in a feed.</p>"
             return self._diff(revision)
         return "<p>The text of this change is not available.</p>"
@@ -91,18 +90,25 @@ class Feeds:
         return f"<blockquote>{''.join(_paragraphs(shown))}{rest}</blockquote>" if shown else ""
 
 
+def is_too_large(objects: Objects, *versions: Line | None) -> bool:
+    """Whether comparing these versions would take too long. Raises OSError if one is lost."""
+    paths = [objects.path(line["objects"]["text"]) for line in versions if line and "objects" in line]
+    return any(path.stat().st_size > LARGEST_COMPARED for path in paths)
+
+
 def _paragraphs(shown: list[rows.Row]) -> Iterator[str]:
     section = ""
     for row in shown:
         if row.section not in (section, "") and row.block != "heading":
             yield f"<p><b>{escape(row.section, quote=False)}</b></p>"
         section = row.section
-        text = "".join(_marked(*piece) for piece in row.pieces).replace("</del><ins", "</del> <ins")
+        text = "".join(marked(*piece) for piece in row.pieces).replace("</del><ins", "</del> <ins")
         text = f"<i>Moved:</i> {text}" if row.kind == "moved" else text
         yield f"<pre>{text}</pre>" if row.block == "code" else f"<p>{text}</p>"
 
 
-def _marked(mark: str, text: str) -> str:
+def marked(mark: str, text: str) -> str:
+    """Return a piece of a diff as HTML, in its colour."""
     text = escape(text, quote=False)
     return (
         text if mark == "same" else f'<{mark} style="background-color: {_COLOURS[mark]}; color: #111">{text}</{mark}>'

@@ -64,13 +64,13 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
     count += _put(folder, OPML, listing)
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
         lines = feeds.lines(selection)
+        final_ids = [feeds.id_of(line) if line["revision"] <= final else "" for line in lines]
         for name, form in FORMATS.items():
             file = file_of(selection, name)
             written = {} if selection in late_linked else form.split(_read(folder / file))
             entries = [
-                (line["revision"] <= final and written.get(feeds.id_of(line)))
-                or form.entry(feeds.entry(line, selection, server))
-                for line in lines
+                written.get(final_id) or form.entry(feeds.entry(line, selection, server))
+                for line, final_id in zip(lines, final_ids, strict=True)
             ]
             empty = feeds.empty(selection, base_url and address(selection, name), server)
             count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))

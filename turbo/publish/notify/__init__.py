@@ -1,75 +1,114 @@
 """Telling an address the news and events that it has not had yet."""
 
 import time
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from turbo.config import Config
-from turbo.model.journal_lines import is_news
-from turbo.publish.notify import groups, message, places
+from turbo.publish.notify import backlog, digest, groups, message, places
 from turbo.publish.notify.addresses import Address
-from turbo.publish.notify.places import Place
-from turbo.publish.notify.sender import Sender
+from turbo.publish.notify.backlog import Backlog
+from turbo.publish.notify.places import Position
+from turbo.publish.notify.sender import Refusal, Sender
 from turbo.store import Store, events
-from turbo.store.history import History
-from turbo.store.index import track_of
 from turbo.system.errors import Failure
+
+_SHORTEST = 200  # characters; a message that is refused at this length is not refused for its length
 
 
 class Outcome(NamedTuple):
-    sent: str  # the subject; empty when nothing went out
-    error: str
-    last_error: str  # that of the try before this one
+    sent: str = ""  # the subject; empty when nothing went out
+    error: str = ""  # why some recipient still lacks its news
+    last_error: str = ""  # that of the try before this one
+    warning: str = ""  # trouble that no later try would mend
 
 
-def catch_up(address: Address, store: Store, configuration: Config) -> Outcome:
-    """The place moves only once the message is out, so a crash repeats it rather than losing it."""
+def catch_up(address: Address, store: Store, configuration: Config, *, at_once: bool = False) -> Outcome:
+    """Send an address what it is owed. With `at_once`, a digest does not wait for its time.
+
+    The place moves only once the message is out, so a crash repeats a message rather than losing it.
+    """
     with places.locked(store, address):
-        saved = places.read(store, address)
-        place = saved or places.first(store, configuration.path.stat().st_mtime, time.time())
-        if saved is None:
+        now, saved = time.time(), places.read(store, address)
+        place = places.timed(saved or places.first(store, configuration.path.stat().st_mtime, now), address, now)
+        if place != saved:
             places.write(store, address, place)
-        try:
-            sent, after = _send(address, store, configuration, place, check=saved is None or bool(place.error))
-        except Failure as failure:
-            sent, after = "", place._replace(error=str(failure))
-        if after != place:
+        end = Position(store.journal.last_revision(), events.size(store.folder), now if address.cron else 0)
+        private = {track.name: track.is_private for track in configuration.tracks}
+        outcome, after = Outcome(last_error=place.error), place
+        for start in place.positions():
+            if at_once or places.due(start, address, configuration.settings["timezone"], now) <= now:
+                owed = backlog.between(start, end, place.joined, address, store, private)
+                sent, reached = _tell(address, partial(place.stands_at, start), owed, store, configuration)
+                after = after.moved(start, end, reached, is_whole=not sent.error)
+                outcome = Outcome(*(new or old for new, old in zip(sent, outcome, strict=True)))
+        if not (outcome.sent or outcome.error) and (saved is None or place.error):
+            outcome = outcome._replace(error=_fault_of(address))
+        if (after := after._replace(error=outcome.error)) != place:
             places.write(store, address, after)
-    return Outcome(sent, after.error, place.error)
+    return outcome
 
 
 def send_test(address: Address) -> Outcome:
     subject = "turbo: a test"
     try:
-        Sender(address.to).send(subject, "This address works. News of the tracks will arrive here.")
+        sender = Sender(address.to)
+        sender.send(subject, "This address works. News of the tracks will arrive here.")
     except Failure as failure:
-        return Outcome("", str(failure), "")
-    return Outcome(subject, "", "")
+        return Outcome(error=str(failure))
+    return Outcome(subject, error=sender.warning)
 
 
-def _send(address: Address, store: Store, configuration: Config, place: Place, *, check: bool) -> tuple[str, Place]:
-    """With `check`, the address is tried for sense even when there is nothing to tell."""
-    private = {track.name: track.is_private for track in configuration.tracks}
-    revision, offset = place.revision, place.events
-    news, troubles = [], []
-    history = History(store)
-    for line in store.journal.since(place.revision):
-        revision = line["revision"]
-        if is_news(line):
-            path = line["path"] if line["track"] in private else history.path_of(line)  # it may have been renamed
-            today = line if path == line["path"] else line | {"track": track_of(path), "path": path}
-            news += [today] if address.wants(today, private) else []
-    for event, after in events.since(store.folder, place.events):
-        offset = after
-        if places.is_sound(event) and address.wants(event, private):
-            troubles.append(event)
-    subject = ""
-    if news or troubles:
-        sender, subject = Sender(address.to), message.subject(news, troubles)
-        grouped = groups.of_news(news, store.journal, store.objects), groups.of_events(troubles)
-        base_url = configuration.top.get("serve", {}).get("base_url", "")
-        hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
-        view = message.View(sender.room(subject), configuration.settings["timezone"], base_url, hidden)
-        sender.send(subject, message.body(*grouped, view), failing=any(one["event"] == "failed" for one in troubles))
-    elif check:
+def _fault_of(address: Address) -> str:
+    """Return why an address cannot work, so that a typing mistake shows before there is news."""
+    try:
         Sender(address.to)
-    return subject, Place(revision, offset)
+    except Failure as failure:
+        return str(failure)
+    return ""
+
+
+def _tell(
+    address: Address, is_meant: Callable[[str], bool], owed: Backlog, store: Store, configuration: Config
+) -> tuple[Outcome, set[str]]:
+    """Send a backlog to the recipients that are meant. Returns the outcome, and the recipients that took it."""
+    if not (owed.news or owed.troubles):
+        return Outcome(), set()
+    sender = None
+    try:
+        sender = Sender(address.to, is_meant)
+        subject = _send(sender, owed, store, configuration, is_digest=bool(address.cron))
+    except Failure as failure:
+        return Outcome(error=str(failure)), sender.reached if sender else set()
+    return Outcome(subject, warning=sender.warning), sender.reached
+
+
+def _send(sender: Sender, owed: Backlog, store: Store, configuration: Config, *, is_digest: bool) -> str:
+    """Word a message and send it, shorter each time that the service refuses it. Returns its subject."""
+    timezone, base_url = configuration.settings["timezone"], configuration.top.get("serve", {}).get("base_url", "")
+    news = digest.joined(owed.news, store, timezone) if is_digest else owed.news
+    parts = [list(lines) for _, lines in groupby(news, lambda line: line["track"])] if is_digest else [news]
+    grouped = [group for part in parts for group in groups.of_news(part, store.journal, store.objects)]
+    private = {track.name: track.is_private for track in configuration.tracks}
+    hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
+    subject, troubles = message.subject(news, owed.troubles), groups.of_events(owed.troubles)
+    failing = any(event["event"] == "failed" for event in owed.troubles)
+    view = message.View(sender.room(subject), timezone, base_url, hidden, is_digest)
+    if sender.takes_html:
+        from turbo.publish.notify import mail
+
+        html = mail.html(message.paragraphs(grouped, troubles, view), store)
+        sender.send(subject, html, failing=failing, is_html=True)
+        return subject
+    while not sender.fits(body := message.body(grouped, troubles, view)):
+        view = view._replace(room=len(body) * 9 // 10)
+    while True:
+        try:
+            sender.send(subject, body, failing=failing)
+            return subject
+        except Refusal:
+            if len(body) <= _SHORTEST:
+                raise
+            body = message.body(grouped, troubles, view._replace(room=max(len(body) // 3, _SHORTEST)))

@@ -16,8 +16,9 @@ class Address(NamedTuple):
     to: str  # as written; it goes to Apprise and nowhere else
     label: str  # for messages
     key: str  # for the state folder
-    named: frozenset[str]
-    all_public: bool
+    named: frozenset[str]  # the tracks that it lists
+    all_public: bool  # it takes every track that is not private
+    cron: str  # when it gets a digest; empty if it gets a message after each run
 
     def wants(self, item: Line | Event, private: Mapping[str, bool]) -> bool:
         """`item` is a journal line or an event; `private` covers the tracks that are configured now."""
@@ -26,20 +27,19 @@ class Address(NamedTuple):
 
 
 def of(entries: Sequence[AddressSettings]) -> list[Address]:
-    """Entries with one address are joined, since it gets one message a run."""
-    addresses: dict[str, Address] = {}
-    alike = Counter[str]()
+    """Return the addresses. Entries with one address and one `cron` are joined, since they share their messages."""
+    addresses: dict[tuple[str, str], Address] = {}
     for number, entry in enumerate(entries, 1):
-        to = entry["to"]
-        if to not in addresses:
-            # Left out, a password cannot be guessed from the key, and mending a wrong one keeps the place.
-            plain = _PASSWORD.sub(r"\1\2", to)
-            alike[plain] += 1
-            addresses[to] = Address(
-                to, f"address {number}", digests.short(plain, str(alike[plain])), frozenset(), False
-            )
-        known = addresses[to]
-        addresses[to] = known._replace(
+        to, cron = entry["to"], entry.get("cron", "")
+        known = addresses.get((to, cron), Address(to, f"address {number}", "", frozenset(), False, cron))
+        addresses[to, cron] = known._replace(
             named=known.named.union(entry.get("tracks", ())), all_public=known.all_public or "tracks" not in entry
         )
+    alike = Counter[str]()
+    # Digests are numbered first, so that an edit to the other entries never hands them a place past what waits.
+    for to, cron in sorted(addresses, key=lambda pair: not pair[1]):
+        # Left out, a password cannot be guessed from the key, and mending a wrong one keeps the place.
+        plain = _PASSWORD.sub(r"\1\2", to)
+        alike[plain] += 1
+        addresses[to, cron] = addresses[to, cron]._replace(key=digests.short(plain, str(alike[plain])))
     return list(addresses.values())

@@ -1,7 +1,7 @@
 """The words of a message: plain text, of a bounded length. No I/O."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
@@ -20,6 +20,12 @@ class View(NamedTuple):
     timezone: str = "UTC"
     base_url: str = ""
     hidden: Collection[str] = ()  # the tracks that the web pages do not show
+    is_digest: bool = False  # each track's changes stand together, under its name
+
+
+class Paragraph(NamedTuple):
+    text: str
+    line: Line | None = None  # the revision that it tells
 
 
 def subject(news: Sequence[Line], events: Sequence[Event]) -> str:
@@ -33,15 +39,28 @@ def subject(news: Sequence[Line], events: Sequence[Event]) -> str:
 
 
 def body(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]], view: View) -> str:
-    """Each item of `news` and `events` is a group that is told once."""
+    return _cut("\n\n".join(paragraph.text for paragraph in paragraphs(news, events, view)), view.room)
+
+
+def paragraphs(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]], view: View) -> list[Paragraph]:
+    """Word as much as there is room for, and count the rest. Each item of `news` and `events` is told once."""
     room = max(view.room - _ENDING * (bool(news) + bool(events)), view.room // 2)
     troubles = _fitting((_event(group, view) for group in events), room // 3 if news else room)
-    changes = _fitting((_change(group, view) for group in news), room - sum(len(one) + 2 for one in troubles))
+    changes = _fitting(_changes(news, view), room - sum(len(one) + 2 for one in troubles))
+    told = [Paragraph(text, group[0]) for text, group in zip(changes, news, strict=False)]
     if rest := [line for group in news[len(changes) :] for line in group]:
-        changes.append(f"And {counted(len(rest), 'more change')} in {_names(rest, 40)}; see `turbo log`.")
+        told.append(Paragraph(f"And {counted(len(rest), 'more change')} in {_names(rest, 40)}; see `turbo log`."))
     if others := [event for group in events[len(troubles) :] for event in group]:
         troubles.append(f"And {len(others)} more failures or recoveries; see `turbo status`.")
-    return _cut("\n\n".join(changes + troubles), view.room)
+    return told + [Paragraph(text) for text in troubles]
+
+
+def _changes(news: Sequence[Sequence[Line]], view: View) -> Iterator[str]:
+    track = ""
+    for group in news:
+        heading = f"== {group[0]['track']} ==\n" if view.is_digest and group[0]["track"] != track else ""
+        track = group[0]["track"]
+        yield heading + _change(group, view)
 
 
 def _change(group: Sequence[Line], view: View) -> str:
@@ -55,7 +74,10 @@ def _change(group: Sequence[Line], view: View) -> str:
 
 
 def _link(line: Line, view: View) -> str:
-    return f"{view.base_url}/diff/{line['revision']}" if view.base_url and line["track"] not in view.hidden else ""
+    if not view.base_url or line["track"] in view.hidden:
+        return ""
+    start = f"?from={line['previous']}" if view.is_digest and "previous" in line else ""
+    return f"{view.base_url}/diff/{line['revision']}{start}"
 
 
 def _event(group: Sequence[Event], view: View) -> str:
@@ -68,10 +90,10 @@ def _paragraph(*lines: str) -> str:
     return "\n".join(_cut(_MENTION.sub("\\g<0>\u2060", printable(line)), _LINE) for line in lines if line)
 
 
-def _fitting(paragraphs: Iterable[str], room: int) -> list[str]:
-    """As many as fit, or the start of the first."""
+def _fitting(texts: Iterable[str], room: int) -> list[str]:
+    """Return as many paragraphs as fit, or the start of the first."""
     shown: list[str] = []
-    for paragraph in paragraphs:
+    for paragraph in texts:
         if shown and len(paragraph) > room:
             break
         shown.append(_cut(paragraph, room))

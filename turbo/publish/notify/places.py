@@ -1,6 +1,7 @@
 """How far each address has been told, and where a new one starts."""
 
 import json
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import NamedTuple
@@ -8,30 +9,82 @@ from typing import NamedTuple
 from turbo.model.journal_lines import Event
 from turbo.publish.notify.addresses import Address
 from turbo.store import Store, events, paths
+from turbo.syntax import cron
 from turbo.system import clock, files
 
 REACH = 24 * 3600  # how far back a new address is told at most
 
 
-class Place(NamedTuple):
-    revision: int
+class Position(NamedTuple):
+    """How far a recipient has been told."""
+
+    revision: int  # the last that it has had, or did not want
     events: int  # an offset in events.jsonl
+    digest_time: float  # when its last digest was made, in seconds since 1970; 0 for an address without `cron`
+
+
+class Place(NamedTuple):
+    """An address's file in the state folder. Its first three fields are the position of the hindmost recipient."""
+
+    revision: int  # as in Position
+    events: int  # as in Position
+    digest_time: float = 0  # as in Position
     error: str = ""  # why the last try failed
+    joined: int = 0  # the offset in events.jsonl at which the address began
+    ahead: Mapping[str, Position] = {}  # by their digests, the recipients that took a message which others did not
+
+    @property
+    def hindmost(self) -> Position:
+        return Position(self.revision, self.events, self.digest_time)
+
+    def positions(self) -> list[Position]:
+        return sorted({self.hindmost, *self.ahead.values()})
+
+    def stands_at(self, position: Position, recipient: str) -> bool:
+        return self.ahead.get(recipient, self.hindmost) == position
+
+    def moved(self, start: Position, end: Position, reached: Collection[str], *, is_whole: bool) -> "Place":
+        """Return the place after a message for those at `start` has reached some of them or, with `is_whole`, all."""
+        ahead = {**self.ahead, **dict.fromkeys(reached, end)}
+        if not is_whole:
+            return self._replace(ahead=ahead)
+        ahead = {recipient: end if at == start else at for recipient, at in ahead.items()}
+        hindmost = min([end, *ahead.values()]) if self.hindmost == start else self.hindmost
+        return self._replace(**hindmost._asdict(), ahead={one: at for one, at in ahead.items() if at != hindmost})
+
+
+def timed(place: Place, address: Address, now: float) -> Place:
+    """Start the wait for the first digest of an address that has just been given `cron`."""
+    return place._replace(digest_time=now) if address.cron and not place.digest_time else place
+
+
+def due(position: Position, address: Address, timezone: str, now: float) -> float:
+    """Return when the recipients at a position are next to be told. However many times were missed, that is once."""
+    if not address.cron or not 0 < position.digest_time <= now + 60:  # the clock may have been set back
+        return 0
+    return cron.next_after(address.cron, timezone, position.digest_time)
 
 
 def locked(store: Store, address: Address) -> AbstractContextManager[int]:
-    """It waits: whoever holds the lock may have read the journal before our run wrote to it."""
+    """Wait for the address's lock: whoever holds the lock may have read the journal before our run wrote to it."""
     return files.locked(paths.lock(store.folder, f"notify-{address.key}"))
 
 
 def read(store: Store, address: Address) -> Place | None:
-    """None for a new address, and for a place that is damaged or lies beyond the history."""
+    """Return None for a new address, and for a place that is damaged or lies beyond the history."""
     try:
         place = Place(**json.loads(paths.address(store.folder, address.key).read_bytes()))
-        if not 0 <= place.revision <= store.journal.last_revision():
+        place = place._replace(
+            digest_time=float(place.digest_time),
+            joined=int(place.joined),
+            ahead={one: Position(int(at[0]), int(at[1]), float(at[2])) for one, at in place.ahead.items()},
+        )
+        if not all(0 <= at.revision <= store.journal.last_revision() for at in place.positions()):
             return None
-        return place if 0 <= place.events <= events.size(store.folder) else place._replace(events=0)
-    except (FileNotFoundError, ValueError, TypeError):
+        if not all(0 <= at.events <= events.size(store.folder) for at in place.positions()):
+            return place._replace(events=0, joined=0, ahead={})
+        return place
+    except (FileNotFoundError, ValueError, TypeError, AttributeError, LookupError):
         return None
 
 
@@ -42,7 +95,7 @@ def write(store: Store, address: Address, place: Place) -> None:
 
 
 def first(store: Store, configured: float, now: float) -> Place:
-    """Before what each track's last run found, and before all that came since the configuration was saved.
+    """Return a place before each track's last run, and before all that came since the configuration was saved.
 
     The first covers the run that meets the address; the second covers that run if it died before it could notify.
     """
@@ -69,7 +122,7 @@ def first(store: Store, configured: float, now: float) -> Place:
         if time >= now - REACH and (time > configured or is_of_last_run(event["track"], time)):
             break
         offset = after
-    return Place(revision, offset)
+    return Place(revision, offset, joined=offset)
 
 
 def is_sound(event: Event) -> bool:

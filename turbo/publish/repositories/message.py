@@ -46,6 +46,7 @@ def write(line: Line, facts: Facts, new: Content | None, old: Content | None) ->
         *_sizes(new or Content(b"", old.type if old else ""), old),
         ("Note", line["note"]),
         ("Detail", line.get("detail", "")),
+        ("Minor", line.get("minor", "")),
         ("Track", line["track"]),
         ("Cause", line["cause"]),
     ]
@@ -58,7 +59,8 @@ def write(line: Line, facts: Facts, new: Content | None, old: Content | None) ->
 
 def subject(line: Line) -> str:
     """Return the page and then the edit, with or without its section. If neither fits, the note stands in."""
-    page, detail = _one_line(f"{line['path']}: "), _one_line(line.get("detail", ""))
+    page = _one_line(f"{line['path']}: ") + "(minor) " * bool(line.get("minor"))
+    detail = _one_line(line.get("detail", ""))
     room = max(SUBJECT_LENGTH - len(page), SUBJECT_LENGTH // 2)
     without_section = re.sub(r'^[^"]*: (?=")', "", detail)
     fitting = [quote for quote in (detail, without_section) if 0 < len(quote) <= room]

@@ -1,0 +1,65 @@
+"""Joining the revisions of a page, so that a digest tells it from its first state to its last."""
+
+from collections.abc import Iterator, Sequence
+
+from turbo.compare import notes
+from turbo.compare.summary import Summary
+from turbo.model.journal_lines import Line
+from turbo.store import Store
+from turbo.system.errors import Failure
+
+
+def joined(news: Sequence[Line], store: Store, timezone: str) -> list[Line]:
+    """Return a line for each page that has news, in the order of tracks and pages."""
+    by_page: dict[tuple[str, str], list[Line]] = {}
+    for line in news:
+        by_page.setdefault((line["track"], line["path"]), []).append(line)
+    told: list[Line] = []
+    for span in (span for page in sorted(by_page) for span in _spans(by_page[page], store)):
+        try:
+            told.append(_as_one(span, store, timezone))
+        except Failure:  # a version is lost, and the notes are all that is left
+            told += span
+    return told
+
+
+def _spans(lines: list[Line], store: Store) -> Iterator[list[Line]]:
+    """Cut a page's news wherever new rules came between, or what they changed would be told as news."""
+    span = lines[:1]
+    for line in lines[1:]:
+        between = store.journal.find(line.get("previous", 0))
+        while between and between["revision"] > span[-1]["revision"] and between["cause"] == "source":
+            between = store.journal.find(between.get("previous", 0))
+        if between and between["revision"] > span[-1]["revision"]:
+            yield span
+            span = []
+        span.append(line)
+    yield span
+
+
+def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
+    """Return the span's last line, worded against the version before its first."""
+    first, last = span[0], span[-1]
+    if len(span) == 1 or last["change"] == "removed":
+        return last
+    if first["change"] == "added":
+        whole = last | {"change": "added", "note": first["note"], "detail": ""}
+        whole.pop("previous", None)
+        return whole
+    old = store.journal.find(first.get("previous", 0))
+    if not old or "objects" not in old:
+        raise Failure("the first state is lost")
+    summary = _summary(old, last, store)
+    note = notes.dated("Changed", f"{summary.note}, over {len(span)} revisions", last["time"], timezone)
+    return last | {"change": "changed", "note": note, "detail": summary.detail, "previous": old["revision"]}
+
+
+def _summary(old: Line, new: Line, store: Store) -> Summary:
+    if old["objects"]["text"] == new["objects"]["text"]:
+        return Summary("back as it was" if old["title"] == new["title"] else "title changed")
+    if old["shape"] == new["shape"]:
+        before, after = (store.objects.units(line["objects"]["units"]) for line in (old, new))
+        summary = notes.describe(new["shape"], before, after, (old.get("margin", ()), new.get("margin", ())))
+        if summary.note:
+            return summary
+    return Summary("the text changed")

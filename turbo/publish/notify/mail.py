@@ -1,0 +1,58 @@
+"""The HTML part of a mail: the paragraphs of the text, each change followed by its edit in colour.
+
+Apprise makes the plain part by dropping the tags. So lines end in <br>, and an edit is a line as it was and a line
+as it is, which can be read without the colours too.
+"""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from turbo.compare.summary import counted
+from turbo.model.journal_lines import Line
+from turbo.publish.feeds import rows, wording
+from turbo.publish.feeds.entries import is_too_large, marked
+from turbo.publish.notify.message import Paragraph
+from turbo.store import Store
+from turbo.system.errors import Failure
+from turbo.system.messages import printable
+
+_EDITS = 50_000  # bytes of markup after which no more edits are drawn; Gmail cuts a mail off at 102 KB
+
+
+def html(paragraphs: Sequence[Paragraph], store: Store) -> str:
+    drawn, room = [], _EDITS
+    for text, line in paragraphs:
+        head, *rest = text.split("\n")
+        edit = _edit(line, store) if line and room > 0 else []
+        room -= sum(len(one.encode("utf-8", "replace")) for one in edit)
+        first = f"<strong>{escape(head)}</strong>" if rest else escape(head)
+        drawn.append("<br>".join([first, *map(_linked, rest), *edit]))
+    return f"<div>{'<br><br>'.join(drawn)}</div>"
+
+
+def _linked(text: str) -> str:
+    address = "" if " " in text or text.endswith("…") else wording.link_to(text)
+    return f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text)
+
+
+def _edit(line: Line, store: Store) -> list[str]:
+    """Return the lines that draw a revision's edit. There are none if a version is lost or too large."""
+    old = store.journal.find(line.get("previous", 0))
+    try:
+        if ("previous" in line and not old) or is_too_large(store.objects, old, line):
+            return []
+        shown, more = rows.cut(rows.edits_of(store.objects, old, line))
+    except (Failure, OSError):
+        return []
+    return [side for row in shown for side in _sides(row)] + [f"… and {counted(more, 'more block')}."] * bool(more)
+
+
+def _sides(row: rows.Row) -> Iterator[str]:
+    marks = {mark for mark, _ in row.pieces}
+    for sign, own in (("-", "del"), ("+", "ins")):
+        if own in marks:
+            yield f"{sign} " + "".join(
+                marked(mark, printable(text)) for mark, text in row.pieces if mark in (own, "same")
+            )
+    if row.kind == "moved" and marks == {"same"}:
+        yield "Moved: " + escape(printable("".join(text for _, text in row.pieces)))

@@ -7,9 +7,8 @@ from itertools import pairwise
 import pytest
 
 from turbo.fetch import exchange, sources
-from turbo.fetch.hosts import Hosts
-from turbo.fetch.web import Web
 from turbo.model.records import track_of
+from turbo.pipeline import client
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +27,7 @@ def track(address, kind="url", name="t", known=None, **settings):
 
 def fetch_all(address, kind="url", state=None, **settings):
     """Each call stands for a new process: it shares nothing but the `state` folder."""
-    return [record for record in sources.steps(track(address, kind, **settings), Web(Hosts(state))) if record]
+    return [record for record in sources.steps(track(address, kind, **settings), client.web(state)) if record]
 
 
 def fetch(address, **settings):

@@ -79,13 +79,12 @@ def _plan(options: Any, descriptor: int) -> int:
 
 
 def _fetch(tracks: Iterable[Record], hosts: Path | None, *, quiet: bool) -> int:
-    from turbo.fetch.hosts import Hosts
     from turbo.fetch.lanes import Lanes
-    from turbo.fetch.web import Web
+    from turbo.pipeline import client
 
     _allow_sockets()
     cores.keep_to_one()
-    lanes = Lanes(Web(Hosts(hosts)))
+    lanes = Lanes(client.web(hosts))
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: lanes.stop())

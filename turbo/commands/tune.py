@@ -61,7 +61,7 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
     first = [(source, pool.converted(source.copy())) for source in next(rounds)]
     if dead := [source for source, result in first if "error" not in source and _is_dead(result)]:
         return [_new_select(track, dead[0], store, past)], not track.traits.has_listing
-    live = {source["key"]: [pool.body_of(source)] for source, result in first if "error" not in result}
+    live = {source["key"]: [samples.body_of(source)] for source, result in first if "error" not in result}
     if not live:
         raise Failure(first[0][1]["error"])
     if sys.stderr.isatty():
@@ -71,7 +71,7 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
         if "error" in result:
             complain(track.name, source["key"], result["error"], "leaving this read out")
         else:
-            live[source["key"]].append(pool.body_of(source))
+            live[source["key"]].append(samples.body_of(source))
     if max(map(len, live.values())) < LEAST_READS:
         raise Failure(f"fewer than {LEAST_READS} reads succeeded, too few to tell noise from an edit")
     rules, stored = next(iter(live.values()))[0].rules, past.bodies()
@@ -95,7 +95,7 @@ def _new_select(track: Track, source: Source, store: Store, past: Past) -> Propo
     line = store.journal.find(page["revision"]) if page else None
     if not line or "objects" not in line:
         raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
-    proposal = lost_text.new_select(pool.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
+    proposal = lost_text.new_select(samples.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
     if not proposal:
         raise Failure("select matches nothing, and nothing on the page is like the stored text; choose another by hand")
     print(f"{track.name}: select matches nothing. The text is now here:\n{printable(_rule(proposal))}")

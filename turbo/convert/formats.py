@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from turbo.convert import plain
@@ -10,6 +11,7 @@ from turbo.convert.walls import data_errors
 from turbo.model import digests
 from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
+from turbo.syntax import multipart
 from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES, starts_as_html
 from turbo.system.errors import Failure
 
@@ -22,6 +24,8 @@ class Converted(NamedTuple):
 
 
 def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
+    if body.content_type == multipart.CONTENT_TYPE:
+        body = whole(body, kind, check=lambda part: convert(part, kind))
     body = body.recoded()
     if not body.data or body.data.isspace():
         raise Failure("the answer is empty", transient=True)
@@ -37,6 +41,17 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
 
         return Converted(*feed.convert(body, known_tree))
     return Converted(_pages(body, form))
+
+
+def whole(body: Body, kind: str, check: Callable[[Body], object] = lambda _: None) -> Body:
+    """Return the body as one document, if it holds the parts that `next` led to. `check` tries a part by itself."""
+    if body.content_type != multipart.CONTENT_TYPE:
+        return body
+    from turbo.convert import parts
+
+    each = parts.split(body)
+    parts.check(each, format_of(each[0], kind), check)
+    return parts.joined(each, [format_of(part, kind) for part in each])
 
 
 def format_of(body: Body, kind: str) -> str:

@@ -19,6 +19,14 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
+def is_private_host(host: str) -> bool:
+    """Say whether a name leads to private addresses only. One that only a proxy can resolve counts as public."""
+    try:
+        return not any(is_public(str(one[4][0])) for one in socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM))
+    except OSError:
+        return False
+
+
 def public_addresses(host: str, port: int) -> list[str]:
     """Connect to these and not to the name, which may resolve otherwise a second time."""
     found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)

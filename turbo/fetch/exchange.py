@@ -34,6 +34,13 @@ class Answer(NamedTuple):
         return self.headers.get("Content-Type", "")
 
 
+class Payload(NamedTuple):
+    """What a request sends beside its address."""
+
+    data: bytes
+    headers: Mapping[str, str]
+
+
 class Limits(NamedTuple):
     timeout: float
     size: int
@@ -51,7 +58,9 @@ def as_sent(url: str) -> str:
     return str(request.url)
 
 
-def prepare(method: str, url: str, headers: Mapping[str, str], jar: RequestsCookieJar) -> requests.PreparedRequest:
+def prepare(
+    method: str, url: str, headers: Mapping[str, str], jar: RequestsCookieJar, data: bytes = b""
+) -> requests.PreparedRequest:
     request = requests.PreparedRequest()
     request.method = method
     request.url = as_sent(url)
@@ -60,6 +69,8 @@ def prepare(method: str, url: str, headers: Mapping[str, str], jar: RequestsCook
         request.prepare_headers({name: value.encode().decode("latin-1") for name, value in headers.items()})
     except ValueError:
         raise Failure("a header's value is not one line of text") from None
+    if data or method == "POST":
+        request.body, request.headers["Content-Length"] = data, str(len(data))
     if login := urls.login_of(url):  # requests drops one without a password, and fails on one beyond Latin-1
         pair = unquote_to_bytes(login if ":" in login else f"{login}:")
         request.headers.setdefault("Authorization", f"Basic {b64encode(pair).decode()}")

@@ -52,6 +52,7 @@ class Lanes:
             yield from (end(name, count) | {"outcome": "interrupted"} for name, count in sent.items())
         finally:
             local.end_commands()
+            self._web.close()
 
     def _coming(self, flush: Callable[[], None]) -> Iterator[Record]:
         flush_at = None

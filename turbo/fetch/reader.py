@@ -2,18 +2,26 @@
 
 import os
 import time
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypedDict, cast
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, cast
 
 from turbo.fetch import exchange, local, sizes, validators
-from turbo.fetch.exchange import Answer
+from turbo.fetch.cookies import Cookies
+from turbo.fetch.exchange import Answer, Payload
 from turbo.fetch.web import Asking, Web, refusal
 from turbo.model.records import Known
 from turbo.model.tracks import Track
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
 
+if TYPE_CHECKING:
+    from turbo.fetch.login import Session
+
 _TEXTUAL = ("text/", "json", "xml", "yaml")
+# With these, a 304 would say nothing of the page: a POST has none, scripts fetch more, and a later part may differ.
+_BEYOND_VALIDATORS = ("post", "browser", "next")
 
 
 class Validators(TypedDict, total=False):
@@ -26,14 +34,18 @@ class Read(NamedTuple):
     data: bytes | None  # None when the server says that it has not changed
     content_type: str = ""
     validators: Validators = Validators()
+    location: str = ""  # the address after redirects as it was asked for, against which links are resolved
+    link_header: str = ""
+    warning: str = ""
 
 
 class Reader:
     def __init__(self, web: Web, track: Track) -> None:
         self._web, self._track, self._settings = web, track, track.settings
-        written = [track.address, *self._settings.get("headers", {}).values()]
-        # What a stranger wrote must not read our environment.
-        self._names = () if self._settings.get("added") else tuple(secrets.names_in(written))
+        self._names = tuple(track.secret_names)
+        self._session: Session | None = None  # from the first request on
+        # The parts of a page may belong to one search, which a cookie names.
+        self._cookies = Cookies() if "next" in self._settings else None
 
     def home(self) -> str:
         """The track's own address, with its secrets filled in."""
@@ -43,7 +55,19 @@ class Reader:
         return Path(self._settings.get("folder", "."), os.path.expanduser(self.home()))
 
     def masked(self, text: str) -> str:
-        return secrets.mask(text, self._names)
+        return secrets.mask(text, self._names, self._session_secrets())
+
+    def key_of(self, url: str) -> str:
+        """Return a listed URL as records and state may hold it."""
+        return urls.without_tracking(self.masked(urls.without_login(url)).partition("#")[0])
+
+    def links_in(self, read: Read) -> list[str]:
+        """Return the web addresses in a body that the track's `next` or `follow` leads to."""
+        assert self._web.find_links
+        try:
+            return self._web.find_links(self._track, read.data or b"", read.location, read.content_type)
+        except Failure as failure:
+            raise Failure(self.masked(str(failure)), transient=failure.transient) from None
 
     def resting(self, url: str) -> str:
         """Why a request for this URL would fail at once, if it would."""
@@ -51,60 +75,102 @@ class Reader:
 
     def listing(self, url: str, limit: int) -> Read:
         """Never through `via`, and with its secrets left in, since the addresses in it are still to be asked for."""
-        answer = self._web.get(url, self._asking(), limit)
+        answer = self._get(url, None, limit, {}, self._fresh_cookies())
         if answer.status not in (200, 203):
             raise refusal(answer, self._asking().host(answer.url))
         packed = answer.body.startswith(sizes.GZIP_MARK)
         return Read(answer.url, sizes.gunzipped(answer.body, limit) if packed else answer.body, answer.content_type)
 
     def page(self, url: str, known: Known) -> Read:
-        """A source of the track, under the limit that fits what arrives."""
+        """Read a source of the track."""
+        return self.masked_read(self.unmasked_page(url, known))
+
+    def unmasked_page(self, url: str, known: Known) -> Read:
+        """Read a source under the limit that fits what arrives. The secrets stay in its body, for its links' sake."""
         whatever = self._track.traits.reads_anything
         limit = self._settings.get("max_size", sizes.FILE)
-        read = self.file(url, limit, known, unpack=not whatever)
+        try:
+            read = self._read(url, limit, known)
+        except Failure as failure:
+            failure.args = (self.masked(str(failure)),)
+            raise
+        if read.data and read.data.startswith(sizes.GZIP_MARK) and (not whatever or _is_textual(read)):
+            read = read._replace(data=sizes.gunzipped(read.data, limit))  # though no header announced it
         data = read.data or b""
         large = whatever and "max_size" not in self._settings and len(data) > sizes.PAGE
         if large and sizes.is_page(read.content_type, urls.path_of(read.url), data):
             raise sizes.too_large(sizes.PAGE)
         return read
 
-    def file(self, url: str, limit: int, known: Known, *, unpack: bool) -> Read:
-        """`unpack` opens gzip that no header announces."""
-        try:
-            read = self._read(url, limit, known)
-        except Failure as failure:
-            failure.args = (self.masked(str(failure)),)
-            raise
-        data = read.data
-        textual = any(word in read.content_type.lower() for word in _TEXTUAL)
-        if data and data.startswith(sizes.GZIP_MARK) and (unpack or textual):
-            data = sizes.gunzipped(data, limit)
-        if data and self._names and (textual or b"\0" not in data[:1024]) and not data.startswith(b"%PDF"):
+    def masked_read(self, read: Read) -> Read:
+        """Return what was read without the secrets that the server has repeated in it."""
+        data, has_secrets = read.data, self._names or self._session
+        if data and has_secrets and (_is_textual(read) or b"\0" not in data[:1024]) and not data.startswith(b"%PDF"):
             data = self.masked(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
         return read._replace(data=data, content_type=self.masked(read.content_type))
 
     def _asking(self) -> Asking:
-        return Asking(self._settings, self.home(), self._names, self._track.address)
+        return Asking(self._settings, self.home(), self._names, self._track.address, self._session_secrets)
+
+    def _session_secrets(self) -> Mapping[str, str]:
+        return self._session.secrets() if self._session else {}
+
+    def _fresh_cookies(self) -> Cookies:
+        """Return the cookies to start a reading with: none, or those of the track's login."""
+        if "login" in self._settings and not self._session:
+            from turbo.config import login_form
+
+            login = self._settings["login"]
+            self._session = self._web.session(login["url"], login_form(self._track.name, login))
+            self._cookies = Cookies(self._session.jar, (self._session.url, self.home()))
+        return self._cookies or Cookies()
+
+    def _get(self, url: str, payload: Payload | None, limit: int, known: Known, cookies: Cookies) -> Answer:
+        """Ask for a URL as the track does: signed in, and with its `post` if this is its own address."""
+        asking = self._asking()
+        if not payload and "post" in self._settings and url == asking.home:
+            from turbo.fetch import posts
+
+            payload = posts.payload(self._settings)
+        ask = partial(self._web.get, url, asking, limit, known, payload=payload, cookies=cookies)
+        if not self._session:
+            return ask()
+        return self._session.read(
+            ask, lambda at, form: self._web.get(at, asking, sizes.FILE, payload=form, cookies=cookies)
+        )
+
+    def _answer(self, url: str, limit: int, known: Known) -> Answer:
+        cookies = self._fresh_cookies()
+        load = partial(self._get, limit=limit, known=known, cookies=cookies)
+        if "browser" not in self._settings:
+            return load(url, None)
+        from turbo.fetch import scripted
+
+        return scripted.get(self._web, url, self._asking(), cookies, load)
 
     def _read(self, url: str, limit: int, known: Known) -> Read:
         settings = self._settings
-        if (settings.get("added") or settings.get("public_only")) and ("via" in settings or not urls.is_web(url)):
-            raise Failure("a URL added through the web may neither read a file nor run a command")
+        if settings.get("added") or settings.get("public_only"):
+            if "via" in settings or "browser" in settings or not urls.is_web(url):
+                raise Failure("a URL added through the web may neither read a file nor run a command")
+            if "login" in settings or "post" in settings:
+                raise Failure("a URL added through the web may neither sign in nor post")
         if not urls.is_web(url):
             return Read(self._track.key, local.read_file(self.path(), self._track.key, limit))
         asking = self._asking()
         if "via" in settings:
             with self._web.turn(exchange.as_sent(url), asking):
                 data = local.run_via(settings["via"], url, settings.get("folder", "."), settings["timeout"], limit)
-            return Read(asking.shown(url), data, "text/html; charset=utf-8" if _is_html(data) else "")
+            return Read(asking.shown(url), data, "text/html; charset=utf-8" if _is_html(data) else "", location=url)
         return self._read_web(url, asking, limit, known)
 
     def _read_web(self, url: str, asking: Asking, limit: int, known: Known) -> Read:
-        if validators.is_recheck_due(known, self._settings["recheck"], time.time()):
+        has_validators = self._settings.keys().isdisjoint(_BEYOND_VALIDATORS)
+        if not has_validators or validators.is_recheck_due(known, self._settings["recheck"], time.time()):
             known = {}
-        answer = self._web.get(url, asking, limit, known)
+        answer = self._answer(url, limit, known)
         if answer.status == 304 and self._is_doubtful(answer, asking, known):
-            answer, known = self._web.get(url, asking, limit), {}
+            answer, known = self._answer(url, limit, {}), {}
         shown = asking.shown(answer.url)
         confirmed = answer.status == 304 and known.get("url") == shown and not known.keys().isdisjoint(validators.NAMES)
         if answer.status not in (200, 203) and not confirmed:
@@ -112,7 +178,8 @@ class Reader:
         # A kind of validator that first comes with a 304 may stand for a body that we have never seen.
         sent = {name: value for name, value in validators.of(answer.headers).items() if not confirmed or name in known}
         usable = {name: value for name, value in sent.items() if value.isprintable() and self.masked(value) == value}
-        return Read(shown, None if confirmed else answer.body, answer.content_type, cast(Validators, usable))
+        kept, link_header = cast(Validators, usable if has_validators else {}), answer.headers.get("Link", "")
+        return Read(shown, None if confirmed else answer.body, answer.content_type, kept, answer.url, link_header)
 
     def _is_doubtful(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """Say whether a 304 may hide a change."""
@@ -123,10 +190,14 @@ class Reader:
     def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """A server that refuses HEAD says nothing by that, so GET decides."""
         try:
-            head = self._web.ask("HEAD", answer.url, asking, 0)
+            head = self._web.ask("HEAD", answer.url, asking, 0, jar=self._fresh_cookies().jar_for(answer.url))
         except Failure:
             return True
         return head.status != 200 or head.content_type != known.get("content_type", "")
+
+
+def _is_textual(read: Read) -> bool:
+    return any(word in read.content_type.lower() for word in _TEXTUAL)
 
 
 def _is_html(data: bytes) -> bool:

@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from html import unescape
 
 DEFAULT_REST = 60
+KEEPING_THE_METHOD = (307, 308)  # after any other redirect, a POST becomes a GET
 
 _HEAD = 16384
 _INERT = re.compile(r"(?is)<!--.*?(?:-->|$)|<(noscript|script|template|textarea|xmp)\b.*?(?:</\1|$)")

@@ -88,7 +88,7 @@ class _Walk:
             self._hosts.add(urls.ascii_host_of(file.url))
         self._listing.has_feed |= kind == "feed"
         if not entries:
-            self._listing.empty_files.append(self._key(url))
+            self._listing.empty_files.append(self._reader.key_of(url))
         self._take(kind, [Entry(_absolute(listed, file.url), lastmod) for listed, lastmod in entries])
 
     def _take(self, kind: Kind, entries: list[Entry]) -> None:
@@ -120,11 +120,8 @@ class _Walk:
 
     def _add_page(self, entry: Entry) -> None:
         self.found = True
-        if tracks.includes(self._settings, key := self._key(entry.url)):
+        if tracks.includes(self._settings, key := self._reader.key_of(entry.url)):
             self._listing.add(key, Entry(entry.url, self._reader.masked(entry.lastmod)))
-
-    def _key(self, url: str) -> str:
-        return urls.without_tracking(self._reader.masked(urls.without_login(url)).partition("#")[0])
 
 
 def _absolute(listed: str, base: str) -> str:

@@ -1,6 +1,7 @@
 """From a `track` record to its sources and its end."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 
 from turbo.fetch.reader import Read, Reader
@@ -25,11 +26,22 @@ def steps(record: TrackRecord, web: Web) -> Steps:
     track = records.track_of(record)
     reader = Reader(web, track)
     if track.traits.has_listing:
-        yield from import_module(f"turbo.fetch.{track.traits.lister}").steps(record, track, reader)
+        module = "crawl" if track.traits.is_crawl else track.traits.lister
+        yield from import_module(f"turbo.fetch.{module}").steps(record, track, reader)
         return
     known = record.get("known", {}).get(track.key, {})
-    yield source(track, track.key, known, lambda usable: reader.page(reader.home(), usable))
-    yield records.end(track.name, 1)
+    read = source(track, track.key, known, partial(_read_whole, reader, track))
+    warning, end = read.pop("warning", ""), records.end(track.name, 1)
+    yield read
+    yield end | {"warning": warning} if warning else end
+
+
+def _read_whole(reader: Reader, track: Track, known: Known) -> Read:
+    if "next" not in track.settings:
+        return reader.page(reader.home(), known)
+    from turbo.fetch import parts
+
+    return parts.read(reader, track)
 
 
 def source(track: Track, key: str, known: Known, read: Callable[[Known], Read]) -> Source:
@@ -40,6 +52,8 @@ def source(track: Track, key: str, known: Known, read: Callable[[Known], Read]) 
     except Failure as failure:
         return records.failed(records.source(track, key), failure)
     record: Source = {**records.source(track, key), "url": got.url, **got.validators}
+    if got.warning:
+        record["warning"] = got.warning
     if got.data is None:
         return record | {"outcome": "unchanged"}
     record |= {"content_type": got.content_type, "digest": digests.of_bytes(got.data)}

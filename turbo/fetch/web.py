@@ -3,20 +3,31 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from requests import PreparedRequest
 from requests.cookies import RequestsCookieJar
 
 from turbo.fetch import exchange, redirects, robots, sizes, validators
-from turbo.fetch.exchange import Answer, Limits
+from turbo.fetch.cookies import Cookies, is_within
+from turbo.fetch.exchange import Answer, Limits, Payload
 from turbo.fetch.hosts import LONGEST_REST, Hosts
 from turbo.model.records import Known
-from turbo.model.settings import Settings
+from turbo.model.settings import Form, Settings
+from turbo.model.tracks import Track
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
+
+if TYPE_CHECKING:
+    from turbo.fetch.browser import Browser
+    from turbo.fetch.login import Session
+
+# Finds the links that a track follows in a body, from its bytes, address and Content-Type. That takes the converters,
+# which this package may not import.
+LinkFinder = Callable[[Track, bytes, str, str], list[str]]
 
 MAX_REDIRECTS = 10
 ROBOTS_LIFE = 24 * 3600
@@ -34,9 +45,10 @@ class Asking(NamedTuple):
     home: str = ""  # the track's own address, expanded: only its origin gets the track's headers
     secret_names: tuple[str, ...] = ()
     written: str = ""  # the same address with its ${NAME}s, which hides values too short for masking
+    session_secrets: Callable[[], Mapping[str, str]] = dict  # gives a login's passwords and cookies
 
     def masked(self, text: str) -> str:
-        return secrets.mask(text, self.secret_names)
+        return secrets.mask(text, self.secret_names, self.session_secrets())
 
     def shown(self, url: str) -> str:
         """A URL as records and state may hold it."""
@@ -53,17 +65,58 @@ class Asking(NamedTuple):
 
 
 class Web:
-    def __init__(self, hosts: Hosts) -> None:
+    """What the tracks of a run share: the hosts' state, their robots.txt, the logins' sessions and the browser."""
+
+    def __init__(self, hosts: Hosts, find_links: LinkFinder | None = None) -> None:
+        self.find_links = find_links  # only tracks with `next` and links tracks need it
+        self._sessions: dict[str, Session] = {}
+        self._browser: Browser | None = None
+        self._sharing = threading.Lock()
+        self._is_closed = False
         self._hosts = hosts
         self._robots: dict[str, tuple[float, str]] = {}
         self._reading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._paused: dict[str, tuple[float, str]] = {}
 
-    def get(self, url: str, asking: Asking, size: int, known: Known | None = None) -> Answer:
-        """The answer at the end of any redirects. `known` holds validators, and the `url` that gave them."""
-        jar = RequestsCookieJar()
+    def session(self, url: str, form: Form) -> "Session":
+        from turbo.fetch.login import Session
+
+        return self._sessions.setdefault(repr((url, sorted(form.items()))), Session(url, form))
+
+    def browser(self) -> "Browser":
+        from turbo.fetch.browser import Browser
+
+        with self._sharing:
+            if self._is_closed:
+                raise Failure("the run is ending", transient=True)
+            self._browser = self._browser or Browser()
+            return self._browser
+
+    def close(self) -> None:
+        """End the browser, if one was started."""
+        with self._sharing:
+            self._is_closed = True
+            if self._browser:
+                self._browser.close()
+
+    def get(
+        self,
+        url: str,
+        asking: Asking,
+        size: int,
+        known: Known | None = None,
+        *,
+        payload: Payload | None = None,
+        cookies: Cookies | None = None,
+    ) -> Answer:
+        """Return the answer at the end of any redirects.
+
+        `known` holds validators, and the `url` that gave them. With a payload, the first request is a POST.
+        """
+        cookies = cookies or Cookies()
         for _ in range(MAX_REDIRECTS + 1):
-            answer = self.ask("GET", url, asking, size, known, jar)
+            method, jar = "POST" if payload else "GET", cookies.jar_for(url)
+            answer = self.ask(method, url, asking, size, known=known, jar=jar, payload=payload)
             reference = redirects.target(answer.status, answer.headers, answer.body)
             if reference is None:
                 return answer
@@ -72,6 +125,9 @@ class Web:
                 return answer  # a page that reloads itself, or opens an app
             if not urls.is_web(following):
                 raise Failure(f"{asking.host(url)} redirects to something that is no web address")
+            payload = payload if answer.status in redirects.KEEPING_THE_METHOD else None
+            if payload and not is_within(following, url):
+                raise Failure(f"{asking.host(url)} redirects the POST to another origin, {asking.host(following)}")
             url = following
         raise Failure(f"{asking.host(url)} redirects over {MAX_REDIRECTS} times, as in a loop")
 
@@ -81,17 +137,26 @@ class Web:
         url: str,
         asking: Asking,
         size: int,
+        *,
         known: Known | None = None,
         jar: RequestsCookieJar | None = None,
+        payload: Payload | None = None,
     ) -> Answer:
-        """One request, with no redirect followed."""
+        """Make one request, and follow no redirect."""
         jar = RequestsCookieJar() if jar is None else jar
-        request = exchange.prepare(method, *_addressed(url, asking), jar)
+        request = _prepared(method, url, asking, jar, payload)
         if known and known.get("url") == asking.shown(str(request.url)):  # only there do its validators mean anything
             request.headers.update(validators.conditions(known))
         host = asking.host(url)
         with self.turn(str(request.url), asking):
             answer = exchange.send(request, jar, _limits(asking, size), host)
+        self._heed(answer, host)
+        return answer
+
+    def ask_for_page(self, method: str, url: str, asking: Asking, payload: Payload, jar: RequestsCookieJar) -> Answer:
+        """Make a request for a page in the browser. It belongs to that page's turn, and so waits for nothing."""
+        limits, host = _limits(asking, max(sizes.FILE, asking.settings.get("max_size", 0))), asking.host(url)
+        answer = exchange.send(_prepared(method, url, asking, jar, payload), jar, limits, host)
         self._heed(answer, host)
         return answer
 
@@ -161,7 +226,7 @@ class Web:
         limits = _limits(asking, sizes.PAGE)._replace(truncate=True)
         for _ in range(MAX_REDIRECTS + 1):
             asked = asking.host(url)
-            request = exchange.prepare("GET", *_addressed(url, asking), jar)
+            request = _prepared("GET", url, asking, jar)
             self._hosts.wait_turn(asked, asking.settings["host_gap"])
             try:
                 answer = exchange.send(request, jar, limits, asked)
@@ -194,15 +259,19 @@ def _limits(asking: Asking, size: int) -> Limits:
     return Limits(asking.settings["timeout"], size, bool(asking.settings.get("public_only")))
 
 
-def _addressed(url: str, asking: Asking) -> tuple[str, dict[str, str]]:
-    """The URL and headers to send. A login in the track's address goes where its headers go."""
-    headers = {"User-Agent": asking.settings["user_agent"], **_HEADERS}
-    home, origin = urls.origin_of(asking.home), urls.origin_of(url)
-    if origin in (home, home.replace("http://", "https://", 1)):
+def _prepared(
+    method: str, url: str, asking: Asking, jar: RequestsCookieJar, payload: Payload | None = None
+) -> PreparedRequest:
+    """Return the request to send. The track's headers, and a login in its address, go to its own origin only."""
+    data, own = payload or (b"", {})
+    headers = {"User-Agent": asking.settings["user_agent"], **_HEADERS, **own}
+    if is_within(url, asking.home):
         headers |= {name: secrets.expand(value) for name, value in asking.settings.get("headers", {}).items()}
         if login := urls.login_of(asking.home):
             url = urls.without_login(url).replace("://", f"://{login}@", 1)
-    return url, headers
+    request = exchange.prepare(method, url, headers, jar, data)
+    request.headers.update({name: value for name, value in own.items() if name.lower() == "content-type"})
+    return request
 
 
 def _is_younger(robots_file: tuple[float, str] | None, life: float) -> bool:

@@ -58,8 +58,8 @@ COMMON_KEYS = ("every", "cron", "when", "paused", "private", "confirm")
 
 KINDS = {
     "url": Kind("url", "any", (*_PAGE, *_PAGING), "either", is_archived=True),
-    "sitemap": Kind("url", "any", (*_PAGE, *_CRAWL), "either", lister="sitemap_track"),
-    "links": Kind("url", "any", (*_PAGE, *_CRAWL, "follow"), "either", lister="links_track", listing_name="index"),
+    "sitemap": Kind("url", "any", (*_PAGE, *_CRAWL), "either", lister="sitemap"),
+    "links": Kind("url", "any", (*_PAGE, *_CRAWL, "follow"), "either", lister="links", listing_name="index"),
     "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet", "encoding"), "css", has_items=True),
     "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, *_PAGING, "key", "encoding"), "field paths"),
     "doc": Kind("url or file", "document", (*_REQUEST, *_BYTES, "ignore_text")),
@@ -122,6 +122,8 @@ class Track(NamedTuple):
     def scope(self) -> Scope:
         """What decides which pages there are, as `rules` decides what is in them."""
         chosen = self._settings_in(Scope) if self.traits.is_crawl else {}
+        if self.traits.is_crawl and "post" in self.settings:  # it asks for the listing, and not for the pages
+            chosen["post"] = digests.short(json.dumps(self.settings["post"], sort_keys=True))
         return cast(Scope, {self.kind: self.key} | chosen | ({"view": view} if (view := self.view) else {}))
 
     @property
@@ -130,9 +132,9 @@ class Track(NamedTuple):
 
         A login counts by its page alone, since a new password opens the same pages.
         """
-        keys: dict[str, object] = {
-            key: self.settings[key] for key in ("post", "browser", "next") if key in self.settings
-        }
+        keys: dict[str, object] = {key: self.settings[key] for key in ("browser", "next") if key in self.settings}
+        if "post" in self.settings and not self.traits.is_crawl:
+            keys["post"] = self.settings["post"]
         if "next" in self.settings:
             keys["max_pages"] = self.settings["max_pages"]
         if "login" in self.settings:

@@ -6,12 +6,11 @@ from pathlib import Path
 from turbo.compare.form import TARGET
 from turbo.compare.summary import clipped, counted, word_count
 from turbo.fetch import sources
-from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
 from turbo.model.pages import Page
 from turbo.model.records import End, Source, TrackRecord, is_source
 from turbo.model.tracks import KINDS, Track
-from turbo.pipeline import pool, track_choice
+from turbo.pipeline import client, pool, track_choice
 from turbo.store import paths
 from turbo.system import clock
 
@@ -21,7 +20,7 @@ _QUOTED = 40  # characters of a block that shows where a zone starts or ends
 
 def polite_web(state: Path | None = None) -> Web:
     """Return a client that shares the hosts' state with real runs where a state folder exists, and creates none."""
-    return Web(Hosts(paths.hosts(state) if state and state.is_dir() else None))
+    return client.web(paths.hosts(state) if state and state.is_dir() else None)
 
 
 def fetch(track: Track, web: Web | None = None) -> Iterator[TrackRecord | Source | End]:
@@ -46,7 +45,7 @@ def troubles(record: Source | End) -> Iterator[str]:
             if page.get("shape") == "blocks" and (count := word_count(page["text"])) < FEW_WORDS:
                 yield (
                     f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
-                    " if JavaScript builds the page, see via in turbo.yaml(5)"
+                    " if JavaScript builds the page, see browser in turbo.yaml(5)"
                 )
 
 

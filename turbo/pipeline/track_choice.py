@@ -112,7 +112,7 @@ def track_records(chosen: Iterable[Track], store: Store, *, fresh: bool = False)
     started = clock.now()
     for track in chosen:
         state = store.load(track.name)
-        known = {} if fresh else state.known()
+        known = {} if fresh or state.has_other_view(track) else state.known()
         record = track_record(track, started) | {"generation": state.generation, "known": known}
         yield record | {"empty_files": empty} if (empty := state.summary.get("empty_files")) else record
 

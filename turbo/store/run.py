@@ -131,7 +131,7 @@ def strays(run: Run, state: TrackState) -> Iterator[Removal]:
         if _is_out_of_scope(key, state):
             yield Removal(key, "the track no longer covers it", "rules")
         elif key not in run.held:
-            yield Removal(key, "no longer in the sitemap")
+            yield Removal(key, f"no longer in the {run.kind.listing_name}")
     cause: Cause = "rules" if run.record.get("stored") else "source"
     for key in [key for key in state.pages if state.sources.get(key, {}).get("empty")]:
         if listing is None or key in listing:
@@ -150,7 +150,7 @@ def stale_sources(run: Run, state: TrackState) -> list[str]:
 def error_of(run: Run, end: End) -> str:
     """Return why the track failed as a whole. The failures of single sources are told one by one."""
     if is_broken(run, end):
-        return "none of the sitemap's pages could be read"
+        return f"none of the {run.kind.listing_name}'s pages could be read"
     return end.get("error", "the track failed" if end["outcome"] == "failed" else "")
 
 

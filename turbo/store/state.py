@@ -56,9 +56,16 @@ class TrackState:
         """Whether the last run read the same kind of thing."""
         return "scope" not in self.summary or track.kind in self.summary["scope"]
 
+    def has_other_view(self, track: Track) -> bool:
+        """Whether the track now asks in another way than in the last run, so that nothing known of a body holds."""
+        return "scope" in self.summary and self.summary["scope"].get("view", "") != track.view
+
     def begin(self, track: Track, listing: Collection[str] | None, *, provisional: bool = False) -> None:
         """Note, before anything is read, which versions will be baselines and which the work of an edited track."""
         first = not self.summary.get("listed")
+        if self.has_other_view(track):
+            for key in [key for key, entry in self.sources.items() if "digest" in entry]:
+                self.set_source(key, self.sources[key] | {"cause": "rules", "unsure": True})
         if not track.traits.has_listing:
             if track.key not in self.sources:
                 self.set_source(track.key, {"baseline": True} if first else {"cause": "rules"})
@@ -147,7 +154,7 @@ class TrackState:
 
     def _begin_listing(self, track: Track, listing: Collection[str], *, first: bool) -> None:
         old, is_crawl = self.summary.get("scope", track.scope), track.traits.is_crawl
-        has_moved = old.get(track.kind) != track.key
+        has_moved = any(old.get(name) != track.scope.get(name) for name in (track.kind, "follow", "post", "view"))
         for place, key in enumerate(listing):
             entry = self.sources.get(key)
             if entry and "unlisted" in entry:
@@ -160,7 +167,7 @@ class TrackState:
                 self.set_source(key, entry)
             elif has_moved and track.traits.lists_folders:
                 self.set_source(key, entry | {"cause": "rules"})
-            elif is_crawl and "cause" in entry and "digest" in entry:
+            elif is_crawl and "cause" in entry and has_trusted_body(entry):
                 self.set_source(key, _without(entry, "cause"))  # the edit that was to remove it has been undone
         if has_moved or old != track.scope:
             for key in self.sources.keys() - listing:

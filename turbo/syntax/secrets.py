@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote, quote_plus, unquote
 
@@ -23,11 +23,13 @@ def is_reference(text: str) -> bool:
     return bool(_NAME.fullmatch(text))
 
 
-def expand(text: str) -> str:
+def expand(text: str, escape: Callable[[str], str] = str) -> str:
+    """Put in the value of each ${NAME}, escaped for the place where it stands."""
+
     def value(found: re.Match[str]) -> str:
         if not os.environ.get(found[1]):
             raise Failure(f"the environment variable {found[1]} is not set")
-        return os.environ[found[1]]
+        return escape(os.environ[found[1]])
 
     return _NAME.sub(value, text) if "${" in text else text
 
@@ -35,13 +37,16 @@ def expand(text: str) -> str:
 def expand_address(address: str) -> str:
     """In a login, a value is taken literally: a password with `/` or `#` would else end the host's name."""
     login = urls.login_of(address)
-    quoted = _NAME.sub(lambda found: quote(os.fsencode(expand(found[0])), safe=""), login)
+    quoted = expand(login, lambda value: quote(os.fsencode(value), safe=""))
     return expand(address.replace(login, quoted, 1))
 
 
-def mask(text: str, names: Iterable[str]) -> str:
-    """Put `${NAME}` back wherever a server or a library repeats its value."""
-    values = {os.environ.get(name, ""): name for name in names}
+def mask(text: str, names: Iterable[str], others: Mapping[str, str] | None = None) -> str:
+    """Put `${NAME}` back wherever a server or a library repeats its value.
+
+    `others` holds secrets that do not come from the environment, each with the name to show in its place.
+    """
+    values = {**(others or {}), **{os.environ.get(name, ""): name for name in names}}
     for value in sorted(values, key=len, reverse=True):  # one value may hold another
         if len(value) >= _SHORTEST:
             for spelling in _spellings(value):

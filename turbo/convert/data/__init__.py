@@ -18,16 +18,20 @@ _LITERALS = {"json": LITERAL, "toml": LITERAL, "yaml": YAML_LITERAL}
 def convert(body: Body, format: str) -> Page:
     page = FieldPage(len(body.data))
     try:
-        lists = flatten(_read(body, format), body.rules, _LITERALS.get(format), page.add)
+        lists = flatten(read(body, format), body.rules, _LITERALS.get(format), page.add)
     except RecursionError:
         raise too_deep() from None
     return page.finish(lists)
 
 
-def _read(body: Body, format: str) -> Node:
+def is_json_lines(body: Body) -> bool:
+    return body.suffix in (".jsonl", ".ndjson") or "ndjson" in body.media_type
+
+
+def read(body: Body, format: str) -> Node:
     match format:
         case "json":
-            return read_json(text_of(body), lines=body.suffix in (".jsonl", ".ndjson") or "ndjson" in body.media_type)
+            return read_json(text_of(body), lines=is_json_lines(body))
         case "yaml":
             from turbo.convert.data.yaml import read_yaml
 

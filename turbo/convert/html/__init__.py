@@ -30,7 +30,7 @@ class Content(NamedTuple):
 def content_of(body: Body) -> Content:
     markup = markup_in_utf8(body.data, body.content_type)
     root = parser.parse(markup)
-    base = _base(root, body.url)
+    base = base_of(root, body.url)
     selected = selection.apply(root, body.rules)
     web.refuse(root, body, selected=bool(selected))
     title = text.one_line(root.findtext("head/title") or "")
@@ -51,7 +51,7 @@ def page_of(content: Content, body: Body) -> Page:
         page = pages.of_whole(content.roots[0], content.title, content.base, content.offer, body)
     if not page["units"]:
         what = f"what select {selection.quoted(body.rules.select)} names" if body.rules.select else "the page"
-        raise Failure(f"{what} has no text (if JavaScript builds it, see via in turbo.yaml(5))")
+        raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))")
     if not page["title"]:
         page["title"] = next((unit.section for unit in page["units"] if unit.key == "heading 1"), "")
     return page
@@ -66,7 +66,7 @@ def fragment_page(markup: str, base_url: str, title: str, rules: Rules) -> Page:
     return pages.of_parts(roots, title, base_url, Body(b"", base_url, rules=rules))
 
 
-def _base(root: etree._Element, url: str) -> str:
+def base_of(root: etree._Element, url: str) -> str:
     written = next((href for base in root.iter("base") if (href := base.get("href"))), "")
     base = urls.resolve(url, written) if written else url
     return base if urls.is_web(base) else url

@@ -6,15 +6,16 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from turbo.convert import formats
 from turbo.convert.body import Body
-from turbo.fetch import sitemap, sources
+from turbo.fetch import crawl, sitemap, sources
 from turbo.fetch.reader import Reader
 from turbo.fetch.web import Web
 from turbo.model.journal_lines import Line, Origin
 from turbo.model.records import Source, is_source
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import Track
-from turbo.pipeline import dry_run
+from turbo.pipeline import dry_run, pool
 from turbo.store import Store
 from turbo.system import clock
 from turbo.system.errors import Failure
@@ -74,7 +75,14 @@ class Past:
 
     def _made(self, data: bytes, about: Origin | SourceEntry, key: str, time: str) -> Body:
         moment = clock.local(time, self._track.settings["timezone"])
-        return Body(data, about.get("url", key), about.get("content_type", ""), time=moment)
+        return formats.whole(
+            Body(data, about.get("url", key), about.get("content_type", ""), time=moment), self._track.kind
+        )
+
+
+def body_of(source: Source) -> Body:
+    """Return a source's body as rules see it, with its parts joined."""
+    return formats.whole(pool.body_of(source), source["kind"])
 
 
 def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
@@ -82,7 +90,7 @@ def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
     while not track.traits.has_listing:
         yield [record for record in dry_run.fetch(track, web) if is_source(record)]
     reader, listing = Reader(web, track), sitemap.Listing()
-    for _ in sitemap.read(reader, track, listing):
+    for _ in crawl.list_pages(reader, track, listing):
         pass
     keys = list(listing.pages)[: track.settings["max_pages"]]
     changed = Counter(line["origin"]["key"] for line in past.lines if line["change"] == "changed")

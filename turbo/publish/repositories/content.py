@@ -8,6 +8,7 @@ from turbo.model.tracks import kind_named
 from turbo.publish.repositories.changes import Content
 from turbo.store import pagefile
 from turbo.store.objects import Objects
+from turbo.syntax import multipart
 from turbo.syntax.media_types import media_type
 
 _MARKDOWN = "text/markdown; charset=utf-8"
@@ -45,7 +46,7 @@ def tidy_type(header: str) -> str:
 
 def is_text(content: Content) -> bool:
     media = media_type(content.type)
-    if media in _SAYS_NOTHING:
+    if media in _SAYS_NOTHING or content.type == multipart.CONTENT_TYPE:
         return not content.data.startswith(b"%PDF-") and b"\0" not in content.data
     return media.startswith("text/") or bool(_TEXTUAL.fullmatch(media))
 

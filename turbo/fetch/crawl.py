@@ -1,14 +1,17 @@
-"""A sitemap track: its listing, and then each listed page that may have changed."""
+"""A sitemap or links track: its listing, and then each listed page that may have changed."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from turbo.fetch import sitemap, validators
+from turbo.fetch import links, sitemap, validators
 from turbo.fetch.reader import Reader
 from turbo.fetch.sources import Steps, opening, source
 from turbo.model.records import Known, TrackRecord, end
 from turbo.model.tracks import Track
 from turbo.system import clock
 from turbo.system.errors import Failure
+
+_LISTERS = {"sitemap": sitemap.read, "links": links.read}
 
 
 def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: float) -> bool:
@@ -17,10 +20,15 @@ def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: f
     return "error" in known or "held" in known or validators.is_recheck_due(known, recheck, now)
 
 
+def list_pages(reader: Reader, track: Track, listing: sitemap.Listing) -> Iterator[None]:
+    """Fill the listing, with a pause after each request."""
+    return _LISTERS[track.traits.lister](reader, track, listing)
+
+
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     listing = sitemap.Listing()
     try:
-        yield from sitemap.read(reader, track, listing)
+        yield from list_pages(reader, track, listing)
     except Failure as failure:
         yield from (opening(record), end(track.name, 0, failure))
         return
@@ -49,7 +57,7 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
             break
     warnings = []
     if len(keys) > cap:
-        warnings.append(f"the sitemap lists more than max_pages; reading the first {cap}")
+        warnings.append(f"the {track.traits.listing_name} lists more than max_pages; reading the first {cap}")
     if listing.unread:
         warnings.append(f"the index has over {sitemap.MAX_FILES} files; reading the first, and removing nothing")
     last = end(track.name, sent, failure_at_end) | {"skipped": min(len(keys), cap) - len(due)}

@@ -1,0 +1,154 @@
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support.fetching import no_proxies, track  # noqa: F401
+from tests.support.members import PASSWORD, Members
+from tests.support.project import wait_for
+from tests.support.site import html
+from turbo.fetch import browser, sources
+from turbo.pipeline import client
+
+pytestmark = pytest.mark.needs("chromium")
+
+SHOW = "fetch('%s').then(answer => answer.text()).then(text => document.body.insertAdjacentHTML('beforeend', text))"
+
+
+def scripted(script, *paragraphs):
+    return html(*paragraphs, f"<script>{script}</script>")
+
+
+def chromium_in(folder):
+    """Write a Chromium that reaches only loopback, and notes its process at each start."""
+    program = folder / "chromium"
+    rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"
+    program.write_text(
+        f'#!/bin/sh\necho $$ >> "$0.started"\nexec {shutil.which("chromium")} --host-resolver-rules="{rules}" "$@"\n'
+    )
+    program.chmod(0o755)
+    return str(program)
+
+
+def started(program):
+    noted = Path(f"{program}.started")
+    return list(map(int, noted.read_text().split())) if noted.exists() else []
+
+
+def is_running(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    """Reads a URL, always with the same Chromium."""
+    program, web = chromium_in(tmp_path_factory.mktemp("browser")), client.web(None)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TURBO_CHROMIUM", program)
+        web.browser()
+    yield lambda url, **settings: next(sources.steps(track(url, **{"browser": True} | settings), web))
+    web.close()
+    assert [is_running(process) for process in started(program)] == [False]
+
+
+def test_the_page_is_what_its_scripts_build(read, site, other_site):
+    site.serve("/price", "<p>Tea costs 5 €.</p>")
+    other_site.serve(
+        "/box.js",
+        "box.attachShadow({mode: 'open'}).innerHTML = '<p>In <slot></slot></p>'",
+        content_type="text/javascript",
+    )
+    parts = ('<div id="box">stock</div>', "<noscript>Turn scripts on.</noscript>", '<img src="/photo.png">')
+    body = read(site.serve("/", scripted(SHOW % "/price", *parts, f'<script src="{other_site.url}/box.js"></script>')))[
+        "body"
+    ]
+    assert [text in body for text in ("<p>Tea costs 5 €.</p>", "In <slot>stock", "Turn scripts")] == [True, True, False]
+    assert ("/photo.png" in site.paths(), site.paths().count("/")) == (False, 1)
+
+
+def test_a_selector_is_waited_for(read, site):
+    url = site.serve("/", scripted("setTimeout(() => document.body.append(document.createElement('hr')), 2000)"))
+    assert "<hr>" in read(url, browser="body > hr")["body"]
+    assert read(url, browser="#never", timeout=5)["error"] == 'timeout: the browser waited 5s for "#never"'
+
+
+def test_a_script_that_never_ends_meets_the_timeout(read, site):
+    assert read(site.serve("/", scripted("for (;;);")), timeout=1)["error"].startswith("timeout: the browser waited 1s")
+
+
+def test_the_status_and_robots_txt_count_also_where_a_script_leads(read, site):
+    site.serve("/robots.txt", "User-agent: *\nDisallow: /closed", content_type="text/plain")
+    assert read(site.serve("/gone", html("A fine page."), status=404))["outcome"] == "missing"
+    assert read(site.serve("/a", scripted("location = '/gone'")))["outcome"] == "missing"
+    assert "robots.txt" in read(site.serve("/b", scripted("location = '/closed'")))["error"]
+    assert "/closed" not in site.paths()
+
+
+def test_a_script_reads_the_servers_cookie_and_sets_one_for_the_next_page(read, site):
+    site.serve("/in", html("Inside."))
+    script = "document.cookie = 'copy=' + document.cookie.split('=')[1]; location = '/in'"
+    source = read(site.serve("/", scripted(script), Set_Cookie="first=1"))
+    assert (source["url"], "Inside." in source["body"]) == (f"{site.url}/in", True)
+    assert sorted(site.requests[-1].headers["cookie"].split("; ")) == ["copy=1", "first=1"]
+
+
+def test_the_size_limit_holds_for_the_built_page(read, site):
+    url = site.serve("/", scripted("document.body.append('tea '.repeat(1000))"))
+    assert "over the limit of 2 KB" in read(url, browser="body", max_size=2048)["error"]
+
+
+def test_data_that_fails_to_load_fails_the_page_unless_a_selector_vouches_for_it(read, site):
+    url = site.serve("/", scripted(SHOW % site.serve("/price", status=500), "Loading."))
+    assert read(url)["error"].startswith("HTTP 500 for /price, which may build the page")
+    assert read(url, browser="main p")["outcome"] == "read"
+
+
+def test_a_file_needs_no_building(read, site):
+    assert read(site.serve("/rates", '{"a": 1}', content_type="application/json"))["body"] == '{"a": 1}'
+
+
+def test_headers_and_the_session_reach_the_pages_own_origin_and_no_other(read, site):
+    members, neighbour = Members(site), type(site)()
+    members.serve("/price", "<p>Members pay 5.</p>")
+    site.serve("/away.js", status=302, Location=neighbour.serve("/a.js", content_type="text/javascript"))
+    scripts = ('<script src="/away.js"></script>', f'<script src="{neighbour.url}/b.js"></script>')
+    login = {"url": members.login["url"], "form": {"user": ["ada"], "pass": [PASSWORD]}}
+    source = read(members.serve("/", scripted(SHOW % "/price", *scripts)), login=login, headers={"X-Key": "sesame"})
+    neighbour.close()
+    assert "Members pay 5." in source["body"]
+    assert {request.headers.get("x-key") for request in site.requests} == {"sesame"}
+    assert sorted(neighbour.paths()) == ["/a.js", "/b.js"]
+    assert [request.headers.keys() & {"x-key", "cookie"} for request in neighbour.requests] == [set(), set()]
+
+
+def test_the_error_says_how_to_install_what_is_missing(site, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(browser, "find_spec", lambda _: None)
+    error = next(sources.steps(track(site.url, browser=True), client.web(None)))["error"]
+    assert ("pip install playwright" in error, "package `chromium`" in error, site.requests) == (True, True, [])
+
+
+def test_one_browser_serves_a_run_and_ends_with_it(project, site, other_site):
+    project.env["TURBO_CHROMIUM"] = program = chromium_in(project.root)
+    urls = [one.serve("/", scripted("document.write('<p>Built ' + 6 * 7)")) for one in (site, other_site)]
+    project.configure({"url": urls[0]}, {"name": "u", "url": urls[1]}, defaults={"browser": "p"})
+    assert project.turbo("once").stderr == ""
+    assert [project.page(path)["text"] for path in ("t.md", "u.md")] == ["Built 42\n"] * 2
+    assert [is_running(process) for process in started(program)] == [False]
+
+
+@pytest.mark.parametrize("command, number", [("turbo once", signal.SIGTERM), ("turbo-fetch", signal.SIGKILL)])
+def test_no_browser_outlives_a_run_that_is_stopped(project, site, command, number):
+    project.env["TURBO_CHROMIUM"] = program = chromium_in(project.root)
+    project.configure({"url": site.serve("/", scripted("fetch('/running')")), "browser": "#never"})
+    run = project.start(*command.split())
+    wait_for(lambda: "/running" in site.paths())
+    os.kill(run.pid, number)
+    assert "Traceback" not in run.communicate()[1]
+    (process,) = started(program)
+    wait_for(lambda: not is_running(process))

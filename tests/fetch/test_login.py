@@ -1,0 +1,127 @@
+import gzip
+import json
+
+import pytest
+
+from tests.support.fetching import fetch, fetch_all, no_proxies, track, urlset  # noqa: F401
+from tests.support.members import PASSWORD, Members, page
+from tests.support.site import html
+from turbo.fetch import sources
+from turbo.pipeline import client
+
+
+@pytest.fixture
+def members(site, monkeypatch):
+    monkeypatch.setenv("PASS", PASSWORD)
+    return Members(site)
+
+
+@pytest.fixture
+def login(members):
+    return {"url": members.login["url"], "form": {"user": ["ada"], "pass": ["${PASS}"]}}
+
+
+def crawl(members, login, paths):
+    members.site.serve("/map.xml", urlset(*(members.site.url + path for path in paths)), content_type="text/xml")
+    records = fetch_all(f"{members.site.url}/map.xml", "sitemap", login=login)
+    return [record["outcome"] for record in records if record["type"] == "source"]
+
+
+def test_the_form_is_sent_with_its_token_and_first_button(members, login):
+    assert "Members pay 5." in fetch(members.serve("/terms", html("Members pay 5.")), login=login)["body"]
+    assert members.site.paths() == ["/login", "/session", "/welcome", "/terms"]
+
+
+@pytest.mark.parametrize("sign", ["redirect", "form", 401, 403, 404])
+def test_a_session_that_ends_is_renewed(members, login, sign):
+    members.lifetime = 2
+    if sign != "redirect":
+        members.signed_out = members.form if sign == "form" else lambda _: page("", sign)
+    paths = [f"/{number}" for number in range(9)]
+    for path in paths:
+        members.serve(path, html(path))
+    assert (crawl(members, login, paths), len(members.posted)) == (["read"] * 9, 5)
+
+
+def test_dead_pages_cause_only_a_few_logins(members, login):
+    for number in range(0, 20, 2):
+        members.serve(f"/{number}", html("Here."))
+    assert crawl(members, login, [f"/{number}" for number in range(20)]) == ["read", "missing"] * 10
+    assert len(members.posted) == 4
+
+
+def test_a_page_that_changes_the_password_is_no_end_of_the_session(members, login):
+    url = members.serve("/me", html('<form><input type="password" name="pass"><input name="again"></form>'))
+    assert (fetch(url, login=login)["outcome"], len(members.posted)) == ("read", 1)
+
+
+@pytest.mark.parametrize("password, outcome", [(PASSWORD, "read"), ("wrong one", "failed")])
+def test_the_tracks_of_a_run_sign_in_once_whatever_comes_of_it(members, login, monkeypatch, password, outcome):
+    monkeypatch.setenv("PASS", password)
+    web, url = client.web(None), members.serve("/terms", html("Members pay 5."))
+    read = [next(sources.steps(track(url, name=name, login=login), web)) for name in "abc"]
+    assert ([source["outcome"] for source in read], len(members.posted)) == ([outcome] * 3, 1)
+    assert outcome == "read" or read[2]["error"].startswith("the login failed: the site asks to sign in again; check")
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ({"form": {"user": ["ada"], "password": ["x"]}}, 'its form has no field "password", only '),
+        ({"url": "/gone"}, "its page was answered with HTTP 404"),
+        ({"url": "/plain"}, "its page has no form"),
+    ],
+)
+def test_a_login_that_cannot_be_sent_says_why_and_removes_nothing(members, login, change, cause):
+    members.site.serve("/plain", html("Hello."))
+    login |= change | ({"url": members.site.url + change["url"]} if "url" in change else {})
+    source = fetch(members.serve("/terms", html("Terms.")), login=login)
+    assert (source["outcome"], members.posted) == ("failed", [])
+    assert source["error"].startswith(f"the login failed: {cause}")
+
+
+@pytest.mark.parametrize("way", ["action", "redirect"])
+def test_the_password_goes_to_no_other_origin(members, login, other_site, way):
+    members.action = f"{other_site.url}/take" if way == "action" else "/moved"
+    members.site.serve("/moved", status=307, Location=f"{other_site.url}/take")
+    error = fetch(members.serve("/terms", html("Terms.")), login=login)["error"]
+    assert (other_site.host in error, other_site.requests) == (True, [])
+
+
+def test_the_cookies_go_to_no_other_port_of_the_host(members, login):
+    neighbour = type(members.site)()
+    members.site.serve("/away", status=302, Location=neighbour.serve("/page", html("Elsewhere.")))
+    assert "Elsewhere." in fetch(f"{members.site.url}/away", login=login)["body"]
+    neighbour.close()
+    assert [request.headers.get("cookie") for request in neighbour.requests] == [None, None]
+
+
+def test_a_password_that_is_written_out_and_the_cookies_are_kept_nowhere(project, site):
+    members = Members(site)
+    url = members.serve("/terms", html(f"Members pay 5. Your password is {PASSWORD}, and your session {{session}}."))
+    project.configure({"url": url, "login": members.login})
+    printed = project.shell("turbo-tracks | tee /dev/stderr | turbo-fetch - | turbo-convert")
+    project.turbo("once")
+    project.turbo("once")
+    assert "Your password is ${pass}, and your session ${cookie}." in project.page()["text"].replace("\\", "")
+    assert len(project.journal()) == 1
+    files = [path.read_bytes() for path in (*project.state.rglob("*"), *project.out.rglob("*")) if path.is_file()]
+    kept = [(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).decode(errors="replace") for data in files]
+    everything = "".join([printed.stdout, printed.stderr, *kept])
+    assert [secret for secret in ("c@ke", *members.sessions, *members.tokens) if secret in everything] == []
+    assert json.loads(printed.stderr)["settings"]["private"]
+
+
+def test_adding_a_login_is_no_news_and_a_new_password_hides_none(project, site):
+    members, track = Members(site), {"url": f"{site.url}/terms"}
+    site.serve("/terms", html("Guests pay 9."), ETag='"1"')
+    project.configure(track)
+    project.turbo("once")
+    members.serve("/terms", html("Members pay 5."), ETag='"1"')
+    project.configure(track | {"login": members.login})
+    project.turbo("once")
+    members.serve("/terms", html("Members pay 6."))
+    project.env["PASS"], members.login["form"]["pass"] = PASSWORD, "${PASS}"
+    project.configure(track | {"login": members.login})
+    project.turbo("once")
+    assert [line["cause"] for line in project.journal()[1:]] == ["rules", "source"]

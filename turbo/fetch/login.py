@@ -1,0 +1,100 @@
+"""Signing in through a site's form, and again when the session ends. Tracks with the same login share a session."""
+
+import re
+import threading
+from collections.abc import Callable
+
+from requests.cookies import RequestsCookieJar
+
+from turbo.fetch import forms, posts
+from turbo.fetch.cookies import is_within
+from turbo.fetch.exchange import Answer, Payload
+from turbo.model.settings import Form
+from turbo.syntax import secrets, urls
+from turbo.system.errors import Failure
+
+Get = Callable[[str, Payload | None], Answer]  # asks for a URL with the session's cookies, and follows redirects
+
+MAX_VAIN_RENEWALS = 3  # after that many, a 403 or 404 is believed without a new login
+_DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
+_REMEMBERED = 100  # cookie values; a site may renew its cookie with every answer
+# A cookie may also hold a plain word, such as a language, which pages must keep.
+_TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{8,}|\S{20,}")
+
+
+class Session:
+    def __init__(self, url: str, form: Form) -> None:
+        self.url = secrets.expand_address(url)
+        self.jar = RequestsCookieJar()
+        self._fields = posts.fields_of(form)
+        self._lock = threading.Lock()
+        self._form: forms.PageForm | None = None  # as the site last offered it
+        self._failure: Failure | None = None  # of the login, which is then not tried again
+        self._is_proven = False  # a page was read since the last login
+        self._vain_renewals = 0
+        self._passwords: dict[str, str] = {}
+        self._tokens: dict[str, str] = {}
+
+    def secrets(self) -> dict[str, str]:
+        """Return the passwords and cookies that nothing may repeat, each with the name that stands for it."""
+        tokens = [one.value.strip('"') for one in self.jar.copy() if one.value and _TOKEN.fullmatch(one.value)]
+        self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
+        return self._tokens | self._passwords
+
+    def read(self, ask: Callable[[], Answer], get: Get) -> Answer:
+        """Return what `ask` gets while we are signed in."""
+        with self._lock:
+            if self._form is None or self._failure:
+                self._sign_in(get)
+            self.secrets()  # the answer may repeat a cookie and replace it
+            answer = ask()
+            is_doubtful = answer.status in _DOUBTFUL and self._vain_renewals < MAX_VAIN_RENEWALS
+            is_signed_out = self._is_signed_out(answer)
+            if self._is_proven and (is_doubtful or is_signed_out):
+                self._sign_in(get)
+                answer = ask()
+                self._vain_renewals += answer.status in _DOUBTFUL
+                is_signed_out = self._is_signed_out(answer)
+            if is_signed_out:
+                raise Failure("the login did not open this page: the site asks to sign in again")
+            self._is_proven |= answer.status < 400
+            return answer
+
+    def _is_signed_out(self, answer: Answer) -> bool:
+        """Say whether an answer asks for the login. A form that changes the password has other fields."""
+        assert self._form
+        questions = self._form.questions
+        return answer.status == 401 or any(questions and form.questions == questions for form in forms.forms_in(answer))
+
+    def _sign_in(self, get: Get) -> None:
+        if not self._failure:
+            try:
+                self._send_form(get)
+            except Failure as failure:
+                self._failure = failure
+        if self._failure:
+            raise Failure(f"the login failed: {self._failure}", transient=self._failure.transient)
+
+    def _send_form(self, get: Get) -> None:
+        self.secrets()
+        self.jar.clear()
+        self._is_proven = False
+        page = _successful(get(self.url, None), "its page")
+        self._form = form = forms.login_form(page, [name for name, _ in self._fields])
+        self._passwords = {value: name for name, value in self._fields if form.types[name] == "password"}
+        if not is_within(form.action, self.url):
+            where = urls.origin_of(form.action) if urls.is_web(form.action) else "a script"
+            raise Failure(f"its form goes to {where}, and a password is sent only to the origin of the login's url")
+        headers = {"Content-Type": posts.FORM_TYPE, "Origin": urls.origin_of(page.url), "Referer": page.url}
+        answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
+        # The page that a successful login leads to may be missing or closed, and is not what we came for.
+        if answer.url == form.action or answer.status >= 500:
+            _successful(answer, "its form")
+        if self._is_signed_out(answer):
+            raise Failure("the site asks to sign in again; check the name and the password")
+
+
+def _successful(answer: Answer, what: str) -> Answer:
+    if answer.status >= 400:
+        raise Failure(f"{what} was answered with HTTP {answer.status}", transient=answer.status >= 500)
+    return answer

@@ -124,4 +124,4 @@ def test_a_track_whose_replay_has_died_is_not_fetched(project, site):
     project.configure({"url": f"{site.url}/", "select": "#a"})
     project.turbo("once")
     project.configure({"url": f"{site.url}/", "select": "#b"})
-    assert project.turbo("tracks", "--plan").stdout.split("\0")[3:] == ["replay fetch", ""]
+    assert project.turbo("tracks", "--plan").stdout.split("\0")[2:] == ["replay fetch", ""]

@@ -1,19 +1,16 @@
 """A converted page against its last version: whether it is a revision, whether that is news, and in what words."""
 
-import re
-
-from turbo.compare import conditions, edits, holds, notes, returns
+from turbo.compare import conditions, differences, edits, holds, notes, returns
 from turbo.compare.conditions import Side
 from turbo.compare.stored_version import StoredVersion
-from turbo.compare.summary import Summary, clipped
+from turbo.compare.summary import Summary
 from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
-from turbo.model.pages import Cause, Page, Verdict, are_units, content_digest, encoded
+from turbo.model.pages import Cause, Page, Verdict, content_digest, encoded
 from turbo.model.records import Source
 from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
-from turbo.syntax.media_types import media_type
 from turbo.system import clock
 
 
@@ -34,21 +31,24 @@ def judge(page: Page, source: Source, last: StoredVersion | None, entry: SourceE
 
 
 class _Comparison:
+    """One page of one answer, on its way to a verdict."""
+
     def __init__(self, page: Page, source: Source, entry: SourceEntry, settings: Settings) -> None:
         self._page, self._source, self._entry, self._settings = page, source, entry, settings
         self._cause = cause_of(source, entry)
         self._text_digest = digests.of_bytes(page["text"].encode("utf-8", "replace"))
-        self._tells_all = not settings.get("quiet", True) or bool(settings.get("raw"))
 
     def against(self, last: StoredVersion | None) -> Verdict:
+        """Return the verdict on the page, given its last version if it has one."""
         if last is None or last.was_removed:
             return self._added(last)
         page, same_text = self._page, self._has_text_of(last.line)
         if same_text and last.is_lost:
             note = self._dated("Converted again", "", last.line["note"])
             return self._revision(page["text"]) | {"cause": "rules", "note": note, "minor": "its objects were lost"}
-        others = self._other_changes(last.line)
-        if same_text and not others and (self._cause != "rules" or page["source"] == last.line["source"]):
+        others = differences.beside_text(page, self._source, last.line, self._settings, same_text=same_text)
+        has_new_address = self._cause == "rules" and page["source"] != last.line["source"]
+        if same_text and not others and not has_new_address:
             return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
         old = page["text"] if same_text else last.text()
         if held := self._held(last.line, old):
@@ -56,10 +56,9 @@ class _Comparison:
         revision = self._revision(old)
         if self._cause == "rules":
             return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
-        is_restyled = "margin" in page and _without_styles(old) == _without_styles(page["text"])
         del old  # a data file's page may be huge, and its units are still to be loaded
-        summaries = others if same_text else [self._text_change(last, is_restyled=is_restyled), *others]
-        summary, marks = self._with_return(self._joined(summaries), last)
+        summaries = others if same_text else [differences.in_text(page, last, self._settings), *others]
+        summary, marks = self._with_return(differences.joined(summaries, self._settings), last)
         if self._settings.get("when"):
             summary, marks = self._with_conditions(summary, marks, last)
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
@@ -68,20 +67,13 @@ class _Comparison:
     def _added(self, last: StoredVersion | None) -> Verdict:
         """Word a page's first version, or the first after its removal."""
         added = self._revision("") | {"change": "added", "baseline": bool(self._entry.get("baseline"))}
-        summary = self._since_removal(last) if last else Summary("")
+        summary = Summary("")
+        if last:
+            same_text = self._has_text_of(last.line)
+            summary = differences.since_removal(self._page, self._source, last, self._settings, same_text=same_text)
         if self._settings.get("when"):
             summary, added = self._with_conditions(summary, added, last)
         return _worded(added, self._dated("Changed" if last else "First seen", summary.note), summary)
-
-    def _since_removal(self, last: StoredVersion) -> Summary:
-        rules = digests.of_settings(self._source["kind"], self._source.get("rules", {}))
-        if self._has_text_of(last.line):
-            summary = Summary("as it was")
-        elif last.line["origin"].get("rules") != rules:
-            summary = Summary("the text differs, perhaps through other rules")
-        else:
-            summary = self._text_change(last)
-        return Summary(f"back after its removal; {summary.note}", summary.detail)
 
     def _new_units(self, line: Line) -> Verdict:
         """Store a page whose text is the same if new rules part it differently. The next comparison relies on that."""
@@ -104,36 +96,6 @@ class _Comparison:
         held = holds.hold(old, page["text"], page.get("title", ""), bool(self._settings.get("confirm")), held)
         return {"change": "held", "held": held} if held else None
 
-    def _text_change(self, last: StoredVersion, *, is_restyled: bool = False) -> Summary:
-        page = self._page
-        shape, new = page.get("shape", "blocks"), page.get("units")
-        old = last.units() if shape == last.line.get("shape") else None
-        margins = ((), ()) if self._tells_all else (last.line.get("margin", ()), page.get("margin", ()))
-        summary = notes.describe(shape, old, new, margins) if are_units(old) and are_units(new) else Summary("")
-        return summary if summary.note else Summary("the text changed", minor="only the form changed" * is_restyled)
-
-    def _other_changes(self, line: Line) -> list[Summary]:
-        """Return what changed beside the text."""
-        found, source, title = [], self._source, self._page.get("title", "")
-        if title != line["title"]:
-            minor = "only the window title changed" if "margin" in self._page else ""
-            found.append(Summary("title changed", f'Title: "{clipped(line["title"])}" → "{clipped(title)}"', minor))
-        old, new = (clipped(media_type(one.get("content_type", ""))) for one in (line["origin"], source))
-        if old != new and (self._settings.get("raw") or self._settings.get("verify_type")):
-            found.append(Summary(f"media type {old or 'none'} → {new or 'none'}"))
-        if self._settings.get("raw") and self._has_text_of(line) and source.get("digest") != line["objects"]["source"]:
-            found.append(Summary("the bytes changed, and the text did not"))
-        return found
-
-    def _joined(self, summaries: list[Summary]) -> Summary:
-        """Make one summary of several. It is minor only if all of them are."""
-        is_minor = all(one.minor for one in summaries) and not self._tells_all
-        note, detail = (
-            "; ".join(one.note for one in summaries),
-            "; ".join(one.detail for one in summaries if one.detail),
-        )
-        return Summary(note, detail, summaries[0].minor if is_minor else "")
-
     def _with_return(self, summary: Summary, last: StoredVersion) -> tuple[Summary, Verdict]:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
         content = content_digest(self._page) or self._text_digest
@@ -141,7 +103,7 @@ class _Comparison:
         if found is None:
             return summary, {}
         marks: Verdict = {"returns_to": found.to["revision"]}
-        if not found.swapping or self._tells_all:
+        if not found.swapping or differences.tells_all(self._settings):
             since = clock.shown(found.to["time"], self._settings["timezone"])
             return summary._replace(note=f"{summary.note}; back to the version of {since}"), marks
         if found.was_told:
@@ -164,7 +126,7 @@ class _Comparison:
             return summary, marks
         if reason := f"when: {answer.met}" if answer.met else warning:
             note = f"{summary.note} ({reason})" if summary.note else reason
-            return summary._replace(note=note, minor=summary.minor * (not answer.met)), marks
+            return summary._replace(note=note, minor="" if answer.met else summary.minor), marks
         return summary._replace(minor=conditions.UNMET), marks
 
     def _has_text_of(self, line: Line) -> bool:
@@ -182,8 +144,3 @@ class _Comparison:
 def _worded(revision: Verdict, note: str, summary: Summary) -> Verdict:
     revision |= {"note": note, "detail": summary.detail}
     return revision | {"minor": summary.minor} if summary.minor else revision
-
-
-def _without_styles(markdown: str) -> list[str]:
-    """Return the words of a text without the signs of emphasis, code, nesting and escapes, which units do not hold."""
-    return re.sub(r"(?m)[*_`\\]|^[> ]+", "", markdown).split()

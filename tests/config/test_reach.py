@@ -98,7 +98,7 @@ def test_a_track_without_these_keys_has_the_digest_that_it_had_before_them():
 def test_a_url_added_through_the_web_gets_none_of_these_keys():
     defaults = f"defaults:\n  {LOGIN % 'x'}\n  post: {{body: x}}\n  browser: true\n  next: true\n  follow: a\n"
     loaded = config.parse(defaults + TRACK, Path("/folder/turbo.yaml"))
-    added = website.added_track("_added/a", "https://example.com/${HOME}", loaded.settings, loaded.top)
+    added = website.added_track("_added/a", "url", "https://example.com/${HOME}", loaded.settings, loaded.top)
     keys = {"login", "post", "browser", "next"}
     assert keys <= loaded.tracks[0].settings.keys()
     assert (added.settings.keys() & {*keys, "follow"}, added.secret_names) == (set(), [])

@@ -50,6 +50,24 @@ def test_dead_pages_cause_only_a_few_logins(members, login):
     assert len(members.posted) == 4
 
 
+def test_a_listed_page_that_signs_out_costs_no_other_page(members, login):
+    members.site.answers["/logout"] = lambda handler: members.sessions.clear() or members.signed_out(handler)
+    members.serve("/a", html("A."))
+    members.serve("/b", html("B."))
+    assert crawl(members, login, ["/a", "/logout", "/b"]) == ["read", "failed", "read"]
+
+
+def test_a_login_that_opens_nothing_is_sent_once(members, login):
+    members.lifetime = 0
+    members.serve("/a", html("A."))
+    assert (crawl(members, login, ["/a", "/a?2", "/b"])[0], len(members.posted)) == ("failed", 1)
+
+
+def test_a_cookie_that_is_no_secret_leaves_the_page_alone(members, login):
+    url = members.serve("/a", html("See /docs/chapter12."), Set_Cookie="back=%2Fdocs%2Fchapter12")
+    assert "/docs/chapter12" in fetch(url, login=login)["body"]
+
+
 def test_a_page_that_changes_the_password_is_no_end_of_the_session(members, login):
     url = members.serve("/me", html('<form><input type="password" name="pass"><input name="again"></form>'))
     assert (fetch(url, login=login)["outcome"], len(members.posted)) == ("read", 1)

@@ -24,6 +24,7 @@ MAX_TABS = 4  # at once
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_NO_SANDBOX = "its sandbox does not work on this machine; see turbo-sites(7)"
 _CLOSING = 10  # seconds
 
 
@@ -101,7 +102,8 @@ class Browser:
                         chromium_sandbox=os.geteuid() != 0,  # Chromium has no sandbox for root
                     )
                 except (Error, OSError) as error:
-                    self._failure = f"{self._program} does not start: {_first_line(error)}"
+                    cause = _NO_SANDBOX if "sandboxing failed" in str(error) else _first_line(error)
+                    self._failure = f"{self._program} does not start: {cause}"
             if self._failure or not self._chromium:
                 raise Failure(self._failure, transient=True)
             return self._chromium
@@ -115,6 +117,4 @@ class Browser:
 
 def _first_line(error: Exception) -> str:
     """Return the cause in one of Playwright's errors, without the name of the call and the log that follows."""
-    if "sandbox" in str(error).lower().replace("--no-sandbox", ""):
-        return "its sandbox does not work on this machine"
     return str(error).partition("\n")[0].split(": ", 1)[-1]

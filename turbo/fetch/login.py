@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from requests.cookies import RequestsCookieJar
 
@@ -15,11 +16,15 @@ from turbo.system.errors import Failure
 
 Get = Callable[[str, Payload | None], Answer]  # asks for a URL with the session's cookies, and follows redirects
 
-MAX_VAIN_RENEWALS = 3  # after that many, a 403 or 404 is believed without a new login
+MAX_VAIN_RENEWALS = 3  # logins in a run that opened nothing; after that many, a 403 or 404 is believed
 _DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
 _REMEMBERED = 100  # cookie values; a site may renew its cookie with every answer
-# A cookie may also hold a plain word, such as a language, which pages must keep.
-_TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{8,}|\S{20,}")
+_TOKEN = re.compile(
+    r"""(?x)
+    (?! / | https?:// )                        # a cookie may hold the address to return to, which pages must keep,
+    (?: (?=.*\d) (?=.*[A-Za-z]) .{8,} | [\w-]{20,} )  # or a plain word, such as a language
+    """
+)
 
 
 class Session:
@@ -30,6 +35,7 @@ class Session:
         self._lock = threading.Lock()
         self._form: forms.PageForm | None = None  # as the site last offered it
         self._failure: Failure | None = None  # of the login, which is then not tried again
+        self._has_worked = False  # a page was read in this run
         self._is_proven = False  # a page was read since the last login
         self._vain_renewals = 0
         self._passwords: dict[str, str] = {}
@@ -37,7 +43,7 @@ class Session:
 
     def secrets(self) -> dict[str, str]:
         """Return the passwords and cookies that nothing may repeat, each with the name that stands for it."""
-        tokens = [one.value.strip('"') for one in self.jar.copy() if one.value and _TOKEN.fullmatch(one.value)]
+        tokens = [value for one in self.jar.copy() if _TOKEN.fullmatch(unquote(value := (one.value or "").strip('"')))]
         self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
         return self._tokens | self._passwords
 
@@ -48,17 +54,24 @@ class Session:
                 self._sign_in(get)
             self.secrets()  # the answer may repeat a cookie and replace it
             answer = ask()
-            is_doubtful = answer.status in _DOUBTFUL and self._vain_renewals < MAX_VAIN_RENEWALS
             is_signed_out = self._is_signed_out(answer)
-            if self._is_proven and (is_doubtful or is_signed_out):
+            if self._may_have_ended(answer, is_signed_out=is_signed_out):
                 self._sign_in(get)
                 answer = ask()
-                self._vain_renewals += answer.status in _DOUBTFUL
                 is_signed_out = self._is_signed_out(answer)
+                self._vain_renewals += is_signed_out or answer.status in _DOUBTFUL
             if is_signed_out:
                 raise Failure("the login did not open this page: the site asks to sign in again")
-            self._is_proven |= answer.status < 400
+            if answer.status < 400:
+                self._has_worked = self._is_proven = True
             return answer
+
+    def _may_have_ended(self, answer: Answer, *, is_signed_out: bool) -> bool:
+        """Say whether a new login is worth trying. One that has never opened a page is not sent twice."""
+        has_tries_left = self._vain_renewals < MAX_VAIN_RENEWALS
+        if is_signed_out:  # even a new session may have ended, if the last page was a link that signs out
+            return self._is_proven or (self._has_worked and has_tries_left)
+        return answer.status in _DOUBTFUL and self._is_proven and has_tries_left
 
     def _is_signed_out(self, answer: Answer) -> bool:
         """Say whether an answer asks for the login. A form that changes the password has other fields."""

@@ -1,7 +1,7 @@
 """One page in the browser, from the document that turbo has fetched to the HTML that its scripts build.
 
-Chromium never asks the page's own origin for anything: turbo does that for it. So the track's headers and a login's
-cookies never enter Chromium, which would take them along to other origins.
+turbo makes the page's requests to its own origin. So the track's headers and a login's cookies never enter Chromium,
+which would take them along to other origins.
 """
 
 import asyncio

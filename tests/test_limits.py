@@ -22,6 +22,11 @@ CONSTANTS = {
     "Sitemap file": "fetch.sizes:SITEMAP",
     "Tags and lines in it": "fetch.sitemap_file:MAX_PARTS",
     "Files in a sitemap index": "fetch.sitemap:MAX_FILES",
+    "Parts of a page": "model.settings:MAX_PARTS",
+    "All its parts together": "fetch.sizes:FILE",
+    "Wait for a page to settle": "fetch.tab:MAX_SETTLING",
+    "Pages in the browser": "fetch.browser:MAX_TABS",
+    "New logins in vain": "fetch.login:MAX_VAIN_RENEWALS",
     "Redirects": "fetch.web:MAX_REDIRECTS",
     "Parts of a gzip body": "fetch.sizes:MAX_MEMBERS",
     "robots.txt": "fetch.robots:MAX_SIZE",
@@ -86,8 +91,8 @@ def deepest_xml():
 def test_the_table_holds_the_figures_of_the_code():
     serve = website.serving({})
     assert documented() == {what: resolve_name(f"turbo.{name}") for what, name in CONSTANTS.items()} | {
-        "Pages of a sitemap": DEFAULTS["max_pages"],
-        "Whole answer, or via": DEFAULTS["timeout"],
+        "Pages of a sitemap, index": DEFAULTS["max_pages"],
+        "Answer, via or browser": DEFAULTS["timeout"],
         "Headers in an answer": connections.MAX_HEADERS,
         "One header": http.client._MAXLINE,
         "Captures of an address": client._ROWS * client._MAX_PARTS,

@@ -59,8 +59,9 @@ def test_a_listed_page_that_signs_out_costs_no_other_page(members, login):
 
 def test_a_login_that_opens_nothing_is_sent_once(members, login):
     members.lifetime = 0
-    members.serve("/a", html("A."))
-    assert (crawl(members, login, ["/a", "/a?2", "/b"])[0], len(members.posted)) == ("failed", 1)
+    web, url = client.web(None), members.serve("/a", html("A."))
+    errors = {next(sources.steps(track(url, name=name, login=login), web))["error"] for name in "abc"}
+    assert (errors, len(members.posted)) == ({"the login did not open this page: the site asks to sign in again"}, 1)
 
 
 def test_a_cookie_that_is_no_secret_leaves_the_page_alone(members, login):

@@ -128,7 +128,7 @@ ERROR = Wording(
     r"|an? (?:\w+ )?(?:error|exception) (?:has )?occurred|application error: a|the server returned a .50\d)",
 )
 SCRIPT = Wording(
-    "a demand for JavaScript (see via in turbo.yaml(5))",
+    "a demand for JavaScript (see browser in turbo.yaml(5))",
     r"no-?(?:js|script)",
     r"javascript is (?:required|disabled|not available)",
     r"unsupported browser",

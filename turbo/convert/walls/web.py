@@ -71,7 +71,7 @@ def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
     if page.words > phrases.SMALL:
         return None
     if notices.is_shell(page):
-        return "an empty shell (if JavaScript builds the page, see via in turbo.yaml(5))"
+        return "an empty shell (if JavaScript builds the page, see browser in turbo.yaml(5))"
     if page.all_words <= _MOST_WORDS:
         for wall in phrases.WORDINGS:
             if may_be(wall) and notices.is_worded_as(wall, page):

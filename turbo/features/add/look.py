@@ -8,7 +8,7 @@ from turbo.fetch import sizes
 from turbo.fetch.web import Web
 from turbo.model import digests, records
 from turbo.model.records import Source, is_source, is_track
-from turbo.model.tracks import Track
+from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import dry_run, locate, pool, stage, stream
 from turbo.store.users import ADDED_KINDS
 from turbo.system.errors import Failure
@@ -46,7 +46,7 @@ def _as_its_kind(source: Source) -> Source:
     kind = discover.kind_of_body(body._replace(data=data), source["key"])
     if kind not in ADDED_KINDS:
         raise Failure(f"this is a {kind}, which lists too many pages to add here")
-    if is_packed and kind != "url":
+    if is_packed and not KINDS[kind].reads_anything:
         source = source | {"digest": digests.of_bytes(data)}
         records.put_body(source, data, packed=True)
     return source | {"kind": kind}

@@ -1,4 +1,4 @@
-"""Feeds and the timeline as the history grows, and under many clients while a run writes."""
+"""Feeds, the timeline and a search as the history grows, and under many clients while a run writes."""
 
 import statistics
 import sys
@@ -19,7 +19,8 @@ from tests.support.server import Client, serve
 from tests.support.site import Site, html
 
 SIZES = (10_000, 100_000)
-PATHS = ("/feeds/all", "/feeds/domain/host3.example", "/")
+SEARCH, HITS = "/?q=arbitration", 5
+PATHS = ("/feeds/all", "/feeds/domain/host3.example", "/", SEARCH)
 CLIENTS, TRACKS, RUNS = 50, 20, 3
 
 
@@ -32,10 +33,12 @@ def growth(folder):
     """The two servers are asked in turn, so that a busy machine slows both."""
     with closing(Project(folder / "small")) as small, closing(Project(folder / "large")) as large:
         for project, size in zip((small, large), SIZES, strict=True):
-            fabricate(project.root, size)
+            plant_rare_word(fabricate(project.root, size).journal.path)
         servers, held = [serve(small), serve(large)], True
         first = [seconds(server, "/") for server in servers]
         print(f"first request, which builds the index: {first[0]:.1f} s and {first[1]:.1f} s")
+        first = [seconds_until_all_is_found(server) for server in servers]
+        print(f"first search, which builds its index: {first[0]:.1f} s and {first[1]:.1f} s")
         for path in PATHS:
             rounds = [[seconds(server, path) for server in servers] for _ in range(21)]
             few, many = map(statistics.median, zip(*rounds, strict=True))
@@ -45,6 +48,23 @@ def growth(folder):
             )
             held &= many <= 2 * few
         return held
+
+
+def plant_rare_word(journal):
+    """Put it into a few details that are spread over the history. It is as long as the word that it replaces."""
+    lines = journal.read_bytes().splitlines(keepends=True)
+    for part in range(HITS):
+        at = (2 * part + 1) * len(lines) // (2 * HITS)
+        lines[at] = lines[at].replace(b"Termination", b"Arbitration")
+    journal.write_bytes(b"".join(lines))
+
+
+def seconds_until_all_is_found(server):
+    start = time.perf_counter()
+    while (page := server.page(SEARCH)).cssselect("[role=status]"):
+        pass
+    assert len(page.cssselect(".revisions li")) == HITS
+    return time.perf_counter() - start
 
 
 def seconds(server, path):

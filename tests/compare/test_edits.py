@@ -56,6 +56,12 @@ ORDERS = {
     "what went precedes what came": ([FEES.format(30), DATA], [FEES.format(7), GIFTS], "changed removed added"),
     "a rewrite": ([FEES.format(30), DATA], [GIFTS, LAW.format("Peru")], "removed removed added added"),
     "short blocks keep their places": (["In stock", "Red"], ["Sold out", "Blue"], "changed changed"),
+    "but not in a rewrite": (["Usage", DATA], ["Liability", GIFTS, "Fees", "Law"], "removed removed" + " added" * 4),
+    "an edited block that passes others": (
+        [FEES.format(30), DATA, "Pay by card.", LAW.format("Spain")],
+        [LAW.format("Peru"), FEES.format(7), "Pay by debit card."],
+        "changed changed removed changed",
+    ),
     "one block for another": ([DATA], [GIFTS], "changed"),
 }
 

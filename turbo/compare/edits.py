@@ -78,8 +78,13 @@ def pairings(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Pairing]:
         yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
         left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
         found = partners.find([old[i] for i in left], [new[j] for j in right])
-        yield from _in_order(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
+        yield from _in_gap(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
         done_old, done_new = gone.stop, come.stop
+
+
+def in_order(places: Sequence[int]) -> list[int]:
+    """Return the most of these places that rise. The others are those of blocks that have passed their neighbours."""
+    return [places[at] for at, _ in matches(places, sorted(places))]
 
 
 def line_counts(old: str, new: str) -> tuple[int, int]:
@@ -114,14 +119,16 @@ def _common(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
         yield from ((block.a + n, block.b + n) for n in range(block.size))
 
 
-def _in_order(gone: list[int], come: range, changes: dict[int, int], moves: dict[int, int]) -> Iterator[Pairing]:
+def _in_gap(gone: list[int], come: range, changes: dict[int, int], moves: dict[int, int]) -> Iterator[Pairing]:
     """Yield the pairings of one gap. Between two changed blocks, those that went precede those that came."""
-    removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(changes.values())
+    removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(in_order(list(changes.values())))
     for j in come:
         while removed and (not ahead or removed[0] < ahead[0]):
             yield Pairing("removed", removed.popleft(), None)
         if j in changes:
-            yield Pairing("changed", ahead.popleft(), j)
+            yield Pairing("changed", changes[j], j)
+            if ahead and ahead[0] == changes[j]:
+                ahead.popleft()
         else:
             yield Pairing("moved" if j in moves else "added", moves.get(j), j)
     yield from (Pairing("removed", i, None) for i in removed)

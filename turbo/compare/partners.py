@@ -1,6 +1,7 @@
 """Which old block each new one replaces, where a stretch of blocks gave way to another."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import sqrt
@@ -8,7 +9,9 @@ from math import sqrt
 from turbo.model.pages import Unit
 
 ALIKE = 0.4  # two unrelated paragraphs of one document share up to a third of their words
-_MOST_PAIRS = 2500  # up to here, every old block is tried against every new one
+_MOST_PAIRS = 10_000  # up to here, every old block is tried against every new one
+_FEW = 3  # blocks; in a longer stretch that grew or shrank, a block's place says nothing of what it replaces
+_RARE = 3  # old blocks that may have a word, for it to point at a partner
 _SHORT = 5  # words; so short a block may lose all of them to one edit, as in "In stock" and "Sold out"
 _IDEOGRAPHS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a word
 _WORD = re.compile(rf"<[^<>\s]+>|[{_IDEOGRAPHS}]|[^\W{_IDEOGRAPHS}]+")
@@ -37,13 +40,14 @@ def find(old: Sequence[Unit], new: Sequence[Unit]) -> dict[int, int]:
         if j not in partners and i in free:
             partners[j] = i
             free.remove(i)
+    places_tell = len(old) == len(new) or max(len(old), len(new)) <= _FEW
     i = -1
     for j in range(len(new)):  # what is left may replace the block that stood in its place
         i = partners.get(j, i + 1)
         if j in partners or i not in free:
             continue
         are_short = old[i].key == new[j].key and max(len(before[i]), len(after[j])) <= _SHORT
-        if are_short or likeness(before[i], after[j]) >= ALIKE:
+        if (are_short and places_tell) or likeness(before[i], after[j]) >= ALIKE:
             partners[j] = i
             free.remove(i)
     return partners
@@ -59,11 +63,12 @@ def likeness(old: Words, new: Words) -> float:
 
 
 def _candidates(old: list[Words], new: list[Words]) -> Iterable[tuple[int, int]]:
-    """Return the pairs that are worth scoring. In a long stretch, those share a word that only one old block has."""
+    """Return the pairs that are worth scoring. In a long stretch, those share a word that few old blocks have."""
     if len(old) * len(new) <= _MOST_PAIRS:
         return product(range(len(old)), range(len(new)))
-    owners: dict[str, int | None] = {}
+    owners: defaultdict[str, list[int]] = defaultdict(list)
     for i, words in enumerate(old):
         for word in words:
-            owners[word] = None if word in owners else i
-    return {(owner, j) for j, words in enumerate(new) for owner in map(owners.get, words) if owner is not None}
+            owners[word].append(i)
+    rare = {word: places for word, places in owners.items() if len(places) <= _RARE}
+    return {(i, j) for j, words in enumerate(new) for word in words for i in rare.get(word, ())}

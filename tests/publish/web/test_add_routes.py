@@ -10,6 +10,7 @@ from tests.support.project import records
 from tests.support.server import Client, serve, texts, use_own_names
 from tests.support.site import Site, html
 from tests.support.terms import sitemap
+from turbo.features.add import look
 
 
 def open_server(project, **more):
@@ -109,6 +110,21 @@ def test_a_feed_is_tracked_as_one(project, site, path, is_previewed):
     assert (kind, settings["added"], "headers" in settings) == ("feed", True, False)
 
 
+def test_a_feed_of_too_many_items_is_refused(project, site):
+    url = site.serve("/news.rss", rss("Monday", *range(look.MAX_ITEMS + 1)), content_type="application/xml")
+    answer = open_server(project).add(url)
+    assert (answer.status_code, "too many pages" in answer.text, tracked(project)) == (400, True, [])
+
+
+def test_an_added_url_gets_none_of_the_owners_keys(project, site):
+    asking = {"via": ["echo", "{url}"], "post": {"body": "x"}, "next": True, "when": {"contains": "x"}}
+    project.configure(serve={"allow_private": True}, defaults=asking)
+    server = serve(project)
+    submit(server, server.page("/add", url=site.serve("/a.json", '{"a": 1}', content_type="application/json")))
+    (track,) = tracked(project)
+    assert (track["kind"], track["settings"].keys() & asking.keys()) == ("data", set())
+
+
 def test_a_packed_feed_gives_no_false_news(project, site):
     url = site.serve("/feed.gz", gzip.compress(rss("Monday", "Tea").encode()), content_type="application/gzip")
     server = open_server(project)
@@ -140,7 +156,8 @@ def test_an_address_and_its_twin_that_it_redirects_to_are_one_track(project, sit
 def test_trouble_is_told_before_and_after_adding(project, site):
     server, signature = open_server(project), "X-Amz-Signature=" + "ab12" * 8
     answers = {
-        site.serve("/shell", html("<div id=app>Loading your dashboard…</div>")): "a script builds the page",
+        site.serve("/shell", html("<div id=app>Loading…</div>")): "a script builds the page",
+        site.serve("/scrap", html("Welcome to your dashboard.")): "a script builds the page",
         site.serve("/empty", html("<div id=app></div>")): "a script builds the page",
         site.serve("/file", html("Some words.")) + f"?{signature}": "left out of the address: X-Amz-Signature",
         site.serve("/busy", status=429): "asks for fewer requests",

@@ -31,3 +31,9 @@ def test_the_parts_of_a_huge_diff_hold_every_change_once():
         assert sum(len(one.places) for one in stretches) <= folds.PAGE_ROWS
         seen += [at for one in stretches for at in one.places if whole[at] != "same"]
     assert seen == [at for at, weight in enumerate(whole) if weight != "same"]
+
+
+def test_a_shown_stretch_is_cut_at_the_headings_between_its_changes():
+    whole = weights("==+===+==++==")
+    parts = folds.by_section(folds.Stretch(range(len(whole))), whole, {1, 4, 5, 9, 11})
+    assert [part.places for part in parts] == [range(4), range(4, 9), range(9, 13)]

@@ -55,7 +55,8 @@ def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, project
     assert {("p30", "Teapot 30", "8"), ("shop", "Tea_*house*")} <= set(map(tuple, rows(tab, "tbody tr")))
     tab.get_by_role("link", name="What changed").click()
     assert tab.locator("tr.changed td:not(.sign)").all_inner_texts() == ["p30", "Teapot 30", "58"]
-    assert tab.inner_text(".trail") == "products › Column price"
+    assert rows(tab, "section thead tr")[0][-3:] == ["id", "name", "price"]
+    assert tab.inner_text(".trail") == "products › column price"
     assert "Tea_*house*" in tab.text_content(".diff")
 
 
@@ -73,16 +74,19 @@ def test_a_diff_is_true_and_says_where(tab, project, site):
     tab.get_by_role("link", name="Service agreement 2027").click()
     assert tab.locator("del").all_inner_texts() == ["99"]
     assert tab.locator("ins").all_inner_texts() == ["2027", "119", ", or at once for cause"]
-    places = ["Payment › Plans › Column Monthly price", "Audits › 1.", "Termination › 5. 2."]
+    places = ["Payment › Plans › column Monthly price", "Audits › item 1", "Termination › item 5.2"]
     assert tab.locator(".trail").all_inner_texts() == [f"Service agreement › {place}" for place in places]
     assert "Monthly price" in tab.inner_text("#change-1 thead")
-    assert "Moved here from Service agreement › Security › 5." in tab.inner_text(".moved")
+    assert "Moved here from Service agreement › Security › item 5," in tab.inner_text(".moved")
     assert not tab.locator("details :is(.changed, .added, .removed, .moved)").count()
     tab.set_viewport_size({"width": 800, "height": 300})
     for step, number in (("Next change", 2), ("Previous change", 1)):
         tab.locator(f"#change-{3 - number}").get_by_role("link", name=step).click()
         assert abs(tab.locator(f"#change-{number}").bounding_box()["y"]) < 2
 
+    tab.goto(f"{server.url}/?q=cause+once")
+    assert tab.locator("mark").all_inner_texts() == ["once", "cause"]
+    tab.go_back()
     tab.get_by_role("link", name="History").click()
     tab.get_by_label("From").first.check()
     tab.get_by_role("radio", name="To ").last.check()

@@ -7,6 +7,7 @@ from turbo.compare import diff, redline
 from turbo.compare.diff import Piece, Version
 from turbo.compare.edits import Edit
 from turbo.model.journal_lines import Line
+from turbo.model.pages import are_units
 from turbo.store.objects import Objects
 
 FEED_ROWS, FEED_SIGNS = 30, 6000
@@ -26,7 +27,7 @@ def version_of(objects: Objects, line: Line | None) -> Version:
         return Version()
     shape = line.get("shape", "blocks")
     units = objects.units(line["objects"]["units"]) if shape == "blocks" else ()
-    return Version(objects.text(line["objects"]["text"]), units, shape)
+    return Version(objects.text(line["objects"]["text"]), units if are_units(units) else (), shape)
 
 
 def edits_of(objects: Objects, old: Line | None, new: Line | None) -> list[Edit]:

@@ -15,7 +15,7 @@ _ADVICE = (
     Advice(
         "HTTP 404|HTTP 410",
         "The site says that there is no such page. Check the address in a browser: the page may have moved.",
-        "Then correct it in turbo.yaml.",
+        "If it is the track's own address, correct it in turbo.yaml.",
     ),
     Advice(
         "HTTP 429|slow down",
@@ -38,7 +38,7 @@ _ADVICE = (
     Advice("too many pages", "Add the pages that matter one by one, or ask whoever runs this server to track it all."),
     Advice("matches nothing|matches no field", "The page's layout has changed.", "turbo tune proposes a new select."),
     Advice(
-        r"no text|is empty|only \d+ words?|loading",
+        r"no text|is empty|only \d+ words?|empty shell",
         "If a browser shows more, a script builds the page, and turbo would miss its changes."
         " Look for a print view, a PDF or a feed of it.",
         "The key via hands such a page to a browser.",

@@ -32,7 +32,7 @@ class Block(NamedTuple):
 
     @property
     def changed_columns(self) -> list[str]:
-        """The headers of the cells that differ in a changed row."""
+        """The headers of the cells that differ in a changed row. Where only one column can differ, it goes unsaid."""
         cells = zip_longest(self.place.header, self.old, self.new, fillvalue="")
-        is_edited_row = self.kind == "changed" and not self.place.heads_table
+        is_edited_row = self.kind == "changed" and not self.place.heads_table and len(self.place.header) > 2
         return [name for name, old, new in cells if name and old != new] if is_edited_row else []

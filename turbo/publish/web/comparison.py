@@ -4,35 +4,40 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
 
 from turbo.compare import diff, field_lines, triage
-from turbo.compare.edits import Edit, Pairing, pairings
+from turbo.compare.edits import Edit, Pairing, in_order, pairings
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit, Units
 from turbo.publish.feeds import rows
 from turbo.publish.web import field_rows, outline
 from turbo.publish.web.blocks import Block
 from turbo.publish.web.outline import Place
+from turbo.publish.web.reading import key_names
 from turbo.store.objects import Objects
 
 
-def blocks_between(objects: Objects, old_line: Line | None, new_line: Line | None) -> list[Block]:
+def blocks_between(
+    objects: Objects, old_line: Line | None, new_line: Line | None, *, numbered: bool = True
+) -> list[Block]:
     """Return every block of both versions once. Raises Failure if an object is lost.
 
-    Prose is compared by block, data by row, and all else by line.
+    Prose is compared by block, data by row, and all else by line. Without `numbered`, no time is spent on
+    finding the numbers of clauses.
     """
     old, new = rows.version_of(objects, old_line), rows.version_of(objects, new_line)
     if old.shape == new.shape == "blocks":
         old_side, new_side = _side(old.units, old_line), _side(new.units, new_line)
         paired = list(pairings(old_side.units, new_side.units))
         if old.text == new.text or any(one.kind != "same" for one in paired):
-            blocks = _blocks(paired, old_side.units, new_side.units, old.text, new.text)
+            blocks = _blocks(paired, old_side.units, new_side.units, *((old.text, new.text) if numbered else ("", "")))
             are_minor = _are_minor(paired, old_side, new_side) if old.text and new.text else repeat(False)
             return [block._replace(is_minor=is_minor) for block, is_minor in zip(blocks, are_minor, strict=False)]
     edits = diff.edits_between(old, new, field_rows.MARGIN)
     if all(version.shape in field_lines.SHAPES for version in (old, new) if version.text):
-        return field_rows.blocks_of(edits)
+        latest = next((line for line in (new_line, old_line) if line and "objects" in line), None)
+        return field_rows.blocks_of(edits, key_names(objects.units(latest["objects"]["units"])) if latest else {})
     lines = [edit for edit in edits if not _is_fence(edit)]
     before, after = [edit.old for edit in lines if edit.old], [edit.new for edit in lines if edit.new]
-    return list(_blocks(_counted(lines), before, after, "", ""))
+    return list(_blocks(list(_counted(lines)), before, after, "", ""))
 
 
 def _side(units: Units, line: Line | None) -> triage.Side:
@@ -51,21 +56,19 @@ def _are_minor(paired: Iterable[Pairing], old: triage.Side, new: triage.Side) ->
 
 
 def _blocks(
-    paired: Iterable[Pairing], old: Sequence[Unit], new: Sequence[Unit], old_text: str, new_text: str
+    paired: Sequence[Pairing], old: Sequence[Unit], new: Sequence[Unit], old_text: str, new_text: str
 ) -> Iterator[Block]:
     old_places, new_places = outline.places(old, old_text), outline.places(new, new_text)
-    last_kept = -1
+    steady = set(in_order([i for kind, i, _ in paired if i is not None and kind in ("same", "changed")]))
     for kind, i, j in paired:
         unit, place = (new[j], new_places[j]) if j is not None else (old[i or 0], old_places[i or 0])
         before = () if i is None else _cells(old[i], old_places[i])
         after = () if j is None else _cells(unit, place)
         block = Block(kind, unit.key, before, after, place)
         if i is not None and j is not None:
-            has_moved = kind == "moved" or i < last_kept  # a block may have been edited and moved past another
-            last_kept = last_kept if has_moved else i
             if old[i].key != unit.key:
                 block = block._replace(was=old[i].key, old=before if len(before) == len(after) else (old[i].value,))
-            if has_moved:
+            if i not in steady:  # it may have been edited too
                 block = block._replace(origin=old_places[i], followed=old[i - 1].value if i else "")
         yield block
 

@@ -1,11 +1,12 @@
 """The filters that templates use. Those that make markup escape their text first."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from turbo.compare.diff import Piece
 from turbo.compare.form import TARGET
@@ -23,8 +24,8 @@ _ARROW = Markup('<a class="arrow" href="{0}" title="{0}" rel="noreferrer nofollo
 _ADDRESS = Markup('<span class="target"> {}</span>')
 
 
-def marked(pieces: Sequence[Piece]) -> Markup:
-    """Draw a text with its deletions and insertions.
+def marked(pieces: Sequence[Piece], words: Sequence[str] = ()) -> Markup:
+    """Draw a text with its deletions and insertions, and with any words that were searched for.
 
     A link's address is spelled out only where it is the edit. Elsewhere an arrow leads to it.
     """
@@ -32,10 +33,17 @@ def marked(pieces: Sequence[Piece]) -> Markup:
     for mark, text in pieces:
         parts = TARGET.split(f" {text}")  # a piece may start with an address
         parts[0] = parts[0][1:]
-        is_the_edit = mark != "same" and (len(pieces) > 1 or not any(parts[::2]))
-        inner = Markup().join(_target(part, is_the_edit) if at % 2 else escape(part) for at, part in enumerate(parts))
+        is_the_edit = mark != "same" and not any(sign.isalnum() for words in parts[::2] for sign in words)
+        inner = Markup().join(
+            _target(part, is_the_edit) if at % 2 else _lit(part, words) for at, part in enumerate(parts)
+        )
         drawn += inner if mark == "same" else Markup("<{0}>{1}</{0}>").format(mark, inner)
     return drawn
+
+
+def _lit(text: str, words: Sequence[str]) -> Markup:
+    parts = re.split(f"(?i)({'|'.join(map(re.escape, words))})", text) if words else [text]
+    return Markup().join(Markup("<mark>{}</mark>").format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def _target(address: str, is_the_edit: bool) -> Markup:

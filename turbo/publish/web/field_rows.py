@@ -28,8 +28,8 @@ class _Field(NamedTuple):
     new: str | None  # None if it was removed
 
 
-def blocks_of(edits: Sequence[Edit]) -> list[Block]:
-    """Return a row for each element of a list, and one for each field outside any."""
+def blocks_of(edits: Sequence[Edit], keys: dict[str, str]) -> list[Block]:
+    """Return a row for each element of a list, and one for each field outside any. `keys` are those of `key_names`."""
     fields = [None if edit.new and edit.new.key == LEFT_OUT else _field(edit) for edit in edits]
     columns = _columns([field for field in fields if field])
     runs = [list(run) for _, run in groupby(enumerate(fields), lambda one: one[1] and (one[1].list, one[1].element))]
@@ -43,7 +43,7 @@ def blocks_of(edits: Sequence[Edit]) -> list[Block]:
         around = fields[max(run[0][0] - 1, 0) : run[-1][0] + 2]
         may_be_cut_short = None in around and all(field.kind == "same" for field in element)
         if names := columns.get(element[0].list):
-            blocks += [] if may_be_cut_short else [_row(element, names)]
+            blocks += [] if may_be_cut_short else [_row(element, keys.get(element[0].list or "", ""), names)]
         else:
             blocks += _single_rows(element)
     return blocks
@@ -77,14 +77,14 @@ def _columns(fields: list[_Field]) -> dict[str | None, list[str]]:
     return tables
 
 
-def _row(element: list[_Field], columns: list[str]) -> Block:
+def _row(element: list[_Field], key: str, columns: list[str]) -> Block:
     old = {field.column: field.old for field in element if field.old is not None}
     new = {field.column: field.new for field in element if field.new is not None}
     before, after = (
         (element[0].element, *(side.get(one, "") for one in columns)) if side else () for side in (old, new)
     )
     kinds = {field.kind for field in element}
-    place = Place((element[0].list,) if element[0].list else (), header=("", *columns))
+    place = Place((element[0].list,) if element[0].list else (), header=(key, *columns))
     return Block(kinds.pop() if len(kinds) == 1 else "changed", "row", before, after, place)
 
 

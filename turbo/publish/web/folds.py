@@ -1,6 +1,6 @@
 """Which blocks of a diff are shown, which are folded away, and where its next part starts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -38,6 +38,20 @@ def stretches(weights: Sequence[Weight], start: int = 0) -> tuple[list[Stretch],
             found.append(Stretch(part))
         room -= len(found[-1].places)
     return found, None
+
+
+def by_section(stretch: Stretch, weights: Sequence[Weight], headings: Container[int]) -> Iterator[Stretch]:
+    """Cut a shown stretch at its headings, so that a long rewrite can be stepped through. Each part has a change."""
+    start, cut, has_change = 0, 0, False
+    for at, place in enumerate(() if stretch.is_fold else stretch.places):
+        if has_change and place in headings and stretch.places[at - 1] not in headings:
+            cut = at
+        if weights[place] == "change":
+            if cut > start:
+                yield Stretch(stretch.places[start:cut])
+                start = cut
+            has_change = True
+    yield stretch._replace(places=stretch.places[start:])
 
 
 def _parts(weights: Sequence[Weight], start: int) -> Iterator[tuple[bool, range]]:

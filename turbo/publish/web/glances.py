@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from turbo.compare import quotes, redline
@@ -20,9 +19,9 @@ from turbo.system.errors import Failure
 
 SHOWN = 2  # edits of one revision
 LARGEST_COMPARED = 100 << 10  # packed bytes of a version, since fifty revisions make one page
-_LONGEST_PIECE = 160  # characters
-_MOST_PIECES = 12
-_MOST_RANKED = 100  # edits; of a longer rewrite, any is as good an example as another
+_LENGTH = 200  # characters of one edit
+_LONGEST_WORD = 60
+_MOST_RANKED = 50  # edits; of a longer rewrite, any is as good an example as another
 
 
 class Glance(NamedTuple):
@@ -57,7 +56,7 @@ class Glances:
 
     def _make(self, revision: int, words: tuple[str, ...]) -> list[Glance]:
         old, new = self._before(revision), self._catalog.store.journal.find(revision)
-        blocks = comparison.blocks_between(self._catalog.store.objects, old, new)
+        blocks = comparison.blocks_between(self._catalog.store.objects, old, new, numbered=False)
         changed = [block for block in blocks if block.kind != "same"]
         matching = [block for block in changed if _find(" ".join(block.old + block.new), words) >= 0]
         weighty = [block for block in changed if not block.is_minor] or changed
@@ -80,20 +79,29 @@ def _glance(block: Block, words: Sequence[str]) -> Glance:
         places += [*(block.new[:1] if is_named else ()), ", ".join(columns)]
         cells = [cell for cell in cells if any(piece.mark != "same" for piece in cell)]
     pieces = [piece for cell in cells for piece in (Piece("same", " | "), *cell)][1:]
-    return Glance(" › ".join(clipped(one, 60) for one in places), block.kind, list(_brief(pieces, words)))
+    return Glance(" › ".join(clipped(one, 60) for one in places), block.kind, _brief(pieces, words))
 
 
-def _brief(pieces: list[Piece], words: Sequence[str]) -> Iterator[Piece]:
-    """Shorten a block to its edits, and to the place of a word that was searched for."""
-    is_sought = any(piece.mark == "same" and _find(piece.text, words) >= 0 for piece in pieces)
-    kept = pieces if is_sought else list(shortened(pieces))
-    for mark, text in islice(kept, _MOST_PIECES):
-        start = text.rfind(" ", 0, max(_find(text, words) - _LONGEST_PIECE // 2, 0)) + 1
-        end = text.find(" ", start + _LONGEST_PIECE, start + 2 * _LONGEST_PIECE)
-        end = end if end > 0 else start + 2 * _LONGEST_PIECE
-        yield Piece(mark, "…" * bool(start) + text[start:end] + "…" * (end < len(text)))
-    if kept[_MOST_PIECES:]:
-        yield Piece("same", " …")
+def _brief(pieces: list[Piece], words: Sequence[str]) -> list[Piece]:
+    """Shorten a block to what surrounds a word that was searched for, or else to its first edits."""
+    if (at := _find("".join(piece.text for piece in pieces), words)) >= 0:
+        return list(_window(pieces, at - _LENGTH // 3, _LENGTH))
+    # A long deletion must leave room for what replaced it.
+    capped = [part for piece in shortened(pieces) for part in _window([piece], 0, _LENGTH // 2)]
+    return list(_window(capped, 0, _LENGTH))
+
+
+def _window(pieces: list[Piece], start: int, length: int) -> Iterator[Piece]:
+    """Yield about so many characters of the pieces, in whole words, with an ellipsis where some are cut off."""
+    whole = "".join(piece.text for piece in pieces)
+    start = whole.find(" ", start, start + _LONGEST_WORD) + 1 or start if start > 0 else 0
+    end = whole.find(" ", start + length, start + length + _LONGEST_WORD)
+    end, done = end if end > 0 else start + length + _LONGEST_WORD, 0
+    for mark, text in pieces:
+        if kept := text[max(start - done, 0) : max(end - done, 0)]:
+            opens, closes = start >= max(done, 1), end <= min(done + len(text), len(whole) - 1)
+            yield Piece(mark, "… " * opens + kept + " …" * closes)
+        done += len(text)
 
 
 def _find(text: str, words: Sequence[str]) -> int:

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from turbo.compare import redline
 from turbo.compare.diff import Version
 from turbo.model.journal_lines import Line
+from turbo.model.pages import are_units
 from turbo.publish.web import chart, comparison, folds, paging, reading
 from turbo.publish.web.site import line_at, number, selected, sentence, view
 from turbo.store import purge, search
@@ -69,6 +70,8 @@ def diff(revision: int) -> str:
     if "change" not in weights:  # there is nothing for the minor changes to make room for
         weights = ["same" if weight == "same" else "change" for weight in weights]
     stretches, rest = folds.stretches(weights, number("start") or 0)
+    headings = {at for at, block in enumerate(blocks) if block.key.startswith("heading")}
+    stretches = [part for stretch in stretches for part in folds.by_section(stretch, weights, headings)]
     is_retitled = old and "objects" in new and old.get("title") != new.get("title")
     return render_template(
         "diff.html",
@@ -91,7 +94,11 @@ def version(revision: int) -> str:
     catalog, line = view().catalog, _stored(revision)
     try:
         units = catalog.store.objects.units(line["objects"]["units"])
-        stored = Version(catalog.store.objects.text(line["objects"]["text"]), units, line.get("shape", "blocks"))
+        stored = Version(
+            catalog.store.objects.text(line["objects"]["text"]),
+            units if are_units(units) else (),
+            line.get("shape", "blocks"),
+        )
     except Failure:
         _gone(line)
     part = reading.part_of(stored, number("start") or 0)

@@ -19,7 +19,7 @@ _OVERRUN = 5  # times its length, after which a part ends wherever it is
 class Leaf(NamedTuple):
     """A paragraph, heading, table row or block of code, with its place in the lists around it."""
 
-    text: str  # its Markdown
+    text: str  # its Markdown, without the letter of its item
     marks: tuple[str, ...]  # of each item that it stands in, the outermost first: "3.", "b." or "•"
     opens_item: bool  # it is the first block of the innermost one
     heads_table: bool  # it is a table's first row
@@ -52,7 +52,8 @@ def leaves(text: str) -> Iterator[Leaf]:
         elif token.type == "inline" and cells is not None:
             cells.append(token.content)
         elif token.type in ("inline", "fence", "tr_close"):
-            yield Leaf(" ".join(cells or [token.content]), tuple(marks), opens_item, in_head, len(cells or ()))
+            words = " ".join(cells or [token.content]).removeprefix(f"{marks[-1]} " if opens_item else "")
+            yield Leaf(words, tuple(marks), opens_item, in_head, len(cells or ()))
             opens_item, cells = False, None
 
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from turbo.compare import field_lines
 from turbo.compare.diff import Version
-from turbo.model.packed_fields import unpack
-from turbo.model.pages import Page
+from turbo.model.packed_fields import keyed_lists, unpack
+from turbo.model.pages import Page, Units
 from turbo.publish.web import markdown
 
 PART_LINES = 4000  # of Markdown on one page
@@ -40,20 +40,25 @@ def version_of(page: Page) -> Version:
 
 
 def part_of(version: Version, start: int = 0, count: int = PART_LINES) -> Part:
-    if version.shape not in field_lines.SHAPES:
+    if version.shape not in field_lines.SHAPES or not version.units:
         shown, following = markdown.cut(version.text, start, count)
         return Part(markdown.html(shown), [], following)
     fields = list(islice(unpack(version.units), start, start + count + MOST_COLUMNS + 1))
     end = min(count, len(fields))
     while end < min(len(fields), count + MOST_COLUMNS) and _are_one_row(fields[end - 1][0], fields[end][0]):
         end += 1
-    return Part(Markup(), list(_tables(fields[:end])), start + end if fields[end:] else None)
+    return Part(Markup(), list(_tables(fields[:end], key_names(version.units))), start + end if fields[end:] else None)
 
 
 def split_path(path: str) -> tuple[str | None, str, str]:
     """Return the list, the element and the column that a field's path names. A field outside any list has None."""
     found = _IN_ELEMENT.fullmatch(path)
     return (found[1], found[2], found[3]) if found else (None, "", path)
+
+
+def key_names(units: Units) -> dict[str, str]:
+    """Return, by the path of each list, the fields that tell its elements apart. The paths give only their values."""
+    return {path: ", ".join(found.keys) for path, found in (keyed_lists(units) or {}).items()}
 
 
 def name_column(columns: Iterable[str]) -> str:
@@ -66,7 +71,7 @@ def _are_one_row(path: str, other: str) -> bool:
     return split_path(path)[0] is not None and split_path(path)[:2] == split_path(other)[:2]
 
 
-def _tables(fields: Iterable[tuple[str, str]]) -> Iterator[Table]:
+def _tables(fields: Iterable[tuple[str, str]], keys: dict[str, str]) -> Iterator[Table]:
     for caption, run in groupby(fields, key=lambda field: split_path(field[0])[0]):
         listed = list(run)
         rows: dict[str, dict[str, str]] = {}
@@ -79,4 +84,4 @@ def _tables(fields: Iterable[tuple[str, str]]) -> Iterator[Table]:
             yield Table("", list(FIELD_COLUMNS), [list(field) for field in listed])
         else:
             lines = [[element, *(cells.get(column, "") for column in columns)] for element, cells in rows.items()]
-            yield Table(caption, ["", *columns], lines)
+            yield Table(caption, [keys.get(caption, ""), *columns], lines)

@@ -27,6 +27,7 @@ DATA = {
         ],
         '{"page": 1, "columns": ["a"], "data": {"rows": ["x", "y"]}}',
     ),
+    "a link to the next": ("json", ['{"a": [1], "to": "/p2/"}', '{"a": [2], "to": null}'], '{"a": [1, 2], "to": null}'),
     "entries under their ids": ("json", ['{"a": {"v": 1}}', '{"b": {"v": 2}}'], '{"a": {"v": 1}, "b": {"v": 2}}'),
     "JSON Lines": ("x-ndjson", ['{"id": 1}\n{"id": 2}', '{"id": 3}'], '{"id": 1}\n{"id": 2}\n{"id": 3}'),
     "YAML": ("yaml", ["rows:\n- id: a\n  v: 1\n", "rows:\n- id: b\n  v: é\n"], "rows: [{id: a, v: 1}, {id: b, v: é}]"),

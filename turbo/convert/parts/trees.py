@@ -1,11 +1,14 @@
 """Joining the parts of JSON or YAML: lists are continued, and of a value that each part has, the first counts."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 from turbo.convert import data
 from turbo.convert.body import Body
 from turbo.convert.data.tree import Node, Object, too_deep
 from turbo.convert.data.values import YAML_LITERAL
+from turbo.syntax import urls
 from turbo.system.errors import Failure
 
 
@@ -16,7 +19,7 @@ def joined(parts: list[Body], form: str) -> bytes:
         for number, tree in enumerate(trees, 1):
             if not _continues(tree, trees[0]):
                 raise Failure(f"part {number} has none of the first part's fields", transient=True)
-        whole = _merged(trees)
+        whole = _merged(trees, partial(_leads_to, parts[0].url, {part.url for part in parts[1:]}))
         is_lines = isinstance(whole, list) and data.is_json_lines(parts[0])
         text = "\n".join(map(_as_json, whole if is_lines and isinstance(whole, list) else [whole]))
     except RecursionError:
@@ -32,18 +35,24 @@ def _continues(tree: Node, first: Node) -> bool:
     return isinstance(tree, list) and isinstance(first, list)
 
 
-def _merged(nodes: list[Node]) -> Node:
+def _leads_to(base: str, part_urls: set[str], node: Node) -> bool:
+    return isinstance(node, str) and urls.without_tracking(urls.resolve(base, node)) in part_urls
+
+
+def _merged(nodes: list[Node], is_link_to_part: Callable[[Node], bool]) -> Node:
     """Merge what the parts hold at one place. A list that is the same as the first, such as of columns, comes once."""
     if lists := [node for node in nodes if isinstance(node, list)]:
         return lists[0] + [element for later in lists[1:] if later != lists[0] for element in later]
     objects = [node for node in nodes if isinstance(node, Object)]
+    if is_link_to_part(nodes[0]):
+        return None  # the whole has no next part, and the link often holds a cursor that is new on every read
     if len(objects) < 2:
         return (objects or nodes)[0]
     members: dict[str, list[Node]] = {}
     for one in objects:
         for name, value in zip(one.names, one.values, strict=True):
             members.setdefault(name, []).append(value)
-    return Object(tuple(members), [_merged(values) for values in members.values()])
+    return Object(tuple(members), [_merged(values, is_link_to_part) for values in members.values()])
 
 
 def _as_json(node: Node) -> str:

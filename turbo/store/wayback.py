@@ -3,6 +3,7 @@
 import json
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TypedDict
 
 from turbo.model import records
 from turbo.model.journal_lines import Line
@@ -29,6 +30,17 @@ def append(store: Store, track: Track, source: Source, page: Page) -> Line:
         return store.journal.append([line])[0]
 
 
+class SavedProgress(TypedDict):
+    """The file in which a track's import from the Internet Archive notes how far it has come."""
+
+    address: str  # the track's; `done` holds only for this one
+    settings: str  # the track's digest; `skipped` and `contents` hold only for this one
+    handed: str  # the time of the last copy that Patchwork took
+    done: list[str]  # the timestamps of the captures that were imported, or found unchanged
+    skipped: list[str]  # those of the captures that would fail the same way again
+    contents: dict[str, str]  # for each capture that was read, a digest of the page that it gave
+
+
 class Progress:
     """How far a track's import has come.
 
@@ -44,7 +56,7 @@ class Progress:
         self.contents: dict[str, str] = {}  # for each capture that was read, a digest of the page that it gave
         self.handed = ""  # the time of the last copy that Patchwork took
         try:
-            saved = json.loads((self.folder / "progress.json").read_bytes())
+            saved: SavedProgress = json.loads((self.folder / "progress.json").read_bytes())
             self.handed = str(saved["handed"])
             self.done = set(saved["done"]) if saved["address"] == track.key else set()
             if saved["settings"] == track.digest:
@@ -55,8 +67,14 @@ class Progress:
             pass
 
     def save(self) -> None:
-        about = {"address": self._track.key, "settings": self._track.digest, "handed": self.handed}
-        saved = about | {"done": sorted(self.done), "skipped": sorted(self.skipped), "contents": self.contents}
+        saved: SavedProgress = {
+            "address": self._track.key,
+            "settings": self._track.digest,
+            "handed": self.handed,
+            "done": sorted(self.done),
+            "skipped": sorted(self.skipped),
+            "contents": self.contents,
+        }
         self.write("progress.json", json.dumps(saved).encode() + b"\n")
         files.sync_folder(self.folder)
 

@@ -59,6 +59,7 @@ CONSTANTS = {
     "Imported watches, unpacked": "features.importers.changedetection:MAX_UNPACKED",
     "Characters of a note": "compare.summary:NOTE_LENGTH",
     "Characters of a message": "publish.notify.sender:MAX_BODY",
+    "Bytes of a message for ntfy": "publish.notify.sender:NTFY_BYTES",
     "Sending a message": "publish.notify.sender:TIMEOUT",
     "Backlog of a new address": "publish.notify.places:REACH",
     "Run of svn or git": "publish.repositories.access:TIMEOUT",

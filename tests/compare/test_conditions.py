@@ -36,6 +36,7 @@ CHANGES = {
     "an element comes": ({"added": "team"}, prices(Pro=1), prices(Pro=1, Team=2), True),
     "a price crosses": (LOW, prose(price="1.299,00 €"), prose(price="99,90 €"), True),
     "a price meets the line": (LOW, prose(price="120"), prose(price="100"), False),
+    "a selected price crosses": (LOW, prose("Now $120"), prose("Now $99"), True),
     "a price stays low": (LOW, prose(price="99"), prose(price="89"), False),
     "one of several crosses": ({"field": "plans[*].price", "above": "5"}, prices(A=9, B=1), prices(A=9, B=6), True),
     "a field alone changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=2, B=1), True),

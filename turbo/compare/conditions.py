@@ -193,6 +193,9 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
     """Return the values of the condition's field by their paths. On a web page, an offer's fields are units."""
     if "field" not in condition:
         return {}
+    is_one_number = side.shape == "blocks" and len(side.units) == 1 and numbers.read(side.units[0][1]) is not None
+    if condition["field"] == "price" and is_one_number:  # `select` has picked the price, and leaves no offer
+        return {"price": side.units[0][1]}
     if side.shape != "fields":
         return {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
     from turbo.compare.field_tree import values_at

@@ -68,3 +68,10 @@ def test_saving_keeps_the_link_and_the_mode_and_writes_only_what_loads(tmp_path)
     with pytest.raises(Fatal):
         editor.save(link, "oot: o\n")
     assert link.is_symlink() and real.read_text() == "out: o\n" and real.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("old", [" a://b?c=${D} # mine", " {to: a://b}", "\n  to: a://b\n  tracks: [t]", "\n- a://b"])
+def test_an_address_joins_a_list_of_one(old):
+    before = yaml.safe_load(text := f"notify:{old}\nout: pages\n")["notify"]
+    after = yaml.safe_load(editor.with_entries(text, "notify", [{"to": "${NEW}"}]))
+    assert after == {"notify": [*(before if isinstance(before, list) else [before]), {"to": "${NEW}"}], "out": "pages"}

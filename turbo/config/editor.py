@@ -47,26 +47,33 @@ def entry(track: Mapping[str, Any], indent: str = "  ") -> str:
 
 
 def with_tracks(text: str, tracks: Sequence[Mapping[str, Any]]) -> str:
-    """The configuration with these tracks after its last."""
+    """Return the configuration with these tracks after its last."""
+    return with_entries(text, "tracks", tracks)
+
+
+def with_entries(text: str, section: str, entries: Sequence[Mapping[str, Any]]) -> str:
+    """Return the configuration with these entries at the end of a top-level list."""
     root = config.compose(text)
     top = values.pairs(root) if isinstance(root, MappingNode) else {}
     if isinstance(root, MappingNode) and root.flow_style:
         raise Fatal("the configuration is written in braces, where turbo cannot add a track; add it by hand")
-    if "tracks" not in top:
-        return _splice(text, len(text), len(text), _fresh_line(text) + "tracks:\n" + "".join(map(entry, tracks)))
-    key, node = top["tracks"]
+    if section not in top:
+        return _splice(text, len(text), len(text), _fresh_line(text) + f"{section}:\n" + "".join(map(entry, entries)))
+    key, node = top[section]
+    if not isinstance(node, SequenceNode) and not values.is_empty(node):
+        return with_entries(_as_list(text, node), section, entries)
     if isinstance(node, SequenceNode) and node.value and node.flow_style:
         at = node.value[-1].end_mark.index
-        return _splice(text, at, at, "".join(f", {written(track)}" for track in tracks))
+        return _splice(text, at, at, "".join(f", {written(one)}" for one in entries))
     if isinstance(node, SequenceNode) and node.value:
         indent, at = " " * node.start_mark.column, _line_end(text, _end(node, text))
-        while re.match(f"{indent} +#", text[at:]):  # these comments belong to the last track
+        while re.match(f"{indent} +#", text[at:]):  # these comments belong to the last entry
             at = _line_end(text, at)
     else:
         colon = text.index(":", key.end_mark.index) + 1
         text = text[:colon] + text[max(colon, node.end_mark.index) :]  # drops [] or null
         indent, at = "  ", _line_end(text, colon)
-    return _splice(text, at, at, _fresh_line(text[:at]) + "".join(entry(track, indent) for track in tracks))
+    return _splice(text, at, at, _fresh_line(text[:at]) + "".join(entry(one, indent) for one in entries))
 
 
 def with_key(text: str, name: str, key: str, value: Any) -> str:
@@ -126,6 +133,16 @@ def save(path: Path, text: str) -> None:
 def _items(node: Node) -> list[Node]:
     """One value may stand for a list of one."""
     return list(node.value) if isinstance(node, SequenceNode) else [node]
+
+
+def _as_list(text: str, node: Node) -> str:
+    """Return the configuration with a value that stands for a list of one written as that list."""
+    start, end = node.start_mark.index, _end(node, text)
+    if isinstance(node, ScalarNode):
+        return _splice(text, start, end, written([node.value]))
+    if getattr(node, "flow_style", False):
+        return f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text[:start] + "- " + text[start:end].replace("\n", "\n  ") + text[end:]
 
 
 def _extended(text: str, node: Node, items: list[Any]) -> str:

@@ -1,121 +1,128 @@
-"""A backup of changedetection.io: a file for each watch, or, in older ones, one file for all."""
+"""The datastore of changedetection.io, or a backup of it: a file for each watch, or in older ones one for all."""
 
 import io
-import json
 import re
 import zipfile
 import zlib
-from typing import Any
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
 
-from turbo.features.importers.jobs import Job, lines_with, literal, mapping_of, text_of, texts_of
+from turbo.features.importers import changedetection_watches as watches
+from turbo.features.importers.jobs import (
+    Foreign,
+    Job,
+    Recipient,
+    json_object,
+    mapping_of,
+    other_keys,
+    text_of,
+    texts_of,
+)
+from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
 MAX_UNPACKED = 100 << 20  # of the files that are read; snapshots are not
+SETTINGS_FILES = ("changedetection.json", "url-watches.json")  # an upgraded installation has both, and the first wins
 
-_SETTINGS = ("changedetection.json", "url-watches.json")
-_SECONDS = {"weeks": 604800, "days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
-_USUAL_INTERVAL = 3 * 3600
-_UNCARRIED = (
-    "trigger_text", "text_should_not_be_present", "extract_text", "extract_lines_containing", "conditions",
-    "check_unique_lines", "sort_text_alphabetically", "remove_duplicate_lines", "browser_steps", "notification_urls",
-    "proxy", "webdriver_js_execute_code", "ignore_status_codes",
+_WANTED = re.compile(r"(?:changedetection|url-watches|watch|tag|restock_diff)\.json|headers(?:-\w*)?\.txt")
+_OWN_SCHEMES = re.compile(r"(?:get|post|put|delete|patch|head)s?://")  # these are not Apprise's
+_CARRIED_SETTINGS = (
+    "all_paused", "all_muted", "fetch_backend", "global_ignore_text", "global_subtractive_selectors", "tags",
+    "notification_urls", "scheduler_timezone_default", "time_between_check", "time_schedule_limit", "timeout",
+    "ignore_whitespace", "strip_ignored_lines",
 )  # fmt: skip
-_JSON_PATH = re.compile(r"json:\$?((?:\.?[\w-]+|\[\*\])(?:\.[\w*-]+|\[\*\])*)")
+_PROGRAM_SETTINGS = re.compile(r"ui|pager_size|password|base_url|schema_version|workers|(?:api|rss|shared_diff)_.*")
 
 
 def read_zip(data: bytes) -> list[Job]:
-    store: dict[str, Any] = {}
-    parts: dict[str, dict[str, Any]] = {"watch.json": {}, "tag.json": {}}
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as backup:
-            wanted = [one for one in backup.infolist() if one.filename.rpartition("/")[2] in (*_SETTINGS, *parts)]
-            if sum(one.file_size for one in wanted) > MAX_UNPACKED:
-                raise Failure(f"its watches unpack to over {MAX_UNPACKED >> 20} MB")
-            # An upgraded installation keeps its old file beside the new ones, which win.
-            for member in sorted(wanted, key=lambda one: not one.filename.endswith("url-watches.json")):
-                *_, folder, name = ["", *member.filename.split("/")]
-                if name in parts:
-                    parts[name][folder] = parsed(backup.read(member))
-                else:
-                    store = parsed(backup.read(member))
+            wanted = [one for one in backup.infolist() if _WANTED.fullmatch(one.filename.rpartition("/")[2])]
+            _check_size(one.file_size for one in wanted)
+            files = {one.filename: backup.read(one) for one in wanted}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise Failure("the zip file is damaged, or needs a password") from None
-    return read(store | {"watching": parts["watch.json"]} if parts["watch.json"] else store, parts["tag.json"])
+    # A datastore that was zipped by hand stands in a folder.
+    top = next((name.rpartition("/")[0] for name in files if name.rpartition("/")[2] in SETTINGS_FILES), "")
+    jobs = read({name.removeprefix(f"{top}/"): content for name, content in files.items()})
+    if jobs and not top and "headers.txt" not in files:
+        jobs[-1].notes.append("a backup lacks the datastore's headers.txt; if you have one, import that folder instead")
+    return jobs
 
 
-def parsed(data: bytes | str) -> dict[str, Any]:
-    try:
-        return mapping_of(json.loads(data))
-    except (ValueError, RecursionError):
-        return {}
+def read_folder(folder: Path) -> list[Job]:
+    if not any((folder / name).is_file() for name in SETTINGS_FILES):
+        return []
+    paths = sorted(path for depth in ("*", "*/*") for path in folder.glob(depth) if _WANTED.fullmatch(path.name))
+    _check_size(path.stat().st_size for path in paths)
+    return read({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
 
 
-def read(store: dict[str, Any], tags: dict[str, Any]) -> list[Job]:
+def read(files: Mapping[str, bytes]) -> list[Job]:
+    """Read a datastore, given as its files by their paths. The last job holds only the notes on its settings."""
+    store = next((json_object(decode(files[name])) for name in SETTINGS_FILES if name in files), {})
     settings = mapping_of(store.get("settings"))
-    tags = mapping_of(mapping_of(settings.get("application")).get("tags")) | tags
-    watches = enumerate(mapping_of(store.get("watching")).values(), 1)
-    return [_job(f"watch {number}", mapping_of(watch), settings, tags) for number, watch in watches]
+    shared = mapping_of(settings.get("application")) | mapping_of(settings.get("requests"))
+    tags = mapping_of(shared.get("tags")) | _by_folder(files, "tag.json")
+    restock = _by_folder(files, "restock_diff.json")
+    known: dict[str, Recipient] = {}
+    jobs: list[Job] = []
+    for uuid, written in (_by_folder(files, "watch.json") or mapping_of(store.get("watching"))).items():
+        watch = mapping_of(written) | mapping_of(restock.get(uuid))
+        own_tags = [mapping_of(tag) for key, tag in tags.items() if _has_tag(watch, key, mapping_of(tag))]
+        headers = mapping_of(watch.get("headers")) | mapping_of(settings.get("headers"))
+        headers |= _headers_in_files(files, uuid, own_tags)
+        job = watches.job_of(f"watch {len(jobs) + 1}", watches.Watch(watch, own_tags, shared, headers))
+        if job.address and not (watch.get("notification_muted") or shared.get("all_muted")):
+            _add_recipients(job, watch, own_tags, shared, known)
+        jobs.append(job)
+    left = [
+        key for key in other_keys(shared, _CARRIED_SETTINGS) if shared[key] and not _PROGRAM_SETTINGS.fullmatch(key)
+    ]
+    if not store:
+        left.append("all of them, since their file is missing or damaged")
+    return [*jobs, Job("settings", left=left)] if jobs else []
 
 
-def _job(place: str, watch: dict[str, Any], settings: dict[str, Any], tags: dict[str, Any]) -> Job:
-    job, address = Job(place, text_of(watch.get("title"))), text_of(watch.get("url"))
-    if not watch:
-        job.refuse("its file is damaged")
-    elif text_of(watch.get("method") or "GET").upper() != "GET":
-        job.refuse("it sends something other than GET")
-    elif "{{" in address or "{%" in address:
-        job.refuse("its address is a template")
-    else:
-        job.read_from(address.removeprefix("source:"))
-    if not job.address:
-        return job
-    application = mapping_of(settings.get("application"))
-    layers = [watch, *(mapping_of(tags.get(tag)) for tag in texts_of(watch.get("tags")))]
-
-    def gathered(key: str) -> list[str]:
-        return [rule for layer in layers for rule in texts_of(layer.get(key))] + texts_of(
-            application.get(f"global_{key}")
-        )
-
-    job.settings["every"] = _every(watch, settings)
-    job.settings |= {"paused": True} if watch.get("paused") else {}
-    job.settings |= {"raw": True} if address.startswith("source:") else {}
-    job.headers = {name: text_of(value) for name, value in mapping_of(watch.get("headers")).items()}
-    unfit = [what for rule in gathered("include_filters") + gathered("css_filter") for what in _select(job, rule)]
-    for rule in gathered("subtractive_selectors") if job.kind == "url" else ():
-        job.add("ignore", re.sub("^xpath1?:", "", rule))
-    for rule in gathered("ignore_text"):
-        found = re.fullmatch(r"/(.+)/([a-z]*)", rule)
-        flags = "".join(set(found[2] or "i") & set("aimx")) if found else "i"
-        job.add("ignore_text", lines_with(found[1] if found else literal(rule), flags))
-    backend = watch.get("fetch_backend") or "system"
-    if (application.get("fetch_backend") if backend == "system" else backend) not in (None, "html_requests"):
-        job.left.append("it used a browser, and is now read without one; see via in turbo.yaml(5)")
-    unfit += [key for key, value in watch.items() if value and (key in _UNCARRIED or key.startswith("llm_"))]
-    unfit += [key for key, value in watch.items() if key.startswith("filter_text_") and value is False]
-    job.leave(unfit + (["processor"] if watch.get("processor") not in (None, "", "text_json_diff") else []))
-    if "ignore_text" in job.settings:
-        job.left.append("check its ignore_text, which was written for other text than turbo's")
-    return job
+def _check_size(sizes: Iterable[int]) -> None:
+    if sum(sizes) > MAX_UNPACKED:
+        raise Failure(f"its watches unpack to over {MAX_UNPACKED >> 20} MB")
 
 
-def _select(job: Job, rule: str) -> list[str]:
-    if rule.startswith(("json:", "jq:", "jqraw:")):
-        job.kind = "data"
-        if not (path := _JSON_PATH.fullmatch(rule)):
-            return [f"a {rule.partition(':')[0]} filter"]
-        rule = path[1].removeprefix(".")
-    job.add("select", re.sub("^xpath1?:", "", rule))
-    return []
+def _by_folder(files: Mapping[str, bytes], name: str) -> dict[str, Foreign]:
+    """Read all files of this name, by the folder that holds each, which is named after a watch or a tag."""
+    return {path.split("/")[-2]: json_object(decode(data)) for path, data in files.items() if path.endswith(f"/{name}")}
 
 
-def _every(watch: dict[str, Any], settings: dict[str, Any]) -> str:
-    def seconds(owner: object) -> int:
-        parts = mapping_of(mapping_of(owner).get("time_between_check"))
-        return sum(
-            int(count) * unit for name, unit in _SECONDS.items() if (count := text_of(parts.get(name))).isdecimal()
-        )
+def _has_tag(watch: Foreign, uuid: str, tag: Foreign) -> bool:
+    """Whether the watch has been given the tag, or has an address that the tag's pattern matches."""
+    pattern, address = text_of(tag.get("url_match_pattern")).strip().lower(), text_of(watch.get("url")).lower()
+    matches = fnmatchcase(address, pattern) if re.search(r"[*?\[]", pattern) else pattern in address
+    return uuid in texts_of(watch.get("tags")) or bool(pattern and matches)
 
-    own = 0 if watch.get("time_between_check_use_default") else seconds(watch)
-    total = max(own or seconds(settings.get("requests")) or _USUAL_INTERVAL, 60)
-    return next(f"{total // unit}{name[0]}" for name, unit in _SECONDS.items() if not total % unit)
+
+def _headers_in_files(files: Mapping[str, bytes], uuid: str, tags: list[Foreign]) -> dict[str, str]:
+    """Return the headers in the datastore's, the watch's and the tags' text files. A later one wins."""
+    titles = [re.sub(r"[\W_]", "", text_of(tag.get("title"))).lower() for tag in tags]
+    paths = ["headers.txt", f"{uuid}/headers.txt", *(f"headers-{title}.txt" for title in titles)]
+    lines = [line.strip().partition(":") for path in paths for line in decode(files.get(path, b"")).splitlines()]
+    return {name.strip(): value.strip() for name, colon, value in lines if colon and not name.startswith("#")}
+
+
+def _add_recipients(
+    job: Job, watch: Foreign, tags: list[Foreign], shared: Foreign, known: dict[str, Recipient]
+) -> None:
+    """Give the job the watch's own notification URLs, else its first tag's, else the global ones.
+
+    `known` has the URLs of earlier watches, so that each becomes one variable.
+    """
+    heard = [(f'the tag "{text_of(tag.get("title"))}"', tag) for tag in tags if not tag.get("notification_muted")]
+    owners = [(job.place, watch), *heard, ("the settings", shared)]
+    owner, written = next((one for one in owners if texts_of(one[1].get("notification_urls"))), owners[0])
+    for number, url in enumerate(texts_of(written.get("notification_urls")), 1):
+        if _OWN_SCHEMES.match(url) or watches.is_template(url):
+            job.left.append(f"line {number} of the notification_urls of {owner}")
+        elif not url.startswith("#"):
+            origin = f"line {number} in the notification_urls of {owner}"
+            job.recipients.append(known.setdefault(url, Recipient("${URL}", origin)))

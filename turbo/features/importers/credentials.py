@@ -1,8 +1,14 @@
 """A job's secrets become `${NAME}`, and nothing else in it may read the environment."""
 
+import json
 import re
 from collections.abc import Callable
-from urllib.parse import unquote
+from contextlib import suppress
+from urllib.parse import parse_qsl, unquote
+
+from turbo.features.importers.jobs import Entry
+from turbo.fetch.posts import FORM_TYPE
+from turbo.syntax.media_types import media_type
 
 Variable = Callable[[str, str], str]  # a word for its name and what it stands for → ${NAME}
 
@@ -35,7 +41,7 @@ def address(url: str, variable: Variable) -> str:
 
 
 def is_secret(name: str, value: str) -> bool:
-    """An address inside a parameter may have secrets of its own."""
+    """Whether a named value looks secret, by its name or by an address inside it."""
     inner = unquote(value)
     names = [unquote(name), *(found[1] for found in _PARAMETER.finditer(inner))]
     return any(map(_SECRET_PARAMETER.search, names)) or bool(_LOGIN.search(inner))
@@ -44,4 +50,49 @@ def is_secret(name: str, value: str) -> bool:
 def header(name: str, value: str, variable: Variable) -> str:
     if _OPEN_HEADER.fullmatch(name) and "${" not in value and not is_secret("", value):
         return value
-    return variable(name, "its cookies, as name=value; name=value" if name == "Cookie" else f"its {name} header")
+    return variable(
+        name, "its cookies, as name=value; name=value" if name.lower() == "cookie" else f"its {name} header"
+    )
+
+
+def post(body: str, content_type: str, variable: Variable) -> Entry:
+    """Return the `post` that sends a body. A form and JSON keep their fields, so that only the secret ones go."""
+    is_form_type = media_type(content_type) in ("", FORM_TYPE)
+    typed = {"type": content_type} if content_type else {}
+    if body.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return {"json": json.dumps(_hidden(json.loads(body), "", variable), ensure_ascii=False), **typed}
+    elif body and is_form_type and not body.lstrip().startswith("<"):
+        with suppress(ValueError):
+            form: dict[str, list[str]] = {}
+            for name, value in parse_qsl(body, keep_blank_values=True, strict_parsing=True, errors="strict"):
+                form.setdefault(name, []).append(value)
+            if "${" not in "".join(form):
+                fields = {name: texts if texts[1:] else texts[0] for name, texts in form.items()}
+                return {"form": _hidden(fields, "", variable)}
+    return {"body": variable("body", "the body of its request") if _may_hold_secret(body) else body, **typed}
+
+
+def shell_words(command: str, variable: Variable) -> list[str]:
+    """Return the `via` that runs a command. It must hold {url}, which the shell takes for its own name."""
+    has_login = re.search(r"(?<!\S)(?:-[upHb]|--user|--header|--cookie)", command)  # as curl and mysql take them
+    if has_login or _may_hold_secret(command) or "{url}" in command:
+        command = f'eval "{variable("command", "its command, which may hold a secret").replace("}", ":?}")}"'
+    return ["sh", "-c", command, "{url}"]
+
+
+def _hidden(value: object, name: str, variable: Variable) -> object:
+    """Return a form or JSON with a variable for each secret value. `name` is the path that leads to it."""
+    if isinstance(value, dict):
+        if "${" in "".join(value):
+            raise ValueError("the name of a field would read the environment")
+        return {key: _hidden(item, f"{name} {key}".strip(), variable) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_hidden(item, name, variable) for item in value]
+    if value in (None, "") or isinstance(value, bool) or not (is_secret(name, str(value)) or "${" in str(value)):
+        return value
+    return variable(name or "value", f"the field {name} of its request" if name else "a value of its request")
+
+
+def _may_hold_secret(text: str) -> bool:
+    return "${" in text or is_secret(text, text)

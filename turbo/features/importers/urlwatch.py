@@ -1,40 +1,65 @@
-"""The job files of urlwatch and webchanges."""
+"""The job files of urlwatch and webchanges, with the settings file beside them."""
 
-import re
-from collections.abc import Iterator
-from typing import Any
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import yaml
 
-from turbo.features.importers.jobs import Job, lines_with, literal, mapping_of, text_of, texts_of
+from turbo.features.importers import rules, urlwatch_filters, urlwatch_reporters
+from turbo.features.importers.jobs import Foreign, Job, is_set, items_of, mapping_of, other_keys, text_of, texts_of
+from turbo.fetch.posts import FORM_TYPE
+from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
 _SOURCES = {"url", "navigate", "command"}
-_CARRIED = {*_SOURCES, "name", "kind", "enabled", "headers", "cookies", "params", "timeout", "method", "use_browser"}
-_CARRIED |= {"filter", "filters"}
-_DONE_ANYWAY = {"html2text", "strip", "striplines", "strip_each_line", "beautify", "absolute_links"}
-_KINDS = dict.fromkeys(("format-json", "jsontoyaml", "csv2text", "format-xml", "pretty-xml"), "data")
-_KINDS |= dict.fromkeys(("pdf2text", "pypdf"), "doc")
-_DELETING = ("grepi", "delete_lines_containing")
-_NAME = re.compile(r"[A-Za-z_][\w-]*")
+_KINDS = (None, "url", "browser", "shell", "command")  # any other is defined in the user's hooks.py
+_HEADER_KEYS = {"useragent": "User-Agent", "referer": "Referer"}
+_DURATION_KEYS = {"timeout": "timeout", "same_site_delay": "host_gap"}
+_WAIT_KEYS = ("wait_for", "wait_for_selector")
+_UNCACHED_KEYS = ("ignore_cached", "no_conditional_request")
+_REQUEST_KEYS = ("method", "data", "data_as_json", "params", "headers", "cookies", "http_credentials", "use_browser")
+_CARRIED = (
+    *_SOURCES, *_HEADER_KEYS, *_DURATION_KEYS, *_WAIT_KEYS, *_UNCACHED_KEYS, *_REQUEST_KEYS, *urlwatch_filters.KEYS,
+    "name", "kind", "enabled", "encoding", "additions_only", "deletions_only",
+)  # fmt: skip
 
 
-def read(text: str, settings: str = "") -> list[Job]:
-    """`settings` is the tracker's other file, with its job_defaults."""
-    documents = [document for document in _documents(text) if document]
-    written = [job for one in documents for job in (one if isinstance(one, list) else [one])]
-    if not any(_SOURCES & mapping_of(job).keys() for job in written):
+class Settings(NamedTuple):
+    """The tracker's other file, which has its defaults for jobs and its reporters."""
+
+    written: Foreign
+    merges_headers: bool = False  # webchanges adds default headers to a job's own; in urlwatch those replace them
+    fault: str = ""  # why the file could not be read
+
+
+NO_SETTINGS = Settings({})
+
+
+def settings_beside(jobs: Path) -> Settings:
+    """Read urlwatch's urlwatch.yaml or webchanges' config.yaml, preferring the one that goes with the file's name."""
+    names = ["urlwatch.yaml", "config.yaml"]
+    for name in reversed(names) if jobs.name.startswith("jobs") else names:
+        if (path := jobs.with_name(name)).is_file():
+            try:
+                written = mapping_of(next(iter(_documents(decode(path.read_bytes()))), None))
+            except (Failure, OSError) as error:
+                return Settings({}, fault=f"{name}, which cannot be read ({error})")
+            if written.keys() & {"job_defaults", "report"}:
+                return Settings(written, merges_headers=name == "config.yaml")
+    return NO_SETTINGS
+
+
+def read(text: str, settings: Settings) -> list[Job]:
+    written = [mapping_of(job) for document in _documents(text) if document for job in items_of(document)]
+    if not any(_SOURCES & job.keys() for job in written):
         return []
-    defaults = job_defaults(settings)
-    return [_job(f"job {number}", _merged(mapping_of(job), defaults)) for number, job in enumerate(written, 1)]
-
-
-def job_defaults(settings: str) -> dict[str, Any]:
-    try:
-        return mapping_of(mapping_of(next(iter(_documents(settings)), None)).get("job_defaults"))
-    except Failure:
-        return {}
+    jobs = [_job(f"job {number}", _with_defaults(job, settings)) for number, job in enumerate(written, 1)]
+    recipients, left = urlwatch_reporters.read(mapping_of(settings.written.get("report")))
+    for job in jobs:
+        job.recipients = recipients
+    return [*jobs, Job("settings", left=left + texts_of(settings.fault))]
 
 
 def _documents(text: str) -> list[Any]:
@@ -46,101 +71,97 @@ def _documents(text: str) -> list[Any]:
         raise Failure("this is not valid YAML") from None
 
 
-def _is_browser(job: dict[str, Any]) -> bool:
-    return bool("navigate" in job or job.get("use_browser"))
+def _is_browser(job: Foreign) -> bool:
+    return bool("navigate" in job or job.get("use_browser") or job.get("kind") == "browser")
 
 
-def _merged(job: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-    layers = [mapping_of(defaults.get("all")), mapping_of(defaults.get("browser" if _is_browser(job) else "url")), job]
-    merged = {key: value for layer in layers for key, value in layer.items() if not key.startswith("_")}
-    for key in ("headers", "cookies"):
-        if not isinstance(merged.get(key), str):
-            merged[key] = {name: value for layer in layers for name, value in mapping_of(layer.get(key)).items()}
+def _with_defaults(job: Foreign, settings: Settings) -> Foreign:
+    defaults = mapping_of(settings.written.get("job_defaults"))
+    groups = ("shell", "command") if "command" in job else ("browser",) if _is_browser(job) else ("url",)
+    merged: Foreign = {}
+    for layer in (*(mapping_of(defaults.get(group)) for group in ("all", *groups)), job):
+        for key, value in layer.items():
+            if settings.merges_headers and isinstance(value, dict):
+                merged[key] = mapping_of(merged.get(key)) | value
+            elif value is not None and not key.startswith("_"):
+                merged[key] = value
     return merged
 
 
-def _job(place: str, written: dict[str, Any]) -> Job:
+def _job(place: str, written: Foreign) -> Job:
     job = Job(place, text_of(written.get("name")))
-    if "command" in written:
-        job.refuse("it runs a command")
-    elif written.get("data") or text_of(written.get("method") or "GET").upper() != "GET":
-        job.refuse("it sends something other than GET")
+    if command := text_of(written.get("command")).strip():
+        job.run(command)
     else:
         job.read_from(text_of(written.get("url") or written.get("navigate")))
+        if job.address:
+            _request(job, written)
     if not job.address:
         return job
-    if query := _query(written.get("params")):
-        job.address += ("&" if "?" in job.address else "?") + query
-    job.headers = {name: text_of(value) for name, value in mapping_of(written["headers"]).items()}
-    if cookies := written["cookies"]:
-        job.headers["Cookie"] = text_of(cookies) or _query(cookies)
     if written.get("enabled") is False:
         job.settings["paused"] = True
-    if isinstance(timeout := written.get("timeout"), int | float) and timeout > 0:
-        job.settings["timeout"] = f"{timeout:g}s"
-    if _is_browser(written):
-        job.left.append("it used a browser, and is now read without one; see via in turbo.yaml(5)")
-    unfit = [what for step in _filters(written.get("filters") or written.get("filter")) for what in _apply(job, *step)]
-    job.leave(unfit + [key for key, value in written.items() if key not in _CARRIED and value])
-    if "ignore_text" in job.settings:
-        job.left.append("check its ignore_text, which was written for other text than turbo's")
+    if encoding := text_of(written.get("encoding")):
+        job.settings["encoding"] = encoding
+    for key, ours in _DURATION_KEYS.items():
+        if isinstance(seconds := written.get(key), int | float) and seconds > 0:
+            job.settings[ours] = f"{seconds:g}s"
+        elif is_set(seconds):
+            job.left.append(key)
+    if any(written.get(key) for key in _UNCACHED_KEYS):
+        job.settings["recheck"] = "0s"
+    urlwatch_filters.apply(job, written)
+    if written.get("additions_only"):
+        rules.tell_only(job, "additions_only", added=True, removed=False)
+    elif written.get("deletions_only"):
+        rules.tell_only(job, "deletions_only", added=False, removed=True)
+    job.left += other_keys(written, _CARRIED) + ([] if written.get("kind") in _KINDS else ["kind"])
     return job
 
 
-def _query(params: object) -> str:
-    pairs = [pair for pair in params if isinstance(pair, list) and len(pair) == 2] if isinstance(params, list) else []
-    named = [*mapping_of(params).items(), *pairs]
-    return text_of(params) or urlencode([(text_of(name), one) for name, value in named for one in texts_of(value)])
+def _request(job: Job, written: Foreign) -> None:
+    """Carry over what the job sends, and whether a browser sends it."""
+    if query := _query(written.get("params")):
+        address, sign, fragment = job.address.partition("#")
+        job.address = f"{address}{'&' if '?' in address else '?'}{query}{sign}{fragment}"
+    if written.get("http_credentials"):
+        job.address = job.address.replace("://", "://user:password@", 1)  # both become variables
+    for name, value in mapping_of(written.get("headers")).items():
+        job.set_header(name, text_of(value))
+    for key, name in _HEADER_KEYS.items():
+        if value := text_of(written.get(key)):
+            job.set_header(name, value)
+    if cookies := written.get("cookies"):
+        job.set_header("Cookie", text_of(cookies) or _query(cookies))
+    if written.get("headers") and not mapping_of(written["headers"]):
+        job.left.append("headers")
+    awaited = [key for key in _WAIT_KEYS if is_set(written.get(key))]
+    if _is_browser(written):
+        selector_key = next((key for key in awaited if isinstance(written[key], str)), None)
+        job.settings["browser"] = written[selector_key] if selector_key else True
+        awaited = [key for key in awaited if key != selector_key]
+    job.left += awaited
+    body = _body(job, written)
+    job.send(text_of(written.get("method")) or ("GET" if body is None else "POST"), body)
 
 
-def _filters(written: object) -> Iterator[tuple[str, Any]]:
-    if isinstance(written, str):
-        yield from ((name.strip(), value) for name, _, value in (one.partition(":") for one in written.split(",")))
-    for item in written if isinstance(written, list) else ():
-        yield from mapping_of(item).items() or [(text_of(item), None)]
+def _body(job: Job, written: Foreign) -> str | None:
+    """Return the text of `data`, and give the job the Content-Type that the tracker would send with it."""
+    if (data := written.get("data")) is None:
+        return None
+    as_json = written.get("data_as_json")
+    if not job.header("Content-Type"):
+        job.set_header("Content-Type", "application/json" if as_json else FORM_TYPE)
+    if as_json and not isinstance(data, str):
+        try:
+            return json.dumps(data, default=str)
+        except (ValueError, TypeError):
+            raise Failure(f"the data of {job.place} cannot be written as JSON") from None
+    return _query(data)
 
 
-def _apply(job: Job, name: str, value: object) -> list[str]:
-    """Returns what of the filter has no place in the track."""
-    options, plain = mapping_of(value), text_of(value)
-    if name in _KINDS:
-        job.kind = _KINDS[name]
-    elif name in ("css", "xpath") and options.get("method") != "xml":
-        if not _select(job, plain or text_of(options.get("selector") or options.get("path"))):
-            return [f"the filter {name}"]
-        job.add("ignore", text_of(options.get("exclude")))
-        return [f"{key} of the filter {name}" for key in ("skip", "maxitems", "sort", "namespaces") if options.get(key)]
-    elif name in ("element-by-id", "element-by-class", "element-by-tag", "element-by-style"):
-        what = name.rpartition("-")[2]
-        return [] if _select(job, _element(what, plain or text_of(options.get(what)))) else [f"the filter {name}"]
-    elif name == "re.sub" and not options.get("repl"):
-        job.add("ignore_text", plain or text_of(options.get("pattern")))
-    elif name in _DELETING and (pattern := _deleted(name, plain, options)):
-        job.add("ignore_text", lines_with(pattern))
-    elif name not in _DONE_ANYWAY:
-        return [f"the filter {name}" if re.fullmatch(r"[\w.-]{1,40}", name) else "a filter"]
-    return []
-
-
-def _deleted(name: str, plain: str, options: dict[str, Any]) -> str:
-    return text_of(options.get("re")) or (plain if name == "grepi" else literal(plain or text_of(options.get("text"))))
-
-
-def _element(what: str, value: str) -> str:
-    if what != "style" and _NAME.fullmatch(value):
-        return {"id": "#", "class": ".", "tag": ""}[what] + value
-    return f'[{what}="{value}"]' if value and what != "tag" else ""
-
-
-def _select(job: Job, selector: str) -> bool:
-    """A second filter looks inside what the first found."""
-    (outer,) = job.settings.get("select", [""])
-    both = (outer, selector)
-    if outer and all(one.startswith("//") and "|" not in one for one in both):
-        selector = outer + selector
-    elif outer and not any(one.startswith(("/", "(")) or "," in one for one in both):
-        selector = f"{outer} {selector}"
-    elif outer or not selector:
-        return False
-    job.settings["select"] = [selector.strip()]
-    return True
+def _query(fields: object) -> str:
+    """Encode a mapping or a list of pairs as a form. Text is taken to be encoded already."""
+    pairs = [pair for pair in items_of(fields) if isinstance(pair, list) and len(pair) == 2]
+    named = [*mapping_of(fields).items(), *pairs]
+    single = [(name, one) for name, value in named for one in items_of(value) if not isinstance(one, list | dict)]
+    return text_of(fields) or urlencode([(text_of(name), str(one)) for name, one in single])

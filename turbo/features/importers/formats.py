@@ -1,0 +1,39 @@
+"""Telling by its content which tracker a file or folder comes from."""
+
+from pathlib import Path
+
+from turbo.features.importers import changedetection, lists, terms_archive, urlwatch
+from turbo.features.importers.jobs import Job, json_object
+from turbo.syntax.encoding import decode
+from turbo.system.errors import Failure
+
+_NO_JOBS = (
+    "it holds no jobs of urlwatch, webchanges, changedetection.io or Open Terms Archive, no OPML and no list of URLs"
+)
+
+
+def jobs_at(path: Path) -> list[Job]:
+    """Read a file together with the files beside it that belong to it, or a folder."""
+    if path.is_dir():
+        jobs = changedetection.read_folder(path) or terms_archive.read_folder(path)
+    elif path.name in changedetection.SETTINGS_FILES and path.is_file():
+        jobs = changedetection.read_folder(path.parent)
+    else:
+        jobs = []
+    if path.is_dir() and not jobs:
+        raise Failure("this folder is no datastore of changedetection.io, and has no Open Terms Archive declarations")
+    return jobs or jobs_in(path.read_bytes(), urlwatch.settings_beside(path))
+
+
+def jobs_in(data: bytes, settings: urlwatch.Settings = urlwatch.NO_SETTINGS) -> list[Job]:
+    if data.startswith(b"PK"):
+        jobs = changedetection.read_zip(data)
+    elif (text := decode(data).strip("\ufeff")).lstrip().startswith("<"):
+        jobs = lists.read_opml(data)
+    elif "watching" in (parsed := json_object(text)):
+        jobs = changedetection.read({"url-watches.json": data})
+    else:
+        jobs = terms_archive.read(parsed) or lists.read_lines(text) or urlwatch.read(text, settings)
+    if not jobs:
+        raise Failure(_NO_JOBS)
+    return jobs

@@ -69,6 +69,10 @@ CONSTANTS = {
     "Body of a request": "publish.web:MAX_REQUEST",
     "Characters of an added URL": "publish.web.normal_form:MAX_URL",
     "Filters in an address": "publish.web.site:MOST_FILTERS",
+    "Items of an added feed": "features.add.look:MAX_ITEMS",
+    "Words in a search": "store.search:MOST_WORDS",
+    "Version searched, packed": "store.search:LARGEST_SEARCHED",
+    "Blocks on a page of a diff": "publish.web.folds:PAGE_ROWS",
     "Previews at once": "features.add.web_preview:AT_ONCE",
     "Time for a preview": "features.add.web_preview:PATIENCE",
 }

@@ -104,3 +104,13 @@ def test_an_address_that_cannot_be_had(project, site):
     project.configure()
     assert "in use" in project.turbo("serve", "--listen", site.host, status=2).stderr
     assert "is no address" in project.turbo("serve", "--listen", "localhost:http", status=2).stderr
+
+
+def test_a_pruned_version_says_so_and_is_not_found(project, track):
+    server = serve(project)
+    assert [len(texts(server.page("/", q=days), ".revisions li")) for days in ("notice 14", "notice 7")] == [2, 1]
+    project.turbo("prune", "--before", "2999")
+    assert "pruned by turbo prune" in server.page("/versions/1", 410).text_content()
+    assert "pruned by turbo prune" in server.page("/diff/3").text_content()
+    assert texts(server.page("/pages/t.md"), ".list .tag") == ["read", "text deleted", "text deleted"]
+    assert [len(texts(server.page("/", q=days), ".revisions li")) for days in ("notice 30", "notice 7")] == [0, 1]

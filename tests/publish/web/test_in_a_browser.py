@@ -211,7 +211,7 @@ def test_a_double_click_does_one_thing_and_stopping_can_be_undone(tab, project, 
     tab.set_viewport_size({"width": width, "height": 800})
     tab.goto(f"{server.url}/add?url={site.serve('/0', contract())}")
     tab.get_by_role("button", name="Track this URL").dblclick(delay=30)
-    tab.wait_for_url(lambda address: "/me?" in address)
+    tab.get_by_text("You now track").wait_for()  # not for the address: the second click ends the first navigation
     assert len(list((project.state / "users").iterdir())) == 1
     for number in (1, 2):
         tab.request.post(f"{server.url}/add", form={"url": f"{site.url}/{number}"})

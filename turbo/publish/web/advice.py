@@ -44,7 +44,7 @@ _ADVICE = (
         "The key via hands such a page to a browser.",
     ),
     Advice(
-        "in place of",
+        "in place of|front page",
         "Open the page in a browser, to see whether it is only out of reach for a while.",
         "If this answer is the real page, turbo accept takes it.",
     ),

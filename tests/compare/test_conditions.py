@@ -3,6 +3,7 @@ import pytest
 from tests.support.pages import table
 from turbo.compare import conditions
 from turbo.compare.conditions import Side
+from turbo.convert.text import escape
 from turbo.model.pages import Unit
 
 
@@ -13,7 +14,7 @@ def prose(*blocks, margin=(), **offer):
 
 def prices(**plans):
     units = [Unit(f"plans[{name}].price", str(price)) for name, price in plans.items()]
-    return Side("fields", "\n".join(f"- {unit.key}: {unit.value}" for unit in units), units)
+    return Side("fields", "\n".join(f"- {unit.key}: {escape(unit.value)}" for unit in units), units)
 
 
 LOW = {"field": "price", "below": "100"}
@@ -29,6 +30,12 @@ CHANGES = {
     "a row comes": ({"added": "."}, prose("Cook"), prose("Cook", "Driver"), True),
     "a row is only edited": ({"added": "cook"}, prose("Cook in Cork"), prose("Cook in Cobh"), False),
     "a row comes to match": ({"added": "chef"}, prose("Cook in Cork"), prose("Chef in Cork"), True),
+    "a row takes another's place": ({"added": "cook"}, prose("Head cook, Cork"), prose("Pastry cook in Cobh"), True),
+    "a line comes in a block": ({"added": "error"}, prose("error 1\nok"), prose("error 1\nok\nerror 2"), True),
+    "another line comes": ({"added": "error"}, prose("error 1\nok"), prose("error 1\nok\nfine"), False),
+    "a link parts the words": ({"contains": "in stock"}, prose("Gone"), prose("In <http://a/b> stock"), True),
+    "a link's target comes": ({"contains": r"\.pdf"}, prose("Gone"), prose("Terms <http://a/b.pdf>"), True),
+    "a value has Markdown's signs": ({"contains": "price: <5"}, prices(A=7), prices(A="<5"), True),
     "a row moves": ({"added": "."}, prose("Cook", "Driver"), prose("Driver", "Cook"), False),
     "a teaser comes": ({"added": "."}, prose("Cook"), prose("Cook", "Read more", **TEASER), False),
     "a row goes": ({"removed": "^driver"}, prose("Cook", "Driver"), prose("Cook"), True),
@@ -40,6 +47,8 @@ CHANGES = {
     "a price stays low": (LOW, prose(price="99"), prose(price="89"), False),
     "one of several crosses": ({"field": "plans[*].price", "above": "5"}, prices(A=9, B=1), prices(A=9, B=6), True),
     "a field alone changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=2, B=1), True),
+    "one of the fields goes": ({"field": "plans[*].price"}, prices(A=1, B=1), prices(A=1), True),
+    "a price has thousandths": (LOW, prose(price="100.459 EUR"), prose(price="99.459 EUR"), True),
     "another field changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=1, B=2), False),
     "one of two keys holds": (LOW | {"contains": "buy"}, prose("Gone", price="120"), prose("Gone", price="90"), False),
     "the second key follows": (LOW | {"contains": "buy"}, prose("Gone", price="90"), prose("Buy", price="90"), True),
@@ -50,7 +59,7 @@ CHANGES = {
 
 @pytest.mark.parametrize("condition, old, new, is_met", **table(CHANGES))
 def test_a_condition_is_met_or_not(condition, old, new, is_met):
-    assert conditions.check([condition], old, new, lambda: old) == (conditions.worded(condition) * is_met, "")
+    assert conditions.met([condition], old, new, lambda: [old]) == conditions.worded(condition) * is_met
 
 
 @pytest.mark.parametrize(
@@ -58,4 +67,4 @@ def test_a_condition_is_met_or_not(condition, old, new, is_met):
     [(prose("Gone"), "when: the page has no field price"), (prose(price="Ask"), 'when: price is no number, but "Ask"')],
 )
 def test_a_field_that_cannot_be_read_is_a_warning(new, warning):
-    assert conditions.check([LOW], prose(price="120"), new, lambda: new) == ("", warning)
+    assert (conditions.met([LOW], prose(price="120"), new, tuple), conditions.faults([LOW], new)) == ("", warning)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import faults
 from tests.support.project import records
 from tests.support.site import html
 from tests.support.terms import sitemap, terms
@@ -61,6 +62,15 @@ def test_a_swap_ends_when_the_page_stays_put_for_two_runs(project, site, tracked
     assert ("back to the version" in told[-1]) if is_told else told[-1] == ""
 
 
+def test_an_item_that_swaps_does_not_silence_the_others(project, site):
+    project.configure({"feed": f"{site.url}/feed"})
+    for run, calm in enumerate(["Up", "Down", "Up", "Up", "Up", "Down", "Down", "Down", "Up"]):
+        faults.feed(site, restless=f"State {run % 2}", calm=calm)
+        project.turbo("once")
+    assert faults.told(project).count(("t/calm.md", "changed")) == 4
+    assert faults.told(project).count(("t/restless.md", "changed")) == 3
+
+
 def test_without_quiet_every_swap_is_told(project, site):
     project.configure({"url": f"{site.url}/terms", "quiet": False})
     assert all(play(project, site, *map(terms, [30, 7, 30, 7, 30]))[1:])
@@ -101,6 +111,24 @@ def test_a_redirect_to_the_front_page_fails_however_long_it_lasts(project, site,
     assert list((project.state / "bodies").rglob("*.gz")) == []
 
 
+def test_a_removed_page_does_not_come_back_as_the_front_page(project, site, tracked):
+    del site.answers["/terms"]
+    for _ in range(2):
+        project.turbo("once", status=1)
+    site.serve("/", FRONT)
+    site.serve("/terms", status=301, Location="/")
+    assert "redirects to the site's front page" in project.turbo("once", status=1).stderr
+    assert project.files() == {}
+
+
+def test_a_page_that_a_query_names_is_no_front_page(project, site):
+    project.configure({"url": site.serve("/?page_id=7", terms(30))})
+    project.turbo("once")
+    site.serve("/", FRONT)
+    site.serve("/?page_id=7", status=301, Location="/")
+    assert "redirects to the site's front page" in project.turbo("once", status=1).stderr
+
+
 def test_a_page_that_has_moved_to_the_front_page_is_followed(project, site, tracked):
     site.serve("/", terms(30, "New."))
     site.serve("/terms", status=301, Location="/")
@@ -116,6 +144,25 @@ def test_accept_overrules_a_wall_of_a_track_that_is_named(project, site, tracked
     assert "Storage for small teams." in project.page()["text"]
     assert project.turbo("once").stdout == ""
     project.turbo("verify")
+
+
+def test_a_wall_can_be_accepted_under_the_tracks_new_name(project, site, tracked):
+    site.serve("/", FRONT)
+    site.serve("/terms", status=302, Location="/")
+    project.turbo("once", status=1)
+    project.turbo("rename", "t", "u")
+    assert "Changed on" in project.turbo("accept", "u").stdout
+
+
+def test_accepting_a_held_version_takes_no_wall_with_it(project, site):
+    project.configure({"sitemap": sitemap(site, "a", "b"), "confirm": True})
+    project.turbo("once")
+    site.serve("/", FRONT)
+    site.serve("/a", html("About ants."))
+    site.serve("/b", status=302, Location="/")
+    project.turbo("once", status=1)
+    project.turbo("accept", "t")
+    assert faults.told(project) == [("t/a.md", "changed")]
 
 
 class TestAListingThatLosesMostOfItsPages:

@@ -33,6 +33,40 @@ def test_small_moves_add_up_from_the_value_last_told(project, site):
     assert list(map(bool, told)) == [False, False, True, False, True]
 
 
+def test_the_value_last_told_outlasts_new_rules_a_new_name_and_pruning(project, site):
+    def run(price, name="t", **keys):
+        url = site.serve("/d.json", json.dumps({"price": price, "a": 1}), content_type="application/json")
+        project.configure({"name": name, "data": url, "when": {"field": "price", "moves": "5%"}, **keys})
+        assert project.turbo("once").stderr == ""
+
+    run(100)
+    run(97)
+    run(97, ignore="a")
+    project.turbo("rename", "t", "u")
+    project.turbo("prune", "--before", "2999")
+    run(96, "u", ignore="a")
+    assert faults.told(project) == []
+    run(94, "u", ignore="a")
+    assert faults.told(project) == [("u.md", "changed")]
+
+
+def test_a_field_that_came_with_new_rules_has_not_moved(project, site):
+    project.configure({"data": site.serve("/d.json", '{"price": 100, "a": 1}'), "ignore": "price"})
+    project.turbo("once")
+    project.configure({"data": f"{site.url}/d.json", "when": {"field": "price", "moves": "5%"}})
+    site.serve("/d.json", '{"price": 100, "a": 2}')
+    project.turbo("once")
+    assert (len(project.journal()), faults.told(project)) == (3, [])
+
+
+def test_among_many_pages_each_field_that_vanishes_is_told(project, site):
+    project.configure({"sitemap": sitemap(site, "a"), "when": [{"field": "price", "below": 5}, {"field": "stock"}]})
+    for document in ('{"price": 9}', '{"cost": 1}'):
+        site.serve("/a", document, content_type="application/json")
+        project.turbo("once")
+    assert project.journal()[-1]["note"].endswith("(when: the page has no field price).")
+
+
 def test_a_field_that_vanishes_is_never_silence(project, site):
     told = notes_of_cron(project, site, {"field": "price", "below": 100}, {"price": 129}, {"cost": 89})
     assert "(when: the page has no field price)" in told[1] and "turbo-write: t: when: the page has no" in told[1]

@@ -40,6 +40,8 @@ class _Comparison:
 
     def against(self, last: StoredVersion | None) -> Verdict:
         """Return the verdict on the page, given its last version if it has one."""
+        if last:
+            self._refuse_front_page(last)
         if last is None or last.was_removed:
             return self._added(last)
         page, same_text = self._page, self._has_text_of(last.line)
@@ -51,7 +53,7 @@ class _Comparison:
         if same_text and not others and not has_new_address:
             return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
         old = page["text"] if same_text else last.text()
-        if held := self._held(last.line, old):
+        if held := self._held(old):
             return held
         revision = self._revision(old)
         if self._cause == "rules":
@@ -63,6 +65,11 @@ class _Comparison:
             summary, marks = self._with_conditions(summary, marks, last)
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
         return _worded({**revision, **marks}, self._dated("Changed", summary.note, previous), summary)
+
+    def _refuse_front_page(self, last: StoredVersion) -> None:
+        is_fetched = not self._source.get("stored") and self._cause != "rules"
+        if is_fetched and self._settings.get("quiet", True) and KINDS[self._source["kind"]].reads_anything:
+            holds.refuse_front_page(self._source, last, self._page)
 
     def _added(self, last: StoredVersion | None) -> Verdict:
         """Word a page's first version, or the first after its removal."""
@@ -84,22 +91,21 @@ class _Comparison:
         note = self._dated("Converted again", "", line["note"])
         return self._revision(page["text"]) | {"note": note, "minor": "the text is the same"}
 
-    def _held(self, line: Line, old: str) -> Verdict | None:
+    def _held(self, old: str) -> Verdict | None:
         """Return the verdict on a version that must wait for the next run."""
         page, source = self._page, self._source
         held = self._entry.get("held", {}).get("pages", {}).get(page["key"])
         if source.get("stored") or self._cause == "rules":
             is_the_held_body = source.get("stored") == "last" and KINDS[source["kind"]].has_items
             return {"change": "held", "held": held} if held and is_the_held_body else None
-        if self._settings.get("quiet", True) and KINDS[source["kind"]].reads_anything:
-            holds.refuse_front_page(source, line, old, page["text"])
         held = holds.hold(old, page["text"], page.get("title", ""), bool(self._settings.get("confirm")), held)
         return {"change": "held", "held": held} if held else None
 
     def _with_return(self, summary: Summary, last: StoredVersion) -> tuple[Summary, Verdict]:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
         content = content_digest(self._page) or self._text_digest
-        found = None if summary.minor else returns.find(content, last, restless="restless" in self._entry)
+        is_restless = self._page["key"] in self._entry.get("restless", ())
+        found = None if summary.minor else returns.find(content, last, restless=is_restless)
         if found is None:
             return summary, {}
         marks: Verdict = {"returns_to": found.to["revision"]}
@@ -114,19 +120,21 @@ class _Comparison:
 
     def _with_conditions(self, summary: Summary, marks: Verdict, last: StoredVersion | None) -> tuple[Summary, Verdict]:
         """Let `when` alone decide whether the change is news. One that cannot be checked is told, with a warning."""
-        new = conditions.side_of_page(self._page)
+        when, new = self._settings["when"], conditions.side_of_page(self._page)
         old = conditions.side_of(last) if last and not last.was_removed else Side(new.shape)
-        answer = conditions.check(self._settings["when"], old, new, lambda: conditions.last_told(last) if last else old)
-        # Among many pages, those that never had the field are not the ones that the user means.
-        is_meant = KINDS[self._source["kind"]].has_one_page or not conditions.faults(self._settings["when"], old)
-        warning = answer.warning if is_meant else ""
-        if warning:
+        if differences.tells_all(self._settings):
+            old, new = old._replace(margin=()), new._replace(margin=())
+        # Among many pages, those that never had a field are not the ones that the user means.
+        has_one_page = KINDS[self._source["kind"]].has_one_page
+        meant = [condition for condition in when if has_one_page or not conditions.faults([condition], old)]
+        if warning := conditions.faults(meant, new):
             marks = marks | {"warning": warning}
         if self._entry.get("baseline") or self._cause == "rules":
             return summary, marks
-        if reason := f"when: {answer.met}" if answer.met else warning:
+        met = conditions.met(when, old, new, lambda: conditions.last_told(last) if last else ())
+        if reason := f"when: {met}" if met else warning:
             note = f"{summary.note} ({reason})" if summary.note else reason
-            return summary._replace(note=note, minor="" if answer.met else summary.minor), marks
+            return summary._replace(note=note, minor="" if met else summary.minor), marks
         return summary._replace(minor=conditions.UNMET), marks
 
     def _has_text_of(self, line: Line) -> bool:

@@ -1,20 +1,24 @@
 """The key `when`: whether a change is one that the user has asked to hear of."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 from typing import NamedTuple
 
-from turbo.compare import notes
-from turbo.compare.edits import align
+from turbo.compare import notes, partners
+from turbo.compare.edits import Edit, align
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import clipped, counted, listed
+from turbo.model import packed_fields
 from turbo.model.pages import Margin, Page, Unit, Units, are_units, content_units
 from turbo.model.settings import Condition
 from turbo.syntax import numbers
 
 UNMET = "no condition of `when` is met"
+
+_LINK_TARGET = re.compile(r" <[^<>\s]+>")  # as it follows a link's words in a unit
+_THOUSANDTHS = re.compile(r"^(\d+\.\d{3}) .*")
 
 
 class Side(NamedTuple):
@@ -24,11 +28,6 @@ class Side(NamedTuple):
     text: str = ""
     units: Units = ()
     margin: Margin = ()
-
-
-class Answer(NamedTuple):
-    met: str = ""  # the first condition that holds, in words
-    warning: str = ""  # why one of them cannot be checked
 
 
 def side_of_page(page: Page) -> Side:
@@ -42,13 +41,18 @@ def side_of(version: StoredVersion) -> Side:
     return _side(line.get("shape", "blocks"), line["title"], version.text(), version.units(), line.get("margin"))
 
 
-def last_told(last: StoredVersion) -> Side:
-    """Return the last version that the user has heard of, or else the first one that there is."""
-    version = last
+def last_told(last: StoredVersion) -> Iterator[Side]:
+    """Yield the last version that the user has heard of, or else the first one that there is.
+
+    Then yield those that new rules have made since, the oldest first: a field may have come only with them.
+    """
+    converted = []
     for version in chain([last], last.earlier()):
-        if not version.line.get("minor") and version.line["cause"] != "rules":
+        if version.line["cause"] == "rules":
+            converted.append(version)
+        elif not version.line.get("minor"):
             break
-    return side_of(version)
+    return map(side_of, [version, *reversed(converted)])
 
 
 def faults(conditions: Sequence[Condition], side: Side) -> str:
@@ -56,10 +60,9 @@ def faults(conditions: Sequence[Condition], side: Side) -> str:
     return "; ".join(filter(None, (_fault_of(condition, side) for condition in conditions)))
 
 
-def check(conditions: Sequence[Condition], old: Side, new: Side, told: Callable[[], Side]) -> Answer:
-    """Find a condition that the change from `old` to `new` meets. `told` loads the last version that was news."""
-    met = next((worded(condition) for condition in conditions if _holds(condition, old, new, told)), "")
-    return Answer(met, faults(conditions, new))
+def met(conditions: Sequence[Condition], old: Side, new: Side, told: Callable[[], Iterable[Side]]) -> str:
+    """Return in words the first condition that the change from `old` to `new` meets. `told` gives `last_told`."""
+    return next((worded(condition) for condition in conditions if _holds(condition, old, new, told)), "")
 
 
 def worded(condition: Condition) -> str:
@@ -87,8 +90,7 @@ def _fault_of(condition: Condition, side: Side) -> str:
     values = _values(condition, side)
     if not values:
         return f"when: the page has no field {condition['field']}"
-    needs_number = not condition.keys().isdisjoint(("below", "above", "moves"))
-    if needs_number and all(numbers.read(value) is None for value in values.values()):
+    if _needs_number(condition) and all(numbers.read(value) is None for value in values.values()):
         return f'when: {condition["field"]} is no number, but "{clipped(next(iter(values.values())), 40)}"'
     return ""
 
@@ -108,7 +110,7 @@ def present_values(condition: Condition, side: Side) -> str:
     )
 
 
-def _holds(condition: Condition, old: Side, new: Side, told: Callable[[], Side]) -> bool:
+def _holds(condition: Condition, old: Side, new: Side, told: Callable[[], Iterable[Side]]) -> bool:
     """Whether all keys of a condition hold.
 
     Some keys name a state, such as being below 100, and others an event. The states must hold now, and without an
@@ -121,25 +123,29 @@ def _holds(condition: Condition, old: Side, new: Side, told: Callable[[], Side])
         return False
     if condition.get("breaking") and not any(item.breaking for item in notes.items(new.shape, old.units, new.units)):
         return False
-    paths: set[str] = {""}
-    names_event = not condition.keys().isdisjoint(("added", "removed", "breaking", "moves"))
+    asks_for_any_change = "field" in condition and not _needs_number(condition)
+    if asks_for_any_change and _values(condition, old) == _values(condition, new):
+        return False
+    now = set(_states(condition, new))
     if "moves" in condition:
-        paths = set(_moved(condition["moves"], _values(condition, told()), _values(condition, new)))
-    elif "field" in condition:
-        before, after = _values(condition, old), _values(condition, new)
-        has_limit = "below" in condition or "above" in condition
-        paths = {path for path in after if has_limit or after[path] != before.get(path)}
-        names_event = names_event or not has_limit
-    now = {state for state in _states(condition, new) if state[0] in paths}
+        before = next(filter(None, (_values(condition, side) for side in told())), {})
+        moved = set(_moved(condition["moves"], before, _values(condition, new)))
+        return any(path in moved for path, _ in now)
+    names_event = asks_for_any_change or not condition.keys().isdisjoint(("added", "removed", "breaking"))
     return bool(now if names_event else now - set(_states(condition, old)))
+
+
+def _needs_number(condition: Condition) -> bool:
+    return not condition.keys().isdisjoint(("below", "above", "moves"))
 
 
 def _states(condition: Condition, side: Side) -> Iterator[tuple[str, int]]:
     """Yield each way in which the condition's states hold: the field's path, and the number of one of `_texts`."""
     paths = [""]
-    if "field" in condition:
+    if _needs_number(condition):
         paths = [path for path, value in _values(condition, side).items() if _is_within(condition, value)]
-    for number, text in enumerate(_texts(side) if side.text else ()):
+    texts = _texts(side) if "contains" in condition or "lacks" in condition else ["", ""]
+    for number, text in enumerate(texts if side.text else ()):
         contains = "contains" not in condition or _search(condition["contains"], text)
         if contains and not ("lacks" in condition and _search(condition["lacks"], text)):
             yield from ((path, number) for path in paths)
@@ -151,6 +157,8 @@ def _texts(side: Side) -> list[str]:
     Both are looked at: "in stock" in a teaser must not hide that the product has come to say so, and words that were
     taken for margin may still be what the user waits for.
     """
+    if side.shape == "fields" and side.units:  # their Markdown has escapes that no pattern expects
+        return ["\n".join(f"{path}: {value}" for path, value in packed_fields.unpack(side.units))] * 2
     if side.shape != "blocks" or not side.units:
         return [side.text] * 2
     return ["\n".join(unit[1] for unit in units) for units in (content_units(side.units, side.margin), side.units)]
@@ -161,13 +169,27 @@ def _come(pattern: str, old: Side, new: Side) -> list[str]:
     if new.shape != "blocks":
         added = (item.text for item in notes.items(new.shape, old.units, new.units) if item.change == "added")
         return [text for text in added if _search(pattern, text.removeprefix("added "))]
-    in_content, known = {unit[1] for unit in content_units(new.units, new.margin)}, {unit[1] for unit in old.units}
-    return [
-        edit.new.value
-        for edit in align(old.units, new.units)
+    before, after = _lines(old.units), _lines(new.units)
+    in_content = {line.value for line in _lines(content_units(new.units, new.margin))}
+    known = {line.value for line in before}
+    come = [
+        edit
+        for edit in align(before, after)
         if edit.new and edit.new.value in in_content and (edit.kind == "added" or edit.new.value not in known)
-        if _search(pattern, edit.new.value) and not (edit.old and _search(pattern, edit.old.value))
     ]
+    return [one.new.value for one in come if one.new and _search(pattern, one.new.value) and _is_new(pattern, one)]
+
+
+def _lines(units: Units) -> list[Unit]:
+    """Cut blocks into their lines, since a list in plain text, or one that is parted by line breaks, is one block."""
+    return [Unit(key, line) for key, value, _ in units for line in value.split("\n") if line]
+
+
+def _is_new(pattern: str, edit: Edit) -> bool:
+    """Whether a line that matches is more than an edit of one that did. It may merely stand where another stood."""
+    if not (edit.old and edit.new and _search(pattern, edit.old.value)):
+        return True
+    return partners.likeness(partners.words_of(edit.old.value), partners.words_of(edit.new.value)) < partners.ALIKE
 
 
 def _moved(distance: str, told: dict[str, str], now: dict[str, str]) -> Iterator[str]:
@@ -197,11 +219,14 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
     if condition["field"] == "price" and is_one_number:  # `select` has picked the price, and leaves no offer
         return {"price": side.units[0][1]}
     if side.shape != "fields":
-        return {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
+        found = {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
+        # An offer's price always has a decimal point. Beside its currency, 1.459 would be read as a thousand and more.
+        return {path: _THOUSANDTHS.sub(r"\1", value) for path, value in found.items()}
     from turbo.compare.field_tree import values_at
 
     return dict(values_at(side.units, condition["field"]))
 
 
 def _search(pattern: str, text: str) -> bool:
-    return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
+    """Whether a text matches, with its link targets or without them: they part words that a reader sees joined."""
+    return any(re.search(pattern, one, re.IGNORECASE | re.MULTILINE) for one in {text, _LINK_TARGET.sub("", text)})

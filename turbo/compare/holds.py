@@ -2,10 +2,10 @@
 
 import re
 
+from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import word_count
 from turbo.model import digests
-from turbo.model.journal_lines import Line
-from turbo.model.pages import HeldPage
+from turbo.model.pages import HeldPage, Page, are_units, content_units
 from turbo.model.records import Source
 from turbo.syntax import urls
 from turbo.system.errors import Wall
@@ -37,16 +37,23 @@ def hold(old: str, new: str, title: str, confirm: bool, held: HeldPage | None) -
     return {"version": digest, "runs": runs, "reason": reason}
 
 
-def refuse_front_page(source: Source, last: Line, old: str, new: str) -> None:
+def refuse_front_page(source: Source, last: StoredVersion, page: Page) -> None:
     """Raise Wall if the page now redirects to a front page that says something else, as many sites do for a 404.
 
-    A page that has moved to the front page keeps most of its text, and is taken.
+    A page that has moved to the front page keeps most of its content, and is taken. The margin proves nothing, since
+    all pages of a site share it.
     """
-    asked, was, now = source["key"], last["origin"].get("url", ""), source.get("url", source["key"])
-    if not _is_front(now) or _is_front(asked) or _is_front(was):
+    asked, was, now = source["key"], last.line["origin"].get("url", ""), source.get("url", source["key"])
+    # A query may name a page, as in /?page_id=7, so the redirect that drops it leaves that page.
+    was_front = any(_is_front(url) and ("?" in now or "?" not in url) for url in (asked, was))
+    if was_front or not _is_front(now):
         return
-    lines, still_there = [line for line in old.split("\n") if line], set(new.split("\n"))
-    if 2 * sum(len(line) for line in lines if line in still_there) < sum(map(len, lines)):
+    old, new = last.units(), page.get("units")
+    if not (are_units(old) and are_units(new)):
+        return
+    blocks = [unit[1] for unit in content_units(old, last.line.get("margin", ()))]
+    still_there = {unit[1] for unit in new}
+    if 2 * sum(len(block) for block in blocks if block in still_there) < sum(map(len, blocks)):
         raise Wall("the page now redirects to the site's front page")
 
 

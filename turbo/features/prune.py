@@ -3,9 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 
 from turbo.config import Config
-from turbo.model.journal_lines import Line, is_news, standing_of
+from turbo.model.journal_lines import Line, is_news
 from turbo.publish.notify import addresses, places
 from turbo.publish.repositories.ledger import Ledger
 from turbo.publish.repositories.pending import Pending
@@ -26,13 +27,21 @@ def chosen(store: Store, configuration: Config, before: str, *, only_minor: bool
 
 
 def _present(store: Store) -> Iterator[int]:
-    """Yield each page's last version, and the last that was told: the next comparison may need both.
+    """Return each page's last version, and the last that was told: the next comparison may need both.
 
     A removed page counts too, since it is compared with its last version when it returns.
     """
-    last = {line["path"]: line for line in store.journal.lines() if "objects" in line and line["cause"] != "archive"}
-    for line in last.values():
-        yield from (line["revision"], standing_of(line)["revision"])
+    last: dict[str, int] = {}
+    told: dict[str, list[int]] = {}  # with what new rules have made of the page since
+    for line in store.journal.lines():
+        if "objects" in line and line["cause"] != "archive":
+            path = line["path"]
+            last[path] = line["revision"]
+            if line["cause"] == "rules":
+                told.setdefault(path, []).append(line["revision"])
+            elif not line.get("minor") or "previous" not in line:
+                told[path] = [line["revision"]]
+    return chain(last.values(), *told.values())
 
 
 def _untaken(store: Store, configuration: Config) -> Iterator[tuple[str, list[Line]]]:

@@ -42,7 +42,7 @@ class SourceEntry(LastRead, total=False):
     held: HeldBody  # a newer answer that is held back
     wall: HeldBody  # the last answer, if it was taken for a wall; it is kept among the bodies, and has no pages
     unlisted: bool  # it left the listing together with most others, so its page waits for the next run
-    restless: int  # after its page went back to an earlier version: the runs in which another return is a swap
+    restless: dict[str, int]  # for each page that went back to an earlier version: the runs in which another is a swap
     unsure: bool  # the pages may not match the last good body, so the next run must read it all again
     empty: bool  # the last good body gave no page
     baseline: bool  # its first version will be a baseline

@@ -130,8 +130,15 @@ class _OpenTrack:
         return StoredVersion(line, text, units, partial(self._earlier, source, line))
 
     def _earlier(self, source: Source, line: Line) -> Iterator[StoredVersion]:
-        while (older := self._store.journal.find(line.get("previous", 0))) and "objects" in older:
+        while (older := self._before(line)) and "objects" in older:
             yield self._version(source, line := older)
+
+    def _before(self, line: Line) -> Line | None:
+        """Return the page's version before a line, under its old name if the track was renamed in between."""
+        find = self._store.journal.find
+        if "renamed_from" in line and (gone := find(line["revision"] - 1)) and gone.get("renamed_to") == line["path"]:
+            line = gone
+        return find(line.get("previous", 0))
 
     def _text(self, source: Source, objects: ObjectNames) -> str:
         try:

@@ -20,6 +20,6 @@ def explained(gone: Removal, last: Line, track: Track, objects: Objects) -> Remo
         gone = gone._replace(reason=api.removal(objects.units(names["units"])))
     if track.settings.get("when") and not track.traits.has_one_page:
         old = conditions.side_of(version)
-        met = conditions.check(track.settings["when"], old, Side(old.shape, "\n"), lambda: old).met
+        met = conditions.met(track.settings["when"], old, Side(old.shape, "\n"), tuple)
         return gone._replace(reason=f"{gone.reason} (when: {met})") if met else gone._replace(minor=conditions.UNMET)
     return gone

@@ -21,11 +21,13 @@ def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iter
             continue
         state = store.load(track.name)
         wanted = [key for key, entry in state.sources.items() if _is_wanted(track, key, entry, held)]
-        if held and names:  # a wall is overruled only for a track that is named
-            wanted += [key for key, entry in state.sources.items() if "wall" in entry and "held" not in entry]
+        has_unlisted = any("unlisted" in entry for entry in state.sources.values())
+        # Whoever accepts a held version must not get a captcha with it, so walls are taken only if nothing else waits.
+        if held and names and not wanted and not has_unlisted:
+            wanted = [key for key, entry in state.sources.items() if "wall" in entry]
         if track.traits.has_listing and not state.is_kind_of(track):
             wanted = []  # these are no pages of a listing
-        if held and not wanted and not any("unlisted" in entry for entry in state.sources.values()):
+        if held and not wanted and not has_unlisted:
             continue
         stored: Stored = "held" if held else "last"
         yield track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}

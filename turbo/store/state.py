@@ -94,8 +94,8 @@ class TrackState:
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
             entry = _without(entry, *_NEXT_VERSION, "restless") | _only(source, "lastmod")
-            has_returned = any("returns_to" in page for page in source.get("pages", ()))
-            if restless := _RESTLESS_RUNS if has_returned else max(old.get("restless", 0) - 1, 0):
+            returned = {page.get("key", ""): _RESTLESS_RUNS for page in source.get("pages", ()) if "returns_to" in page}
+            if restless := {page: runs - 1 for page, runs in old.get("restless", {}).items() if runs > 1} | returned:
                 entry["restless"] = restless
             entry["read"] = int(clock.seconds(source["time"]))
             entry["checked"] = entry["read"] if "digest" in source else old.get("checked", old.get("read", 0))
@@ -181,7 +181,7 @@ class TrackState:
         entry = _only(origin, "url", "content_type", "rules")
         entry |= {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True}
         if "returns_to" in line:
-            entry["restless"] = _RESTLESS_RUNS
+            entry["restless"] = {line["key"]: _RESTLESS_RUNS}
         # A feed may have more items to come from the same answer, which are no more news than this one.
         if kind.has_items and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
             entry |= _UNFINISHED | _only(line, *_NEXT_VERSION)

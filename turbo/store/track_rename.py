@@ -7,7 +7,7 @@ from typing import cast
 from turbo.model import tracks
 from turbo.model.journal_lines import Line, NewLine
 from turbo.model.state_entries import TrackSummary
-from turbo.store import Store, paths, recovery, revisions, track_removal
+from turbo.store import Store, paths, recovery, revisions, track_removal, wall_key
 from turbo.store.history import History, Query
 from turbo.store.index import track_of
 from turbo.store.out import Out
@@ -72,7 +72,7 @@ def _prepare(store: Store, out: Out, old: TrackState, new: TrackState) -> None:
     new.summary = {"revision": new.revision, "runs": new.summary.get("runs", 0) + 1}
     new.summary["renaming"] = {"from": old.name, "generation": old.generation, "summary": carried}
     new.sources = dict(old.sources)
-    for key in old.sources:
+    for key in [*old.sources, *map(wall_key, old.sources)]:
         with suppress(FileNotFoundError):
             body = paths.body(store.folder, old.name, key).read_bytes()
             files.replace(paths.body(store.folder, new.name, key), body, store.temporary(new.name), sync=False)

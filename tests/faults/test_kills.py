@@ -72,6 +72,28 @@ def test_every_kind_of_track(project, site):
         faults.assert_sound(twin)
 
 
+def test_a_minor_revision_a_condition_a_wall_and_a_swap(project, site):
+    for run in range(3):
+        faults.quiet_edition(project, site, run)
+        project.turbo("once")
+    before = len(project.journal())
+    faults.quiet_edition(project, site, 3)
+    for twin in killed_copies(project, 8):
+        faults.quiet_edition(twin, site, 3)
+        assert "`turbo accept walled` takes it" in twin.turbo("once", status=1).stderr
+        faults.quiet_edition(twin, site, 4)
+        twin.turbo("once")
+        written = [(line["track"], "minor" in line, "swapping" in line) for line in twin.journal()[before:]]
+        assert sorted(written) == [
+            ("minor", True, False),
+            ("swap", False, True),
+            ("swap", True, True),
+            ("when", False, False),
+            ("when", True, False),
+        ]
+        faults.assert_sound(twin)
+
+
 def test_the_order_of_writes_survives_a_power_cut(project, site):
     """Only what was synced survives one, so nothing may be synced that counts on something that is not."""
     faults.edited(project, site)

@@ -1,5 +1,6 @@
 """Go modules and manifests through `turbo once`."""
 
+import re
 import shutil
 
 import pytest
@@ -67,3 +68,13 @@ def test_the_members_of_an_alias_are_no_news_when_they_are_first_read(project, m
     assert project.page("t/index.md")["revision"].startswith("Converted again")
     (module / "internal/a.go").write_text("package internal\n\ntype T int\n")
     assert "Breaking: removed method T.Close." in project.turbo("once").stdout
+
+
+@pytest.mark.parametrize("is_upgrade, cause", [(True, "rules"), (False, "source")])
+def test_a_folder_that_go_mod_ignores_is_news_unless_an_earlier_release_read_it(project, module, is_upgrade, cause):
+    (module / "go.mod").write_text("module example.com/m\n\nignore ./wire\n")
+    if is_upgrade:
+        state = project.state / "tracks/t.jsonl"
+        state.write_text(re.sub(r'"settings": ?"\w+"', '"settings": "of an earlier release"', state.read_text()))
+    project.turbo("once", "t")
+    assert [(line["path"], line["cause"]) for line in project.journal()[3:]] == [("t/wire.md", cause)]

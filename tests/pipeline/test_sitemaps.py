@@ -360,3 +360,24 @@ def test_a_page_that_always_asks_for_a_rest_does_not_keep_the_others_unread(craw
     crawl.fail("busy", 429)
     crawl.lists("busy", "a")
     assert [crawl.once(status=1), crawl.once(status=1)] == [[], ["a added baseline"]]
+
+
+@pytest.mark.parametrize("has_changed", [False, True])
+def test_a_child_sitemap_that_was_stored_as_a_page_gives_way_to_its_pages(project, site, has_changed):
+    def lists(at, *paths):
+        listed = "".join(f"<url><loc>{site.url}{path}</loc></url>" for path in paths)
+        return site.serve(at, f"<urlset>{listed}</urlset>", content_type="application/xml")
+
+    for name in "abc":
+        site.serve(f"/{name}", html(name))
+    lists("/part.xml", "/a", "/b")
+    project.configure({"sitemap": lists("/map", "/part.xml", "/a")})  # beside a page, it is taken for one
+    project.turbo("once")
+    lists("/map", "/part.xml")
+    lists("/part.xml", "/a", "/b", *["/c"] * has_changed)
+    project.turbo("once")
+    assert "t/b.md" in project.files() and "t/part.md" not in project.files()
+    assert [line["path"] for line in project.journal()[2:] if line["cause"] == "source"] == [
+        "t/b.md",
+        "t/c.md",
+    ] * has_changed

@@ -66,6 +66,19 @@ def edited(project, site, **top):
     project.turbo("once", "gone", "shrunk", status=1)  # a first miss, and a held version
 
 
+def quiet_edition(project, site, run):
+    """Serve what one run sees of four tracks whose changes may be no news. In run 3, each has something to write."""
+    site.serve("/", html("<h1>Acme</h1>", "Storage for small teams."))
+    walled = site.serve("/walled", html(*LONG)) if run != 3 else site.serve("/walled", status=302, Location="/")
+    prices = site.serve("/prices.json", f'{{"price": {[100, 100, 97, 94, 93][run]}}}')
+    project.configure(
+        {"name": "minor", "url": site.serve("/minor", html("We give notice." if run < 3 else "We give NOTICE."))},
+        {"name": "when", "data": prices, "when": {"field": "price", "moves": "5%"}},
+        {"name": "walled", "url": walled},
+        {"name": "swap", "url": site.serve("/swap", html(f"Server {run % 2}"), ETag=f'"{run % 2}"')},
+    )
+
+
 def news(project):
     lines = project.journal()
     assert [line["revision"] for line in lines] == list(range(1, len(lines) + 1))

@@ -39,6 +39,8 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     complete = listing.is_complete(record.pop("empty_files", []))
     if listing.empty_files:
         record["empty_files"] = listing.empty_files
+    if relisted := list(listing.relisted(known)):
+        record["relisted"] = relisted
     yield record | {"listing": keys, "complete": complete}
     rules, recheck, now = track.rules_digest, track.settings["recheck"], clock.seconds(clock.now())
     due = [

@@ -12,13 +12,16 @@ from turbo.system.errors import Failure
 
 
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
+    known = record.pop("known", {})
     try:
         root = reader.path()
         folders = gomodule.packages(root)
+        ignored = [folder for folder in sorted(known.keys() - folders) if gomodule.is_ignored(root, folder)]
     except Failure as failure:
         yield from (opening(record), end(track.name, 0, failure))
         return
-    known = record.pop("known", {})
+    if ignored:
+        record["relisted"] = ignored
     yield record | {"listing": folders, "complete": True}
 
     def package(folder: str, _: Known) -> Read:

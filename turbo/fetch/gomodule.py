@@ -49,6 +49,10 @@ def packages(root: Path) -> list[str]:
     return sorted(found)
 
 
+def is_ignored(root: Path, folder: str) -> bool:
+    return folder != "." and _go_mod(root).ignores(folder)
+
+
 def read_package(root: Path, folder: str) -> bytes:
     """Return JSON with the import `path`, and the text of the `files` that Go would build. A command has no files.
 

@@ -2,12 +2,15 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
 
 from turbo.fetch import sizes
 from turbo.fetch.reader import Reader
 from turbo.fetch.sitemap_file import Entry, Kind, NoSitemap, parse
-from turbo.model import tracks
+from turbo.model import digests, tracks
+from turbo.model.records import Known
 from turbo.model.tracks import Track
 from turbo.syntax import urls
 from turbo.system.errors import Failure
@@ -17,6 +20,14 @@ MAX_FILES = 50  # besides the one that the track names
 _XML_FILE = re.compile(r"(?i)\.xml(?:\.gz)?(?:\?|$)")
 
 
+class _Child(NamedTuple):
+    """A sitemap that is listed as if it were a page."""
+
+    key: str  # which it would have as a page
+    digest: str  # of its body
+    pages: list[str]  # the keys that it has added to the listing, itself or through other files
+
+
 class Listing:
     def __init__(self) -> None:
         self.pages: dict[str, Entry] = {}  # by key, in the sitemap's order
@@ -24,6 +35,18 @@ class Listing:
         self.unread = 0  # files beyond the limit
         self.has_feed = False  # which lists only recent pages
         self.empty_files: list[str] = []
+        self.children: list[_Child] = []
+
+    def relisted(self, known: Mapping[str, Known]) -> Iterator[str]:
+        """Yield the child sitemaps that were stored as pages until now, and the pages that now take their place.
+
+        A child that has changed meanwhile may list pages that are really new, so those are left to be news.
+        """
+        for child in self.children:
+            if child.key in known:
+                yield child.key
+                if known[child.key].get("digest", child.digest) == child.digest:
+                    yield from (key for key in child.pages if key not in known)
 
     def is_complete(self, empty_before: Collection[str]) -> bool:
         """Say whether a page that is not listed has left the site.
@@ -66,6 +89,7 @@ class _Walk:
         self._reader, self._settings, self._listing, self._home = reader, track.settings, listing, reader.home()
         self._seen, self._hosts = {self._home}, {urls.ascii_host_of(self._home)}
         self._suspects: dict[str, Entry] = {}  # listed as pages, but named like sitemaps
+        self._children: dict[str, _Child] = {}  # for each file, the suspect that has led to it
         self.queue = deque([self._home])
         self.found = False  # a page on the sitemap's host, wanted or not
 
@@ -89,7 +113,14 @@ class _Walk:
         self._listing.has_feed |= kind == "feed"
         if not entries:
             self._listing.empty_files.append(self._reader.key_of(url))
+        if url in self._suspects and url not in self._children:
+            self._children[url] = _Child(self._reader.key_of(url), digests.of_bytes(file.data or b""), [])
+            self._listing.children.append(self._children[url])
+        pages, files = len(self._listing.pages), len(self.queue)
         self._take(kind, [Entry(_absolute(listed, file.url), lastmod) for listed, lastmod in entries])
+        if child := self._children.get(url):
+            child.pages.extend(islice(self._listing.pages, pages, None))
+            self._children |= dict.fromkeys(islice(self.queue, files, None), child)
 
     def _take(self, kind: Kind, entries: list[Entry]) -> None:
         only_xml = len(entries) <= MAX_FILES and all(_XML_FILE.search(entry.url) for entry in entries)

@@ -42,8 +42,9 @@ def faults(record: Mapping[str, Any]) -> Iterator[str]:
         yield '"timezone" is unknown'
     if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):
         yield '"listing" and "heirs" must hold strings'
-    if not _are_strings(record.get("empty_files", ())):
-        yield '"empty_files" must hold strings'
+    for name in ("empty_files", "relisted"):
+        if not _are_strings(record.get(name, ())):
+            yield f'"{name}" must hold strings'
     for known in record.get("known", {}).values() if record["type"] == "track" else ():
         yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
     for page in record.get("pages", ()):

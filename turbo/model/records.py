@@ -39,6 +39,7 @@ class TrackRecord(TypedDict, total=False):
     complete: bool  # no source can be missing from the listing
     provisional: bool  # a file of a sitemap index failed, and may come back
     empty_files: list[str]  # a sitemap's files that list nothing: in the last run, and after turbo-fetch in this one
+    relisted: list[str]  # the keys that an earlier release would have listed and this one does not, or the reverse
     heirs: dict[str, str]  # a newly listed URL → the key of the page whose file it takes over
     stored: Stored  # the bodies come from the state folder
 

@@ -58,6 +58,7 @@ class _OpenTrack:
         state, record = self._store.load(self._record["track"]), self._record
         if not record.get("stored"):
             state.begin(track_of(record), record.get("listing"))
+            state.note_relisted(track_of(record), record.get("relisted", ()))
         state.dirty.clear()
         return state
 

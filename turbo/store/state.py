@@ -74,6 +74,15 @@ class TrackState:
             self._begin_listing(track, listing, first=first)
             self.summary |= {"scope": track.scope, "listed": not (first and provisional)}
 
+    def note_relisted(self, track: Track, keys: Collection[str]) -> None:
+        """Note the sources that come or go because this release lists differently, which is no news.
+
+        For a module that holds only in the release's first run. Later, an edit to its go.mod is the cause.
+        """
+        if track.traits.is_crawl or self.summary.get("settings") != track.digest:
+            for key in keys:
+                self.set_source(key, self.sources.get(key, {}) | {"cause": "rules"})
+
     def note_empty_files(self, files: list[str]) -> None:
         """Keep which of a sitemap's files list nothing, since the next run believes only those."""
         self.summary.pop("empty_files", None)

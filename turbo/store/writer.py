@@ -104,6 +104,7 @@ class Writer:
             self._warn(state.name, "its state was damaged or lost; rebuilt it from the journal")
         if not run.record.get("stored"):
             state.begin(run.track, run.record.get("listing"), provisional=bool(run.record.get("provisional")))
+            state.note_relisted(run.track, run.record.get("relisted", ()))
             state.note_empty_files(run.record.get("empty_files", []))
         run.state = state
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import NamedTuple
 
-from turbo.compare import notes, partners
+from turbo.compare import form, notes, partners
 from turbo.compare.edits import Edit, align
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import clipped, counted, listed
@@ -189,7 +189,18 @@ def _is_new(pattern: str, edit: Edit) -> bool:
     """Whether a line that matches is more than an edit of one that did. It may merely stand where another stood."""
     if not (edit.old and edit.new and _search(pattern, edit.old.value)):
         return True
+    if _is_another_entry(edit.old.value, edit.new.value):
+        return True
     return partners.likeness(partners.words_of(edit.old.value), partners.words_of(edit.new.value)) < partners.ALIKE
+
+
+def _is_another_entry(old: str, new: str) -> bool:
+    """Whether a block that looks edited has other words and leads elsewhere, as one job does that replaces another."""
+    old_links, new_links = (
+        form.words("".join(f" <{link}>" for link in form.TARGET.findall(one))) for one in (old, new)
+    )
+    old_words, new_words = (form.words(form.TARGET.sub("", one)) for one in (old, new))
+    return bool(old_links and new_links) and old_links != new_links and old_words != new_words
 
 
 def _moved(distance: str, told: dict[str, str], now: dict[str, str]) -> Iterator[str]:

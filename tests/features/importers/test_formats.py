@@ -19,6 +19,7 @@ BAD = {
     "empty": (b"", "holds no jobs"),
     "a web page": (b"<html><body>Hello</body></html>", "holds no jobs"),
     "broken YAML": (b"url: a\nheaders: {Key: hunter22: [", "line 2 is not valid YAML"),
+    "broken JSON": (b'{"name": "Tea",\n"terms": {},}', "line 2 is not valid JSON"),
     "a Python object": (b"url: !!python/name:os.getcwd ''", "not valid YAML"),
     "a cut zip": (zipped({"w/watch.json": {"url": URL}})[:-30], "damaged"),
     "data that holds itself": (f"url: {URL}\ndata_as_json: true\ndata: &a [*a]", "cannot be written as JSON"),

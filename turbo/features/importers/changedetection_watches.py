@@ -9,7 +9,7 @@ from turbo.features.importers import rules
 from turbo.features.importers.jobs import Foreign, Job, items_of, mapping_of, other_keys, text_of, texts_of
 from turbo.syntax import urls
 
-_USUAL_TIMEOUT = 45
+_USUAL_TIMEOUT = "45"  # seconds
 _TEXT_RULES = (
     "include_filters", "css_filter", "subtractive_selectors", "ignore_text", "extract_lines_containing", "trigger_text",
     "text_should_not_be_present",
@@ -93,7 +93,7 @@ def _request(job: Job, watch: Watch) -> None:
             job.left.append(f"the header {name}, which is a template")
         else:
             job.set_header(name, text_of(value))
-    if isinstance(timeout := watch.shared.get("timeout"), int) and timeout not in (0, _USUAL_TIMEOUT):
+    if (timeout := text_of(watch.shared.get("timeout"))) not in ("", "0", _USUAL_TIMEOUT):
         job.settings["timeout"] = f"{timeout}s"
     backend = watch.own.get("fetch_backend") or "system"
     if (watch.shared.get("fetch_backend") if backend == "system" else backend) not in (None, "", "html_requests"):

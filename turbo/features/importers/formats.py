@@ -1,5 +1,7 @@
 """Telling by its content which tracker a file or folder comes from."""
 
+import json
+import re
 from pathlib import Path
 
 from turbo.features.importers import changedetection, lists, terms_archive, urlwatch
@@ -7,6 +9,7 @@ from turbo.features.importers.jobs import Job, json_object
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
+_STARTS_AS_JSON = re.compile(r'(?s)(?!.*\n---)\s*\{\s*(?:"|//)')  # and is no YAML stream of such objects
 _NO_JOBS = (
     "it holds no jobs of urlwatch, webchanges, changedetection.io or Open Terms Archive, no OPML and no list of URLs"
 )
@@ -33,7 +36,19 @@ def jobs_in(data: bytes, settings: urlwatch.Settings = urlwatch.NO_SETTINGS) -> 
     elif "watching" in (parsed := json_object(text)):
         jobs = changedetection.read({"url-watches.json": data})
     else:
+        if not parsed and _STARTS_AS_JSON.match(text):
+            _check_json(text)
         jobs = terms_archive.read(parsed) or lists.read_lines(text) or urlwatch.read(text, settings)
     if not jobs:
         raise Failure(_NO_JOBS)
     return jobs
+
+
+def _check_json(text: str) -> None:
+    """Name the place where JSON is broken. Read as YAML, it would get a misleading message."""
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Failure(f"line {error.lineno} is not valid JSON") from None
+    except (ValueError, RecursionError):
+        raise Failure("this is not valid JSON") from None

@@ -226,7 +226,8 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
     """Return the values of the condition's field by their paths. On a web page, an offer's fields are units."""
     if "field" not in condition:
         return {}
-    is_one_number = side.shape == "blocks" and len(side.units) == 1 and numbers.read(side.units[0][1]) is not None
+    is_one_block = side.shape == "blocks" and len(side.units) == 1 and side.units[0][0] != "price"
+    is_one_number = is_one_block and numbers.read(side.units[0][1]) is not None
     if condition["field"] == "price" and is_one_number:  # `select` has picked the price, and leaves no offer
         return {"price": side.units[0][1]}
     if side.shape != "fields":

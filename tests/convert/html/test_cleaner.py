@@ -82,3 +82,8 @@ def test_what_is_kept(markup, expected):
 )
 def test_a_page_does_not_vanish_with_its_wrapper(markup):
     assert markdown(markup) == "a"
+
+
+@pytest.mark.parametrize("main", ["main", "div role=main"])
+def test_a_short_notice_above_the_content_is_kept(main):
+    assert "closed today" in markdown(f"<p>We are closed today.</p><{main}><h1>Hours</h1><p>{LONG}")

@@ -57,10 +57,17 @@ def drop_surroundings(body: etree._Element, with_roles: list[etree._Element]) ->
             one.set(_LANDMARK, "")
         least = sum(map(size, marked))
         for part in _parts_around(marked, body):
-            _drop_scraps(part, least)
+            if not _is_notice(part):
+                _drop_scraps(part, least)
     whole = size(body)
     for part in _header_and_footer(body, with_roles):
         _drop_scraps(part, whole)
+
+
+def _is_notice(part: etree._Element) -> bool:
+    """Whether a part of the surroundings is a whole sentence that stands in no box, as a short notice does."""
+    is_sentence = part.tag == "p" and "".join(part.itertext()).rstrip().endswith((".", "!", "。", "！"))
+    return is_sentence and 2 * _unlinked_size(part) > size(part)
 
 
 def _drop_scraps(part: etree._Element, content_size: int) -> None:

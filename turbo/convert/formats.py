@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from turbo.convert import plain
+from turbo.convert import plain, skeleton
 from turbo.convert.body import Body
 from turbo.convert.walls import data_errors
 from turbo.model import digests
 from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
 from turbo.syntax import multipart
+from turbo.syntax.encoding import markup_in_utf8
 from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES, starts_as_html
 from turbo.system.errors import Failure
 
@@ -19,7 +20,7 @@ _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Converted(NamedTuple):
-    pages: list[Page] | None  # None when the cleaned tree is the known one
+    pages: list[Page] | None  # None when `tree` shows that they would be the known ones
     tree: str = ""
 
 
@@ -84,11 +85,20 @@ def _is_wide(body: Body) -> bool:
 
 
 def _web_page(body: Body, known_tree: str | None) -> Converted:
+    """Convert a web page, unless its skeleton or its cleaned tree is the known one. `tree` has a digest of each."""
+    known_skeleton, _, known_content = (known_tree or "").partition("-")
+    version, markup = str(digests.CONVERTER_VERSION), markup_in_utf8(body.data, body.content_type)
+    may_read_scripts = body.rules.select or body.rules.ignore
+    readable = markup if may_read_scripts else skeleton.of(markup)
+    skeleton_digest = digests.short(version, repr(body._replace(data=b"", time=None)), readable)
+    if skeleton_digest == known_skeleton:
+        return Converted(None, known_tree or "")
     from turbo.convert import html
 
-    content = html.content_of(body)
-    tree = digests.short(str(digests.CONVERTER_VERSION), repr(body.rules), body.media_type, content.serialized())
-    return Converted(None if tree == known_tree else [html.page_of(content, body)], tree)
+    content = html.content_of(body, markup)
+    content_digest = digests.short(version, repr(body.rules), body.media_type, content.serialized())
+    pages = None if content_digest == known_content else [html.page_of(content, body)]
+    return Converted(pages, f"{skeleton_digest}-{content_digest}")
 
 
 def _pages(body: Body, form: str) -> list[Page]:

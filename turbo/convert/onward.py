@@ -55,7 +55,7 @@ def _references(match: object) -> list[str]:
 
 def _in_content(body: Body) -> list[str]:
     """Return the links of the page but for those in its furniture and those that only its margin shows."""
-    content = html.content_of(body)
+    content = html.content_of(body, markup_in_utf8(body.data, body.content_type))
     links = [(link, link.get("href", "")) for root in content.roots for link in root.iterfind(".//a[@href]")]
     page = html.page_of(content, body)  # which also rewrites each link as the units quote it
     outside = {at for start, stop in page.get("margin", ()) for at in range(start, stop)}

@@ -106,7 +106,7 @@ def test_a_shown_price_leads_the_detail_where_the_declared_one_is_stale():
 
 def test_a_declared_price_passes_the_gate_that_stops_other_scripts():
     def tree(markup):
-        return formats.convert(Body(markup.encode(), URL, "text/html"), "url").tree
+        return formats.convert(Body(markup.encode(), URL, "text/html"), "url").tree.partition("-")[2]
 
     known = tree(json_ld(IN_STOCK) + TEXT)
     assert tree(json_ld(IN_STOCK | {"nonce": 7}) + TEXT + "<script>t=1</script>") == known

@@ -11,7 +11,6 @@ from turbo.convert.html.offers import Offer, declared
 from turbo.convert.walls import web
 from turbo.model.pages import Page
 from turbo.syntax import urls
-from turbo.syntax.encoding import markup_in_utf8
 from turbo.system.errors import Failure
 
 
@@ -27,8 +26,8 @@ class Content(NamedTuple):
         return b"\0".join([self.title.encode(), self.base.encode(), repr(self.offer).encode(), *trees])
 
 
-def content_of(body: Body) -> Content:
-    markup = markup_in_utf8(body.data, body.content_type)
+def content_of(body: Body, markup: bytes) -> Content:
+    """Parse and clean a web page, given its markup in UTF-8. Whatever is read of it must be part of its skeleton."""
     root = parser.parse(markup)
     base = base_of(root, body.url)
     selected = selection.apply(root, body.rules)

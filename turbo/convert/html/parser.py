@@ -4,11 +4,11 @@ import re
 
 from lxml import etree
 
+from turbo.convert import skeleton
 from turbo.system.errors import Failure
 
 MAX_DEPTH = 2000  # libxml2's own limit, for the message
 
-_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.I)
 _METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template"}
 _VOID = ("wbr", "source", "track")
 
@@ -16,8 +16,7 @@ _VOID = ("wbr", "source", "track")
 def parse(markup: bytes) -> etree._Element:
     """From UTF-8. The result always has a body, and all that a browser would show is inside it."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    # Text after these end tags would land outside the tree.
-    root = etree.fromstring(_PAGE_END.sub(b"", markup), parser)
+    root = etree.fromstring(skeleton.without_page_ends(markup), parser)
     if root is None:
         raise Failure("the page has no text")
     if fatal := parser.error_log.filter_from_fatals():

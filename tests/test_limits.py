@@ -27,6 +27,7 @@ CONSTANTS = {
     "Wait for a page to settle": "fetch.tab:MAX_SETTLING",
     "Pages in the browser": "fetch.browser:MAX_TABS",
     "New logins in vain": "fetch.login:MAX_VAIN_RENEWALS",
+    "New logins refused in a row": "fetch.login:MAX_REFUSALS",
     "Redirects": "fetch.web:MAX_REDIRECTS",
     "Parts of a gzip body": "fetch.sizes:MAX_MEMBERS",
     "robots.txt": "fetch.robots:MAX_SIZE",

@@ -8,6 +8,7 @@ from tests.support.members import PASSWORD, Members, page
 from tests.support.site import html
 from turbo.fetch import sources
 from turbo.pipeline import client
+from turbo.system import clock
 
 
 @pytest.fixture
@@ -62,6 +63,48 @@ def test_a_login_that_opens_nothing_is_sent_once(members, login):
     web, url = client.web(None), members.serve("/a", html("A."))
     errors = {next(sources.steps(track(url, name=name, login=login), web))["error"] for name in "abc"}
     assert (errors, len(members.posted)) == ({"the login did not open this page: the site asks to sign in again"}, 1)
+
+
+@pytest.mark.parametrize("sign", ["redirect", 403])
+def test_a_public_sitemap_proves_no_login(members, login, sign):
+    members.lifetime = 0
+    if sign != "redirect":
+        members.signed_out = lambda _: page("", sign)
+    for path in "abcde":
+        members.serve(f"/{path}", html(path))
+    assert (crawl(members, login, [f"/{path}" for path in "abcde"]), len(members.posted)) == (["failed"] * 5, 1)
+
+
+def test_public_pages_between_closed_ones_cause_only_a_few_logins(members, login):
+    members.lifetime = 0
+    for number in range(20):
+        (members if number % 2 else members.site).serve(f"/{number}", html("Here."))
+    assert crawl(members, login, [f"/{number}" for number in range(20)]) == ["read", "failed"] * 10
+    assert len(members.posted) == 3
+
+
+def test_a_session_that_ends_after_its_closed_sitemap_is_renewed(members, login):
+    members.lifetime = 1
+    url = members.serve("/map.xml", urlset(members.serve("/a", html("A."))))
+    read = [record["outcome"] for record in fetch_all(url, "sitemap", login=login) if record["type"] == "source"]
+    assert (read, len(members.posted)) == (["read"], 2)
+
+
+@pytest.mark.parametrize(
+    "broken, is_early", [("password", False), ("/session", False), ("/login", True), ("/terms", True)]
+)
+def test_a_login_that_was_sent_and_failed_waits_for_the_regular_time(project, site, broken, is_early):
+    members = Members(site)
+    url = members.serve("/terms", html("Members pay 5."))
+    if broken == "password":
+        members.login["form"]["pass"] = "wrong one"
+    else:
+        site.serve(broken, status=503)
+    project.configure({"url": url, "login": members.login, "every": "1d"})
+    project.turbo("once", status=1)
+    report = json.loads(project.turbo("status", "--json").stdout)
+    wait = clock.seconds(report["next_run"]) - clock.seconds(report["last_run"])
+    assert wait < 1800 if is_early else wait == 86400
 
 
 def test_a_cookie_that_is_no_secret_leaves_the_page_alone(members, login):

@@ -17,6 +17,7 @@ from turbo.system.errors import Failure
 Get = Callable[[str, Payload | None], Answer]  # asks for a URL with the session's cookies, and follows redirects
 
 MAX_VAIN_RENEWALS = 3  # logins in a run that opened nothing; after that many, a 403 or 404 is believed
+MAX_REFUSALS = 2  # new logins in a row after which the page still asked to sign in
 _DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
 _REMEMBERED = 100  # cookie values; a site may renew its cookie with every answer
 _TOKEN = re.compile(
@@ -37,7 +38,8 @@ class Session:
         self._failure: Failure | None = None  # of the login, which is then not tried again
         self._has_worked = False  # a page was read in this run
         self._is_proven = False  # a page was read since the last login
-        self._vain_renewals = 0
+        self._ask_for_listing: Callable[[], Answer] | None = None  # asks again for the last listing that was read
+        self._vain_renewals = self._refusals = 0
         self._passwords: dict[str, str] = {}
         self._tokens: dict[str, str] = {}
 
@@ -47,8 +49,8 @@ class Session:
         self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
         return self._tokens | self._passwords
 
-    def read(self, ask: Callable[[], Answer], get: Get) -> Answer:
-        """Return what `ask` gets while we are signed in."""
+    def read(self, ask: Callable[[], Answer], get: Get, *, is_listing: bool = False) -> Answer:
+        """Return what `ask` gets while we are signed in. A sitemap or an index is often public, and proves no login."""
         with self._lock:
             if self._form is None or self._failure:
                 self._sign_in(get)
@@ -59,19 +61,33 @@ class Session:
                 self._sign_in(get)
                 answer = ask()
                 is_signed_out = self._is_signed_out(answer)
-                self._vain_renewals += is_signed_out or answer.status in _DOUBTFUL
+                self._vain_renewals += answer.status in _DOUBTFUL
+                self._refusals = self._refusals + 1 if is_signed_out else 0
             if is_signed_out:
                 raise Failure("the login did not open this page: the site asks to sign in again")
-            if answer.status < 400:
+            if answer.status < 400 and is_listing:
+                self._ask_for_listing = ask
+            elif answer.status < 400:
                 self._has_worked = self._is_proven = True
             return answer
 
     def _may_have_ended(self, answer: Answer, *, is_signed_out: bool) -> bool:
-        """Say whether a new login is worth trying. One that has never opened a page is not sent twice."""
-        has_tries_left = self._vain_renewals < MAX_VAIN_RENEWALS
+        """Say whether a new login is worth trying. A wrong password that is sent again may lock the account."""
+        if not (is_signed_out or answer.status in _DOUBTFUL):
+            return False
+        if not self._has_worked:
+            return self._has_lost_listing()
         if is_signed_out:  # even a new session may have ended, if the last page was a link that signs out
-            return self._is_proven or (self._has_worked and has_tries_left)
-        return answer.status in _DOUBTFUL and self._is_proven and has_tries_left
+            return self._refusals < MAX_REFUSALS
+        return self._is_proven and self._vain_renewals < MAX_VAIN_RENEWALS
+
+    def _has_lost_listing(self) -> bool:
+        """Say whether the listing that was read is closed now, which shows that the login had opened it."""
+        ask, self._ask_for_listing = self._ask_for_listing, None
+        if ask is None:
+            return False
+        answer = ask()
+        return self._is_signed_out(answer) or answer.status in _DOUBTFUL
 
     def _is_signed_out(self, answer: Answer) -> bool:
         """Say whether an answer asks for the login. A form that changes the password has other fields."""
@@ -99,10 +115,13 @@ class Session:
             where = urls.origin_of(form.action) if urls.is_web(form.action) else "a script"
             raise Failure(f"its form goes to {where}, and a password is sent only to the origin of the login's url")
         headers = {"Content-Type": posts.FORM_TYPE, "Origin": urls.origin_of(page.url), "Referer": page.url}
-        answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
-        # The page that a successful login leads to may be missing or closed, and is not what we came for.
-        if answer.url == form.action or answer.status >= 500:
-            _successful(answer, "its form")
+        try:
+            answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
+            # The page that a successful login leads to may be missing or closed, and is not what we came for.
+            if answer.url == form.action or answer.status >= 500:
+                _successful(answer, "its form")
+        except Failure as failure:  # the site may have counted the try, so it earns no early retry
+            raise Failure(str(failure)) from None
         if self._is_signed_out(answer):
             raise Failure("the site asks to sign in again; check the name and the password")
 

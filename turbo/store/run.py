@@ -28,6 +28,7 @@ class Run:
         "errors",
         "held",
         "loaded",
+        "may_be_signed_out",
         "missing",
         "owners",
         "record",
@@ -48,6 +49,7 @@ class Run:
         self.errors: list[str] = []
         self.owners: dict[str, str] = {}  # path, in one letter case → the page that has it
         self.transient = False
+        self.may_be_signed_out = False  # a source met a wall, or a failure that will not pass by itself
         self.loaded = 0
         self.revisions = 0
 
@@ -156,7 +158,10 @@ def error_of(run: Run, end: End) -> str:
 
 def should_retry_early(run: Run, end: End, track_error: str) -> bool:
     """Whether another try before the next scheduled run could help."""
-    child_sitemap_is_gone = "listing" in run.record and track_error == end.get("error") and not end.get("transient")
+    has_lasting_error = "error" in end and not end.get("transient")
+    if "login" in run.track.settings and (has_lasting_error or run.may_be_signed_out):
+        return False  # a wrong password that is sent every few minutes may lock the account
+    child_sitemap_is_gone = "listing" in run.record and has_lasting_error and track_error == end["error"]
     if track_error and not child_sitemap_is_gone:
         return True
     # One dead page must not cause a whole site to be crawled again.

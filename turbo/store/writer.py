@@ -133,6 +133,7 @@ class Writer:
                 answers.keep_wall(self._store, state, source)
             run.errors.append(state.sources[source["key"]]["error"])
             run.transient |= bool(source.get("transient"))
+            run.may_be_signed_out |= bool(source.get("wall")) or not source.get("transient")
             run.missing += [source["key"]] if source["outcome"] == "missing" else []
         self._made += notices.of_source(source, before, state.sources.get(source["key"], {}))
 

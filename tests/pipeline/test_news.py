@@ -48,6 +48,13 @@ def test_a_minor_revision_is_kept_whole_and_the_page_keeps_its_note(project, sit
     assert "minor" not in project.page() and project.page()["revision"] != told["revision"]
 
 
+@pytest.mark.parametrize("days, told", [(30, ""), (7, "1 block changed.")])
+def test_new_rules_are_no_news_in_a_pipeline_that_replays_nothing(project, site, tracked, days, told):
+    project.configure({"url": f"{site.url}/terms", "ignore": "h2"})
+    assert play(project, site, terms(days) + "<!-- other bytes -->") == [told]
+    assert "Fees" not in project.page()["text"]
+
+
 def test_one_return_is_news_and_a_swap_is_told_once(project, site, tracked):
     told = play(project, site, *map(terms, [7, 30, 7, 30, 7, 14]))
     assert told[0] == told[5] == "1 block changed."

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import faults
+from tests.support.site import html
 from tests.support.terms import sitemap
 
 
@@ -81,12 +82,30 @@ def test_new_items_are_told_by_their_text(project, site):
     project.turbo("verify")
 
 
+def test_a_feed_has_no_field_and_says_so(project, site):
+    project.configure({"feed": faults.feed(site, a="Tea"), "when": {"field": "price", "below": 5}})
+    assert "the page has no field price" in project.turbo("once").stderr
+    faults.feed(site, a="Tea", b="Cake")
+    project.turbo("once")
+    assert faults.told(project) == [("t/b.md", "added")]
+
+
 def test_a_page_that_leaves_a_sitemap_must_meet_it_too(project, site):
     project.configure({"sitemap": sitemap(site, "a", "fees", "jobs"), "when": {"removed": "fees"}})
     project.turbo("once")
     sitemap(site, "a")
     project.turbo("once")
     assert {line["path"]: "minor" in line for line in project.journal()[3:]} == {"t/fees.md": False, "t/jobs.md": True}
+
+
+@pytest.mark.parametrize("quiet", [True, False])
+def test_without_quiet_a_block_may_come_in_the_margin(project, site, quiet):
+    project.configure({"url": f"{site.url}/terms", "when": {"added": "sale"}, "quiet": quiet})
+    for names in (["Home", "Shop", "Help"], ["Home", "Shop", "Sale", "Help"]):
+        menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in names)
+        site.serve("/terms", html("<h1>Terms</h1>", *faults.LONG, f'<ul class="related">{menu}</ul>'))
+        project.turbo("once")
+    assert ["minor" in line for line in project.journal()] == [False, quiet]
 
 
 def test_breaking_takes_a_new_major_version(project):

@@ -124,9 +124,9 @@ class _Comparison:
         old = conditions.side_of(last) if last and not last.was_removed else Side(new.shape)
         if differences.tells_all(self._settings):
             old, new = old._replace(margin=()), new._replace(margin=())
-        # Among many pages, those that never had a field are not the ones that the user means.
-        has_one_page = KINDS[self._source["kind"]].has_one_page
-        meant = [condition for condition in when if has_one_page or not conditions.faults([condition], old)]
+        # Among the pages of a listing, those that never had a field are not the ones that the user means.
+        means_all = not KINDS[self._source["kind"]].has_listing
+        meant = [condition for condition in when if means_all or not conditions.faults([condition], old)]
         if warning := conditions.faults(meant, new):
             marks = marks | {"warning": warning}
         if self._entry.get("baseline") or self._cause == "rules":

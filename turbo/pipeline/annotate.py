@@ -13,6 +13,7 @@ from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
 from turbo.pipeline.feed_items import FeedItems
+from turbo.pipeline.old_bodies import pages_today
 from turbo.store import Store, revisions
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure, Wall
@@ -46,6 +47,14 @@ def _track_around(source: Source) -> TrackRecord:
     return {"type": "track", "track": source["track"], "kind": kind, "address": source["key"], "settings": settings}
 
 
+def _parted_like(page: Page, last: StoredVersion) -> StoredVersion:
+    """Return the last version with the units of a page that was made of the same body."""
+    line = last.line | {"shape": page["shape"]}
+    if "margin" in page:
+        line["margin"] = page["margin"]
+    return last._replace(line=line, units=lambda: page["units"])
+
+
 class _OpenTrack:
     def __init__(self, record: TrackRecord, store: Store) -> None:
         self._record, self._store, self._kind = record, store, KINDS[record["kind"]]
@@ -77,6 +86,10 @@ class _OpenTrack:
             if items and items.differs_only_by_rules(page):
                 entry = entry | {"cause": "rules"}
             last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
+            if last and not items and (then := self._without_replay(source, entry, last.line)):
+                last = _parted_like(then, last)
+                if (then["title"], then["text"]) == (page.get("title"), page["text"]):
+                    entry = entry | {"cause": "rules"}
             verdict = change.judge(page, source, last, entry, track.settings)
             if "warning" in verdict:
                 source["warning"] = verdict["warning"]
@@ -109,6 +122,18 @@ class _OpenTrack:
             line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
         entry = self._state.pages[page.get("replaces", page["key"])]
         return self._version(source, line)._replace(is_lost="lost" in entry)
+
+    def _without_replay(self, source: Source, entry: SourceEntry, line: Line) -> Page | None:
+        """Return what new rules make of the last version, if no replay has stored that.
+
+        A user's own pipeline and a saved stream have no replay, and the new rules must not be news there either.
+        """
+        track = track_of(self._record)
+        is_outdated = entry.get("rules", track.rules_digest) != track.rules_digest
+        counts_bytes = track.settings.get("raw")  # other bytes are then news, whatever the rules make of them
+        if not is_outdated or counts_bytes or source.get("stored") or change.cause_of(source, entry) == "rules":
+            return None
+        return next(iter(pages_today(self._store, track, source["key"], line)), None)
 
     def _removed(self, source: Source, page: Page, entry: SourceEntry) -> StoredVersion | None:
         """Return the last version of a page that is coming back after its source had removed it."""

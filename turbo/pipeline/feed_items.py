@@ -5,11 +5,12 @@ from collections import defaultdict
 from functools import cached_property
 
 from turbo.compare import names
-from turbo.model import digests, records
+from turbo.model import digests
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Page
 from turbo.model.records import Source
 from turbo.model.tracks import Track
+from turbo.pipeline.old_bodies import pages_today
 from turbo.store import Store
 from turbo.store.state import TrackState
 from turbo.syntax import likeness, urls
@@ -95,18 +96,10 @@ class FeedItems:
             return False
 
     def _converted_again(self, line: Line) -> list[Page]:
-        """Return the pages that today's rules make of the answer that a line came from; none if that is lost."""
-        from turbo.pipeline import pool
-
+        """Return `pages_today`, converting each answer once: many items came from the same one."""
         digest = line["objects"]["source"]
         if digest not in self._converted:
-            old, origin = records.source(self._track, self._source["key"]), line["origin"]
-            old |= {"url": origin.get("url", old["key"]), "content_type": origin.get("content_type", "")}
-            try:
-                records.put_body(old, self._store.objects.get(digest))
-            except Failure:
-                return []
-            self._converted[digest] = pool.converted(old).get("pages", [])
+            self._converted[digest] = pages_today(self._store, self._track, self._source["key"], line)
         return self._converted[digest]
 
 

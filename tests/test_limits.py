@@ -80,8 +80,8 @@ CONSTANTS = {
 
 
 def documented():
-    page = re.sub(r"T\{\n|\nT\}", "", (ROOT / "man/man7/turbo-limits.7").read_text("utf-8"))
-    rows = re.findall(r"(?m)^(.+)\t([\d,]+) ?(\w*)\t.*\t.+$", page)
+    page = (ROOT / "man/man7/turbo-limits.7").read_text("utf-8")
+    rows = re.findall(r"(?m)^(.+)\t([\d,]+) ?(\w*)\t.+$", page)
     return {what: int(number.replace(",", "")) * UNITS.get(unit, 1) for what, number, unit in rows}
 
 

@@ -13,8 +13,9 @@ tracks:
   - name: home
     url: https://example.com/
     every: 6h
-    # select: main                      # the content; by default main, the articles, or body
+    # select: main                      # the content, if `turbo check` shows a wrong guess
     # ignore: [footer, .visit-counter]  # parts that change by themselves
+    # when: {contains: in stock}        # tell only of a change that meets this
 
   # - name: docs
   #   sitemap: https://example.com/sitemap.xml

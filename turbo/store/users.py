@@ -1,4 +1,4 @@
-"""The users of the web pages, the URLs that they added, and who tracks what. turbo-serve(1) describes the files."""
+"""The users of the web pages, the URLs that they added, and who tracks what. turbo-state(5) describes the files."""
 
 import json
 import os

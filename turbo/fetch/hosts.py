@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from turbo.model import digests
 from turbo.system import files
@@ -17,16 +17,33 @@ from turbo.system.errors import Failure
 
 LONGEST_REST = 24 * 3600
 _LONGEST_QUEUE = 20  # turns; a later booking can only come from a clock that was set back
-_REST = {"since", "until", "reason"}
-_TYPES: dict[str, Any] = dict.fromkeys(("asked", "booked", "read", "since", "until"), int | float) | {"text": str}
+_TIMES = ("asked", "booked", "read", "since", "until")
+
+
+class Rest(TypedDict):
+    """A time for which a host is left alone. Times are in seconds since 1970."""
+
+    since: float  # when it began
+    until: float  # when it ends
+    reason: str  # the error of every request until then
+
+
+class HostState(TypedDict, total=False):
+    """The file of a host, or that of its robots.txt."""
+
+    asked: float  # when the last request began or was answered
+    booked: float  # the last turn that a process has booked
+    rest: Rest  # while it lasts
+    read: float  # when robots.txt was read
+    text: str  # what robots.txt said then
 
 
 class Hosts:
-    """Without a folder, the state lasts as long as the process."""
+    """The state of all hosts. Without a folder, it lasts as long as the process."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        self._memory: dict[str, dict[str, Any]] = {}
+        self._memory: dict[str, HostState] = {}
         self._lock = threading.Lock()
 
     def wait_turn(self, host: str, gap: float) -> None:
@@ -50,12 +67,12 @@ class Hosts:
         raise Failure(reason, transient=True)
 
     def resting(self, host: str) -> str:
-        """Why the host is to be left alone, if it is."""
+        """Return why the host is to be left alone, if it is."""
         with self.edit(host) as state:
             return _resting(state, time.time())
 
     def answered(self, host: str) -> None:
-        """The gap counts from here, so the host sees all of it however long connecting took."""
+        """Start the gap now, so that the host sees all of it however long connecting took."""
         with self.edit(host) as state:
             state["asked"] = time.time()
 
@@ -67,7 +84,8 @@ class Hosts:
                 state["rest"] = {"since": now, "until": until, "reason": reason}
 
     @contextmanager
-    def edit(self, name: str) -> Iterator[dict[str, Any]]:
+    def edit(self, name: str) -> Iterator[HostState]:
+        """Lock a state, and save what the caller changes in it."""
         if self._folder is None:
             with self._lock:
                 yield self._memory.setdefault(name, {})
@@ -87,25 +105,31 @@ def _path(folder: Path, name: str) -> Path:
     return folder / f"{safe.replace(':', '_')}.json"
 
 
-def _resting(state: dict[str, Any], now: float) -> str:
+def _resting(state: HostState, now: float) -> str:
     rest = state.get("rest")
     if rest and now < rest["since"]:  # the clock was set back, which must not make the rest last for days
-        rest.update(since=now, until=now + rest["until"] - rest["since"])
+        rest["since"], rest["until"] = now, now + rest["until"] - rest["since"]
     if rest and now < rest["until"]:
         return str(rest["reason"])
     state.pop("rest", None)
     return ""
 
 
-def _parsed(data: bytes) -> dict[str, Any]:
-    """A damaged file is forgotten: all that it held can be learnt again."""
+def _parsed(data: bytes) -> HostState:
+    """Return the state in a file. A damaged one is forgotten, since all that it held can be learnt again."""
     try:
-        state = json.loads(data)
+        state: HostState = json.loads(data)
     except ValueError:
         return {}
-    sound = _is_sound(state) and ("rest" not in state or (_is_sound(state["rest"]) and state["rest"].keys() >= _REST))
-    return state if sound else {}
+    if not _is_sound(state):
+        return {}
+    is_rest_whole = "rest" not in state or (_is_sound(state["rest"]) and Rest.__required_keys__ <= state["rest"].keys())
+    return state if is_rest_whole else {}
 
 
 def _is_sound(fields: object) -> bool:
-    return isinstance(fields, dict) and all(isinstance(fields[name], _TYPES.get(name, object)) for name in fields)
+    if not isinstance(fields, dict):
+        return False
+    return isinstance(fields.get("text", ""), str) and all(
+        isinstance(fields.get(name, 0), int | float) for name in _TIMES
+    )

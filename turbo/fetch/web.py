@@ -218,7 +218,7 @@ class Web:
                 text = self._read_robots(origin, asking, name)
                 self._robots[name] = time.time(), text
                 with self._hosts.edit(name) as state:
-                    state.update(read=time.time(), text=text)
+                    state["read"], state["text"] = self._robots[name]
             return self._robots[name][1]
 
     def _read_robots(self, origin: str, asking: Asking, name: str) -> str:

@@ -41,7 +41,9 @@ class Body(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        """The ending of the file's name. That of `prices.csv.gz` is `.csv` once the data has been unpacked."""
+        name = self.name.lower()
+        return PurePosixPath(name if self.data.startswith(b"\x1f\x8b") else name.removesuffix(".gz")).suffix
 
     def recoded(self) -> "Body":
         """Apply the track's `encoding`: return the text in UTF-8 and labelled so, which every converter obeys.

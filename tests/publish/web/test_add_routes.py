@@ -132,6 +132,22 @@ def test_a_packed_feed_gives_no_false_news(project, site):
     assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["feed"])
 
 
+@pytest.mark.parametrize(
+    "content_type, is_previewed", [("application/gzip", True), ("application/octet-stream", False)]
+)
+def test_a_packed_table_is_tracked_by_its_rows(project, site, content_type, is_previewed):
+    def publish(price, mtime):
+        packed = gzip.compress(f"name,price\ntea,{price}\ncake,4\n".encode(), mtime=mtime)
+        return site.serve("/prices.csv.gz", packed, content_type=content_type)
+
+    server, url = open_server(project), publish(3, mtime=1)
+    submit(server, server.page("/add", url=url)) if is_previewed else server.add(url)
+    publish(5, mtime=2)
+    assert "[tea].price" in project.turbo("once").stdout
+    publish(5, mtime=3)
+    assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["data"] * 2)
+
+
 def test_a_sitemap_is_refused(project, site):
     server, url = open_server(project), sitemap(site, "a", "b")
     page = server.page("/add", url=url)

@@ -26,7 +26,8 @@ routes = Blueprint("adding", __name__)
 routes.after_request(accounts.unkept)
 
 PREVIEW_LINES = 120
-_MAY_BE_A_LIST = re.compile(r"(?i)(?<![a-z])(?:feeds?|rss|atom|rdf|xml|sitemaps?)(?![a-z])")
+# A url track would take a feed or a sitemap for raw XML, and leave a packed file packed.
+_NEEDS_ANOTHER_KIND = re.compile(r"(?i)(?<![a-z])(?:feeds?|rss|atom|rdf|xml|sitemaps?|gz)(?![a-z])")
 
 
 @routes.before_request
@@ -137,7 +138,7 @@ def _seen(url: str, digest: str) -> tuple[str, Source | None]:
     if source := site().looks.find(url, digest):
         return url, source
     twins = [one.url for one in view().catalog.added if are_twins(one.url, url)]
-    may_be_no_page = _MAY_BE_A_LIST.search(url) or manifest_kind(urls.path_of(url).rpartition("/")[2])
+    may_be_no_page = _NEEDS_ANOTHER_KIND.search(url) or manifest_kind(urls.path_of(url).rpartition("/")[2])
     return _look(url) if url not in twins and (digest or twins or may_be_no_page) else (url, None)
 
 

@@ -36,6 +36,17 @@ def test_a_digest_does_not_tell_what_new_rules_changed(project, site, hook):
     assert hook.got()[0]["message"].count(": 1 block changed.") == 2
 
 
+def test_a_digest_says_which_conditions_were_met(project, site, hook):
+    when = [{"contains": "14 days"}, {"contains": "(7) days"}]
+    project.configure({"url": site.url + "/terms", "when": when}, notify=[{"to": hook.to, "cron": YEARLY}])
+    for days in (30, 14, 7, 14):
+        terms(site, days)
+        project.turbo("once")
+    project.turbo("notify", "--now")
+    said = 'over 3 revisions (when: contains "14 days"; when: contains "(7) days").'
+    assert said in hook.got()[0]["message"]
+
+
 @pytest.fixture
 def waiting_digest(project, site, hook):
     project.configure({"url": site.url + "/terms"}, notify=[{"to": hook.to, "cron": YEARLY}])

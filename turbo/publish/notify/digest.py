@@ -1,5 +1,6 @@
 """Joining the revisions of a page, so that a digest tells it from its first state to its last."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from turbo.compare import notes
@@ -7,6 +8,8 @@ from turbo.compare.summary import Summary
 from turbo.model.journal_lines import Line
 from turbo.store import Store
 from turbo.system.errors import Failure
+
+_CONDITION = re.compile(r".*(?: \(|: )(when: .*?)\)?\.")  # it ends a note, as in "1 block changed (when: breaking)."
 
 
 def joined(news: Sequence[Line], store: Store, timezone: str) -> list[Line]:
@@ -43,15 +46,24 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
     if len(span) == 1 or last["change"] == "removed":
         return last
     if first["change"] == "added":
-        whole = last | {"change": "added", "note": first["note"], "detail": ""}
+        opening = f"{first['note'].removesuffix('.')}{_conditions(span[1:], first['note'])}."
+        whole = last | {"change": "added", "note": opening, "detail": ""}
         whole.pop("previous", None)
         return whole
     old = store.journal.find(first.get("previous", 0))
     if not old or "objects" not in old:
         raise Failure("the first state is lost")
     summary = _summary(old, last, store)
-    note = notes.dated("Changed", f"{summary.note}, over {len(span)} revisions", last["time"], timezone)
+    said = f"{summary.note}, over {len(span)} revisions{_conditions(span)}"
+    note = notes.dated("Changed", said, last["time"], timezone)
     return last | {"change": "changed", "note": note, "detail": summary.detail, "previous": old["revision"]}
+
+
+def _conditions(lines: Sequence[Line], said: str = "") -> str:
+    """Return in brackets what these notes say of `when`, less what is said already. It is why the user is told."""
+    found = (_CONDITION.fullmatch(line["note"]) for line in lines)
+    reasons = dict.fromkeys(one[1] for one in found if one and one[1] not in said)
+    return f" ({'; '.join(reasons)})" if reasons else ""
 
 
 def _summary(old: Line, new: Line, store: Store) -> Summary:

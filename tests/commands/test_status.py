@@ -1,5 +1,8 @@
+import time
+
 from tests.support.project import records
 from tests.support.site import html
+from turbo.commands import status
 from turbo.system import clock
 
 
@@ -18,3 +21,15 @@ def test_each_track_has_its_pages_outcome_and_next_run(project, site):
     assert (off["next_run"], off["outcome"]) == (None, None)
     rows = project.turbo("status").stdout.splitlines()
     assert ("failed: HTTP 500" in rows[2], "paused" in rows[3]) == (True, True)
+
+
+def test_a_track_that_has_not_run_for_long_is_overdue(project, site, monkeypatch, capsys):
+    project.configure({"url": site.serve("/", html("Tea")), "every": "2h"})
+    project.turbo("once")
+    monkeypatch.setattr("sys.argv", ["turbo-status", "--config", str(project.root / "turbo.yaml")])
+    now = time.time()
+    for hours, word in ((2.5, " due "), (3.5, " overdue ")):
+        monkeypatch.setattr("time.time", lambda hours=hours: now + hours * 3600)
+        status.main()
+        row = capsys.readouterr().out.splitlines()[1]
+        assert (word in row, "ok; not run since" in row) == (True, hours > 3)

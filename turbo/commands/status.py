@@ -41,6 +41,9 @@ def _row(report: health.Report, timezone: str, now: float) -> tuple[str, str, st
     outcome += [f": {report['error']}"] if report["error"] else []
     outcome += [f"; {report['warning']}"] if report["warning"] else []
     outcome += [f"; {report['held']} held back (turbo accept {report['track']})"] if report["held"] else []
+    if report["overdue"] and report["last_run"]:
+        when = "overdue"
+        outcome.append(f"; not run since {clock.shown(report['last_run'], timezone)}, so is turbo running?")
     shown = clock.shown(changed, timezone) if changed else "-"
     return (
         report["track"],

@@ -26,10 +26,14 @@ class Report(TypedDict):
     next_run: str | None  # None while it is paused
     paused: bool  # runs leave it out
     running: bool  # a run is reading it now
+    overdue: bool  # its run is long past its time, so nothing seems to be running turbo
 
 
 def report(store: Store, track: Track, now: float) -> Report:
     summary, paused = store.summary(track.name), bool(track.settings.get("paused"))
+    running = store.locks.is_taken(track.name)
+    # An edit makes a track due now, which must not hide that it was due weeks ago.
+    due = schedule.next_run(track, summary | {"settings": track.digest}, now)
     return {
         "track": track.name,
         "kind": track.kind,
@@ -43,7 +47,8 @@ def report(store: Store, track: Track, now: float) -> Report:
         "held": summary.get("held", 0),
         "next_run": None if paused else clock.from_seconds(schedule.next_run(track, summary, now)),
         "paused": paused,
-        "running": store.locks.is_taken(track.name),
+        "running": running,
+        "overdue": not (paused or running) and now > due + max(GRACE, track.settings["every"] / 4),
     }
 
 
@@ -52,7 +57,6 @@ class Standing(NamedTuple):
 
     report: Report
     word: str  # "paused", "failing", "overdue", "held", "running", "waiting" for its first run, or "ok"
-    is_overdue: bool  # its run is long past its time, so nothing seems to be running turbo
 
     @property
     def is_trouble(self) -> bool:
@@ -70,18 +74,15 @@ class SourceTrouble(NamedTuple):
 
 def standing(store: Store, track: Track, now: float) -> Standing:
     found = report(store, track, now)
-    # An edit makes a track due now, which must not hide that it was due weeks ago.
-    due = schedule.next_run(track, store.summary(track.name) | {"settings": track.digest}, now)
-    is_overdue = not (found["paused"] or found["running"]) and now > due + max(GRACE, track.settings["every"] / 4)
     words = {
         "paused": found["paused"],
         "failing": found["outcome"] == "failed",
-        "overdue": is_overdue,
+        "overdue": found["overdue"],
         "held": found["held"],
         "running": found["running"],
         "waiting": not found["outcome"],
     }
-    return Standing(found, next((word for word, holds in words.items() if holds), "ok"), is_overdue)
+    return Standing(found, next((word for word, holds in words.items() if holds), "ok"))
 
 
 def source_troubles(store: Store, track: Track) -> list[SourceTrouble]:

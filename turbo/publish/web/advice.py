@@ -13,6 +13,11 @@ class Advice(NamedTuple):
 _UNREACHABLE = "TLS with|certificate of|cannot read from|is not HTTP|hung up|timeout:"
 _ADVICE = (
     Advice(
+        "the login (?:failed|did not)",
+        "Whoever runs this server has to mend the login.",
+        "Check login in turbo.yaml; turbo once then tries it at once.",
+    ),
+    Advice(
         "HTTP 404|HTTP 410",
         "The site says that there is no such page. Check the address in a browser: the page may have moved.",
         "If it is the track's own address, correct it in turbo.yaml.",
@@ -25,7 +30,7 @@ _ADVICE = (
     Advice(
         "HTTP 40[137]|HTTP 451",
         "The site lets turbo in no further. The page may need a login, or the site turns programs away.",
-        "The keys headers and via can pass a login on.",
+        "The key login signs in, and headers can send a token.",
     ),
     Advice(r"HTTP 5\d\d", "The site has trouble of its own, which mostly passes. Try again later."),
     Advice("does not resolve", "Check how the site's name is spelled."),
@@ -41,7 +46,7 @@ _ADVICE = (
         r"no text|is empty|only \d+ words?|empty shell",
         "If a browser shows more, a script builds the page, and turbo would miss its changes."
         " Look for a print view, a PDF or a feed of it.",
-        "The key via hands such a page to a browser.",
+        "The key browser has Chromium build such a page.",
     ),
     Advice(
         "in place of|front page",
@@ -53,7 +58,13 @@ _ADVICE = (
     Advice(_UNREACHABLE, "Check that the address opens in a browser. If it does, try again later."),
 )
 _OTHERWISE = Advice("", "Check that the address opens in a browser.", "turbo check reads it again, and says more.")
-_FOR_THE_OWNER = re.compile(r" \((?:[^()]|\(\d\))*(?:turbo|max_size)(?:[^()]|\(\d\))*\)|; if JavaScript.*")
+_FOR_THE_OWNER = re.compile(
+    r"""
+    [ ]\( (?:[^()]|\(\d\))* (?:turbo|max_size) (?:[^()]|\(\d\))* \)  # " (max_size raises it)", " (see turbo-web(7))"
+    | ;[ ]if[ ]JavaScript.*
+    """,
+    re.VERBOSE,
+)
 
 
 def remedy(error: str, *, for_owner: bool) -> str:

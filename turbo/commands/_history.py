@@ -14,6 +14,7 @@ from turbo.compare.diff import Version
 from turbo.config.values import suggestion
 from turbo.model import places, repository_paths
 from turbo.model.journal_lines import Line
+from turbo.model.pages import are_units
 from turbo.model.tracks import kind_named
 from turbo.pipeline import locate
 from turbo.store import Store, pagefile, purge, verification
@@ -150,7 +151,7 @@ class Browser:
         """Load a version to compare. Only prose is compared by its units."""
         text, shape = self.content(line, "text").decode(), line.get("shape", "blocks")
         units = json.loads(self.content(line, "units")) if shape == "blocks" else []
-        return Version(text, units if _are_units(units) else [], shape)
+        return Version(text, units if are_units(units) else [], shape)
 
     def _meanings(self, word: str) -> Iterator[Query]:
         if urls.is_web(word):
@@ -179,10 +180,3 @@ class Browser:
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (" and more" if names[_MOST_NAMED:] else "") or "none"
-
-
-def _are_units(units: object) -> bool:
-    """Whether these have the form of units. A user's script may have written them."""
-    return isinstance(units, list) and all(
-        isinstance(unit, list) and list(map(type, unit)) == [str, str, str] for unit in units
-    )

@@ -69,9 +69,14 @@ def content_digest(page: Page) -> str:
     return digests.short(repr([tuple(unit[:2]) for unit in content_units(page["units"], page["margin"])]))
 
 
+def margin_positions(units: Units, margin: Margin) -> set[int]:
+    """Return the positions of the units that are in the margin."""
+    return {at for start, stop in margin for at in range(start, min(stop, len(units)))}
+
+
 def content_units(units: Units, margin: Margin) -> Units:
     """Return the units that are not in the margin."""
-    outside = {at for start, stop in margin for at in range(start, min(stop, len(units)))}
+    outside = margin_positions(units, margin)
     return [unit for at, unit in enumerate(units) if at not in outside]
 
 

@@ -7,7 +7,7 @@ from turbo.compare.form import TARGET
 from turbo.compare.summary import clipped, counted, word_count
 from turbo.fetch import sources
 from turbo.fetch.web import Web
-from turbo.model.pages import Page
+from turbo.model.pages import Page, margin_positions
 from turbo.model.records import End, Source, TrackRecord, is_source
 from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import client, pool, track_choice
@@ -51,7 +51,7 @@ def troubles(record: Source | End) -> Iterator[str]:
 
 def zones(page: Page) -> tuple[list[str], list[str]]:
     """Return the words of each block of a page's content, and those of each block of its margin."""
-    outside = {at for start, stop in page.get("margin", ()) for at in range(start, min(stop, len(page["units"])))}
+    outside = margin_positions(page.get("units", ()), page.get("margin", ()))
     texts = [TARGET.sub("", unit[1]) for unit in page.get("units", ())]
     return [text for at, text in enumerate(texts) if at not in outside], [texts[at] for at in sorted(outside)]
 

@@ -8,17 +8,14 @@ from html import escape
 
 from turbo.compare.summary import beyond, counted
 from turbo.model.journal_lines import Line
+from turbo.publish import versions
 from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
 from turbo.publish.feeds.formats import Entry, Feed
 from turbo.publish.repositories.links import browse_url
-from turbo.store.objects import Objects
 from turbo.system.errors import Failure
 
 ENTRIES = 50
-LARGEST_COMPARED = 1 << 20  # packed bytes of a version; fifty larger ones would take a feed minutes
-
-_COLOURS = {"ins": "#c9f0d3", "del": "#ffd9d6"}
 
 
 class Feeds:
@@ -73,9 +70,9 @@ class Feeds:
         )
 
     def _changes(self, revision: int) -> str:
-        """The objects are looked for every time, so that what was purged does not live on in the cache."""
+        """Draw a revision's edit. Its objects are looked for every time, so that the cache outlives no purge."""
         with suppress(Failure, OSError):
-            if is_too_large(self._catalog.store.objects, *self._versions(revision)):
+            if versions.are_too_large(self._catalog.store.objects, *self._versions(revision)):
                 return "<p>The page is too large to compare in a feed.</p>"
             return self._diff(revision)
         return "<p>The text of this change is not available.</p>"
@@ -85,15 +82,9 @@ class Feeds:
         return line and self._catalog.before(line), line
 
     def _make_diff(self, revision: int) -> str:
-        shown, more = rows.cut(rows.edits_of(self._catalog.store.objects, *self._versions(revision)))
+        shown, more = rows.cut(versions.edits(self._catalog.store.objects, *self._versions(revision)))
         rest = f"<p>… and {counted(more, 'more block')}.</p>" if more else ""
         return f"<blockquote>{''.join(_paragraphs(shown))}{rest}</blockquote>" if shown else ""
-
-
-def is_too_large(objects: Objects, *versions: Line | None) -> bool:
-    """Whether comparing these versions would take too long. Raises OSError if one is lost."""
-    paths = [objects.path(line["objects"]["text"]) for line in versions if line and "objects" in line]
-    return any(path.stat().st_size > LARGEST_COMPARED for path in paths)
 
 
 def _paragraphs(shown: list[rows.Row]) -> Iterator[str]:
@@ -102,14 +93,6 @@ def _paragraphs(shown: list[rows.Row]) -> Iterator[str]:
         if row.section not in (section, "") and row.block != "heading":
             yield f"<p><b>{escape(row.section, quote=False)}</b></p>"
         section = row.section
-        text = "".join(marked(*piece) for piece in row.pieces).replace("</del><ins", "</del> <ins")
+        text = "".join(rows.marked(*piece) for piece in row.pieces).replace("</del><ins", "</del> <ins")
         text = f"<i>Moved:</i> {text}" if row.kind == "moved" else text
         yield f"<pre>{text}</pre>" if row.block == "code" else f"<p>{text}</p>"
-
-
-def marked(mark: str, text: str) -> str:
-    """Return a piece of a diff as HTML, in its colour."""
-    text = escape(text, quote=False)
-    return (
-        text if mark == "same" else f'<{mark} style="background-color: {_COLOURS[mark]}; color: #111">{text}</{mark}>'
-    )

@@ -1,17 +1,16 @@
-"""The versions that a revision compares, and their diff as the few rows that a feed shows."""
+"""A diff as the few coloured rows that a feed or a mail shows."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import NamedTuple
 
-from turbo.compare import diff, redline
-from turbo.compare.diff import Piece, Version
+from turbo.compare import redline
+from turbo.compare.diff import Piece
 from turbo.compare.edits import Edit
-from turbo.model.journal_lines import Line
-from turbo.model.pages import are_units
-from turbo.store.objects import Objects
 
 FEED_ROWS, FEED_SIGNS = 30, 6000
 _AROUND = 160  # signs of unchanged text on each side of an edit, in a feed
+_COLOURS = {"ins": "#c9f0d3", "del": "#ffd9d6"}
 
 
 class Row(NamedTuple):
@@ -19,19 +18,6 @@ class Row(NamedTuple):
     block: str  # heading, paragraph, list, row, quote, code or line
     section: str
     pieces: list[Piece]
-
-
-def version_of(objects: Objects, line: Line | None) -> Version:
-    """Load a version to compare; that of a removal is empty. Raises Failure if an object is lost."""
-    if line is None or "objects" not in line:
-        return Version()
-    shape = line.get("shape", "blocks")
-    units = objects.units(line["objects"]["units"]) if shape == "blocks" else ()
-    return Version(objects.text(line["objects"]["text"]), units if are_units(units) else (), shape)
-
-
-def edits_of(objects: Objects, old: Line | None, new: Line | None) -> list[Edit]:
-    return diff.edits_between(version_of(objects, old), version_of(objects, new))
 
 
 def _row_of(edit: Edit) -> Row:
@@ -61,7 +47,16 @@ def cut(edits: Sequence[Edit]) -> tuple[list[Row], int]:
     return rows, len(changed) - len(rows)
 
 
+def marked(mark: str, text: str) -> str:
+    """Return a piece of a diff as HTML, in its colour."""
+    text = escape(text, quote=False)
+    if mark == "same":
+        return text
+    return f'<{mark} style="background-color: {_COLOURS[mark]}; color: #111">{text}</{mark}>'
+
+
 def _context(text: str, follows: bool, leads: bool) -> str:
+    """Shorten unchanged text to its start, if it follows an edit, and to its end, if it leads to one."""
     if len(text) <= _AROUND * (follows + leads) + 20:
         return text
     return f"{text[:_AROUND] if follows else ''} … {text[-_AROUND:] if leads else ''}"

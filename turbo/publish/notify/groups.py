@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from turbo.compare import diff
 from turbo.model.journal_lines import Event, Line
+from turbo.publish import versions
+from turbo.publish.feeds.wording import gist
 from turbo.store.journal import Journal
 from turbo.store.objects import Objects
 from turbo.system.errors import Failure
@@ -17,10 +19,10 @@ _Item = TypeVar("_Item", Line, Event)
 
 def of_news(news: Sequence[Line], journal: Journal, objects: Objects) -> list[list[Line]]:
     # A detail names its section, which differs from page to page, and quotes only the first edits.
-    notes = Counter(map(_wording, news))
+    notes = Counter(map(gist, news))
     keyed: list[tuple[Hashable, str, Line]] = []
     for number, line in enumerate(news):
-        wording = _wording(line)
+        wording = gist(line)
         only_blocks = line.get("shape") == "blocks" and "; " not in wording
         if line["change"] == "added":
             key: Hashable = line["revision"]
@@ -37,7 +39,10 @@ def of_events(events: Sequence[Event]) -> list[list[Event]]:
 
 
 def _grouped(keyed: Iterable[tuple[Hashable, str, _Item]]) -> list[list[_Item]]:
-    """An item joins no group that is told before its owner's last, so each page's story stays in order."""
+    """Group the items that share a key. Each comes as its key, its owner (a page or a track) and itself.
+
+    An item joins no group that is told before its owner's last, so that each owner's story stays in order.
+    """
     groups: list[list[_Item]] = []
     by_key: dict[Hashable, int] = {}
     by_owner: dict[str, int] = {}
@@ -50,24 +55,15 @@ def _grouped(keyed: Iterable[tuple[Hashable, str, _Item]]) -> list[list[_Item]]:
     return groups
 
 
-def _wording(line: Line) -> str:
-    """The note without its time."""
-    return f"{line['change']}: {line['note'].partition(': ')[2]}"
-
-
 def _edit(line: Line, journal: Journal, objects: Objects) -> tuple[Hashable, ...]:
-    """The words that went and came; empty if a version is lost."""
+    """Return the words that went and came, or nothing if a version is lost."""
     last = journal.find(line.get("previous", 0))
     if not last or "objects" not in last:
         return ()
     try:
-        old, new = (
-            diff.Version(objects.text(one["objects"]["text"]), objects.units(one["objects"]["units"]), one["shape"])
-            for one in (last, line)
-        )
+        edits = [edit for edit in versions.edits(objects, last, line) if edit.kind != "same"]
     except Failure:
         return ()
-    edits = [edit for edit in diff.edits_between(old, new) if edit.kind != "same"]
     marked = [[piece for piece in diff.pieces(edit) if piece.mark != "same"] for edit in edits]
     return tuple(
         tuple(pieces) or (edit.kind, str(edit.old), str(edit.new)) for edit, pieces in zip(edits, marked, strict=True)

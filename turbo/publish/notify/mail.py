@@ -9,8 +9,8 @@ from html import escape
 
 from turbo.compare.summary import counted
 from turbo.model.journal_lines import Line
+from turbo.publish import versions
 from turbo.publish.feeds import rows, wording
-from turbo.publish.feeds.entries import is_too_large, marked
 from turbo.publish.notify.message import Paragraph
 from turbo.store import Store
 from turbo.system.errors import Failure
@@ -39,9 +39,9 @@ def _edit(line: Line, store: Store) -> list[str]:
     """Return the lines that draw a revision's edit. There are none if a version is lost or too large."""
     old = store.journal.find(line.get("previous", 0))
     try:
-        if ("previous" in line and not old) or is_too_large(store.objects, old, line):
+        if ("previous" in line and not old) or versions.are_too_large(store.objects, old, line):
             return []
-        shown, more = rows.cut(rows.edits_of(store.objects, old, line))
+        shown, more = rows.cut(versions.edits(store.objects, old, line))
     except (Failure, OSError):
         return []
     return [side for row in shown for side in _sides(row)] + [f"… and {counted(more, 'more block')}."] * bool(more)
@@ -52,7 +52,7 @@ def _sides(row: rows.Row) -> Iterator[str]:
     for sign, own in (("-", "del"), ("+", "ins")):
         if own in marks:
             yield f"{sign} " + "".join(
-                marked(mark, printable(text)) for mark, text in row.pieces if mark in (own, "same")
+                rows.marked(mark, printable(text)) for mark, text in row.pieces if mark in (own, "same")
             )
     if row.kind == "moved" and marks == {"same"}:
         yield "Moved: " + escape(printable("".join(text for _, text in row.pieces)))

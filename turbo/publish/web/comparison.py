@@ -6,8 +6,8 @@ from itertools import count, repeat
 from turbo.compare import diff, field_lines, triage
 from turbo.compare.edits import Edit, Pairing, in_order, pairings
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit, Units
-from turbo.publish.feeds import rows
+from turbo.model.pages import Unit, Units, margin_positions
+from turbo.publish import versions
 from turbo.publish.web import field_rows, outline
 from turbo.publish.web.blocks import Block
 from turbo.publish.web.outline import Place
@@ -23,7 +23,7 @@ def blocks_between(
     Prose is compared by block, data by row, and all else by line. Without `numbered`, no time is spent on
     finding the numbers of clauses.
     """
-    old, new = rows.version_of(objects, old_line), rows.version_of(objects, new_line)
+    old, new = versions.load(objects, old_line), versions.load(objects, new_line)
     if old.shape == new.shape == "blocks":
         old_side, new_side = _side(old.units, old_line), _side(new.units, new_line)
         paired = list(pairings(old_side.units, new_side.units))
@@ -42,8 +42,7 @@ def blocks_between(
 
 def _side(units: Units, line: Line | None) -> triage.Side:
     margin = line.get("margin", []) if line else []
-    places = {at for start, stop in margin for at in range(start, min(stop, len(units)))}
-    return triage.Side([Unit(*unit) for unit in units], places)
+    return triage.Side([Unit(*unit) for unit in units], margin_positions(units, margin))
 
 
 def _are_minor(paired: Iterable[Pairing], old: triage.Side, new: triage.Side) -> Iterator[bool]:

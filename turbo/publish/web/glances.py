@@ -12,6 +12,7 @@ from turbo.compare.excerpts import shortened
 from turbo.compare.summary import clipped
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit
+from turbo.publish import versions
 from turbo.publish.feeds.catalog import Catalog
 from turbo.publish.web import comparison
 from turbo.publish.web.blocks import Block
@@ -44,9 +45,8 @@ class Glances:
         if line.get("shape") != "blocks" or not (words or line["change"] == "changed"):
             return []
         with suppress(Failure, OSError):
-            versions = [one for one in (self._before(line["revision"]), line) if one and "objects" in one]
-            paths = [self._catalog.store.objects.path(one["objects"]["text"]) for one in versions]
-            if all(path.stat().st_size <= LARGEST_COMPARED for path in paths):
+            old = self._before(line["revision"])
+            if not versions.are_too_large(self._catalog.store.objects, old, line, limit=LARGEST_COMPARED):
                 return self._made(line["revision"], tuple(words))
         return []
 

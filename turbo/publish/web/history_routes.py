@@ -6,9 +6,8 @@ from typing import Any, NoReturn
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 
 from turbo.compare import redline
-from turbo.compare.diff import Version
 from turbo.model.journal_lines import Line
-from turbo.model.pages import are_units
+from turbo.publish import versions
 from turbo.publish.web import chart, comparison, folds, paging, reading
 from turbo.publish.web.site import line_at, number, selected, sentence, view
 from turbo.store import purge, search
@@ -93,12 +92,7 @@ def diff(revision: int) -> str:
 def version(revision: int) -> str:
     catalog, line = view().catalog, _stored(revision)
     try:
-        units = catalog.store.objects.units(line["objects"]["units"])
-        stored = Version(
-            catalog.store.objects.text(line["objects"]["text"]),
-            units if are_units(units) else (),
-            line.get("shape", "blocks"),
-        )
+        stored = versions.load(catalog.store.objects, line, with_all_units=True)
     except Failure:
         _gone(line)
     part = reading.part_of(stored, number("start") or 0)

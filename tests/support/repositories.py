@@ -112,6 +112,7 @@ class History:
         line |= {"change": "removed", "baseline": False, "note": "Changed.", "key": "", "origin": {"key": url}}
         if data is not None:
             name = self.store.objects.put(data, self.store.temporary("t"))
+            self.store.objects.sync()
             line |= {"change": "changed", "objects": {"source": name, "text": name}}
             line["origin"] |= {"content_type": type, "bytes": len(data)}
         with self.store.journal.locked():

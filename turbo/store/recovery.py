@@ -22,8 +22,7 @@ def committing(store: Store, out: Out) -> Iterator[None]:
 def save_states(store: Store, out: Out, states: list[TrackState], whole: set[str] | None = None) -> None:
     """Write the states, after the pages that they vouch for have reached the disk."""
     out.sync()
-    for state in states:
-        store.save(state, whole=whole is None or state.name in whole, sync=True)
+    files.side_by_side(lambda state: store.save(state, whole=whole is None or state.name in whole, sync=True), states)
     files.sync_folder(paths.tracks(store.folder))
 
 

@@ -2,9 +2,13 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+_Job = TypeVar("_Job")
+_AT_ONCE = 8
 
 
 def read(path: Path) -> bytes:
@@ -65,6 +69,21 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def side_by_side(work: Callable[[_Job], None], jobs: Collection[_Job]) -> None:
+    """Do jobs that wait for the disk in several threads, and return when all have ended. Raises the first failure.
+
+    A disk takes eight syncs at once in about the time of one.
+    """
+    if len(jobs) < 2:
+        for job in jobs:
+            work(job)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        list(threads.map(work, jobs))
 
 
 @contextmanager

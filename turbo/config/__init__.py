@@ -36,7 +36,7 @@ class Config(NamedTuple):
         return Path(self.settings["folder"])
 
     def named(self, names: Sequence[str]) -> list[Track]:
-        """All tracks when no name is given."""
+        """Return the tracks of these names, or all when no name is given. Raises Fatal for an unknown one."""
         by_name = {track.name: track for track in self.tracks}
         for name in names:
             if name not in by_name:
@@ -45,7 +45,7 @@ class Config(NamedTuple):
 
 
 def load(flag: str | None = None) -> Config:
-    """`turbo run` names a copy of the last good file, so that its runs outlive a broken edit."""
+    """Read the configuration. `turbo run` names a copy of the last good file, so its runs outlive a broken edit."""
     path = places.config_path(flag)
     try:
         data = Path(os.environ.get("TURBO_CONFIG_COPY") or path).read_bytes()
@@ -76,7 +76,7 @@ def parse(text: str, path: Path) -> Config:
 
 
 def check_selectors(config: Config) -> None:
-    """Call this before running anything."""
+    """Raise Fatal for a selector that cannot be read. Call this before running anything."""
     written = {one for track in config.tracks for one in entries.selectors_of(track)}
     if not any(entries.selector_fault(*one) for one in written):
         return
@@ -119,7 +119,7 @@ def _remedy_for_missing(path: Path) -> str:
 
 
 def _misplaced(mistake: Mistake) -> str:
-    """A key that is known elsewhere is most often indented wrongly."""
+    """Return advice for a key that is known at another level, and so is probably indented wrongly."""
     if isinstance(mistake, UnknownKey) and mistake.name in _TOP:
         return f'unknown key "{mistake.name}" here; it belongs at the top level, without indentation'
     if isinstance(mistake, UnknownKey) and mistake.known == list(_TOP) and mistake.name in entries.KEYS:
@@ -150,7 +150,7 @@ def _located(path: Path, text: str) -> Iterator[None]:
 
 
 def _check_track_names(root: yaml.Node, known: list[str]) -> None:
-    """A mistyped name in a repository's or an address's `tracks` would silently leave that track out."""
+    """Refuse an unknown name in a repository's or an address's `tracks`, which would silently leave a track out."""
     nodes = values.each(lambda node: node)
     outlets = (node for key, (_, node) in values.pairs(root).items() if key in ("repositories", "notify"))
     for outlet in (one for node in outlets for one in nodes(node) if isinstance(one, yaml.MappingNode)):

@@ -20,7 +20,7 @@ _PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)(?:[^\W_]|\.{0,2}/)
 
 
 def load_or_start(flag: str | None) -> config.Config:
-    """An empty configuration where there is none yet; `save` creates its file."""
+    """Load the configuration, or return an empty one if there is none yet. `save` creates its file."""
     path = places.config_path(flag)
     if not path.parent.is_dir():
         raise Fatal(f"{path.parent} is no folder, so {path.name} cannot be written there")
@@ -28,7 +28,7 @@ def load_or_start(flag: str | None) -> config.Config:
 
 
 def written(value: Any) -> str:
-    """A value on one line, quoted only where YAML needs it."""
+    """Return a value as YAML on one line, quoted only where that is needed."""
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{_in_flow(key)}: {_in_flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -77,7 +77,7 @@ def with_entries(text: str, section: str, entries: Sequence[Mapping[str, Any]]) 
 
 
 def with_key(text: str, name: str, key: str, value: Any) -> str:
-    """The configuration with one key of the named track set."""
+    """Return the configuration's text with one key of the named track set."""
     track = _track(text, name)
     own = {name.value: (name, node) for name, node in track.value}
     if key in own and own[key][1].start_mark.index > own[key][0].start_mark.index:
@@ -102,7 +102,7 @@ def with_key(text: str, name: str, key: str, value: Any) -> str:
 
 
 def with_name(text: str, old: str, new: str) -> str:
-    """The configuration with a track renamed, also where repositories and addresses mention it."""
+    """Return the configuration's text with a track renamed, also where repositories and addresses name it."""
     root = config.compose(text)
     top = values.pairs(root) if isinstance(root, MappingNode) else {}
     names: set[Node] = set()
@@ -120,7 +120,7 @@ def with_name(text: str, old: str, new: str) -> str:
 
 
 def save(path: Path, text: str) -> None:
-    """Nothing is written that would not load."""
+    """Replace the configuration's file, unless the new text would not load."""
     config.check_selectors(config.parse(text, path))
     real = Path(os.path.realpath(path))
     temporary = real.with_name(f".{real.name}.{os.getpid()}")
@@ -131,7 +131,7 @@ def save(path: Path, text: str) -> None:
 
 
 def _items(node: Node) -> list[Node]:
-    """One value may stand for a list of one."""
+    """Return the items of a list. One value may stand for a list of one."""
     return list(node.value) if isinstance(node, SequenceNode) else [node]
 
 
@@ -146,7 +146,7 @@ def _as_list(text: str, node: Node) -> str:
 
 
 def _extended(text: str, node: Node, items: list[Any]) -> str:
-    """A list with more items, in which the old ones keep their comments."""
+    """Return the text with items added to a list, whose old items keep their comments."""
     if getattr(node, "flow_style", False):
         at = _end(node.value[-1], text)
         return _splice(text, at, at, "".join(f", {_in_flow(item)}" for item in items))
@@ -167,7 +167,7 @@ def _track(text: str, name: str) -> MappingNode:
 
 
 def _end(node: Node, text: str) -> int:
-    """Where a node's own text ends; the mark of a block reaches past the comments that follow it."""
+    """Return where a node's own text ends. The end mark of a block reaches past the comments that follow it."""
     if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
         return len(text[: node.end_mark.index].rstrip())
     key, last = node.value[-1] if isinstance(node, MappingNode) else (node, node.value[-1])

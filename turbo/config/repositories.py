@@ -36,7 +36,7 @@ def address_of(repository: RepositorySettings) -> str:
 
 
 def is_remote(address: str) -> bool:
-    """As git has it: a URL, or `host:path` with no slash before the colon."""
+    """Whether git takes this for a remote address: a URL, or `host:path` with no slash before the colon."""
     return bool(re.match(r"[^/]+:", address))
 
 

@@ -120,7 +120,10 @@ def read_tracks(node: Node, top: Settings, defaults: dict[str, Any], file: str) 
 
 
 def check_selectors(node: Node, kind: str) -> None:
-    """Apart from the rest, since it loads the HTML libraries, which a run with nothing to do can spare."""
+    """Raise Mistake for a track's faulty selector.
+
+    This is apart from the other checks, since it loads the HTML libraries, which an idle run can spare.
+    """
     for key, (_, value) in values.pairs(node).items():
         for item in values.each(lambda item: item)(value) if key in SELECTOR_KEYS and _takes(kind, key) else ():
             if fault := selector_fault(item.value, kind, key):
@@ -159,7 +162,10 @@ def _takes(kind: str, key: str) -> bool:
 
 
 def _inherited(defaults: dict[str, Any], kind: str) -> dict[str, Any]:
-    """A default `select` is written for web pages; an `ignore` that names no field does a data file no harm."""
+    """Return the defaults that a track of this kind takes.
+
+    A default `select` is meant for web pages, so data gets none, and only those `ignore`s that are field paths.
+    """
     taken = {key: value for key, value in defaults.items() if _takes(kind, key)}
     if KINDS[kind].selectors == "field paths":
         taken.pop("select", None)

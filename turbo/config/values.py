@@ -43,7 +43,7 @@ class UnknownKey(Mistake):
 
 
 def pairs(node: Node, depth: int = 0) -> dict[str, tuple[Node, Node]]:
-    """A mapping's keys and values by name, with `<<` merges applied."""
+    """Return a mapping's keys and values by name, with `<<` merges applied."""
     if not isinstance(node, MappingNode):
         raise Mistake(node, "expected keys and values here, as in `name: value`")
     if depth > _MERGE_DEPTH:
@@ -103,7 +103,7 @@ def text(node: Node) -> str:
 
 
 def each(reader: Callable[[Node], T]) -> Callable[[Node], list[T]]:
-    """A list, of which a single value is the short form."""
+    """Return a reader for a list, of which a single value is the short form."""
     return lambda node: [reader(item) for item in node.value] if isinstance(node, SequenceNode) else [reader(node)]
 
 
@@ -129,7 +129,7 @@ def count(node: Node) -> int:
 
 
 def duration(node: Node) -> float:
-    """In seconds."""
+    """Read a duration such as 1d12h, and return its seconds."""
     written = text(node).replace(" ", "")
     part = r"([0-9]{1,9}(?:\.[0-9]+)?)(ms|[smhdw])"
     if written != "0" and not re.fullmatch(f"(?:{part})+", written):
@@ -167,7 +167,7 @@ def cron(node: Node) -> str:
 
 
 def size(node: Node) -> int:
-    """In bytes."""
+    """Read a size such as 10MB, and return its bytes."""
     found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]+)?) ?(b|[kmg](?=i?b|$)|)(?:i?b)?", text(node).lower())
     if not found or float(found[1]) * _BYTES[found[2]] < 1:
         raise Mistake(node, f'"{node.value}" is no size; write it like 500KB or 10MB')

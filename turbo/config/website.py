@@ -29,7 +29,7 @@ def read_serve(node: Node) -> dict[str, Any]:
 
 
 def serving(top: TopSettings) -> ServeSettings:
-    """The keys of `serve`, with their defaults."""
+    """Return the keys of `serve`, with their defaults."""
     return _SERVE | top.get("serve", {})
 
 

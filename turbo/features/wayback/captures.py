@@ -24,7 +24,7 @@ class Capture(NamedTuple):
 
 
 def day_of(time: str) -> str:
-    """Of an RFC 3339 time in UTC, written as `Capture.day` is."""
+    """Return the day of an RFC 3339 time in UTC, written as `Capture.day` is."""
     return time[:10].replace("-", "")
 
 
@@ -70,7 +70,10 @@ def changes(captures: Sequence[Capture]) -> list[Capture]:
 
 
 def base_of(original: str, address: str) -> str:
-    """What a copy's links are resolved against. The archive mixes http, https and www, which must be no change."""
+    """Return the address against which a copy's links are resolved.
+
+    The archive mixes http, https and www, and that must not show as a change.
+    """
     original = urls.without_login(original)
     if urls.host_of(original).removeprefix("www.") != urls.host_of(address).removeprefix("www."):
         return original

@@ -32,7 +32,7 @@ class Unavailable(Failure):
 
 
 class Pace(NamedTuple):
-    """In seconds."""
+    """How many seconds the archive is given between requests, and after it has asked to slow down."""
 
     listing: float
     playback: float
@@ -40,7 +40,7 @@ class Pace(NamedTuple):
 
 
 def pace(address: str, host_gap: float) -> Pace:
-    """The real archive's staff ask for at most 24 lists a minute and 8 copies a second, and a minute's rest."""
+    """Return the pace for an archive. The real one's staff ask for at most 24 lists a minute and 8 copies a second."""
     if f".{urls.host_of(address)}".endswith(".archive.org"):
         return Pace(max(host_gap, 2.5), max(host_gap, 0.125), 60)
     return Pace(host_gap, host_gap, min(12 * host_gap, 60))
@@ -48,7 +48,7 @@ def pace(address: str, host_gap: float) -> Pace:
 
 class Archive:
     def __init__(self, address: str, hosts: Hosts, settings: Settings) -> None:
-        """Of `settings`, only the user agent, the gap and the timeout are used: headers are not the archive's."""
+        """Take only the user agent, the gap and the timeout from `settings`. No headers are meant for the archive."""
         self._address = secrets.expand_address(address).rstrip("/")
         own: Settings = {"user_agent": settings["user_agent"], "timeout": settings["timeout"], "robots": True}
         self._asking = Asking(own, self._address, tuple(secrets.names_in([address])), address.rstrip("/"))
@@ -57,7 +57,7 @@ class Archive:
         self._pace = pace(self._address, settings["host_gap"])
 
     def link(self, capture: Capture) -> str:
-        """Where a person can see it."""
+        """Return the address at which a person can see a capture."""
         return f"{urls.without_login(self._asking.written)}/web/{capture.timestamp}/{capture.original}"
 
     def captures_of(self, url: str) -> list[Capture]:
@@ -84,7 +84,10 @@ class Archive:
         raise Failure(f"the list does not end after {_MAX_PARTS} parts")
 
     def copy_of(self, capture: Capture, max_size: int | None) -> Copy:
-        """It may be of another time than was asked for. A Failure that is not transient would come every time."""
+        """Fetch a capture. The archive may send a copy of another time than was asked for.
+
+        A Failure that is not transient would come every time.
+        """
         timestamp, original, limit = capture.timestamp, capture.original, max_size or sizes.FILE
         for _ in range(MAX_REDIRECTS + 1):
             answer = self._ask(f"/web/{timestamp}id_/{original}", self._pace.playback, limit)
@@ -108,7 +111,7 @@ class Archive:
         return Copy(_time(answer.headers["Memento-Datetime"], timestamp), original, answer.content_type, data)
 
     def _ask(self, path: str, gap: float, size: int) -> Answer:
-        """Not through `Web.ask`, which would take a captured 429 for the archive's own."""
+        """Make one request. `Web.ask` will not do, since it would take a captured 429 for the archive's own."""
         settings = self._asking.settings | {"host_gap": gap}
         headers, jar = {"User-Agent": settings["user_agent"], "Accept-Encoding": "gzip"}, RequestsCookieJar()
         request = exchange.prepare("GET", self._address + path, headers, jar)

@@ -35,7 +35,7 @@ class Wishes(NamedTuple):
 
 
 class Import:
-    """`listed` is as `captures.changes` gives it. The methods name a capture by its index there."""
+    """One import of the captures that `captures.changes` has listed. Its methods name a capture by its index."""
 
     def __init__(self, store: Store, track: Track, archive: Archive, listed: list[Capture], wishes: Wishes) -> None:
         self._store, self._track, self._archive, self._wishes = store, track, archive, wishes

@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def command(program: str, config: str | None, arguments: str | None) -> list[str]:
-    """The words to run, with their placeholders still in them. Raises Fatal."""
+    """Return the words to run, with their placeholders still in them. Raises Fatal."""
     if arguments is None:
         arguments = f"snapshot {'-config {config}' if config else ''} -slug {{slug}} -at {{time}} {{file}}"
     try:
@@ -35,7 +35,7 @@ def command(program: str, config: str | None, arguments: str | None) -> list[str
 
 
 def hand_over(words: list[str], config: str | None, line: Line, file: Path) -> None:
-    """The page is in `file`, and on standard input too."""
+    """Run Patchwork for one copy. It gets the page in `file`, and on standard input too."""
     values = {"config": config or "", "slug": line["track"], "time": line["time"], "file": str(file.absolute())}
     with file.open("rb") as page:
         try:

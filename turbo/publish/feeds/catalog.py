@@ -31,7 +31,7 @@ KEYS = tuple(_TITLES)
 
 
 class Selection(NamedTuple):
-    """Different keys narrow, and a repeated key widens."""
+    """The filters of a feed or a timeline. Different keys narrow it, and a repeated key widens it."""
 
     pairs: tuple[tuple[str, str], ...] = ()
 
@@ -44,7 +44,7 @@ class Selection(NamedTuple):
         return ", ".join(parts).replace(tracks.ADDED, "") or "All changes"
 
     def address(self, form: str = "atom") -> str:
-        """Below `feeds/` on the server."""
+        """Return the feed's address below `feeds/` on the server."""
         single = len(self.pairs) == 1 and self.pairs[0][1].strip("/.") and not urls.is_web(self.pairs[0][1])
         path = f"{self.pairs[0][0]}/{quote(self.pairs[0][1], safe='/,=')}" if single else "all"
         query = urlencode([*(() if single else self.pairs), *([] if form == "atom" else [("format", form)])])
@@ -56,7 +56,10 @@ def selecting(key: str, value: str) -> Selection:
 
 
 class Catalog:
-    """A track is private if the configuration says so now; once it has left the configuration, each line says."""
+    """The history as the public may see it.
+
+    A track is private if the configuration says so now. Once it has left the configuration, each line says.
+    """
 
     def __init__(self, configuration: Config) -> None:
         self.configuration = configuration
@@ -72,7 +75,7 @@ class Catalog:
         self._configured = {track.name for track in configuration.tracks}
 
     def query(self, selection: Selection) -> Query:
-        """Raises Failure for a name that is unknown, and the same for one that is private."""
+        """Return the query for a selection. Raises the same Failure for an unknown name as for a private one."""
         narrowing = [
             {name for value in values for name in self._tracks_of(key, value)}
             for key in ("user", "track", "repository")
@@ -125,18 +128,18 @@ class Catalog:
         return name in self.tracks if name in self._configured else not line.get("private")
 
     def track_of(self, line: Line) -> str:
-        """What the line's track is called now."""
+        """Return what the line's track is called now."""
         return str(line["track"]) if line["track"] in self.tracks else index.track_of(self.history.path_of(line))
 
     def before(self, line: Line) -> Line | None:
-        """The version that a line changed. Raises Failure if that may not be shown."""
+        """Return the version that a line changed. Raises Failure if that may not be shown."""
         old = self.store.journal.find(line["previous"]) if "previous" in line else self.history.earlier(line)
         if not self.shows(old) if old else "previous" in line:
             raise Failure("the version before this one is not available")
         return old
 
     def offered(self) -> Iterator[tuple[str, Selection]]:
-        """The feeds that are worth listing, each under the name of its group."""
+        """Yield the feeds that are worth listing, each with the name of its group."""
         yield "", Selection()
         yield from (("Tracks", selecting("track", name)) for name in self.tracks)
         yield from (("Repositories", selecting("repository", name)) for name in self.repositories)
@@ -163,7 +166,7 @@ class Catalog:
 
 
 def domain_of(address: str) -> str:
-    """Empty for a local file."""
+    """Return an address's host without its port and `www.`, or an empty string for a local file."""
     host = urls.host_of(address) if urls.is_web(address) and "${" not in address else ""
     return _without_port(host).removeprefix("www.").rstrip(".")
 
@@ -176,7 +179,7 @@ def _shelf_of(track: Track) -> index.Shelf:
 
 
 def _hosts(value: str) -> list[str]:
-    """An international name is stored as it was written in turbo.yaml, but in ASCII when it was added."""
+    """Return both spellings of a domain. An international name is stored as turbo.yaml has it, or else in ASCII."""
     url = value if urls.is_web(value) else f"https://{value.lstrip('*.')}"
     return [_without_port(host) for host in (urls.host_of(url), urls.ascii_host_of(url))]
 
@@ -186,7 +189,7 @@ def _without_port(host: str) -> str:
 
 
 def _places(value: str) -> list[str]:
-    """A repository path may also be written as the URL that it stands for."""
+    """Return the repository paths that a value may mean, since one may be written as the URL that it stands for."""
     return [value, repository_paths.of_url(value if urls.is_web(value) else f"https://{value}")]
 
 

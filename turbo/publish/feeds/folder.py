@@ -78,21 +78,21 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
 
 
 def file_of(selection: Selection, form: str) -> str:
-    """A folder is never called like a feed's file: `/a` and `/a.xml/b` may both be tracked."""
+    """Return the path of a feed's file. No folder is called like one, since `/a` and `/a.xml/b` may both be tracked."""
     *folders, name = "/".join(selection.pairs[0] if selection.pairs else ["all"]).split("/")
     safe = [f"{part}~" if part.lower().endswith(_EXTENSIONS) or part in (".", "..") else part for part in folders]
     return "/".join([*safe, name + FORMATS[form].extension])
 
 
 def _visibility(catalog: Catalog) -> list[object]:
-    """What decides how old revisions are shown. A new track or user changes none of it."""
+    """Return all that decides how old revisions are shown. A new track or user changes none of it."""
     configured = {track.name for track in catalog.configuration.tracks}
     private, former = configured - catalog.tracks.keys(), set(catalog.history.tracks()) - configured
     return [sorted(private), sorted(former), catalog.repositories, len(purge.purged(catalog.store))]
 
 
 def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
-    """The feeds that hold any of these lines."""
+    """Return the feeds that hold any of these lines."""
     pages = {(line["track"], line["path"], line.get("source")): line for line in news}.values()
     tracks = {catalog.track_of(line) for line in pages}
     pairs = {("track", name) for name in tracks}
@@ -112,14 +112,14 @@ def _fits(name: str) -> bool:
 
 
 def _domains(host: str) -> list[str]:
-    """`docs.example.com` also feeds `example.com`."""
+    """Return the domains whose feeds cover a host: `docs.example.com` also feeds `example.com`."""
     labels = host.split(".")
     above = [] if labels[-1].isdigit() else [".".join(labels[start:]) for start in range(1, len(labels) - 1)]
     return [name for name in (host, *above) if 0 < len(name.encode()) <= 250]
 
 
 def _ours(folder: Path) -> Iterator[Path]:
-    """Where feeds may lie."""
+    """Yield the files in the folder that may be our feeds."""
     paths = [*folder.glob("all.*"), *(path for key in KEYS for path in (folder / key).rglob("*"))]
     return (path for path in paths if path.suffix in _EXTENSIONS)
 
@@ -138,7 +138,7 @@ def _put(folder: Path, name: str, data: bytes) -> bool:
 
 
 def _remove(path: Path, folder: Path) -> bool:
-    """Only a file that names us as its maker: the folder may hold the rest of a site."""
+    """Remove a file if it names us as its maker, since the folder may hold the rest of a site."""
     if not path.is_file() or formats.GENERATOR.encode() not in path.read_bytes()[:150]:
         return False
     path.unlink()

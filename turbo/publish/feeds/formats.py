@@ -107,7 +107,7 @@ def _as_json(value: object) -> bytes:
 
 
 def opml(feeds: Iterable[tuple[str, str, str]]) -> bytes:
-    """Each feed is its group, its title and its address."""
+    """Return a list of feeds as OPML. Each comes as its group, its title and its address."""
     root = etree.Element("opml", version="2.0")
     _add(_add(root, "head"), "title", "turbo")
     groups = {"": _add(root, "body")}

@@ -9,7 +9,7 @@ from turbo.system import files
 
 
 def installation(store: Store) -> uuid.UUID:
-    """Random, and made on first use."""
+    """Return the random id of this state folder, which is made on first use."""
     path = paths.feed_id(store.folder)
     if found := _read(path):
         return found

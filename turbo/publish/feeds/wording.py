@@ -13,7 +13,7 @@ def title_of(line: Line) -> str:
 
 
 def gist(line: Line) -> str:
-    """The note without its time, which readers show anyway."""
+    """Return the note without its time, which readers show anyway."""
     verb, _, rest = str(line["note"]).partition(" on ")
     said = rest.partition(": ")[2]
     return (said if verb == "Changed" and said else f"{verb}: {said}" if said else verb).removesuffix(".")
@@ -24,5 +24,5 @@ def sizes(line: Line) -> str:
 
 
 def link_to(address: str) -> str:
-    """Empty unless it is safe to follow: a tracked feed chooses the addresses of its items."""
+    """Return an address as a link, or an empty string if it is unsafe. A tracked feed chooses those of its items."""
     return urls.resolve("", address) if urls.is_web(address) and "${" not in address else ""

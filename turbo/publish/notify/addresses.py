@@ -21,7 +21,7 @@ class Address(NamedTuple):
     cron: str  # when it gets a digest; empty if it gets a message after each run
 
     def wants(self, item: Line | Event, private: Mapping[str, bool]) -> bool:
-        """`item` is a journal line or an event; `private` covers the tracks that are configured now."""
+        """Whether the address is to hear of a line or an event. `private` covers the tracks that are configured now."""
         name = item["track"]
         return name in self.named or (self.all_public and not private.get(name, item.get("private", False)))
 

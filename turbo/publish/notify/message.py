@@ -29,7 +29,7 @@ class Paragraph(NamedTuple):
 
 
 def subject(news: Sequence[Line], events: Sequence[Event]) -> str:
-    """Only counts and the tracks' names: Apprise escapes no subject, so nothing tracked may stand in one."""
+    """Word the subject from counts and the tracks' names. Apprise escapes none, so no tracked text may stand in it."""
     parts = [f"{counted(len(news), 'change')} in {_names(news, 50)}"] if news else []
     latest = {event["track"]: event for event in events}.values()
     for kind in ("failed", "recovered"):

@@ -56,7 +56,7 @@ def is_vacant(path: Path) -> bool:
 
 
 def create(path: Path, make: Callable[[Path], object]) -> None:
-    """Beside its place first, so that a crash leaves no half of a repository there."""
+    """Create a repository beside its place and then move it there, so that a crash leaves no half of one."""
     path = path.resolve()
     draft = path.with_name(f".{path.name}.turbo-new")
     files.make_folder(path.parent)

@@ -40,7 +40,10 @@ class Job:
 
 
 def carry(job: Job, store: Store, base: Path, privacy: Mapping[str, bool], lock: int) -> None:
-    """The caller holds the repository's lock. Relative paths start at `base`. Raises Failure or OSError."""
+    """Commit the revisions that a repository lacks. Raises Failure or OSError.
+
+    The caller holds the repository's lock. Relative paths start at `base`.
+    """
     kept, where = RepositoryFiles(store.folder, job.repository["name"]), access.of(job.repository, base)
     backend: Backend = (Subversion if "svn" in job.repository else Git)(where, kept, lock)
     identity = digests.short(json.dumps([where.address, backend.open()]))

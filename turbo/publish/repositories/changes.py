@@ -35,20 +35,23 @@ class Backend(Protocol):
         """Create the repository if need be, and return what tells it from any other."""
 
     def log(self, since: str) -> list[Logged] | None:
-        """The commits after an earlier head, oldest first; all for "", and None if that head is gone."""
+        """Return the commits after an earlier head, oldest first: all for "", and None if that head is gone."""
 
     def paths(self) -> list[str]:
-        """Every file, and with a slash at its end every folder."""
+        """Return the path of every file and every folder. That of a folder ends in a slash."""
 
     def read(self, path: str) -> bytes: ...
 
     def commit(self, changes: Sequence[Change]) -> list[str]:
-        """Land all or none, and none over what came after `head`. That stays put if others may have come between."""
+        """Commit all the changes or none, and overwrite nothing that came after `head`.
+
+        `head` stays as it is if someone else's commits may have come between ours.
+        """
 
     def close(self) -> None:
         """Tidy up after commits were made."""
 
 
 def parents(path: str) -> list[str]:
-    """Outermost first."""
+    """Return the folders above a path, the outermost first."""
     return [path[:place] for place, sign in enumerate(path) if sign == "/"]

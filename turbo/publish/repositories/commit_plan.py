@@ -28,7 +28,7 @@ class Unreadable(Failure):
 
 
 def page_of(line: Line, facts: Facts) -> str:
-    """Whose file a commit wrote. A page's late captures count as a page of their own."""
+    """Return the page whose file a commit wrote. A page's late captures count as a page of their own."""
     page = str(line["renamed_to" if facts.digest and "renamed_to" in line else "path"])
     return LATE + page if line["cause"] == "archive" and facts.path.startswith(LATE) else page
 
@@ -53,7 +53,10 @@ class Planner:
         return late
 
     def plan(self, line: Line, *, late: bool) -> Change | None:
-        """Enters the change in the ledger as made. None when nothing that is stored changes."""
+        """Return the change that a line makes, and enter it in the ledger.
+
+        It is None if nothing that is stored changes.
+        """
         page = LATE * late + line["path"]
         held = self._ledger.file_of(page)
         if held and not self._ledger.is_file(held.path):  # someone removed it
@@ -71,7 +74,10 @@ class Planner:
         return change._replace(dropped=self._ledger.drop_emptied(held.path) or held.path)
 
     def _merged(self, line: Line, held: File) -> Change | None:
-        """A run that came before `turbo rename` has made a second file. The first stays, and takes its content."""
+        """Join a renamed page's two files, if a run before `turbo rename` has made a second.
+
+        The first file stays, and takes the content of the second.
+        """
         twin = self._ledger.file_of(line.get("renamed_to", ""))
         if not twin or twin.path.partition("~")[0] != held.path or not self._ledger.is_file(twin.path):
             return None
@@ -114,7 +120,10 @@ class Planner:
         return change._replace(moves=moves, new_folders=new_folders, dropped=emptied)
 
     def _free(self, wanted: str, track: str, held: File | None) -> str:
-        """A file that is not ours is no reason to step aside: for a new page it is a conflict, or the same file."""
+        """Return the wanted path, or one like it if that is taken.
+
+        Someone else's file is no reason to choose another: for a new page it is a conflict, or the same file.
+        """
         ledger = self._ledger
         while ledger.is_folder(wanted):
             wanted += "/index"
@@ -127,14 +136,14 @@ class Planner:
         return next(filter(is_free, _candidates(wanted, track)))
 
     def _aside(self, blocking: str, path: str) -> tuple[str, str]:
-        """A file cannot stand where a folder must: `a` becomes `a/index` when `a/b` comes."""
+        """Return the move that makes room for a folder where a file stands: `a` becomes `a/index` when `a/b` comes."""
         index, owner = f"{blocking}/index", self._ledger.file_at(blocking)
         if f"{path}/".casefold().startswith(f"{index}/".casefold()):
             index += f"~{_suffix(track_of(owner.page.removeprefix(LATE))) if owner else 'other'}"
         return blocking, index
 
     def _check(self, path: str, *welcome: str) -> None:
-        """The file must be as we left it, or already have the digest that it is to get."""
+        """Raise Conflict unless the file is as we left it, or already has the digest that it is to get."""
         if self._overwrite or self._ledger.is_trusted(path):
             return
         ours = self._ledger.file_at(path)

@@ -31,14 +31,14 @@ def object_of(line: Line, store: str) -> str:
 
 
 def of(line: Line, store: str, objects: Objects) -> Content:
-    """Raises Failure when the object is missing or damaged."""
+    """Return what a repository stores for a line. Raises Failure when the object is missing or damaged."""
     if is_markdown(line, store):
         return Content(pagefile.render(line, objects.text(object_of(line, store))), _MARKDOWN)
     return Content(objects.get(object_of(line, store)), tidy_type(line.get("origin", {}).get("content_type", "")))
 
 
 def tidy_type(header: str) -> str:
-    """Subversion refuses a type that is malformed, and takes `TEXT/HTML` for binary."""
+    """Return a Content-Type in its plain form. Subversion refuses a malformed one, and takes `TEXT/HTML` for binary."""
     media, *parameters = (part.strip() for part in re.sub(r"[^ -~]", "", header[:200]).split(";"))
     media = media.partition(",")[0].strip().lower()
     return "; ".join([media, *filter(None, parameters)]) if _TYPE.fullmatch(media) else ""
@@ -52,7 +52,7 @@ def is_text(content: Content) -> bool:
 
 
 def svn_type(content: Content) -> str:
-    """`svn diff` and `svn blame` pass over a file whose type does not start with `text/`."""
+    """Return the `svn:mime-type`. That of any text starts with `text/`, or `svn diff` and `svn blame` pass it over."""
     if is_text(content) and not content.type.startswith("text/"):
         return "text/plain"
     return content.type or "application/octet-stream"

@@ -97,7 +97,7 @@ class Git:
         yield b"done\n"
 
     def _check_out(self, new: str) -> None:
-        """Files first and the branch last, as in a merge: the user must never be shown our commit undone."""
+        """Check a commit out, the files first and the branch last, so that the user never sees it as undone."""
         old = self.head or self._text("mktree")
         self._git("update-index", "-q", "--refresh")
         try:
@@ -108,7 +108,7 @@ class Git:
         self._git("read-tree", "-m", "-u", old, new)
 
     def _mark(self, step: str) -> None:
-        """Tells the next run that git's lock files are ours, and which checkout is to be finished."""
+        """Note for the next run that git's lock files are ours, and which checkout is to be finished."""
         files.replace(self._folder / "turbo-busy", step.encode(), self._folder / "turbo-busy.new")
 
     def _drop_stale_locks(self) -> None:
@@ -131,7 +131,7 @@ class Git:
         return self._has_files and self._ask("symbolic-ref", "-q", "HEAD") == self._branch
 
     def _find_branch(self) -> str:
-        """The one that was checked out at first, so that the user is free to look at others."""
+        """Return the branch to commit to: the one that was checked out at first, so the user may look at others."""
         kept = self._ask("config", "turbo.branch")
         if kept and self._ask("rev-parse", "-q", "--verify", kept):
             return kept
@@ -168,7 +168,7 @@ class Git:
         self._run([f"--git-dir={path}", "config", "--remove-section", "remote.origin"], _isolated())
 
     def _network(self, *words: str, inside: bool = True) -> bytes:
-        """With the user's own configuration, which knows their proxy, certificates and stored passwords."""
+        """Run git against the remote, with the user's configuration, which knows their proxy and passwords."""
         where = self._where
         environment = {name: value for name, value in os.environ.items() if _passes(name, _FOR_NETWORK)}
         environment["GIT_TERMINAL_PROMPT"] = "0"
@@ -186,7 +186,7 @@ class Git:
         return programs.text(self._git(*words)).removesuffix("\n")
 
     def _ask(self, *words: str) -> str:
-        """For questions to which git answers no with an error."""
+        """Return git's answer to a question, or an empty string where git says no with an error."""
         try:
             return self._text(*words)
         except Refusal:
@@ -203,7 +203,7 @@ def _isolated() -> dict[str, str]:
 
 
 def _passes(name: str, wanted: tuple[str, ...]) -> bool:
-    """In a git hook, variables such as GIT_INDEX_FILE would point us at another repository."""
+    """Whether git may see a variable. In a git hook, GIT_INDEX_FILE and the like name another repository."""
     return not name.startswith("GIT_") or name.startswith(wanted)
 
 

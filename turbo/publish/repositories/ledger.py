@@ -27,7 +27,7 @@ class File(NamedTuple):
 
 
 class Ledger:
-    """Changes count from `save` on."""
+    """What is known of one repository's commits and files. A change to it lasts only once `save` is called."""
 
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path, timeout=60)
@@ -65,7 +65,7 @@ class Ledger:
         self._do("UPDATE commits SET id = ? WHERE revision = ?", commit, revision)
 
     def record(self, facts: Facts, commit: str, track: str, page: str) -> None:
-        """One of our commits, in the order of the log."""
+        """Enter one of our commits. They must come in the order of the log."""
         self._do("REPLACE INTO commits VALUES (?, ?, ?)", facts.revision, commit, facts.path)
         self._do("INSERT OR IGNORE INTO tracks (name) VALUES (?)", track)
         self._do("UPDATE tracks SET committed = max(committed, ?) WHERE name = ?", facts.revision, track)
@@ -132,7 +132,7 @@ class Ledger:
         return bool(self._one("SELECT trusted FROM tree WHERE path = ?", path))
 
     def namesakes(self, path: str) -> list[str]:
-        """What differs from the path in letter case alone, and so is the same on some disks."""
+        """Return the paths that differ from this one in letter case alone, and so are the same on some disks."""
         return [
             row[0] for row in self._do("SELECT path FROM tree WHERE folded = ? AND path != ?", path.casefold(), path)
         ]

@@ -30,7 +30,7 @@ class Facts(NamedTuple):
 
 
 def id_of(line: Line) -> str:
-    """Tells a revision from the one of the same number in another state folder."""
+    """Return an id that tells a revision from the one of the same number in another state folder."""
     named = [line["revision"], line["time"], line["path"], line["change"], line.get("objects", {}).get("source")]
     return digests.short(json.dumps(named))[:16]
 

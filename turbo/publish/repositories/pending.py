@@ -13,19 +13,19 @@ from turbo.store.index import track_of
 
 
 class Pending:
-    """`privacy` tells of every configured track whether it is private."""
+    """The lines that a repository has yet to take. `privacy` says of each configured track whether it is private."""
 
     def __init__(self, store: Store, repository: RepositorySettings, privacy: Mapping[str, bool]) -> None:
         self._store, self._journal, self._repository, self._privacy = store, store.journal, repository, privacy
 
     @cached_property
     def selection(self) -> str:
-        """When this changes, lines that were passed over may be wanted after all."""
+        """Return a digest of which tracks are taken. When it changes, lines that were passed over may be wanted."""
         known = sorted(pair for pair in self._privacy.items() if not pair[0].startswith(tracks.ADDED))
         return digests.short(json.dumps([self._repository.get("tracks"), known]))
 
     def after(self, place: int) -> Iterator[tuple[Line, list[str]]]:
-        """Each line with its track's names from then until today; with none if the repository does not take it."""
+        """Yield each later line, with the names that its track has had since; with none if it is not to be taken."""
         renames, last = self._renames(place)
         for line in self._journal.since(place):
             if line["revision"] > last:
@@ -43,7 +43,7 @@ class Pending:
         return forgotten or line["revision"] in self._purged  # a track without pages is forgotten without a line
 
     def _renames(self, place: int) -> tuple[list[tuple[int, str, str]], int]:
-        """Each with the last of its revisions; also the last revision that was looked at."""
+        """Return the later renamings, each with its last revision, and the last revision that was looked at."""
         renames: list[tuple[int, str, str]] = []
         for line in self._journal.since(place):
             place = line["revision"]
@@ -56,7 +56,7 @@ class Pending:
 
     @cached_property
     def _forgotten(self) -> dict[str, int]:
-        """When each track was last forgotten; its name may be in use again."""
+        """Return the revision at which each track was last forgotten, since its name may be in use again."""
         return {line["track"]: line["revision"] for line in self._journal.lines() if line.get("forgotten")}
 
     @cached_property

@@ -25,7 +25,7 @@ def run(
     environment: Mapping[str, str] = os.environ,
     holding: Sequence[int] = (),
 ) -> bytes:
-    """The program's output. It keeps the locks in `holding` even if it outlives us."""
+    """Run a program, and return its output. It keeps the locks in `holding` even if it outlives us."""
     try:
         process = subprocess.Popen(
             [word.encode("utf-8", "surrogateescape") for word in words],
@@ -66,7 +66,7 @@ def text(output: bytes) -> str:
 
 
 def complaint(errors: str) -> str:
-    """A program's error output as one line, less its advice."""
+    """Return a program's error output as one line, without its advice."""
     lines = (line.strip().removeprefix("fatal: ").removeprefix("error: ") for line in errors.splitlines())
     advice = ("hint:", "Please make sure", "and the repository exists", "To ", "Cloning into")
     return "; ".join(dict.fromkeys(line.rstrip(".") for line in lines if line and not line.startswith(advice)))[:600]

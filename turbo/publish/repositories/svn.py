@@ -123,7 +123,7 @@ class Subversion:
         return programs.text(self._run("svn", "info", "--show-item", item, "--", f"{self._url}@")).strip()
 
     def _file(self, name: str, data: bytes) -> str:
-        """Under a name of this run's own: a program that outlived a killed run may have yet to read its file."""
+        """Write a scratch file under a name of this run's own, since a killed run's program may yet read its file."""
         path = self._kept.scratch(f"{name}-{os.getpid()}")
         path.write_bytes(data)
         return str(path)

@@ -31,7 +31,7 @@ _WORDINGS = {
 
 class _Response(Response):
     def set_data(self, value: bytes | str) -> None:
-        """A title that came from JSON may hold half a surrogate pair."""
+        """Encode the body leniently, since a title that came from JSON may hold half a surrogate pair."""
         super().set_data(value.encode("utf-8", "replace") if isinstance(value, str) else value)
 
 
@@ -91,6 +91,6 @@ def _refusal(error: HTTPException) -> Any:
 
 
 def _trouble(error: Exception) -> Any:
-    """The cause may name a file, which is not for visitors."""
+    """Log an error, and answer without its cause, which may name a file that is not for visitors."""
     complain(request.path, cause_of(error))
     return _refusal(InternalServerError(_UNREADABLE))

@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 
 def bars(lines: Sequence[Line]) -> list[Bar]:
-    """Heights go by the square root, so that a first version does not flatten every later edit."""
+    """Return a history's bars. Heights go by the square root, so that a first version does not flatten later edits."""
     times = sorted((clock.seconds(line["time"]), line["revision"], line) for line in lines)
     slots: defaultdict[int, list[Line]] = defaultdict(list)
     for at, (time, _, line) in enumerate(times):

@@ -9,7 +9,7 @@ from turbo.syntax import urls
 
 
 class Rate:
-    """Counts for the whole server: behind a proxy, every client has the same address."""
+    """A limit on actions per minute. It counts for the whole server, since behind a proxy all clients look alike."""
 
     def __init__(self) -> None:
         self._times: deque[float] = deque()
@@ -35,7 +35,10 @@ def is_from_elsewhere(header: Callable[[str], str | None], host: str, base_url: 
 
 
 def names_this_machine(host: str) -> bool:
-    """Any other name that leads to loopback is another site's, which would make its pages count as ours."""
+    """Whether a Host header is localhost or an IP address.
+
+    Any other name that leads to loopback is another site's, whose pages would then count as ours.
+    """
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0].lower()
     try:
         return name == "localhost" or name.endswith(".localhost") or bool(ipaddress.ip_address(name))

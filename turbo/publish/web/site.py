@@ -61,7 +61,10 @@ class Site:
             return self._view
 
     def modified(self, address: str, digest: str) -> int:
-        """When a feed was first seen as it is now. No entry's time will do: one may vanish, or share its second."""
+        """Return when a feed was first seen as it is now.
+
+        No entry's time will do: one may vanish, or share its second.
+        """
         with self._lock:
             last, since = self._modified.pop(address, ("", 0))
             if digest != last:
@@ -88,7 +91,7 @@ def view() -> View:
 
 
 def root() -> str:
-    """The server's address as users know it, with no slash last."""
+    """Return the server's address as users know it, with no slash last."""
     return str(view().serve["base_url"] or request.url_root.rstrip("/"))
 
 

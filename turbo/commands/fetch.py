@@ -3,11 +3,14 @@
 import os
 import resource
 import signal
+import sys
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, cast
 
 from turbo.commands._arguments import Parser
 from turbo.model import places
@@ -52,7 +55,7 @@ def _fetch_planned(options: Any) -> int:
         os.close(ours)
         stage.run(lambda: _plan(options, theirs))
     os.close(theirs)
-    import_module("turbo.fetch.lanes")
+    _load_requests()
     records = Input(ours)
     head = next(records, None)
     status = _fetch(records, Path(str(head["hosts"])), quiet=options.quiet) if head else 0
@@ -71,11 +74,22 @@ def _plan(options: Any, descriptor: int) -> int:
     from turbo.store import paths
 
     configuration, store, chosen = track_choice.for_run(options.config, options.what)
+    stream.widen_pipe(descriptor)  # so that this process can end, and free its 8 MB, before the tracks are read
     with open(descriptor, "wb") as pipe:
         if not plan.tell(configuration, store, chosen):
             pipe.write(stream.line({"hosts": str(paths.hosts(store.folder))}))
             pipe.writelines(plan.lines(chosen, store, fresh=False, packed=True))
     return 0
+
+
+def _load_requests() -> None:
+    """Import requests without its guessers of encodings, which turbo never asks. They take 9 ms and 2 MB."""
+    guessers = dict.fromkeys({"chardet", "charset_normalizer"} - sys.modules.keys(), cast(ModuleType, None))
+    sys.modules.update(guessers)
+    with warnings.catch_warnings(action="ignore"):
+        import_module("turbo.fetch.lanes")
+    for name in guessers:
+        del sys.modules[name]
 
 
 def _fetch(tracks: Iterable[Record], hosts: Path | None, *, quiet: bool) -> int:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from html import unescape
 
 DEFAULT_REST = 60
 KEEPING_THE_METHOD = (307, 308)  # after any other redirect, a POST becomes a GET
@@ -27,6 +26,8 @@ def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
     head = body[:_HEAD]
     if b"refresh" not in head.lower():
         return None
+    from html import unescape
+
     for meta in _META.findall(_INERT.sub("", head.decode("utf-8", "replace"))):
         attributes = {name.lower(): unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(meta)}
         if attributes.get("http-equiv", "").lower() == "refresh":

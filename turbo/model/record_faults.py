@@ -21,8 +21,11 @@ _HOLDING_STRINGS = ("select", "ignore", "ignore_text", "key", "include", "exclud
 _MOST_SECONDS = 10**9
 
 
-def faults(record: Mapping[str, Any]) -> Iterator[str]:
-    """Yield the faults of a record of a known type. Take only the first, since each check relies on those before it."""
+def faults(record: Mapping[str, Any], sound_settings: object = None) -> Iterator[str]:
+    """Yield the faults of a record of a known type. Take only the first, since each check relies on those before it.
+
+    `sound_settings` have been checked before. Most tracks share theirs, and they are a third of this work.
+    """
     declared = _RECORDS.get(record["type"]) if isinstance(record.get("type"), str) else None
     if declared is None:
         return
@@ -37,7 +40,7 @@ def faults(record: Mapping[str, Any]) -> Iterator[str]:
         if name in record and not _is_time(record[name]):
             yield f'"{name}" is no RFC 3339 time'
     for settings in (record.get("settings"), record.get("rules")):
-        yield from settings_faults(settings) if settings else ()
+        yield from settings_faults(settings) if settings and settings is not sound_settings else ()
     if not _is_zone(record.get("timezone", "")):
         yield '"timezone" is unknown'
     if not _are_strings((*record.get("listing", ()), *record.get("heirs", {}).values())):

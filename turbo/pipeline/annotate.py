@@ -1,39 +1,35 @@
 """The work of turbo-diff-note: each page gets its path, its change and its note."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
-from turbo.compare import change, names
-from turbo.compare.stored_version import StoredVersion
-from turbo.model.journal_lines import Line, ObjectNames
-from turbo.model.pages import Page, Units
-from turbo.model.records import Record, Source, TrackRecord, failed, is_end, is_source, is_track, track_of
+from turbo.model.records import Record, Source, TrackRecord, failed, is_end, is_source, is_track
 from turbo.model.settings import Settings
-from turbo.model.state_entries import SourceEntry
-from turbo.model.tracks import KINDS
-from turbo.pipeline.feed_items import FeedItems
-from turbo.pipeline.old_bodies import pages_today
-from turbo.store import Store, revisions
-from turbo.store.state import TrackState
-from turbo.system.errors import Failure, Wall
+from turbo.store import Store
+from turbo.system.errors import Wall
 
 if TYPE_CHECKING:
-    from turbo.store.history import History
+    from turbo.pipeline.open_track import OpenTrack
 
 
 def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
-    opened: dict[str, _OpenTrack] = {}
+    """Yield the records with their pages compared. A track is opened when its listing or its first page comes."""
+    announced: dict[str, TrackRecord] = {}
+    opened: dict[str, OpenTrack] = {}
     for record in records:
         if is_track(record):
-            opened[record["track"]] = _OpenTrack(record, store)
+            announced[record["track"]] = record
+            opened.pop(record["track"], None)
+            if record.get("complete"):
+                opened[record["track"]] = _open(record, store)
         elif is_end(record):
+            announced.pop(record["track"], None)
             opened.pop(record["track"], None)
         elif is_source(record) and record.get("pages"):
-            if record["track"] not in opened:
-                opened[record["track"]] = _OpenTrack(_track_around(record), store)
+            if (name := record["track"]) not in opened:
+                opened[name] = _open(announced.get(name) or _track_around(record), store)
             try:
-                opened[record["track"]].annotate(record)
+                opened[name].annotate(record)
             except Wall as wall:
                 yield failed(record, wall)
                 continue
@@ -41,141 +37,13 @@ def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
         del record
 
 
+def _open(record: TrackRecord, store: Store) -> "OpenTrack":
+    from turbo.pipeline.open_track import OpenTrack  # with compare/, it takes 25 ms, and most runs compare nothing
+
+    return OpenTrack(record, store)
+
+
 def _track_around(source: Source) -> TrackRecord:
     """Make up the `track` record for a source that was picked out of its stream."""
     kind, settings = source.get("kind", "url"), cast(Settings, source.get("rules", {}))
     return {"type": "track", "track": source["track"], "kind": kind, "address": source["key"], "settings": settings}
-
-
-def _parted_like(page: Page, last: StoredVersion) -> StoredVersion:
-    """Return the last version with the units of a page that was made of the same body."""
-    line = last.line | {"shape": page["shape"]}
-    if "margin" in page:
-        line["margin"] = page["margin"]
-    return last._replace(line=line, units=lambda: page["units"])
-
-
-class _OpenTrack:
-    def __init__(self, record: TrackRecord, store: Store) -> None:
-        self._record, self._store, self._kind = record, store, KINDS[record["kind"]]
-        if self._kind.is_crawl and record.get("complete"):
-            paths = {key: entry["path"] for key, entry in self._state.pages.items()}
-            record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"], record["kind"])
-
-    @cached_property
-    def _state(self) -> TrackState:
-        state, record = self._store.load(self._record["track"]), self._record
-        if not record.get("stored"):
-            state.begin(track_of(record), record.get("listing"))
-            state.note_relisted(track_of(record), record.get("relisted", ()))
-        state.dirty.clear()
-        return state
-
-    @cached_property
-    def _names(self) -> names.Names:
-        return names.Names(self._state.name, (entry["path"] for entry in self._state.pages.values()))
-
-    def annotate(self, source: Source) -> None:
-        track = track_of(self._record)
-        source["kind"] = track.kind
-        items = FeedItems(track, source, self._state, self._store) if self._kind.has_items else None
-        # The oldest item of a feed comes last, and should be the first to get a name.
-        for at, page in reversed(list(enumerate(source["pages"]))):
-            self._place(page, source, items)
-            entry = self._state.sources.get(source["key"], {})
-            if items and items.differs_only_by_rules(page):
-                entry = entry | {"cause": "rules"}
-            last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
-            if last and not items and (then := self._without_replay(source, entry, last.line)):
-                last = _parted_like(then, last)
-                if (then["title"], then["text"]) == (page.get("title"), page["text"]):
-                    entry = entry | {"cause": "rules"}
-            verdict = change.judge(page, source, last, entry, track.settings)
-            if "warning" in verdict:
-                source["warning"] = verdict["warning"]
-            source["pages"][at] = {**page, **verdict}
-
-    def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
-        """Give a page its key, its address and its path, and the number of its last revision if it has one."""
-        kind = self._kind
-        key = page["key"] = page.get("key", "") if kind.has_items else source["key"] if kind.has_listing else ""
-        named_after = page.get("source", key) if kind.has_items else key
-        page.setdefault("source", source.get("url", key) if kind.lists_folders else source["key"])
-        page.pop("previous", None)
-        entry = self._state.pages.get(key)
-        if entry is None:  # it may take over the file and the past of a page that has left the track
-            gone = items.former_key(page) if items else self._record.get("heirs", {}).get(key)
-            if gone is not None and gone in self._state.pages:
-                page["replaces"], entry = gone, self._state.pages[gone]
-        if entry:
-            page.update({"path": entry["path"], "previous": entry["revision"]})
-        elif kind.has_one_page:
-            page["path"] = f"{self._state.name}.md"
-        else:
-            page["path"] = self._names.claim(names.wanted(named_after, source["kind"]), key)
-
-    def _last(self, source: Source, page: Page) -> StoredVersion:
-        line = self._store.journal.find(page["previous"])
-        if line is None:  # it then counts as a version without text
-            blank = page | {"change": "added", "note": "", "title": "", "units": []}
-            names: ObjectNames = {"text": "", "units": "", "source": ""}
-            line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
-        entry = self._state.pages[page.get("replaces", page["key"])]
-        return self._version(source, line)._replace(is_lost="lost" in entry)
-
-    def _without_replay(self, source: Source, entry: SourceEntry, line: Line) -> Page | None:
-        """Return what new rules make of the last version, if no replay has stored that.
-
-        A user's own pipeline and a saved stream have no replay, and the new rules must not be news there either.
-        """
-        track = track_of(self._record)
-        is_outdated = entry.get("rules", track.rules_digest) != track.rules_digest
-        counts_bytes = track.settings.get("raw")  # other bytes are then news, whatever the rules make of them
-        if not is_outdated or counts_bytes or source.get("stored") or change.cause_of(source, entry) == "rules":
-            return None
-        return next(iter(pages_today(self._store, track, source["key"], line)), None)
-
-    def _removed(self, source: Source, page: Page, entry: SourceEntry) -> StoredVersion | None:
-        """Return the last version of a page that is coming back after its source had removed it."""
-        if self._kind.has_items or "baseline" in entry or "cause" in entry:
-            return None
-        removal = next(self._history.lines_at(page["path"]), None)
-        if not removal or (removal["change"], removal["cause"], removal["key"]) != ("removed", "source", page["key"]):
-            return None
-        line = self._store.journal.find(removal.get("previous", 0))
-        return self._version(source, line)._replace(was_removed=True) if line and "objects" in line else None
-
-    @cached_property
-    def _history(self) -> "History":
-        from turbo.store.history import History
-
-        return History(self._store)
-
-    def _version(self, source: Source, line: Line) -> StoredVersion:
-        text, units = partial(self._text, source, line["objects"]), partial(self._units, source, line["objects"])
-        return StoredVersion(line, text, units, partial(self._earlier, source, line))
-
-    def _earlier(self, source: Source, line: Line) -> Iterator[StoredVersion]:
-        while (older := self._before(line)) and "objects" in older:
-            yield self._version(source, line := older)
-
-    def _before(self, line: Line) -> Line | None:
-        """Return the page's version before a line, under its old name if the track was renamed in between."""
-        find = self._store.journal.find
-        if "renamed_from" in line and (gone := find(line["revision"] - 1)) and gone.get("renamed_to") == line["path"]:
-            line = gone
-        return find(line.get("previous", 0))
-
-    def _text(self, source: Source, objects: ObjectNames) -> str:
-        try:
-            return self._store.objects.text(objects["text"])
-        except Failure as failure:
-            source["warning"] = f"the last version cannot be read: {failure}"
-            return ""
-
-    def _units(self, source: Source, objects: ObjectNames) -> Units | None:
-        try:
-            return self._store.objects.units(objects["units"])
-        except Failure as failure:
-            source["warning"] = f"the last version cannot be read: {failure}"
-            return None

@@ -3,6 +3,7 @@
 import select
 from collections import deque
 from collections.abc import Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
 from turbo.convert.body import Body, Rules
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from turbo.system.workers import Worker
 
 MAX_JOBS = 4
-_AHEAD = 8  # records for each worker that may wait behind an unfinished one
+_AHEAD = 16  # records for each worker that may wait behind an unfinished one
 _LARGE = 4 << 20  # characters of Markdown after which a worker is replaced, to give its memory back
 
 
@@ -87,6 +88,9 @@ class _Pool:
             return
         from turbo.system.workers import Worker
 
+        if not self._idle and "html" in cast(Source, record).get("content_type", ""):
+            import_module("turbo.convert.formats")  # loaded before the fork, these serve all workers
+            import_module("turbo.convert.html.page")
         worker = self._idle.pop() if self._idle else Worker(_convert)
         worker.start(record)
         self._busy[worker.connection] = worker, slot

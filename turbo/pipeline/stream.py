@@ -45,9 +45,11 @@ class Input:
             record = None
         if not isinstance(record, dict):
             raise self.broken("not a JSON object")
-        if fault := next(record_faults.faults(record), None):
+        checked_before = self._settings
+        lean = self._lean(record) if record.get("type") == "track" else record
+        if fault := next(record_faults.faults(lean, checked_before), None):
             raise self.broken(fault)
-        return self._lean(record) if record.get("type") == "track" else record
+        return lean
 
     def broken(self, fault: str) -> Fatal:
         return Fatal(f"stdin line {self._number}: {fault}; see turbo-records(5)")
@@ -88,7 +90,7 @@ def write(record: Record) -> None:
 
     Whoever is about to wait calls `flush`, since each flush wakes the next stage, which costs more than a small record.
     """
-    _widen_pipe()
+    widen_pipe(1)
     sys.stdout.buffer.write(line(record))
 
 
@@ -113,6 +115,7 @@ def report(objects: Iterable[Record]) -> None:
 
 
 @cache
-def _widen_pipe() -> None:
-    with suppress(OSError, AttributeError):  # only Linux lets a pipe hold a whole page
-        fcntl.fcntl(sys.stdout.fileno(), fcntl.F_SETPIPE_SZ, _CHUNK)
+def widen_pipe(descriptor: int) -> None:
+    """Let a pipe hold a whole page, which only Linux allows."""
+    with suppress(OSError, AttributeError):
+        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _CHUNK)

@@ -2,12 +2,12 @@
 
 import gc
 import os
+import pickle
 import resource
 import signal
-import traceback
+import socket
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
 from turbo.system.errors import Failure
@@ -16,9 +16,30 @@ SECONDS = 120
 MEMORY = 3 << 30  # bytes of address space
 
 
+class _Connection:
+    """One end of a pair of sockets that carries objects. Importing multiprocessing's own takes 15 ms and 2 MB."""
+
+    def __init__(self, end: socket.socket) -> None:
+        self._end = end
+
+    def fileno(self) -> int:
+        return self._end.fileno()
+
+    def send(self, value: object) -> None:
+        self._end.sendall(pickle.dumps(value))
+
+    def receive(self) -> Any:
+        """Return the one object that the other end sends before it waits for an answer."""
+        with self._end.makefile("rb") as incoming:
+            return pickle.load(incoming)
+
+    def close(self) -> None:
+        self._end.close()
+
+
 class Worker:
     def __init__(self, work: Callable[..., Any], seconds: float = SECONDS, memory: int = MEMORY) -> None:
-        self.connection, theirs = Pipe()
+        self.connection, theirs = map(_Connection, socket.socketpair())
         self._seconds, self._memory = seconds, memory
         self.alive = True
         self._pid = os.fork()
@@ -33,8 +54,8 @@ class Worker:
     def result(self) -> Any:
         """Raises the job's Failure, or one that says why the worker died."""
         try:
-            done, value = self.connection.recv()
-        except (EOFError, OSError):
+            done, value = self.connection.receive()
+        except (EOFError, OSError, pickle.UnpicklingError):
             status = self.close()
             if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGALRM:
                 raise Failure(f"converting it took over {self._seconds:g}s") from None
@@ -54,7 +75,7 @@ class Worker:
 _OUT_OF_MEMORY = 12
 
 
-def _serve(connection: Connection, work: Callable[..., Any], seconds: float, memory: int) -> NoReturn:
+def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, memory: int) -> NoReturn:
     status = 1
     try:
         # Holding the stage's pipes, or another worker's, would keep their readers from seeing the end.
@@ -69,9 +90,9 @@ def _serve(connection: Connection, work: Callable[..., Any], seconds: float, mem
         gc.freeze()  # what it shares with its parent stays shared
         gc.set_threshold(200_000)  # nearly all that a job makes lives until it ends
         while True:
-            connection.send(_outcome(work, connection.recv(), seconds))
+            connection.send(_outcome(work, connection.receive(), seconds))
             gc.collect(0)  # converters leave cycles, which may hold whole trees
-    except (EOFError, ConnectionError, KeyboardInterrupt):
+    except (EOFError, pickle.UnpicklingError, ConnectionError, KeyboardInterrupt):
         status = 0
     except MemoryError:
         status = _OUT_OF_MEMORY
@@ -88,6 +109,8 @@ def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: floa
     except MemoryError:
         raise
     except Exception as error:  # a bug of ours or a library's, which must not cost the other pages
+        import traceback
+
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{os.path.basename(place.filename)}:{place.lineno}"
         return False, Failure(f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})")

@@ -148,6 +148,13 @@ def test_a_packed_table_is_tracked_by_its_rows(project, site, content_type, is_p
     assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["data"] * 2)
 
 
+@pytest.mark.parametrize("query, is_signed", [("X-Amz-Signature=" + "ab12" * 8, True), ("utm_source=mail", False)])
+def test_an_address_that_needs_its_signature_is_not_offered(project, site, query, is_signed):
+    page = open_server(project).page("/add", url=f"{site.serve('/report', status=403)}?{query}")
+    assert ("only with its signature" in texts(page, "[role=alert]")[0]) == is_signed
+    assert [form.method for form in page.forms] == (["GET"] if is_signed else ["GET", "POST"])
+
+
 def test_a_sitemap_is_refused(project, site):
     server, url = open_server(project), sitemap(site, "a", "b")
     page = server.page("/add", url=url)

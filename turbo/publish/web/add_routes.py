@@ -47,6 +47,7 @@ def preview() -> Any:
     except Failure as failure:
         return _form(written, sentence(failure)), 400
     user, pages, error = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("error", "")
+    dropped = dropped_parameters(written)
     return render_template(
         "preview.html",
         url=url,
@@ -54,7 +55,8 @@ def preview() -> Any:
         pages=pages,
         part=pages and reading.part_of(reading.version_of(pages[0]), 0, PREVIEW_LINES),
         mine=any(one.url == url and user in one.users for one in view().catalog.added),
-        dropped=dropped_parameters(written),
+        dropped=dropped,
+        needs_signature=advice.lacks_its_signature(dropped, error),
         without_tls=advice.may_lack_https(url, error) and url.replace("https:", "http:", 1),
         can_be_added=_can_be_added(source),
         ticket=secrets.token_hex(accounts.TICKET_LENGTH),

@@ -58,6 +58,7 @@ _ADVICE = (
     Advice(_UNREACHABLE, "Check that the address opens in a browser. If it does, try again later."),
 )
 _OTHERWISE = Advice("", "Check that the address opens in a browser.", "turbo check reads it again, and says more.")
+_SIGNATURE = re.compile(r"(?i)signature|^(?:sig|token|__token__|hdnts|md5|hmac)$")
 _FOR_THE_OWNER = re.compile(
     r"""
     [ ]\( (?:[^()]|\(\d\))* (?:turbo|max_size) (?:[^()]|\(\d\))* \)  # " (max_size raises it)", " (see turbo-web(7))"
@@ -75,6 +76,11 @@ def remedy(error: str, *, for_owner: bool) -> str:
 def cause(error: str) -> str:
     """Return the message without its hints at keys and commands. A visitor has neither, and the remedy names them."""
     return _FOR_THE_OWNER.sub("", error)
+
+
+def lacks_its_signature(dropped: list[str], error: str) -> bool:
+    """Whether the site has refused an address from which these parameters were left out, because they signed it."""
+    return bool(re.search("HTTP 4(?:00|01|03|04|10)", error)) and any(map(_SIGNATURE.search, dropped))
 
 
 def may_lack_https(url: str, error: str) -> bool:

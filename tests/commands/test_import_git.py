@@ -53,6 +53,15 @@ def test_commits_of_one_second_keep_their_order_and_a_rerun_carries_on(project, 
     assert [note for _, note in story(project)] == [".", ": tea 1 → 2.", ": tea 2 → 1.", ": tea 1 → 3."]
 
 
+def test_a_renamed_track_knows_what_it_has_imported(project, scraper):
+    scraper.commit("2020-03-01", {"prices.json": prices(1)})
+    run(project)
+    project.turbo("rename", "t", "shop")
+    scraper.commit("2021-03-01", {"prices.json": prices(2)})
+    said = project.turbo("import-git", "--track", "shop", "scraper", "prices.json").stdout
+    assert "tea 1 → 2" in said and said.endswith("shop: 1 imported\n")
+
+
 def test_odd_dates_upset_no_order(project, scraper):
     scraper.commit("2020-03-01", {"prices.json": prices(1)})
     scraper.commit("2019-03-01", {"prices.json": prices(2)}, committed="2020-04-01")

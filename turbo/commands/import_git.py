@@ -1,9 +1,9 @@
 """Add a page's past to the history, from the commits of a file in git."""
 
 import sys
+from argparse import Namespace
 from collections import Counter
 from contextlib import ExitStack
-from typing import Any
 
 from tqdm import tqdm
 
@@ -41,18 +41,14 @@ def main() -> int:
     return int(bool(counts["skipped"]) and counts["skipped"] == counts.total())
 
 
-def _import(store: Store, track: Track, options: Any) -> Counter[str]:
+def _import(store: Store, track: Track, options: Namespace) -> Counter[str]:
     """Import, print a line for each version that goes in or is skipped, and count them."""
     counts = Counter[str]()
     with ExitStack() as stack:
         source = stack.enter_context(repository.opened(options.repository))
         versions = source.versions(options.path)
         if not options.dry_run:
-            store.prepare()
-            try:
-                stack.enter_context(wayback.locked(store, track.name))
-            except BlockingIOError:
-                raise Failure("another import of this track is running") from None
+            stack.enter_context(wayback.importing(store, track.name))
         results = importer.add(Past(store, track, dry_run=options.dry_run), track, source, versions)
         tqdm.monitor_interval = 0  # no thread, since converting forks
         bar = tqdm(results, total=len(versions), unit=" commits", leave=False, disable=not sys.stderr.isatty())

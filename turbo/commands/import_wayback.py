@@ -1,6 +1,6 @@
 """Add a page's past to the history, from the copies in the Internet Archive."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -67,13 +67,7 @@ def _track(configuration: Config, options: Any) -> Track:
 
 def _import(configuration: Config, track: Track, wishes: Wishes) -> None:
     store = Store(configuration.places)
-    with ExitStack() as stack:
-        if not wishes.dry_run:
-            store.prepare()
-            try:
-                stack.enter_context(wayback.locked(store, track.name))
-            except BlockingIOError:
-                raise Failure("another import of this track is running") from None
+    with nullcontext() if wishes.dry_run else wayback.importing(store, track.name):
         hosts = Hosts(paths.hosts(store.folder) if store.folder.is_dir() else None)
         # The track's own gap is for its own site.
         settings = configuration.settings | {"timeout": track.settings["timeout"]}

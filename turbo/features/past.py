@@ -12,6 +12,7 @@ from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.pipeline import pool
 from turbo.store import Store, revisions, wayback
+from turbo.store.history import History, Query
 from turbo.system.errors import Failure
 
 
@@ -30,7 +31,8 @@ class Past:
     def __init__(self, store: Store, track: Track, *, dry_run: bool) -> None:
         self._store, self._track, self._dry_run = store, track, dry_run
         self._path = f"{track.name}.md"
-        self._lines = [line for line in store.journal.lines() if line["path"] == self._path]
+        found = History(store).find(Query(paths=[self._path]))  # also from before a renaming
+        self._lines = sorted((line for line in found if "renamed_to" not in line), key=lambda line: line["revision"])
         self._unwritten: dict[str, StoredVersion] = {}  # a dry run's copies, by their time
 
     def archived(self) -> list[Line]:

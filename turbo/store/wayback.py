@@ -1,7 +1,8 @@
 """Archived copies as journal lines, and how far a track's import has come."""
 
 import json
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import TypedDict
 
@@ -13,12 +14,25 @@ from turbo.model.tracks import Track
 from turbo.store import Store, paths, recovery, revisions
 from turbo.store.out import Out
 from turbo.system import files
+from turbo.system.errors import Failure
 from turbo.system.messages import complain
 
 
 def locked(store: Store, name: str) -> AbstractContextManager[int]:
     """Hold a track against other imports only, so that tracking goes on meanwhile. Raises BlockingIOError."""
     return files.locked(paths.import_lock(store.folder, name), wait=False)
+
+
+@contextmanager
+def importing(store: Store, name: str) -> Iterator[None]:
+    """Prepare the state folder, and hold a track for an import. Raises Failure if another import has it."""
+    store.prepare()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(store, name))
+        except BlockingIOError:
+            raise Failure("another import of this track is running") from None
+        yield
 
 
 def append(store: Store, track: Track, source: Source, page: Page) -> Line:
@@ -51,10 +65,11 @@ class Progress:
     def __init__(self, store: Store, track: Track) -> None:
         self._store, self._track = store, track
         self.folder = paths.wayback(store.folder, track.name)
-        self.done: set[str] = set()  # the timestamps of the captures that were read
-        self.skipped: set[str] = set()  # these get another chance once the track is edited
-        self.contents: dict[str, str] = {}  # for each capture that was read, a digest of the page that it gave
-        self.handed = ""  # the time of the last copy that Patchwork took
+        # These are the fields of SavedProgress.
+        self.done: set[str] = set()
+        self.skipped: set[str] = set()
+        self.contents: dict[str, str] = {}
+        self.handed = ""
         try:
             saved: SavedProgress = json.loads((self.folder / "progress.json").read_bytes())
             self.handed = str(saved["handed"])

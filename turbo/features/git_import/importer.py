@@ -23,14 +23,15 @@ def add(
 
     Many commits may share a second. So of each second, all up to the last version that the history has are passed over.
     """
-    known: dict[str, list[str]] = {}
+    known: dict[str, list[str]] = {}  # by their second, the digests of the imported bodies that are yet to be passed
     for line in past.archived():
         known.setdefault(line["time"], []).append(line["objects"]["source"])
     for version in versions:
         try:
             copy = _copy(track, repository, version)
-            if waiting := known.get(version.time):
-                known[version.time] = waiting[waiting[0] == digests.of_bytes(copy.data) :]
+            if awaited := known.get(version.time):
+                if awaited[0] == digests.of_bytes(copy.data):
+                    del awaited[0]
                 yield version, None
             else:
                 yield version, past.add(past.converted(copy))

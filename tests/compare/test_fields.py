@@ -55,6 +55,30 @@ CHANGES = {
     ),
     "first field beside the key": ([{"id": 7}], [{"id": 7, "n": 1}], "added [7].n", "[7].n: 1"),
     "key in another case": (FIRES, [FIRES[0], FIRES[2]], "removed [Birch]", "[Birch] was Acres 83"),
+    "a label that is a name needs no other": (
+        [fire | {"County": county} for fire, county in zip(FIRES, ("Butte", "Lake", "Napa"), strict=True)],
+        [FIRES[0] | {"County": "Butte"}, FIRES[2] | {"County": "Napa"}],
+        "removed [Birch]",
+        "[Birch] was Acres 83, County Lake",
+    ),
+    "the ids go, and names key the list": (
+        [{"id": 7, "name": "Alder", "n": 1}, {"id": 8, "name": "Birch", "n": 2}],
+        [{"name": "Alder", "n": 1}, {"name": "Birch", "n": 2}],
+        "removed [Alder].id; removed [Birch].id",
+        "[Alder].id was 7; [Birch].id was 8",
+    ),
+    "ids come to a list that names keyed": (
+        [{"name": "Alder", "n": 1}],
+        [{"id": 7, "name": "Alder", "n": 1}],
+        "added [Alder].id",
+        "[Alder].id: 7",
+    ),
+    "the key is renamed": (
+        [{"sku": "a1", "n": 1}],
+        [{"id": "a1", "n": 1}],
+        "added [a1].id; removed [a1].sku",
+        "[a1].id: a1; [a1].sku was a1",
+    ),
     "an unusual key": (
         [{"fire": "Alder", "acres": 1, "crews": 1}, {"fire": "Birch", "acres": 2, "crews": 2}],
         [{"fire": "Birch", "acres": 3, "crews": 4}],

@@ -18,6 +18,8 @@ class Owner(NamedTuple):
 
 
 class Names:
+    """Chooses labels and names for the elements of one list, from a sample of them."""
+
     def __init__(self, old: list[Element], new: list[Element], key: str = "", *, is_usual_key: bool = False) -> None:
         self._sides, self._key, self._is_usual_key = (old, new), key, is_usual_key
         longer = max(new, old, key=len)
@@ -35,9 +37,10 @@ class Names:
         return ", ".join(filter(None, (_text(branch, path) for path in self._varying)))
 
     def owner(self, path: str, label: str, branch: Branch, *, is_edited: bool) -> Owner:
-        """Return an element with its name. None is guessed for an edited element whose label is in words."""
+        """Return an element with its name. Where no field is called a name, one is guessed if the label needs it."""
         is_code = label.isupper() or any(map(str.isdigit, label))
-        name = _text(branch, self._name or (self._telling if is_code or not is_edited else ""))
+        needs_name = is_code or not (is_edited or label[:1].isupper())  # [Cache] is a name already
+        name = _text(branch, self._name or (self._telling if needs_name else ""))
         return Owner(path, self._noun, "" if f", {name}, " in f", {label}, " else name)
 
     @cached_property

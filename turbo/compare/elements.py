@@ -61,21 +61,34 @@ def rows_in(branch: Branch) -> list[Branch]:
 
 
 def _first_step(path: str) -> str:
-    return _FIRST_STEP.findall(path)[0] or ""
+    return str(_FIRST_STEP.findall(path)[0])
 
 
-def with_key_field(keyed: list[Element], others: list[Element]) -> list[Element] | None:
-    """Return keyed elements with their labels as a field, if the other version of the list shows such a field.
+def with_key_field(keyed: list[Element], key: str, others: list[Element]) -> list[Element]:
+    """Return keyed elements with their labels as a field at the path `key`, for which the page has no line.
 
-    One repeated id makes a whole list go by position or by another key, and then the id has a line of its own.
+    A label has lost its quotes, so it is spelled as the other version of the list spells that value.
     """
+    values = _values_by_label(others, key)
+    return [
+        Element(label, branch if f"\n{key}\t" in branch else f"{branch}\n{key}\t{values.get(label, label)}")
+        for label, branch in keyed
+    ]
+
+
+def guessed_key(keyed: list[Element], others: list[Element]) -> str:
+    """Return the path of the field in the other version of a list that holds most of these labels; or ""."""
     labels, own = {element.label for element in keyed}, dict(fields_in(keyed[0].branch))
     for path, _ in fields_in(others[0].branch):
         if path not in own and _CELL.fullmatch(path):
-            values = {unquoted(value): value for value in (value_in(other.branch, path) for other in others)}
+            values = _values_by_label(others, path)
             if 2 * len(labels & values.keys()) >= min(len(labels), len(values)):
-                return [Element(label, f"{branch}\n{path}\t{values.get(label, label)}") for label, branch in keyed]
-    return None
+                return path
+    return ""
+
+
+def _values_by_label(elements: list[Element], path: str) -> dict[str, str]:
+    return {unquoted(value): value for value in (value_in(element.branch, path) for element in elements)}
 
 
 def sample_of(elements: Iterable[Element], size: int = SAMPLE) -> Sample:

@@ -7,15 +7,7 @@ from turbo.compare import elements
 from turbo.compare.element_names import Names, Owner
 from turbo.compare.element_pairs import pair_up
 from turbo.compare.elements import Element, unquoted
-from turbo.compare.field_tree import (
-    DEEPEST,
-    EMPTY,
-    OWN,
-    Branch,
-    children,
-    differing_roots,
-    is_plain,
-)
+from turbo.compare.field_tree import DEEPEST, EMPTY, OWN, Branch, children, differing_roots, is_plain
 from turbo.model import packed_fields
 from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
 from turbo.model.pages import Units
@@ -60,10 +52,12 @@ class _Place(NamedTuple):
 
 
 class Comparison:
+    """Walks two versions side by side, and opens only the branches that differ."""
+
     def __init__(self, old: Units, new: Units) -> None:
         self._old, self._new, self._is_partial = differing_roots(old, new)
         self._keyed = [packed_fields.keyed_lists(units) for units in (old, new)]
-        if self._is_partial and self._keyed[0] is None:
+        if self._is_partial and self._keyed[0] is None:  # an earlier release did not note its keyed lists
             self._keyed[0] = self._keyed[1]
         self.differs = self._old != self._new  # if so, and there is no change, only an order is new
 
@@ -99,26 +93,37 @@ class Comparison:
 
     def _in_list(self, old: list[Element], new: list[Element], place: _Place) -> Iterator[Change]:
         by_position = [self._goes_by_position(side, place, at) for at, side in enumerate((old, new))]
-        if old and new and not all(by_position):
-            is_rekeyed = any(by_position) or {one.label for one in old}.isdisjoint(one.label for one in new)
-            old_whole = is_rekeyed and not by_position[0] and elements.with_key_field(old, new)
-            new_whole = is_rekeyed and not by_position[1] and elements.with_key_field(new, old)
-            if old_whole or new_whole:
-                return self._by_content(old_whole or old, new_whole or new, place, ordered=False)
-        if not all(by_position):
-            return self._by_label(old, new, place)
-        ordered = _is_ordered(old, new, place)
-        if ordered and _are_tuples(old, new, place):
-            return self._by_label(old, new, place)
-        return self._by_content(old, new, place, ordered=ordered)
+        if all(by_position):
+            ordered = _is_ordered(old, new, place)
+            if ordered and _are_tuples(old, new, place):
+                return self._by_label(old, new, place)
+            return self._by_content(old, new, place, ordered=ordered)
+        if old and new and (any(by_position) or {one.label for one in old}.isdisjoint(one.label for one in new)):
+            # One repeated id, or an id that came or went, makes a whole list go by position or by another key.
+            old_key = "" if by_position[0] else self._key_path(old, new, place, 0)
+            new_key = "" if by_position[1] else self._key_path(new, old, place, 1)
+            if old_key != new_key:
+                was = elements.with_key_field(old, old_key, new) if old_key else old
+                now = elements.with_key_field(new, new_key, old) if new_key else new
+                return self._by_content(was, now, place, ordered=False)
+        return self._by_label(old, new, place)
+
+    def _noted(self, place: _Place, version: int) -> KeyedList | None:
+        """Return what the units of one version say about the list at this place, if they note it as keyed."""
+        return (self._keyed[version] or {}).get(place.on_pages[version].removeprefix("."))
+
+    def _key_path(self, side: list[Element], other: list[Element], place: _Place, version: int) -> str:
+        """Return the path of the one field that keys a list, or "". Units of an earlier release do not name it."""
+        noted = self._noted(place, version)
+        return f".{noted.keys[0]}" if noted and len(noted.keys) == 1 else elements.guessed_key(side, other)
 
     def _goes_by_position(self, side: list[Element], place: _Place, version: int) -> bool:
         """Whether the labels are positions. Keys may be numbers too, and only a part of the list may be at hand."""
-        keyed = self._keyed[version]
-        if side and keyed and place.on_pages[version].removeprefix(".") in keyed:
+        if side and self._noted(place, version):
             return False
         if all(element.label == str(at) for at, element in enumerate(side)):
             return True
+        keyed = self._keyed[version]
         is_known = keyed is not None and (len(keyed) < NOTED_LISTS or len(side) >= LONG_LIST)
         return self._is_partial and is_known and all(element.label.isdecimal() for element in side)
 
@@ -145,8 +150,8 @@ class Comparison:
         path, _, value = branch[1:].partition("\t")
         if unquoted(value) != label or f"\n{path}\t" in other:
             return False
-        about = (self._keyed[1] or {}).get(place.on_pages[1].removeprefix("."), KeyedList(USUAL_KEYS, ()))
-        return path[1:] in about.keys
+        noted = self._noted(place, 1)
+        return path[1:] in (noted.keys if noted else USUAL_KEYS)
 
     def _by_content(
         self, old: list[Element], new: list[Element], place: _Place, *, ordered: bool, shared_label: str = ""

@@ -27,7 +27,7 @@ def test_what_breaks_comes_first_and_wording_last():
     assert found.note.startswith(
         "Breaking: removed GET /engines, POST /pets now requires age. Added: GET /vets. Changed: info.version "
     )
-    assert found.detail == "at paths./engines.get"
+    assert found.detail == "at components.schemas.Pet.required"
     assert [(item.change, item.breaking) for item in items(OLD, NEW)] == [
         ("removed", True),
         ("changed", True),

@@ -85,6 +85,10 @@ ALIKE = {
     "inline and by reference": (SCHEMAS["Cat"], ref("Cat")),
     "a branch inline and by reference": ({"oneOf": [SCHEMAS["Cat"], STRING]}, {"oneOf": [STRING, ref("Cat")]}),
     "split into allOf": (thing("a", a=STRING, b=STRING), {"allOf": [thing(b=STRING), thing("a", a=STRING)]}),
+    "allOf divided anew": (
+        {"allOf": [ref("Cat"), thing(a=STRING, b=STRING)]},
+        {"allOf": [ref("Cat"), thing(a=STRING), thing(b=STRING)]},
+    ),
     "nullable in 3.0 and 3.1": (text(nullable=True), {"anyOf": [STRING, NULL]}),
     "exclusive in 3.0 and 3.1": (number(minimum=1, exclusiveMinimum=True), number(exclusiveMinimum=1)),
     "a list beside any string": ({"anyOf": [STRING, text(enum=["a"])]}, {"anyOf": [STRING, text(enum=["b"])]}),
@@ -132,7 +136,12 @@ PARTICULAR = {
     "a new part of allOf": (
         {"allOf": [ref("Cat"), ref("Dog")]},
         {"allOf": [ref("Cat"), ref("Dog"), ref("Rat")]},
-        [True, True, False, False],
+        [True, True, False, True],
+    ),
+    "a second part of allOf, with no new property": (
+        {"allOf": [ref("Cat")]},
+        {"allOf": [thing(purrs=STRING) | {"description": "Cats again"}, ref("Cat")]},
+        [True, False, False, True],
     ),
     "anything": (thing("a", a=STRING), {}, [False, True, True, False]),
     "false": (STRING, False, [True, False, True, True]),

@@ -34,9 +34,9 @@ def describe(old: Units, new: Units) -> Summary:
     if found == others:
         return fields.describe(*report.leftovers.units()) if others else fields.describe(old, new)
     note = headed((_part(item, report) for item in found), len(found))
-    # The detail gives the new version where the note had no room for it, and the place of the first item.
+    # The detail gives the new version where the note had no room for it, and the first place that it does not name.
     details = [item.text for item in others if item.text.startswith("info.version ") and item.text not in note]
-    details += [f"at {place}" for _, place in report.operations[:1] if place]
+    details += [f"at {place}" for _, place in report.operations if place][:1]
     return Summary(note, clipped("; ".join(details), NOTE_LENGTH))
 
 

@@ -77,7 +77,7 @@ def _fields(
 
 
 def _units(fields: dict[str, str], others: dict[str, str], other: Document) -> list[Unit]:
-    """An empty list or object that has something in it in the other version did not come or go."""
+    """Return the fields as units, less each empty list or object that the other version has filled."""
     return [
         Unit(path[1:], value)
         for path, value in fields.items()

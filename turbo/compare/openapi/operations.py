@@ -26,8 +26,12 @@ class Operation(NamedTuple):
         return f"{'webhook ' if self.is_webhook else ''}{self.method.upper()} {self.path}"
 
     @property
+    def stability(self) -> Node:
+        return self.node["x-stability-level"]
+
+    @property
     def is_stable(self) -> bool:
-        return self.node["x-stability-level"].text not in ("draft", "alpha")
+        return self.stability.text not in ("draft", "alpha")
 
 
 class Parameter(NamedTuple):

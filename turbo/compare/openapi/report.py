@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from turbo.compare.openapi import messages, reach, security
-from turbo.compare.openapi.document import Document, entries, one_of
+from turbo.compare.openapi.document import Document, Node, entries, one_of
 from turbo.compare.openapi.findings import Finding
 from turbo.compare.openapi.leftovers import Leftovers
 from turbo.compare.openapi.messages import Place
@@ -47,6 +47,8 @@ class _Told(NamedTuple):
 
 
 class Report:
+    """Compares two documents at once. The results are `operations`, `components` and `leftovers`."""
+
     def __init__(self, old: Document, new: Document) -> None:
         changed = reach.changed_paths(old, new)
         self.leftovers = Leftovers(old, new, changed)
@@ -54,6 +56,8 @@ class Report:
         self._told: dict[Hashable, _Told] = {}
         self._pairs, self._gone, self._come = paired(operations(old), operations(new), [_name, _route])
         self._walk(deque(self._roots()), PAIRS_A_PLACE * (len(old.nodes) + len(new.nodes)))
+        old_kept, new_kept = [old for old, _ in self._pairs], [new for _, new in self._pairs]
+        self.leftovers.tell(_places_of(self._gone, old_kept), _places_of(self._come, new_kept))
         self.operations = self._operation_items()
         self.added = {f"added {operation.name}" for operation in self._come}  # the texts of those items
         self.components = list(_components(old, new, self.leftovers, changed))
@@ -62,6 +66,9 @@ class Report:
         """Compare what each operation declares itself, and yield the schemas that it uses."""
         for old, new in self._pairs:
             subject = new if old.is_stable else old
+            if old.is_stable and not new.is_stable:  # from now on, it may change in any way
+                places = [old.stability], [new.stability]
+                self._add(Finding("changed", True, "is now", "", *places, new.stability.text), _Visit(old, Place()), "")
             if old.path != new.path:
                 self.leftovers.move(old.path_item, new.path_item)
                 self._add(Finding("changed", False, "was", step=old.name), _Visit(new, Place()), new.name)
@@ -107,13 +114,9 @@ class Report:
             names[visit.operation.name] = None
 
     def _operation_items(self) -> list[tuple[Item, str]]:
-        """Return the items in the order of a note, each with the path of its place in the document."""
-        found = [(Item("removed", f"removed {gone.name}", gone.is_stable), gone.node.path) for gone in self._gone]
-        found += [(Item("added", f"added {come.name}", False), come.node.path) for come in self._come]
-        for side, whole in enumerate((self._gone, self._come)):
-            kept = {pair[side].path_item.path for pair in self._pairs}
-            nodes = [each.node if each.path_item.path in kept else each.path_item for each in whole]
-            self.leftovers.tell(*(([], nodes) if side else (nodes, [])))
+        """Return the items in the order of a note, each with its place in the document unless its words name that."""
+        found = [(Item("removed", f"removed {gone.name}", gone.is_stable), "") for gone in self._gone]
+        found += [(Item("added", f"added {come.name}", False), "") for come in self._come]
         for told in sorted(self._told.values(), key=lambda told: told.finding.change != "removed"):
             place = next((node.path for node in (*told.finding.new, *told.finding.old) if node), "")
             found.append((Item(told.finding.change, _worded(told), told.finding.breaking), place))
@@ -122,6 +125,12 @@ class Report:
         for item, place in sorted(found, key=lambda each: not each[0].breaking):
             unique.setdefault(item.text, (item, place[1:]))
         return list(unique.values())
+
+
+def _places_of(lone: list[Operation], kept: list[Operation]) -> list[Node]:
+    """Return the place of each operation that came or went: its whole path, unless another operation stays there."""
+    shared = {operation.path_item.path for operation in kept}
+    return [operation.node if operation.path_item.path in shared else operation.path_item for operation in lone]
 
 
 def _name(operation: Operation) -> str:

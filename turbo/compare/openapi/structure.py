@@ -58,9 +58,25 @@ class Structure:
         was, now = constraints.types_of(old), constraints.types_of(new)
         now_takes_anything = use.sent and was is not None and not new.parts
         if (was is None or now is None or was & now) and not now_takes_anything:
+            yield from self._parts(old, new, use)
             yield from self._properties(old, new, use)
             yield from self._subschemas(old, new, use)
             yield from self._alternatives(old, new, use)
+
+    def _parts(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
+        """Tell the parts of `allOf` that came or went. Each puts conditions on properties that were free without it.
+
+        Where some came and others went, the schema was only divided anew, and its properties tell what changed.
+        """
+        before, after = ([part for part in schema.parts if part["properties"]] for schema in (old, new))
+        if not before or not after or len(before) == len(after):
+            return
+        # An element of a list may have shifted, so only what it holds identifies it.
+        _, gone, come = paired(before, after, [lambda part: not part.path.endswith("]") and part.path, self._content])
+        if not (gone and come):
+            for part in gone + come:
+                what = f"{'a new' if come else 'no more'} allOf part {_part_name(part)}"
+                yield edited(use, what, [], [], narrows=bool(come), widens=bool(gone))
 
     def _properties(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         before, after = old.named("properties"), new.named("properties")
@@ -83,10 +99,8 @@ class Structure:
             if is_unused or (was_unused and name not in after):
                 continue
             if found := member(use, was_required, is_required):
-                # A new part of allOf puts conditions on a property that could hold anything before.
-                is_new_condition = name not in before and 1 < len(old.parts) < len(new.parts) and use.sent
                 yield found._replace(
-                    breaking=(found.breaking or is_new_condition) and (name in before or name in after),
+                    breaking=found.breaking and (name in before or name in after),
                     old=old_required.get(name, []) + ([] if stays else before.get(name, [])),
                     new=new_required.get(name, []) + ([] if stays else after.get(name, [])),
                     step=pair.step,
@@ -172,6 +186,10 @@ def _are_untouched(old: Sequence[Node], new: Sequence[Node], touched: set[str]) 
     """Whether these are the same places in both versions, and none of them is among the touched ones."""
     paths = [node.path for node in old]
     return paths == [node.path for node in new] and touched.isdisjoint(paths)
+
+
+def _part_name(part: Node) -> str:
+    return f"[{part.label}]" if part.path.endswith("]") else part.path.rpartition(".")[2]
 
 
 def _required(schema: Schema) -> dict[str, list[Node]]:

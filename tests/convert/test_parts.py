@@ -29,6 +29,12 @@ DATA = {
     ),
     "a link to the next": ("json", ['{"a": [1], "to": "/p2/"}', '{"a": [2], "to": null}'], '{"a": [1, 2], "to": null}'),
     "entries under their ids": ("json", ['{"a": {"v": 1}}', '{"b": {"v": 2}}'], '{"a": {"v": 1}, "b": {"v": 2}}'),
+    "a last entry without its list": (
+        "json",
+        ['{"job": [{"id": 1}, {"id": 2}]}', '{"job": {"id": 3}}'],
+        '{"job": [{"id": 1}, {"id": 2}, {"id": 3}]}',
+    ),
+    "a line separator within a cell": ("csv", ["id,v\n1,a\u2028b", "id,v\n2,c"], "id,v\n1,a\u2028b\n2,c\n"),
     "JSON Lines": ("x-ndjson", ['{"id": 1}\n{"id": 2}', '{"id": 3}'], '{"id": 1}\n{"id": 2}\n{"id": 3}'),
     "YAML": ("yaml", ["rows:\n- id: a\n  v: 1\n", "rows:\n- id: b\n  v: é\n"], "rows: [{id: a, v: 1}, {id: b, v: é}]"),
     "CSV": ("csv", ["id,v\n1,a\n2,b", "id,v\r\n3,c\r\n"], "id,v\n1,a\n2,b\n3,c\n"),

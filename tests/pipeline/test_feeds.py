@@ -148,3 +148,4 @@ def test_the_feeds_own_description_gets_a_page_when_its_words_change(once, proje
     assert once(feed("13 shows, as of Tue 2 June")) == []
     assert once(feed("We have moved")) == [("about-this-feed", "added", True)]
     assert project.page("t/about-this-feed.md")["text"].strip() == "We have moved"
+    assert once(feed("We have moved. Decommissioned")) == [("about-this-feed", "changed", True)]

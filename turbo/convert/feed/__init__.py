@@ -18,9 +18,12 @@ _XML_FEED = re.compile(
     r"(?s)(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+"
     r"<(?:\w+:)?(?:rss[\s>]|feed\s[^>]*(?:/2005/Atom|/atom/ns#)|RDF\s.*(?:purl\.org/rss/1\.0/|/rdf/simple/0\.9/))"
 )
-_MOMENT_OR_TAG = (
-    r"<[^<>]*>|\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*|[AaPp][Mm])\b"
-)
+_MOMENT_OR_TAG = r"""(?x)
+    <[^<>]*>
+    | \b (?: (?: Mon | Tues? | Wed(?:nes)? | Thu(?:rs)? | Fri | Sat(?:ur)? | Sun ) (?:day)?
+           | Jan(?:uary)? | Feb(?:ruary)? | Mar(?:ch)? | Apr(?:il)? | May | June? | July? | Aug(?:ust)?
+           | Sep(?:t|tember)? | Oct(?:ober)? | (?:Nov|Dec)(?:ember)? | [AaPp][Mm] ) \b
+"""
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 
 

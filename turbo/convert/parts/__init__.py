@@ -53,18 +53,21 @@ def joined(parts: list[Body], forms: list[str]) -> Body:
 
         data = trees.joined(parts, form)
     elif form in ("csv", "text"):
-        data = _lines([decode(part.data, part.content_type).splitlines() for part in parts], has_header=form == "csv")
+        data = _joined_lines(parts, has_header=form == "csv")
     else:
         raise Failure("next joins only web pages, text, JSON, YAML, CSV and XML")
     return first._replace(data=data, content_type=f"{first.media_type}; charset=utf-8")
 
 
-def _lines(parts: list[list[str]], *, has_header: bool) -> bytes:
-    lines = list(parts[0])
-    for part in parts[1:]:
-        repeated = takewhile(lambda pair: has_header and pair[0] == pair[1], zip(parts[0], part, strict=False))
+def _joined_lines(parts: list[Body], *, has_header: bool) -> bytes:
+    """Return the lines of all parts in UTF-8, and of a table only once those at the top that every part repeats."""
+    # Bytes are split at line ends alone. Text would also be split at a form feed or U+2028 within a cell.
+    first, *later = (decode(part.data, part.content_type).encode().splitlines() for part in parts)
+    lines = list(first)
+    for part in later:
+        repeated = takewhile(lambda pair: has_header and pair[0] == pair[1], zip(first, part, strict=False))
         lines += part[len(list(repeated)) :]
-    return "\n".join([*lines, ""]).encode()
+    return b"\n".join([*lines, b""])
 
 
 def _title(part: Body) -> bytes:

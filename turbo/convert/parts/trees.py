@@ -20,8 +20,8 @@ def joined(parts: list[Body], form: str) -> bytes:
             if not _continues(tree, trees[0]):
                 raise Failure(f"part {number} has none of the first part's fields", transient=True)
         whole = _merged(trees, partial(_leads_to, parts[0].url, {part.url for part in parts[1:]}))
-        is_lines = isinstance(whole, list) and data.is_json_lines(parts[0])
-        text = "\n".join(map(_as_json, whole if is_lines and isinstance(whole, list) else [whole]))
+        lines = whole if isinstance(whole, list) and data.is_json_lines(parts[0]) else [whole]
+        text = "\n".join(map(_as_json, lines))
     except RecursionError:
         raise too_deep() from None
     return f"{'--- ' * (form == 'yaml')}{text}".encode("utf-8", "replace")
@@ -41,7 +41,8 @@ def _leads_to(base: str, part_urls: set[str], node: Node) -> bool:
 
 def _merged(nodes: list[Node], is_link_to_part: Callable[[Node], bool]) -> Node:
     """Merge what the parts hold at one place. A list that is the same as the first, such as of columns, comes once."""
-    if lists := [node for node in nodes if isinstance(node, list)]:
+    if any(node for node in nodes if isinstance(node, list)):
+        lists = [elements for elements in map(_as_elements, nodes) if elements]
         return lists[0] + [element for later in lists[1:] if later != lists[0] for element in later]
     objects = [node for node in nodes if isinstance(node, Object)]
     if is_link_to_part(nodes[0]):
@@ -53,6 +54,13 @@ def _merged(nodes: list[Node], is_link_to_part: Callable[[Node], bool]) -> Node:
         for name, value in zip(one.names, one.values, strict=True):
             members.setdefault(name, []).append(value)
     return Object(tuple(members), [_merged(values, is_link_to_part) for values in members.values()])
+
+
+def _as_elements(node: Node) -> list[Node]:
+    """Return what a part adds to a list. Services that make JSON of XML send a single entry without its list."""
+    if isinstance(node, list):
+        return node
+    return [node] if isinstance(node, Object) and node.names else []
 
 
 def _as_json(node: Node) -> str:

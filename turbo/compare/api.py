@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from turbo.compare.apidiff import Edit, edits
 from turbo.compare.heads import headed
+from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Item, Summary, clipped
 from turbo.model.declarations import Declaration, from_unit
 from turbo.model.pages import Units
@@ -95,7 +96,7 @@ def _detail(edit: Edit) -> str:
         return f"{label}: its comment changed"
     old, new = _spellings(edit.old, edit.new)
     # Long signatures are quoted from just before the place where they part.
-    shared = next((at for at, sign in enumerate(old) if sign != new[at : at + 1]), len(old))
+    shared = shared_start(old, new)
     start = old.rfind(" ", 0, shared - QUOTE_LENGTH // 4) + 1 if shared > QUOTE_LENGTH * 3 // 4 else 0
     dots = "…" if start else ""
     return f'{label}: "{dots}{clipped(old[start:])}" → "{dots}{clipped(new[start:])}"'

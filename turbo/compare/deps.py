@@ -1,16 +1,16 @@
 """The note for a change in a project's dependencies."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, clipped, listed
 from turbo.compare.versions import direction, series
 from turbo.model.pages import Unit, Units
+from turbo.syntax.gomod import without_major_version
 
 _VERBS = ("updated", "downgraded", "added", "removed", "moved")
-_GO_MAJOR = re.compile(r"[/.]v\d+$")  # Go gives each major version a module path of its own
 
 
 class _Edit(NamedTuple):
@@ -54,7 +54,7 @@ def _ranked(old: Units, new: Units) -> list[_Edit]:
 
 def _module(unit: Unit) -> str:
     """Return the path of a Go module without its major version, or "" for any other dependency."""
-    return _GO_MAJOR.sub("", unit.key) if unit.section.endswith("direct requires") else ""
+    return without_major_version(unit.key) if unit.section.endswith("direct requires") else ""
 
 
 def _is_major(edit: _Edit, gone_modules: set[str]) -> bool:
@@ -94,8 +94,7 @@ def _best_matched_first(gone: list[Unit], come: list[Unit]) -> list[Unit]:
 
 def _likeness(was: Unit, now: Unit) -> tuple[bool, int]:
     """The same marker, then the longest shared beginning."""
-    shared = next((at for at, sign in enumerate(was.value) if sign != now.value[at : at + 1]), len(was.value))
-    return was.value.partition(";")[2] == now.value.partition(";")[2], shared
+    return was.value.partition(";")[2] == now.value.partition(";")[2], shared_start(was.value, now.value)
 
 
 def _verb(was: Unit, now: Unit) -> Literal["moved", "downgraded", "updated"]:
@@ -135,6 +134,6 @@ def _detail(edit: _Edit) -> str:
 
 def _versions(was: Unit, now: Unit) -> tuple[str, str]:
     """Long ones, such as addresses that end in a commit, are quoted from shortly before they part."""
-    start = _likeness(was, now)[1] - 20
+    start = shared_start(was.value, now.value) - 20
     old, new = (f"…{unit.value[start:]}" if start > 30 else unit.value for unit in (was, now))
     return clipped(old) or "any", clipped(new) or "any"

@@ -1,10 +1,11 @@
 """Lining up two versions: which blocks, lines or words stayed, and what became of the others."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from turbo.compare import partners
+from turbo.compare.matching import by_equal_marks, shared_start
 from turbo.model.pages import Unit, Units
 
 _LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order
@@ -32,8 +33,7 @@ def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int,
     The shared ends, and items that only one side has, are set aside first: that leaves the quadratic
     step little to do whether one item changed or all.
     """
-    start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
-    end = 0
+    start, end = shared_start(old, new), 0
     while start + end < min(len(old), len(new)) and old[-1 - end] == new[-1 - end]:
         end += 1
     shared = set(old[start : len(old) - end]).intersection(new[start : len(new) - end])
@@ -68,10 +68,10 @@ def pairings(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Pairing]:
     A removed block stands where it stood, and a moved one stands once, at its new place.
     """
     stretches = list(gaps([unit[:2] for unit in old], [unit[:2] for unit in new]))
-    leaving: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
-    for i in (i for gone, _ in stretches for i in gone):
-        leaving[old[i][:2]].append(i)
-    moves = {j: leaving[new[j][:2]].popleft() for _, come in stretches for j in come if leaving.get(new[j][:2])}
+    moves = by_equal_marks(
+        ((i, old[i][:2]) for gone, _ in stretches for i in gone),
+        ((j, new[j][:2]) for _, come in stretches for j in come),
+    )
     moved = set(moves.values())
     done_old = done_new = 0
     for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:

@@ -1,7 +1,7 @@
 """Which old element of a list each new one is, where the page gives them no key of their own."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from turbo.compare import elements
 from turbo.compare.edits import matches
 from turbo.compare.elements import SAMPLE, Element, unquoted
 from turbo.compare.field_tree import Branch, is_plain, value_in
+from turbo.compare.matching import by_best_score, by_equal_marks
 
 _LONGEST_ORDERED = 10_000  # elements; finding the fewest moves among more takes too long
 _MOST_SAMPLED = 5000  # of the elements that differ, to find their key by
@@ -38,7 +39,7 @@ def pair_up(old: list[Element], new: list[Element], *, ordered: bool) -> Pairs:
         return found
 
     def take_equal(mark: Callable[[Element], Hashable]) -> dict[int, int]:
-        return take(_equal(((i, mark(old[i])) for i in gone), ((j, mark(new[j])) for j in come)))
+        return take(by_equal_marks(((i, mark(old[i])) for i in gone), ((j, mark(new[j])) for j in come)))
 
     if ordered and len(old) + len(new) <= _LONGEST_ORDERED:
         take({j: i for i, j in matches([one.branch for one in old], [one.branch for one in new])})
@@ -60,22 +61,6 @@ def pair_up(old: list[Element], new: list[Element], *, ordered: bool) -> Pairs:
     if not key:  # nothing says that an element is another than the one that stood in its place
         edited |= take_equal(lambda one: one.label if ordered or not is_plain(one.branch) else object())
     return Pairs(edited, moved if ordered else {}, gone, come, key, bool(usual))
-
-
-def _equal(old: Iterable[tuple[int, Hashable]], new: Iterable[tuple[int, Hashable]]) -> dict[int, int]:
-    """Pair the places that have the same mark, in their order."""
-    first: dict[Hashable, int] = {}
-    later: defaultdict[Hashable, deque[int]] = defaultdict(deque)  # a deque for every mark would not fit in memory
-    for i, mark in old:
-        if first.setdefault(mark, i) != i:
-            later[mark].append(i)
-    found = {}
-    for j, mark in new:
-        if mark in first:
-            found[j] = first.pop(mark)
-            if later.get(mark):
-                first[mark] = later[mark].popleft()
-    return found
 
 
 def _alike(
@@ -100,14 +85,8 @@ def _alike(
         own, least = weight(after[j]), 0.5 if has_key or is_plain(new[j].branch) else 0.2
         for i in {i for feature in after[j] for i in owners.get(feature, ())}:
             if (share := weight(before[i] & after[j]) / max(old_weights[i], own)) > least:
-                scored.append((-share, abs(i - j), i, j))
-    found: dict[int, int] = {}
-    free = set(gone)
-    for _, _, i, j in sorted(scored):
-        if i in free and j not in found:
-            found[j] = i
-            free.remove(i)
-    return found
+                scored.append((share, i, j))
+    return by_best_score(scored)
 
 
 def _features(branch: Branch) -> frozenset[str]:

@@ -13,14 +13,13 @@ from turbo.model import packed_fields
 from turbo.model.packed_fields import KeyedList
 from turbo.model.pages import Units
 from turbo.syntax import fieldpaths
-from turbo.syntax.fieldpaths import NUMBERED, Pending
+from turbo.syntax.fieldpaths import NUMBERED, ROOT, Pending
 
 Branch = str
 
 OWN = ""  # the step to a branch's own value
 EMPTY = ("\n\t[]", "\n\t{}")  # the branches of an empty list and an empty object
 DEEPEST = 120  # steps; dots in names can make a path longer than the data is deep
-_ROOT = "(root)"
 _NEIGHBOURS = 2  # packs on each side of one that differs, which hold the rest of its first and last element
 _CHILD = re.compile(
     r"""
@@ -38,8 +37,8 @@ _CHILD = re.compile(
 def root_of(units: Iterable[Sequence[str]]) -> Branch:
     """Return the branch that holds all fields of these units."""
     text = "".join(f"\n{packed_fields.lines_in(unit)}" for unit in units)
-    if text.startswith(f"\n{_ROOT}\t") and text.count("\n") == 1:
-        return text.replace(_ROOT, "", 1)
+    if text.startswith(f"\n{ROOT}\t") and text.count("\n") == 1:
+        return text.replace(ROOT, "", 1)
     return text.replace("\n", "\n.").replace("\n.[", "\n[")
 
 
@@ -104,7 +103,7 @@ def is_plain(branch: Branch) -> bool:
 
 def shown(path: str) -> str:
     """Return a path from the root as the page spells it."""
-    return path.removeprefix(".") or _ROOT
+    return path.removeprefix(".") or ROOT
 
 
 def values_at(units: Units, path: str) -> list[tuple[str, str]]:

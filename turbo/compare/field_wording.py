@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from turbo.compare.elements import is_called_an_id, unquoted
 from turbo.compare.field_changes import Change
 from turbo.compare.field_tree import Branch, fields_in, is_plain, shown
+from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, clipped, counted
 
 VALUE_LENGTH = 40
@@ -123,8 +124,7 @@ def _field(path: str, value: str) -> str:
 def _edit(change: Change, length: int) -> str:
     """Return the old and the new value. Long ones are quoted from just before their first difference."""
     before, after = _beginning(change.old), _beginning(change.new)
-    differences = (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
-    start = next(differences, min(len(before), len(after))) - _CONTEXT
+    start = shared_start(before, after) - _CONTEXT
     if start > 0 and max(len(before), len(after)) > length:
         start = before.rfind(" ", max(0, start - _CONTEXT), start) + 1 or start
         before, after = "…" + before[start:], "…" + after[start:]

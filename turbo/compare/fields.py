@@ -9,11 +9,8 @@ from itertools import chain
 from turbo.compare import field_wording as wording
 from turbo.compare.element_names import Owner
 from turbo.compare.field_changes import Change, Comparison
-from turbo.compare.field_tree import values_at
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
 from turbo.model.pages import Units
-
-__all__ = ["describe", "items", "values_at"]
 
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from math import sqrt
 
+from turbo.compare.matching import by_best_score
 from turbo.model.pages import Unit
 
 ALIKE = 0.4  # two unrelated paragraphs of one document share up to a third of their words
+_SAME_TYPE = 0.01  # of two blocks that are about as alike, the one of the same type wins
 _MOST_PAIRS = 10_000  # up to here, every old block is tried against every new one
 _FEW = 3  # blocks; in a longer stretch that grew or shrank, a block's place says nothing of what it replaces
 _RARE = 3  # old blocks that may have a word, for it to point at a partner
@@ -29,17 +31,12 @@ def find(old: Sequence[Unit], new: Sequence[Unit]) -> dict[int, int]:
     if len(old) == len(new) == 1:
         return {0: 0}
     before, after = [words_of(unit.value) for unit in old], [words_of(unit.value) for unit in new]
-    scored = [
-        (-score - 0.01 * (old[i].key == new[j].key), abs(i - j), i, j)
+    partners = by_best_score(
+        (score + _SAME_TYPE * (old[i].key == new[j].key), i, j)
         for i, j in _candidates(before, after)
         if (score := likeness(before[i], after[j])) >= ALIKE
-    ]
-    partners: dict[int, int] = {}
-    free = set(range(len(old)))
-    for _, _, i, j in sorted(scored):
-        if j not in partners and i in free:
-            partners[j] = i
-            free.remove(i)
+    )
+    free = set(range(len(old))).difference(partners.values())
     places_tell = len(old) == len(new) or max(len(old), len(new)) <= _FEW
     i = -1
     for j in range(len(new)):  # what is left may replace the block that stood in its place

@@ -1,6 +1,6 @@
 """The links that lead on from a body: to the next part of a page, or from an index to its pages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from lxml import etree
 
@@ -87,5 +87,5 @@ def _in_field(body: Body, form: str, path: str) -> list[str]:
 
 
 def _addresses(base: str, references: Iterable[str]) -> list[str]:
-    resolved: Iterator[str] = (urls.resolve(base, reference).partition("#")[0] for reference in references)
+    resolved = (urls.resolve(base, reference).partition("#")[0] for reference in references)
     return list(dict.fromkeys(filter(urls.is_web, resolved)))

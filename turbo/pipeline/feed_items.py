@@ -108,14 +108,14 @@ def _has_text(line: Line, page: Page) -> bool:
 
 
 def _heading(link: str, title: str) -> tuple[str, str]:
-    return _lasting(link), title
+    return _without_host(link), title
 
 
-def _lasting(link: str) -> str:
+def _without_host(link: str) -> str:
     """Return a link without its host and tokens, and any other name as it is."""
     return likeness.without_tokens(re.sub(r"^[^/]*//[^/?#]*", "", link)) if urls.is_web(link) else link
 
 
 def _marks(key: str, path: str) -> tuple[str, str]:
     """Return the start of an item's key, and its path without the suffix that sets it apart from a namesake."""
-    return _lasting(key.partition(" ")[0]), re.sub(r"(?:-[0-9a-f]{6})*\.md$", "", path).casefold()
+    return _without_host(key.partition(" ")[0]), re.sub(r"(?:-[0-9a-f]{6})*\.md$", "", path).casefold()

@@ -10,10 +10,12 @@ Steps = tuple[str, ...]  # each is ".name" or "[element]"
 Pending = frozenset[Steps]  # what is left of some paths at one place in the data
 
 MAX_STEPS = 100
+ROOT = "(root)"  # stands for the empty path, in a file that is one value
 ANY_DEPTH = ".**"
 USUAL_KEYS = ("id", "slug", "key", "name", "title")  # the fields that key a list by themselves
 NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")  # a path that the page tells from an earlier one, as in "a (2)"
-_STEP = re.compile(r"\.[^.\[\]]+|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
+ELEMENT = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]")  # a label in its brackets, which may hold a pair of its own
+_STEP = re.compile(rf"\.[^.\[\]]+|{ELEMENT.pattern}")
 
 
 def parse(text: str) -> Steps:
@@ -40,6 +42,11 @@ def parse(text: str) -> Steps:
 def _fault(sign: str) -> str:
     faults = {".": "a name must follow each '.'", "[": "a '[' is not closed", "]": "a ']' has no '['"}
     return faults.get(sign, "a '.' must stand between ']' and a name")
+
+
+def column_of(path: str) -> str:
+    """Return the path with * for every label, which names the same field in all elements."""
+    return ELEMENT.sub("[*]", path)
 
 
 def advance(pending: Pending, step: str) -> Pending:

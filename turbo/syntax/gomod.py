@@ -7,7 +7,6 @@ from turbo.system.errors import Failure
 
 _TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*+"?|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 
@@ -49,9 +48,14 @@ def module_path(found: list[Directive]) -> str:
     raise Failure("go.mod names no module")
 
 
+def without_major_version(path: str) -> str:
+    """Return a module's path without `/v2` or `.v2`. Go gives each major version a path of its own."""
+    return re.sub(r"[/.]v\d+$", "", path)
+
+
 def likely_names(path: str) -> list[str]:
     """Guess a package's name, which by custom is the end of its path: `go-yaml.v3` is `yaml`."""
-    last = _MAJOR_VERSION.sub("", path).rpartition("/")[2]
+    last = without_major_version(path).rpartition("/")[2]
     bare = re.sub(r"^go-|[-.]go$", "", last)
     return [re.sub(r"\W", "", bare), *re.findall(r"/(v\d+)$", path)]
 

@@ -8,9 +8,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
+from turbo.syntax.fieldpaths import ELEMENT
+
 MAX_STEPS = 400  # a field with a longer path stays out of the tree, and is told as an ordinary field
 
-_LAST_ELEMENT = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]\Z")
+_LAST_ELEMENT = re.compile(rf"{ELEMENT.pattern}\Z")
 
 
 class Node:
@@ -68,6 +70,8 @@ IsKeyword = Callable[[str, Node], bool]
 
 
 class Document:
+    """All places of one version, by their paths, and what its references point to."""
+
     def __init__(self, fields: Iterable[tuple[str, str]]) -> None:
         self.root = Node("")
         self.nodes = {"": self.root}  # by path

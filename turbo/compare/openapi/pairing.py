@@ -1,8 +1,9 @@
 """Which things of the old version are which of the new one."""
 
-from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
+
+from turbo.compare.matching import by_equal_marks
 
 T = TypeVar("T", bound=Hashable)
 
@@ -23,12 +24,9 @@ def paired(
     for old_key, new_key in zip(keys, new_keys or keys, strict=True):
         if not gone or not come:
             break
-        waiting: dict[Hashable, deque[T]] = defaultdict(deque)
-        for thing in come:
-            waiting[new_key(thing)].append(thing)
-        for thing in gone:
-            if (key := old_key(thing)) and waiting[key]:
-                pairs[thing] = waiting[key].popleft()
+        marks = ((i, mark) for i, thing in enumerate(gone) if (mark := old_key(thing)))
+        found = by_equal_marks(marks, enumerate(map(new_key, come)))
+        pairs |= {gone[i]: come[j] for j, i in sorted(found.items(), key=lambda pair: pair[1])}
         taken = set(pairs.values())
         gone, come = [thing for thing in gone if thing not in pairs], [thing for thing in come if thing not in taken]
     return list(pairs.items()), gone, come

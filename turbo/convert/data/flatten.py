@@ -14,8 +14,6 @@ from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
 from turbo.syntax import fieldpaths
 from turbo.system.errors import Failure
 
-ROOT = "(root)"
-
 _MAY_CLASH = re.compile(r"[.\[]| \(\d+\)$")
 
 # How often each path was used. Only parts of the tree where two paths can meet have one, as it would not fit for all.
@@ -156,7 +154,7 @@ class _Walk:
             add_rows(label, sorted(rows))
 
     def field(self, path: str, value: str, seen: Seen) -> None:
-        path = path or ROOT
+        path = path or fieldpaths.ROOT
         if seen is not None:
             if path in seen or path[-1] == ")":
                 path = _unused(path, seen)

@@ -11,6 +11,7 @@ from openpyxl.utils.datetime import from_excel, from_ISO8601
 
 from turbo.convert.data.tree import CELL_BREAK
 from turbo.convert.data.xlsx_parts import Workbook, relationship_id, rich_text
+from turbo.syntax.xmltree import local_name
 from turbo.system.errors import Failure
 
 MAX_CELLS = 10_000_000  # in a workbook; the empty cells and rows before a filled one count too
@@ -41,7 +42,7 @@ class CellReader:
         sheet, related = Sheet([], {}), self._book.relationships(part)
         number = height = width = 0
         for element in self._book.elements(part, "row", "hyperlink"):
-            if element.tag == "row" or str(element.tag).endswith("}row"):
+            if local_name(element) == "row":
                 number = int(float(element.get("r") or number + 1))
                 self._count(max(min(number, _LAST_ROW) - height - 1, 0))
                 if number > _LAST_ROW:
@@ -79,7 +80,7 @@ class CellReader:
             column = column_index_from_string(letters) if letters else column + 1
             if column > _LAST_COLUMN:
                 raise Failure(f"the workbook is damaged: a sheet goes on past column {_LAST_COLUMN:,}")
-            inner = {str(child.tag).rpartition("}")[2]: child for child in cell}
+            inner = {local_name(child): child for child in cell}
             text = self._stored(cell, inner)
             if (formula := inner.get("f")) is not None:
                 text = self._with_formula(text, formula, f"{get_column_letter(column)}{number}")

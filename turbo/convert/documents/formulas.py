@@ -4,6 +4,8 @@ import re
 
 from lxml import etree
 
+from turbo.syntax.xmltree import local_name
+
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 
 _ONE_TERM = re.compile(r"[\d.,]+|.?|\([^()]*\)")
@@ -23,7 +25,7 @@ _MATHML_ARGUMENTS = {
 
 def from_word(element: etree._Element) -> str:
     """Return the text of a formula, or of a part of one. Its operators and brackets are properties, with defaults."""
-    name = _name(element)
+    name = local_name(element)
     if name == "t":
         return element.text or ""
     parts = [from_word(child) for child in element if _is_content(child)]
@@ -58,7 +60,7 @@ def from_word(element: etree._Element) -> str:
 
 
 def from_mathml(element: etree._Element) -> str:
-    name = _name(element)
+    name = local_name(element)
     parts = [from_mathml(child) for child in element if _is_content(child)]
     if not parts:
         return (element.text or "").strip()
@@ -75,12 +77,8 @@ def from_mathml(element: etree._Element) -> str:
     return {"mtr": ", ", "mtable": "; "}.get(name, "").join(parts)
 
 
-def _name(element: etree._Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
 def _is_content(element: etree._Element) -> bool:
-    return _name(element) not in _UNSEEN and not _name(element).endswith("Pr")
+    return local_name(element) not in _UNSEEN and not local_name(element).endswith("Pr")
 
 
 def _grouped(text: str) -> str:

@@ -13,7 +13,6 @@ Fields = dict[str, str]
 
 SENTENCE_WORDS = 4
 
-ELEMENT = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
 _MONEY_NAME = re.compile(r"(?i)price|cost|amount|balance|(?<![a-z])(?:fee|rate|usd|eur|bid|ask)s?(?![a-z])")
 _NOISE_NAME = re.compile(
     r"(?i)generated|fetched|retrieved|server.?time|etag|nonce|csrf|(?:request|trace|correlation).?id|elapsed|^took|^now$"
@@ -23,7 +22,7 @@ _NOISE_NAME = re.compile(
 def proposals(evidence: Evidence[Fields]) -> Iterator[Proposal]:
     columns: defaultdict[str, list[str]] = defaultdict(list)
     for path in evidence.versions[-1]:
-        columns[ELEMENT.sub("[*]", path)].append(path)
+        columns[fieldpaths.column_of(path)].append(path)
     renamed = False
     for column, paths in columns.items():
         lasting = [path for path in paths if all(path in version for version in evidence.versions)]
@@ -50,7 +49,7 @@ def proposals(evidence: Evidence[Fields]) -> Iterator[Proposal]:
 def named_like_noise(paths: Iterable[str]) -> list[str]:
     """Return the paths, with * for every label, whose names suggest that they change on every request."""
     noisy = (path for path in paths if _NOISE_NAME.search(path.rpartition(".")[2]))
-    columns = dict.fromkeys(ELEMENT.sub("[*]", path) for path in noisy if not fieldpaths.NUMBERED.fullmatch(path))
+    columns = dict.fromkeys(fieldpaths.column_of(path) for path in noisy if not fieldpaths.NUMBERED.fullmatch(path))
     return list(filter(_is_path, columns))
 
 
@@ -70,7 +69,7 @@ def _in_sentences(evidence: Evidence[Fields], paths: list[str]) -> Iterator[Prop
 
 def _is_path(rule: str) -> bool:
     try:
-        return bool(fieldpaths.parse(rule)) and rule != "(root)"
+        return bool(fieldpaths.parse(rule)) and rule != fieldpaths.ROOT
     except ValueError:
         return False
 

@@ -9,10 +9,10 @@ from turbo.convert import formats
 from turbo.convert.body import Body
 from turbo.features.tune import outline, selector_choice
 from turbo.features.tune.evidence import Proposal
-from turbo.features.tune.fields import ELEMENT
 from turbo.model import packed_fields
 from turbo.model.pages import Unit
 from turbo.syntax.encoding import markup_in_utf8
+from turbo.syntax.fieldpaths import column_of
 from turbo.system.errors import Failure
 
 LEAST_LIKENESS = 0.5
@@ -85,7 +85,7 @@ def _paths(body: Body, kind: str, wanted: Counter[str]) -> list[str]:
     bags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for page in formats.convert(body, kind).pages or ():
         for path, value in packed_fields.unpack(page["units"]):
-            spellings = (ELEMENT.sub("[*]", path), path)
+            spellings = (column_of(path), path)
             for start in dict.fromkeys(one[: end.start()] for one in spellings for end in _STEP_END.finditer(one)):
                 bags[start].update(_field(path, value))
     return nlargest(_TRIED, bags, key=lambda path: _likeness(wanted, bags[path]))

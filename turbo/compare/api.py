@@ -52,7 +52,10 @@ def _ranked(old: Units, new: Units) -> list[Edit]:
 
 
 def _rank(edit: Edit) -> tuple[bool, int, int, str]:
-    """Of what was removed, whole types come first, since each takes its members with it."""
+    """Return an edit's place in the note.
+
+    Removed types come before other removals, since each takes its members with it.
+    """
     subject = _subject(edit)
     weight = _KINDS.index(subject.kind) if edit.verb == "removed" and subject.kind in _KINDS else len(_KINDS)
     return not edit.breaking, _VERBS.index(edit.verb), weight, subject.full_name

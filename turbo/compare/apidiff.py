@@ -53,7 +53,10 @@ def _by_name(declarations: Sequence[Declaration]) -> Api:
 
 
 def _stands_alone(declaration: Declaration, other: Api) -> bool:
-    """A member goes unsaid when its whole type comes or goes, and so does a hidden type."""
+    """Whether a declaration that came or went is told by itself.
+
+    A hidden type is not, nor is a member whose whole type came or went.
+    """
     if declaration.owner:
         owner = other.get(("", declaration.owner))
         return owner is not None and owner.kind == "type" and "alias" not in owner.traits
@@ -120,7 +123,10 @@ def _compatible(was: Declaration, now: Declaration) -> bool:
 
 
 def _renamed_types(old: Api, new: Api) -> Iterator[tuple[str, str]]:
-    """A type may take another name if it was hidden, or if an alias keeps the old one."""
+    """Yield the old and the new name of each renamed type.
+
+    A type may take another name if it was hidden, or if an alias keeps the old one.
+    """
     gone, come = _defined(old) - _defined(new), _defined(new) - _defined(old)
     if not gone or not come:
         return
@@ -154,7 +160,7 @@ def _respelled(declaration: Declaration, renamed: dict[str, str]) -> Declaration
 
 
 def _shuffled(old: Api, new: Api) -> set[str]:
-    """The structs whose fields stand in another order."""
+    """Return the structs whose fields stand in another order."""
 
     def fields(api: Api, other: Api) -> dict[str, list[str]]:
         found = defaultdict(list)

@@ -65,7 +65,10 @@ def _is_major(edit: _Edit, gone_modules: set[str]) -> bool:
 
 
 def _rank(edit: _Edit) -> tuple[int, bool, bool, int]:
-    """Major versions and downgrades lead, additions and removals follow, and the other updates come last."""
+    """Return an edit's place in the note.
+
+    Major versions and downgrades lead, additions and removals follow, and other updates come last.
+    """
     subject = _subject(edit)
     tier = 0 if edit.is_major or edit.verb == "downgraded" else 1 if edit.verb in ("added", "removed") else 2
     # Before 1.0 every minor version counts as a major one, and a lock file has many of those.
@@ -93,7 +96,7 @@ def _best_matched_first(gone: list[Unit], come: list[Unit]) -> list[Unit]:
 
 
 def _likeness(was: Unit, now: Unit) -> tuple[bool, int]:
-    """The same marker, then the longest shared beginning."""
+    """Return how alike two entries are: whether they have one marker, and then how far they start alike."""
     return was.value.partition(";")[2] == now.value.partition(";")[2], shared_start(was.value, now.value)
 
 
@@ -133,7 +136,10 @@ def _detail(edit: _Edit) -> str:
 
 
 def _versions(was: Unit, now: Unit) -> tuple[str, str]:
-    """Long ones, such as addresses that end in a commit, are quoted from shortly before they part."""
+    """Return both versions for a quote.
+
+    Long ones, such as addresses that end in a commit, start shortly before they differ.
+    """
     start = shared_start(was.value, now.value) - 20
     old, new = (f"…{unit.value[start:]}" if start > 30 else unit.value for unit in (was, now))
     return clipped(old) or "any", clipped(new) or "any"

@@ -99,7 +99,7 @@ def lines_of(markdown: str) -> list[Unit]:
 
 
 def pieces(edit: Edit) -> list[Piece]:
-    """The block's text, with what went and what came marked."""
+    """Return the block's text, with what went and what came marked."""
     if edit.old is None or edit.new is None:
         unit = edit.old or edit.new
         assert unit

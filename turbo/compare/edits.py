@@ -28,7 +28,7 @@ class Pairing(NamedTuple):
 
 
 def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
-    """The positions of a longest common subsequence.
+    """Return the positions of a longest common subsequence.
 
     The shared ends, and items that only one side has, are set aside first: that leaves the quadratic
     step little to do whether one item changed or all.
@@ -46,7 +46,7 @@ def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int,
 
 
 def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
-    """The stretches of each side that the other lacks, in order."""
+    """Yield the stretches of each side that the other lacks, in order."""
     i = j = 0
     for a, b in [*matches(old, new), (len(old), len(new))]:
         if a > i or b > j:
@@ -88,7 +88,7 @@ def in_order(places: Sequence[int]) -> list[int]:
 
 
 def line_counts(old: str, new: str) -> tuple[int, int]:
-    """Lines added, and lines removed."""
+    """Return how many lines were added, and how many were removed."""
     old, new = _without_shared_ends(old, new)
     before, after = old.split("\n")[:-1], new.split("\n")[:-1]
     if max(len(before), len(after)) > _LONGEST_EXACT:
@@ -99,7 +99,10 @@ def line_counts(old: str, new: str) -> tuple[int, int]:
 
 
 def _without_shared_ends(old: str, new: str) -> tuple[str, str]:
-    """Whole lines only. A data file's page may have millions, which are not worth splitting for one edit."""
+    """Return both texts without most of the lines that they share at each end.
+
+    A data file's page may have millions of lines, which are not worth splitting for one edit.
+    """
     old, new = (text if text.endswith("\n") or not text else text + "\n" for text in (old, new))
     step, start, end = 1 << 14, 0, 0
     room = min(len(old), len(new))

@@ -27,7 +27,10 @@ class Item(NamedTuple):
 
 
 def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH, total: int | None = None) -> str:
-    """As many parts as fit, and at least one, then "and N more". `total` also counts parts that were not worded."""
+    """Join as many parts as fit, and at least one, and end with "and N more".
+
+    `total` also counts parts that were not worded.
+    """
     shown: list[str] = []
     for part in parts:
         room -= len(part) + len(separator)
@@ -39,7 +42,7 @@ def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH,
 
 
 def clipped(text: str, length: int = QUOTE_LENGTH) -> str:
-    """The text on one line, cut at a word where it is too long."""
+    """Return the text on one line, cut at a word where it is too long."""
     text = " ".join(text.split())
     if len(text) <= length:
         return text
@@ -52,10 +55,10 @@ def counted(number: int, noun: str) -> str:
 
 
 def beyond(note: str, detail: str) -> str:
-    """The detail for a reader who has the note too: none where that already quotes the edit, as for a field."""
+    """Return the detail for a reader who has the note too: none where that already quotes the edit, as for a field."""
     return "" if detail.replace(": ", " ", 1) in note else detail
 
 
 def word_count(markdown: str, enough: int | None = None) -> int:
-    """Signs and the targets of links are no words. Counting stops at `enough`."""
+    """Count the words, up to `enough`. Signs and the targets of links are no words."""
     return sum(1 for _ in islice((found for found in re.finditer(_WORD, markdown) if not found[1]), enough))

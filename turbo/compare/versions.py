@@ -17,7 +17,10 @@ _Key = tuple[int, tuple[int, ...], tuple[int, ...], tuple[tuple[int, int, str], 
 
 
 def direction(old: str, new: str, *, of_go: bool = False) -> int:
-    """1 for an update, -1 for a downgrade, 0 when they cannot be ordered. Ranges go by their bounds, from the left."""
+    """Return 1 for an update, -1 for a downgrade, and 0 for versions that have no order.
+
+    Ranges are compared by their bounds, from the left.
+    """
     old, new = _REST.split(old, 1)[0], _REST.split(new, 1)[0]
     old_frame, new_frame = _VERSION.sub("", old), _VERSION.sub("", new)
     if old_frame != new_frame:

@@ -11,7 +11,7 @@ from turbo.system.errors import Failure
 
 
 def text_page(body: Body) -> Page:
-    """In a fence, so that every line stays as it is written. A blank line ends a block."""
+    """Return plain text as a page. A fence keeps every line as it is written, and a blank line ends a block."""
     whole = text.without(body.rules.ignore_text, text.lines(decode(body.data, body.content_type)))
     blocks = re.split(r"\n{2,}", text.lines(whole))
     if not blocks[0]:

@@ -14,7 +14,7 @@ _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def span(word: str, timezone: str, now: str) -> tuple[str, str]:
-    """The first and the last second of a year, month, day, minute or second."""
+    """Return the first and the last second of a year, month, day, minute or second."""
     today = clock.local(now, timezone)
     found = _DATE.fullmatch(str(today.date() - timedelta(_DAYS_AGO[word])) if word in _DAYS_AGO else word.strip())
     try:

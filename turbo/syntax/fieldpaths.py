@@ -50,7 +50,7 @@ def column_of(path: str) -> str:
 
 
 def advance(pending: Pending, step: str) -> Pending:
-    """What is left one step further down. It holds the empty path once a whole path has matched."""
+    """Return what is left of the paths one step further down. The empty path means that one has matched."""
     kept, moves = _moves(pending, step.startswith("["))
     return kept.union([rest for pattern, rest in moves if pattern.match(step)])
 
@@ -73,7 +73,7 @@ def positions_in(labels: Sequence[str]) -> range:
 
 @lru_cache(maxsize=1024)
 def _moves(pending: Pending, element: bool) -> tuple[Pending, list[tuple[re.Pattern[str], Steps]]]:
-    """The paths that outlast any step, and for the others, which step leaves what."""
+    """Return the paths that outlast any step, and for the others, which step leaves what."""
     kept: set[Steps] = set()
     moves = []
     for path in pending:

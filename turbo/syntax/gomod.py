@@ -18,7 +18,7 @@ class Directive(NamedTuple):
 
 
 def directives(text: str) -> list[Directive]:
-    """Every directive, known or not. Each line of a block is one of its own."""
+    """Return every directive, known or not. Each line of a block is one of its own."""
     found = []
     block, opened = "", 0
     for number, line in enumerate(text.split("\n"), 1):

@@ -35,7 +35,10 @@ def expand(text: str, escape: Callable[[str], str] = str) -> str:
 
 
 def expand_address(address: str) -> str:
-    """In a login, a value is taken literally: a password with `/` or `#` would else end the host's name."""
+    """Put in the value of each ${NAME} in an address.
+
+    In a login it is quoted, or a password with `/` or `#` would end the host's name.
+    """
     login = urls.login_of(address)
     quoted = expand(login, lambda value: quote(os.fsencode(value), safe=""))
     return expand(address.replace(login, quoted, 1))
@@ -56,7 +59,7 @@ def mask(text: str, names: Iterable[str], others: Mapping[str, str] | None = Non
 
 @lru_cache(maxsize=256)
 def _spellings(value: str) -> list[str]:
-    """As it is, and as URLs, host names, JSON and HTML write it; the longest first."""
+    """Return a value as it is, and as URLs, host names, JSON and HTML write it, the longest first."""
     from html import escape
 
     data, in_json = os.fsencode(value), json.dumps(value)[1:-1]

@@ -7,7 +7,7 @@ from lxml import etree
 
 @lru_cache(maxsize=4096)
 def compiled(selector: str) -> etree.XPath:
-    """Raises ValueError, with the reason, for a selector that cannot work."""
+    """Return a selector as an XPath. Raise ValueError, with the reason, for one that cannot work."""
     try:
         if not selector.startswith(("/", "(/")):
             return etree.XPath(_translated(selector))

@@ -40,7 +40,7 @@ def path_of(url: str) -> str:
 
 @lru_cache(maxsize=256)
 def host_of(url: str) -> str:
-    """The host in lower case, with its port unless that is the scheme's own."""
+    """Return the host in lower case, with its port unless that is the scheme's own."""
     found = _ORIGIN.match(url)
     if not found:
         return ""
@@ -48,7 +48,7 @@ def host_of(url: str) -> str:
 
 
 def ascii_host_of(url: str) -> str:
-    """The host as it is sent, so that both spellings of an international name are one host."""
+    """Return the host as it is sent, so that both spellings of an international name are one host."""
     host = host_of(url)
     if host.isascii():
         return host
@@ -66,7 +66,7 @@ def origin_of(url: str) -> str:
 
 
 def login_of(url: str) -> str:
-    """`user:password`, as written."""
+    """Return the `user:password` of an address, as written."""
     found = _ORIGIN.match(url)
     return url[found.end(1) : found.start(2)][:-1] if found else ""
 
@@ -95,7 +95,7 @@ def without_tracking(url: str) -> str:
 
 
 def resolve(base: str, reference: str) -> str:
-    """The absolute form of a link, safe to write anywhere; empty when it is no address at all."""
+    """Return the absolute form of a link, safe to write anywhere; empty when it is no address at all."""
     reference = reference.strip()
     if "\n" in reference or "\t" in reference or "\r" in reference:
         reference = re.sub(r"[\t\r\n]", "", reference)
@@ -107,7 +107,7 @@ def resolve(base: str, reference: str) -> str:
 
 
 def split(url: str) -> tuple[str, list[str], str]:
-    """All before the query, its pairs as written, and the fragment with its sign."""
+    """Return all before the query, the query's pairs as written, and the fragment with its sign."""
     found = _PARTS.match(url)
     assert found  # every part of the pattern is optional
     return found[1], [pair for pair in (found[2] or "").split("&") if pair], found[3] or ""

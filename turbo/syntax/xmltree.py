@@ -16,7 +16,7 @@ _PREDEFINED = ("amp;", "lt;", "gt;", "quot;", "apos;")
 
 
 def mended(data: bytes, content_type: str = "") -> bytes:
-    """The document in UTF-8, without blank lines before it, bare ampersands, HTML entities or control characters."""
+    """Return the document in UTF-8, less leading blank lines, bare ampersands, HTML entities and control signs."""
     text = _FORBIDDEN.sub(" ", decode(data, content_type, markup=True)).lstrip().lstrip("\ufeff \t\r\n")
     if declaration := _DECLARATION.match(text):
         text = text[declaration.end() :]
@@ -37,7 +37,10 @@ def mended(data: bytes, content_type: str = "") -> bytes:
 
 
 def parse(data: bytes, content_type: str = "") -> etree._Element:
-    """A fault of namespaces, such as a prefix that nobody declared, loses nothing; any other is an error."""
+    """Return the root of the mended XML, or raise Failure if it is broken.
+
+    A fault of namespaces, such as a prefix that nobody declared, loses nothing and is forgiven.
+    """
     document = mended(data, content_type)
     try:
         return etree.fromstring(document, parser := _parser(recover=False))
@@ -56,5 +59,5 @@ def _parser(*, recover: bool) -> "etree.XMLParser[etree._Element]":
 
 
 def local_name(element: etree._Element) -> str:
-    """The tag, in whatever namespace."""
+    """Return the tag without its namespace."""
     return str(element.tag).rpartition("}")[2]

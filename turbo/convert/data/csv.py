@@ -33,7 +33,7 @@ def read_csv(text: str) -> Node:
 
 
 def separator_of(text: str) -> str:
-    """The sign that splits the most rows, most evenly; empty for a table of one column."""
+    """Return the sign that splits the most rows, most evenly; empty for a table of one column."""
     lines = list(islice((line for line in _lines(text) if line.strip()), _SAMPLE_LINES))
     lines = [line for line in lines if not line.startswith("# ")] or lines
 
@@ -51,7 +51,10 @@ def separator_of(text: str) -> str:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Forgive stray quotes within a line, as spreadsheets do, but none that swallows the lines after it."""
+    """Yield the rows.
+
+    A stray quote within a line is forgiven, as in spreadsheets, but not one that swallows the lines after it.
+    """
     taken: list[str] = []
     number = 1
     width, even = 0, False

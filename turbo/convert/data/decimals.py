@@ -23,7 +23,10 @@ def use_decimal_points(table: Table) -> None:
 
 
 def _comma_columns(table: Table) -> set[int]:
-    """`1,234` or `1.234` alone proves nothing, and `1.5` or `1,2,3` shows that a column is something else."""
+    """Return the columns whose numbers surely have a decimal comma.
+
+    `1,234` or `1.234` alone proves nothing, and `1.5` or `1,2,3` shows that a column is something else.
+    """
     if not any("," in row for row in table.rows):
         return set()
     marked, certain, refuted = set(), set(), set()

@@ -36,7 +36,7 @@ _YAML_LINE = re.compile(r"""---|%YAML|\s+\S|-(?:\s|$)|(?:"[^"]*"|[^,;\t:]+):(?:\
 
 
 def format_of(body: Body) -> str:
-    """For a body that ought to be data."""
+    """Return the format of a body that ought to be data."""
     if body.data.startswith(_ZIP):
         return "xlsx"
     head = _head(body)
@@ -57,7 +57,7 @@ def format_of(body: Body) -> str:
 
 
 def recognise(body: Body) -> str | None:
-    """For a body that may be anything."""
+    """Return the data format of a body that may be anything, or None if it is not data."""
     label = _SUFFIXES.get(body.suffix) or _typed(body)
     if body.data.startswith(_ZIP):
         return "xlsx" if "xlsx" in (label, _typed(body)) or _is_workbook(body.data) else None
@@ -74,13 +74,16 @@ def recognise(body: Body) -> str | None:
 
 
 def text_of(body: Body) -> str:
-    """The whole text of a body that ought to be data."""
+    """Return the whole text of a body that ought to be data."""
     _refuse_other_content(body, _head(body))
     return _decode(body.data, body.content_type)
 
 
 def _is_workbook(data: bytes) -> bool:
-    """Exports often come from an address with no extension, and under a vague type."""
+    """Whether a zip file is a workbook.
+
+    Exports often come from an address with no extension, and under a vague type.
+    """
     import zipfile
 
     try:

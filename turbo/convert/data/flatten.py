@@ -173,7 +173,7 @@ def _is_in_scope(row: Scope, column: str, holds_links: bool) -> bool:
 
 
 def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Members, bool]:
-    """The step and place of each member in sorted order, the keys apart, and whether two of their paths can meet."""
+    """Return the members that are no keys, those that are, and whether two of their paths can be the same."""
     shown = ["" if name == OWN_TEXT else "." + (spelled(name) or '""') for name in names]
     key_places = {names.index(key) for key in keys if key in names}
     order = sorted(range(len(names)), key=lambda at: (shown[at], names[at]))
@@ -185,7 +185,7 @@ def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Membe
 
 
 def _unused(path: str, seen: dict[str, int]) -> str:
-    """The path, or `path (2)` and so on where it is taken; a name in the data may itself end like that."""
+    """Return the path, or `path (2)` and so on where it is taken; a name in the data may itself end like that."""
     number = seen.get(path, 0) + 1
     if (
         number == 1

@@ -17,7 +17,10 @@ Row = list[str]
 
 
 def table_of(rows: Iterator[Row]) -> Table | Object | None:
-    """None where there are no cells. A header with no rows under it is the list of its columns."""
+    """Return the rows as a table under their header, or None where there are no cells.
+
+    A header with no rows under it becomes the list of its columns.
+    """
     sample: list[Row] = []
     gaps = set()  # the rows of the sample that follow a blank one
     for row in map(_trimmed, rows):
@@ -82,7 +85,10 @@ def _is_words(row: Row, width: int) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    """Years and dates may head any column but the first; amounts do not head them all."""
+    """Whether a row holds data, and so is no header.
+
+    Years and dates may head any column but the first; amounts do not head them all.
+    """
     rest = row[_indent(row) + 1 :]
     return bool(_FIGURE.fullmatch(row[0].strip()) or (rest and all(_amounts(rest))))
 

@@ -20,7 +20,7 @@ _CALL = re.compile(
 
 
 def read_json(text: str, *, lines: bool = False) -> Node:
-    """Several values, each on lines of its own, are a list. With `lines`, so is one."""
+    """Read JSON. Several values, each on lines of its own, are a list. With `lines`, so is a single value."""
     try:
         values = _values(_without_callback(text))
     except json.JSONDecodeError as error:

@@ -12,7 +12,7 @@ Ignored = Callable[[str], bool]
 
 
 def element_keys(elements: list[Node], wanted: Sequence[str], ignored: Ignored) -> tuple[list[str], list[str]]:
-    """The fields that key the list and each element's label; both are empty for a list that goes by position."""
+    """Return the fields that key the list and each element's label; both are empty for a list that goes by position."""
     if not all(isinstance(element, Object) for element in elements):
         return [], []
     names = [name for name in wanted if any(_field(element, name) for element in elements)]
@@ -27,7 +27,7 @@ def element_keys(elements: list[Node], wanted: Sequence[str], ignored: Ignored) 
 
 
 def _field(node: Node, name: str) -> str:
-    """The value of that name, or at that dotted path; empty if there is none."""
+    """Return the value of that name, or at that dotted path; empty if there is none."""
     if not isinstance(node, Object):
         return ""
     if name in node.names:

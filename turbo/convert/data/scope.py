@@ -19,7 +19,7 @@ class Scope(NamedTuple):
     ignore: Pending
 
     def enter(self, step: str) -> "Scope | None":
-        """The scope one step down, or None where nothing is left."""
+        """Return the scope one step down, or None where nothing is left."""
         if not (self.select or self.ignore):
             return self
         select = self.select and fieldpaths.advance(self.select, step)

@@ -33,7 +33,10 @@ Node: TypeAlias = Scalar | list["Node"] | Object | Table
 
 
 def object_of(pairs: Sequence[tuple[str, Node]], shapes: dict[tuple[str, ...], tuple[str, ...]]) -> Object:
-    """Objects with the same names share them, through `shapes`."""
+    """Return an object with these members.
+
+    Objects with the same names share one tuple of them, through `shapes`, to save memory.
+    """
     names, values = zip(*pairs, strict=True) if pairs else ((), ())
     return Object(shapes.setdefault(names, names), values)
 

@@ -19,7 +19,7 @@ YAML_LITERAL = re.compile(f'"*+(?:{_YAML}|{_COMMON})"*+', re.ASCII)
 
 
 def spelled(value: Scalar, patterns: tuple[str, ...] = ()) -> str:
-    """The value on one line and without quotes, less the matches of `ignore_text`."""
+    """Return the value on one line and without quotes, less the matches of `ignore_text`."""
     if not isinstance(value, str):
         value = value.decode() if isinstance(value, bytes) else _CONSTANTS[value]
     if value.isascii() and value.isprintable():

@@ -32,7 +32,7 @@ def read_xml(text: str, keys: Sequence[str] = ()) -> Node:
 
 
 def _lists(root: etree._Element, keys: set[str]) -> set[tuple[str, str]]:
-    """The pairs of parent and child names that are lists.
+    """Return the pairs of parent and child names that are lists.
 
     A lone child with a key is one too, so that its paths stay the same when a second one arrives.
     """
@@ -53,6 +53,9 @@ def _children(element: etree._Element) -> dict[str, list[etree._Element]]:
 
 
 def _text(element: etree._Element) -> str:
-    """Text that is mixed with elements is read through them. Its line breaks are only the file's layout."""
+    """Return all text in an element that has text of its own, on one line.
+
+    Its line breaks are only the file's layout.
+    """
     mixed = (element.text or "").strip() or any((child.tail or "").strip() for child in element)
     return " ".join("".join(element.itertext()).split()) if mixed else ""

@@ -16,7 +16,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read_yaml(text: str) -> Node:
-    """Several documents are a list."""
+    """Read YAML. Several documents are a list."""
     try:
         documents = _Builder(yaml.parse(text, _LOADER)).documents()
     except yaml.MarkedYAMLError as error:
@@ -109,7 +109,7 @@ def _merged(pairs: list[tuple[Node, Node]]) -> list[tuple[str, Node]]:
 
 
 def _name(key: Node) -> str:
-    """A key may itself be a list or a mapping."""
+    """Return a key as text. In YAML, a key may itself be a list or a mapping."""
     if isinstance(key, list):
         return "[" + ", ".join(map(_name, key)) + "]"
     if isinstance(key, Object):

@@ -37,6 +37,9 @@ def go_mod(text: str) -> Iterator[Unit]:
 
 
 def _is_for_a_newer_go(found: list[gomod.Directive]) -> bool:
-    """Then an unknown directive is likely new. Otherwise it is a slip, and to skip it could read as a removal."""
+    """Whether the file asks for a newer Go than we know, so that an unknown directive is likely new.
+
+    Otherwise such a directive is a slip, and to skip it could read as a removal.
+    """
     versions = (re.match(r"1\.(\d{1,4})", "".join(words)) for verb, words, _, _ in found if verb == "go")
     return any(version and int(version[1]) > _NEWEST_GO for version in versions)

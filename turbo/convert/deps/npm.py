@@ -62,7 +62,7 @@ def _overrides(listed: Table) -> Iterator[Unit]:
 
 
 def package_lock(text: str) -> Iterator[Unit]:
-    """Where a package is installed is left out: npm moves packages up and down the tree at will."""
+    """Yield each locked package, but not where it is installed: npm moves packages about the tree at will."""
     document = from_json(text)
     if not document.keys() & {"lockfileVersion", "dependencies"}:
         raise Failure("not a package-lock.json: it has no lockfileVersion")

@@ -39,7 +39,7 @@ def from_toml(text: str) -> Table:
 
 
 def table(holder: Table, *path: str) -> Table:
-    """Empty where the path leads nowhere."""
+    """Return the table at this path, or an empty one where the path leads nowhere."""
     for key in path:
         holder = holder.get(key) or {}
         if not isinstance(holder, dict):
@@ -61,7 +61,7 @@ def string(value: object, name: str) -> str:
 
 
 def locked_packages(document: Table) -> list[Table]:
-    """The [[package]] tables of a lock file in TOML."""
+    """Return the [[package]] tables of a lock file in TOML."""
     packages = array(document, "package")
     has_lock_header = isinstance(document.get("version"), int) or "content-hash" in table(document, "metadata")
     if not packages and not has_lock_header:
@@ -72,7 +72,10 @@ def locked_packages(document: Table) -> list[Table]:
 
 
 def specification(value: object, name: str) -> str:
-    """A version, or a table around one as in Poetry and Cargo: `1.2 (features: [derive], optional)`."""
+    """Return a version as text, with the options of a table around it as in Poetry and Cargo.
+
+    An example is `1.2 (features: [derive], optional)`.
+    """
     if not isinstance(value, dict):
         return string(value, name)
     options = []

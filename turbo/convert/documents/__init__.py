@@ -24,7 +24,10 @@ _NO_TITLE = re.compile(
 
 
 def recognise(body: Body) -> str | None:
-    """The format: docx, odt or pdf. Labels count only where the bytes are too damaged or locked to tell."""
+    """Return "docx", "odt" or "pdf", or None for any other body.
+
+    Its name and type count only where the bytes are too damaged or locked to tell.
+    """
     data = body.data
     labelled = _LABELS.get(body.suffix) or _LABELS.get(body.media_type)
     if data.startswith(_ZIP):

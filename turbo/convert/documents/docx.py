@@ -27,7 +27,7 @@ _JOINS_NEXT = etree.XPath(
 
 
 def read(data: bytes) -> tuple[etree._Element, str]:
-    """The body as HTML elements, and the title."""
+    """Return the body as HTML elements, and the title."""
     package = parts.pack(_plain(parts.unpack(data)))
     try:
         document = docx.Document(package)
@@ -45,7 +45,10 @@ def read(data: bytes) -> tuple[etree._Element, str]:
 
 
 def _plain(members: dict[str, bytes]) -> dict[str, bytes]:
-    """python-docx refuses strict files and templates, and trips over a lost picture. It gets a copy without these."""
+    """Return a copy of the parts that python-docx can open.
+
+    It refuses strict files and templates, and trips over a lost picture.
+    """
     members = {name: _transitional(part) for name, part in members.items()}
     types = members.get(parts.CONTENT_TYPES, b"")
     members[parts.CONTENT_TYPES] = parts.WORD_TYPE.sub(CONTENT_TYPE.WML_DOCUMENT_MAIN.encode(), types)
@@ -103,7 +106,7 @@ class _Reader:
 
 
 def _children(parent: etree._Element, *names: str) -> Iterator[etree._Element]:
-    """Content controls and other wrappers may stand around any block, row or cell."""
+    """Yield the children of these names, also from within content controls and other wrappers."""
     tags = [W + name for name in names]
     for child in parent:
         if child.tag in tags:

@@ -29,7 +29,7 @@ class Role(NamedTuple):
 
 
 def value(element: etree._Element | None, *path: str) -> str | None:
-    """The `w:val` of the descendant at this path."""
+    """Return the `w:val` of the descendant at this path."""
     for name in path:
         element = None if element is None else next(element.iterchildren(W + name), None)
     return None if element is None else element.get(W + "val")
@@ -68,7 +68,7 @@ class Styles:
 
 
 def _levels(numbering: etree._Element) -> Iterator[tuple[tuple[int, int], etree._Element]]:
-    """Each list's levels; a later one overrides an earlier one."""
+    """Yield each level of each list, under the numbers of both. A later one overrides an earlier one."""
     shapes = {shape.get(W + "abstractNumId"): shape for shape in numbering.iterchildren(W + "abstractNum")}
     named = {name: shape for shape in shapes.values() if (name := value(shape, "styleLink"))}
     for listing in numbering.iterchildren(W + "num"):
@@ -79,7 +79,10 @@ def _levels(numbering: etree._Element) -> Iterator[tuple[tuple[int, int], etree.
 
 
 def _list_tag(level: etree._Element | None) -> str:
-    """Empty for a level that shows no mark, whose paragraphs go on with the item before them."""
+    """Return "ul" or "ol" for a list's level, or "" for one that shows no mark.
+
+    The paragraphs of such a level go on with the item before them.
+    """
     if level is None:
         return "ul"
     if value(level, "numFmt") == "none" or value(level, "lvlText") == " ":

@@ -36,7 +36,10 @@ class Flow:
             self.add(_element("p" if depth else tag, runs), depth, item_of)
 
     def add(self, block: etree._Element, depth: int = 0, item_of: str = "") -> None:
-        """Depth counts lists. The block opens an item of a `ul` or `ol`, or else goes on with the open item."""
+        """Add a block that stands within `depth` lists.
+
+        With `item_of`, it opens an item of a `ul` or `ol`; otherwise it goes on with the open item.
+        """
         lists = self._lists
         while lists and (lists[-1][0] > depth or (lists[-1][0] == depth and item_of not in ("", lists[-1][1].tag))):
             lists.pop()
@@ -48,7 +51,7 @@ class Flow:
         parent.append(block)
 
     def _add_code(self, line: str) -> None:
-        """Each line of code is a paragraph of its own in a word processor."""
+        """Add a line to the open block of code. In a word processor, each line is a paragraph of its own."""
         code = next(self.root.iterchildren(reversed=True), None)
         if code is None or code.tag != "pre":
             self.add(code := etree.Element("pre"))
@@ -60,7 +63,10 @@ def heading(level: int) -> str:
 
 
 def table(rows: Iterable[Iterable[etree._Element]]) -> etree._Element:
-    """The first row is the header, unless the cells hold whole sections: then the table only lays out the page."""
+    """Return the rows as a table whose first row is the header.
+
+    Where the cells hold whole sections, the table only lays out the page.
+    """
     element = etree.Element("table")
     for cells in rows:
         row = etree.Element("tr")

@@ -39,7 +39,7 @@ _MAX_SPACES = 100
 
 
 def read(data: bytes) -> tuple[etree._Element, str]:
-    """The body as HTML elements, and the title."""
+    """Return the body as HTML elements, and the title."""
     members = parts.unpack(data)
     if b"encryption-data" in members.get(parts.MANIFEST, b""):
         raise Failure("the document needs a password; save a copy without one")
@@ -56,7 +56,10 @@ def read(data: bytes) -> tuple[etree._Element, str]:
 
 
 def _deletions(content: etree._Element) -> set[str | None]:
-    """LibreOffice moves deleted text out of the body, but Word leaves it there between two marks."""
+    """Return the ids of the tracked deletions whose text is still in the body.
+
+    LibreOffice moves deleted text out, but Word leaves it there between two marks.
+    """
     regions = content.iterfind(f".//{{{TEXTNS}}}changed-region[{{{TEXTNS}}}deletion]")
     ended = {end.get(f"{{{TEXTNS}}}change-id") for end in content.iter(f"{{{TEXTNS}}}change-end")}
     return {name for region in regions for name in region.values() if name in ended}

@@ -40,7 +40,7 @@ def format_of(data: bytes, labelled: str | None) -> str | None:
 
 
 def unpack(data: bytes) -> dict[str, bytes]:
-    """The XML parts by name. Pictures, which are most of the bytes, stay packed."""
+    """Return the XML parts by name. Pictures, which are most of the bytes, stay packed."""
     check_zip(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = [name for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))]

@@ -25,7 +25,7 @@ _BLOCK_TAGS = {"/P", "/LI", "/TR", "/TOCI", "/Title", "/Caption", "/H", *(f"/H{l
 
 
 def read(data: bytes) -> tuple[etree._Element, str]:
-    """The text as HTML elements, and the title."""
+    """Return the text as HTML elements, and the title."""
     check_end(data)
     try:
         with watching_for_loss():
@@ -71,7 +71,10 @@ def _pages(reader: PdfReader, links: list[list[Link]]) -> Iterator[list[Line]]:
 
 
 def _tagged_blocks(reader: PdfReader) -> dict[int, dict[int, int]]:
-    """For each page's object number, the paragraph of each piece of marked content. Empty without tags."""
+    """Return the paragraph of each piece of marked content, by its page's object number.
+
+    A PDF without tags gives none.
+    """
     blocks: dict[int, dict[int, int]] = defaultdict(dict)
     seen: set[int] = set()
     waiting: list[tuple[Any, int, int]] = [(reader.root_object.get("/StructTreeRoot"), 0, 0)]

@@ -19,7 +19,10 @@ _UNDEFINED = re.compile(r"Object (\d+) \d+ not defined")
 
 
 def check_end(data: bytes) -> None:
-    """A file that was cut inside an update still holds an older, complete version, which pypdf would read."""
+    """Raise Failure unless the file has its end.
+
+    One that was cut inside an update still holds an older, complete version, which pypdf would read.
+    """
     _, end, rest = data.rpartition(b"%%EOF")
     if not end or re.match(rb"\s*(?:\d+ \d+ obj|xref)", rest) or b"endobj" in rest:
         raise damaged("the PDF has no end marker")
@@ -27,7 +30,10 @@ def check_end(data: bytes) -> None:
 
 @contextmanager
 def watching_for_loss() -> Iterator[None]:
-    """pypdf only logs a stream that it cannot unpack. The handler also keeps its other warnings off stderr."""
+    """Raise Failure at the end if pypdf lost part of the file, which it only logs.
+
+    The handler also keeps its other warnings off stderr.
+    """
     logger, log = logging.getLogger("pypdf"), _Log()
     logger.addHandler(log)
     try:
@@ -63,7 +69,10 @@ def check_content(page: PageObject, number: int) -> None:
 
 
 def _is_whole(stream: StreamObject) -> bool:
-    """pypdf ignores a wrong checksum and an early end. Some programs leave out just the checksum, which is harmless."""
+    """Whether a stream unpacks to its end with the right checksum, which pypdf does not check.
+
+    Some programs leave out just the checksum, and that is harmless.
+    """
     unpacked = stream.get_data()  # first, since pypdf refuses a bomb
     packed = StreamObject.get_data(stream)
     if stream.get("/Filter") not in ("/FlateDecode", ["/FlateDecode"]) or not packed.strip():

@@ -30,7 +30,7 @@ def body_size(lines: Sequence[Line]) -> float:
 
 
 def body_lines(pages: Sequence[Page]) -> list[Line]:
-    """The lines in reading order, less those that run on every page, and with the footnotes last."""
+    """Return the lines in reading order, less those that run on every page, and with the footnotes last."""
     size = body_size([line for page in pages for line in page])
     running = _running(pages, size) | _watermarks(pages)
     kept = [[line for line in page if line not in running and not line.pagination] for page in pages]
@@ -53,7 +53,10 @@ def body_lines(pages: Sequence[Page]) -> list[Line]:
 
 
 def _running(pages: Sequence[Page], size: float) -> set[Line]:
-    """Lines that stand apart at a page's edge, at a height where most pages repeat a text or count themselves."""
+    """Return the headers and footers.
+
+    They stand apart at a page's edge, at a height where most pages repeat a text or count themselves.
+    """
     running: set[Line] = set()
     slots: dict[int, list[Line]] = defaultdict(list)
     for page in filter(None, pages):
@@ -80,7 +83,7 @@ def _running(pages: Sequence[Page], size: float) -> set[Line]:
 
 
 def _outer(from_edge: Sequence[Line]) -> list[Line]:
-    """The first few rows, as far as a blank line parts them from the rest."""
+    """Return the first few rows, as far as a blank line parts them from the rest."""
     rows = [list(row) for _, row in groupby(from_edge, key=lambda line: round(line.top))]
     outer: list[Line] = []
     for count, row in enumerate(rows[:MAX_ROWS], 1):
@@ -100,7 +103,7 @@ def _is_in_margin(line: Line, share: float) -> bool:
 
 
 def _slot(line: Line, slots: dict[int, list[Line]]) -> int:
-    """The distance from the nearer edge, negative at the foot, give or take a point."""
+    """Return the distance from the nearer edge, negative at the foot, give or take a point."""
     at = round(line.top if 2 * line.top < line.page_height else line.top - line.page_height)
     return next((near for near in (at, at - 1, at + 1) if near in slots), at)
 
@@ -114,7 +117,10 @@ def _repeated(lines: Sequence[Line], size: float) -> set[Line]:
 
 
 def _likenesses(line: Line, size: float) -> Iterator[Hashable]:
-    """Its text; and its text around a number that counts pages, unless it looks like a heading ("Article 2")."""
+    """Yield what a line would share with its like on other pages, if it were a header or footer.
+
+    That is its text, or the text around a page number, unless it looks like a heading ("Article 2").
+    """
     yield line.text, line.size
     if line.size > 1.1 * size and not _PAGE_NUMBER.fullmatch(line.text):
         return
@@ -141,7 +147,7 @@ def _is_page_number(line: Line, pages: int) -> bool:
 
 
 def _watermarks(pages: Sequence[Page]) -> set[Line]:
-    """Text that runs across the body at an angle, in the same place on every page."""
+    """Return the lines that run across the body at an angle, in the same place on every page."""
     angles = Counter(line.angle for page in pages for line in page)
     places: dict[Hashable, set[Line]] = defaultdict(set)
     for page in pages:
@@ -152,7 +158,10 @@ def _watermarks(pages: Sequence[Page]) -> set[Line]:
 
 
 def _footnotes_start(page: Page, size: float) -> int:
-    """Where small print that opens with a note's mark closes the page; else the page's end."""
+    """Return the index of the page's first footnote, or the number of its lines if it has none.
+
+    Footnotes are small print that opens with a note's mark and closes the page.
+    """
     start = len(page)
     for at in range(len(page) - 1, 0, -1):
         if page[at].size > 0.95 * size or 2 * page[at].top < page[at].page_height:

@@ -30,7 +30,7 @@ def _runs_on(line: Line, following: Line) -> bool:
 
 
 def _drop(line: Line, following: Line) -> float | None:
-    """How far below the line the next one stands; None where a new page or column begins."""
+    """Return how far below the line the next one stands, or None where a new page or column begins."""
     turned = following.page != line.page or following.top < line.top - line.size
     return None if turned else following.top - line.top
 
@@ -100,7 +100,7 @@ class _Layout:
         return (_drop(line, following) or 0) > pitch + 0.2 * line.size
 
     def _shift(self, at: int) -> float:
-        """How far to the right of the line before it this one starts, in font sizes."""
+        """Return how far to the right of the line before it this one starts, in font sizes."""
         before, line = self.lines[at - 1 : at + 1]
         return 0 if _drop(before, line) is None else (line.left - before.left) / line.size
 
@@ -115,7 +115,7 @@ class _Layout:
         return self._shift(at + 1) < -0.7
 
     def _room(self, at: int) -> tuple[float, bool]:
-        """The share of the column that would still be free with the next word on this line."""
+        """Return the share of the column that would still be free with the next word on this line."""
         line, following = self.lines[at : at + 2]
         margin, justified = self._margin(at)
         word = _FIRST_WORD.match(following.text)
@@ -124,7 +124,7 @@ class _Layout:
         return (margin - line.right - needed) / max(margin - line.left, line.size), justified
 
     def _margin(self, at: int) -> tuple[float, bool]:
-        """Where this line's column ends, and whether its lines are stretched to end there."""
+        """Return where this line's column ends, and whether its lines are stretched to end there."""
         line = self.lines[at]
         width, left = _column(line)
         nearest = (self.ends.get((width, left + sign * step)) for step in range(12) for sign in (-1, 1))

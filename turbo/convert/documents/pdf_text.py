@@ -100,7 +100,7 @@ class _Words:
 
 
 def _halves(line: str, following: str) -> tuple[str, str] | None:
-    """The letters on both sides of a hyphen that may only divide a word."""
+    """Return the letters on both sides of a hyphen that may only divide a word."""
     first, second = _DIVIDED.search(line), _WORD.match(following)
     if first and second and (second[0].islower() or (first[1] + second[0]).isupper()):
         return first[1].lower(), second[0].lower()

@@ -26,7 +26,10 @@ class Feed(NamedTuple):
 
 
 def keyed(items: Iterable[Item]) -> dict[str, Item]:
-    """Items that share a key all get a longer one, so no key depends on the order. Exact copies count once."""
+    """Return the items by their keys. Exact copies count once.
+
+    Items that share a key all get a longer one, so no key depends on the order.
+    """
     unique = list(dict.fromkeys(items))
     marks = [_marks(item) for item in unique]
     shared = Counter(mark[:length] for mark in marks for length in range(1, len(mark) + 1))
@@ -35,7 +38,7 @@ def keyed(items: Iterable[Item]) -> dict[str, Item]:
 
 
 def _marks(item: Item) -> tuple[str, ...]:
-    """What may identify the item, from the most lasting to the least."""
+    """Return what may identify the item, from the most lasting to the least."""
     name = urls.without_tracking(item.id) if urls.is_web(item.id) else item.id
     digest = hashlib.sha256(ascii(item).encode()).hexdigest()[:12]
     marks = (_lasting(name), _lasting(item.link), item.title, item.date, *item.enclosures[:1], digest)
@@ -43,7 +46,10 @@ def _marks(item: Item) -> tuple[str, ...]:
 
 
 def _lasting(name: str) -> str:
-    """A site that moves to https, or gains or loses `www.` or its closing slashes, still has the same items."""
+    """Return an address in one spelling, and any other name as it is.
+
+    A site that moves to https, or gains or loses `www.` or its closing slashes, still has the same items.
+    """
     if not urls.is_web(name):
         return name
     return re.sub(r"/(?=[?#]|$)", "", re.sub(r"(?i)^https?://(?:www\.)?", "https://", name), count=1)
@@ -54,6 +60,6 @@ def address(base: str, reference: str) -> str:
 
 
 def markup_of(text: str) -> str:
-    """Plain text as HTML: a blank line ends a paragraph."""
+    """Return plain text as HTML, in which a blank line ends a paragraph."""
     paragraphs = re.split(r"\n\s*\n", escape(text.strip()))
     return "".join("<p>" + paragraph.replace("\n", "<br>") + "</p>" for paragraph in paragraphs if paragraph)

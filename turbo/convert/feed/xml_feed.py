@@ -79,7 +79,10 @@ def _is_version_of(old: Item, new: Item) -> bool:
 
 
 def _complete(data: bytes, tags: bytes) -> bytes:
-    """feedparser reads broken XML, which is welcome, and XML that stops early, which is not."""
+    """Return the XML for feedparser, or raise Failure if it stops early.
+
+    feedparser reads broken XML, which is welcome, and XML that is cut short, which is not.
+    """
     if b"<!ENTITY" in tags:
         return etree.tostring(xmltree.parse(data, "text/xml; charset=utf-8"), encoding="utf-8")
     ends = [found.end() for found in _ROOT_END.finditer(tags)]
@@ -89,7 +92,7 @@ def _complete(data: bytes, tags: bytes) -> bytes:
 
 
 def _captions_apart(data: bytes) -> bytes:
-    """feedparser takes a photo's caption and title for the item's own, but keeps unknown elements apart."""
+    """Rename the captions and titles of media, which feedparser would take for the item's own."""
     prefixes = b"|".join(map(re.escape, {b"media", b"itunes", *_EXTENSION.findall(data)}))
     return re.sub(rb"<(/?)(?:%s):(description|summary|title)(?:\s[^<>]*?)?(/?)>" % prefixes, rb"<\1extra\2\3>", data)
 
@@ -116,7 +119,7 @@ def _item(entry: Any, url: str, atom: bool) -> Item:
 
 
 def _content(entry: Any) -> tuple[str, str]:
-    """The item's fullest text as HTML, and its `xml:base`."""
+    """Return the item's fullest text as HTML, and its `xml:base`."""
     untyped = {"type": "text/html"}  # feedparser loses the type of XHTML that holds Atom's own elements
     contents = list(filter(_is_text, (untyped | part for part in entry.get("content", []))))
     summaries = [untyped | entry.get("summary_detail", {}), _extra(entry, "extrasummary")]

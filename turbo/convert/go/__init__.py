@@ -19,7 +19,10 @@ Files = dict[str, str]  # the text of each, by its path
 
 
 def convert(body: Body) -> list[Page]:
-    """One page, or none for a folder that cannot be imported. The body is that of `fetch.gomodule.read_package`."""
+    """Return a package's page, or none for a folder that cannot be imported.
+
+    The body is that of `fetch.gomodule.read_package`.
+    """
     path, files, internal = _unpacked(body.data)
     try:
         scope = Scope(files)

@@ -24,7 +24,7 @@ class Block(NamedTuple):
 
 
 def commented(nodes: Sequence[Node]) -> Iterator[tuple[Node, list[Node], list[Node]]]:
-    """Each node with the comments directly above it, and those that end its last line."""
+    """Yield each node with the comments directly above it, and those that end its last line."""
     last: tuple[Node, list[Node], list[Node]] | None = None
     above: list[Node] = []
     for node in nodes:
@@ -71,7 +71,7 @@ def as_markdown(blocks: Sequence[Block]) -> list[str]:
 
 
 def as_comment(blocks: Sequence[Block]) -> list[str]:
-    """Lines for the inside of a struct, an interface or a group."""
+    """Return the blocks as lines of a comment, for the inside of a struct, an interface or a group."""
     written: list[str] = []
     for kind, words, marker in blocks:
         if written and kind != "item":
@@ -93,7 +93,10 @@ def _unmarked(comment: str) -> str:
 
 
 def _spans(source: list[str]) -> list[tuple[bool, list[str]]]:
-    """Runs of lines, and whether they are indented. A blank line ends a paragraph, but no indented run."""
+    """Return the runs of lines, each with whether it is indented.
+
+    A blank line ends a paragraph, but no indented run.
+    """
     spans: list[tuple[bool, list[str]]] = []
     is_open = False
     for line in source:

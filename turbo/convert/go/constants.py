@@ -137,7 +137,10 @@ class Constants:
 
 
 def _rank(kind: str) -> int:
-    """Which operand gives the result its type: a typed one, else one that may be typed, else the wider untyped one."""
+    """Return an operand's rank, of which the higher gives the result its type.
+
+    A typed operand leads, then one that may be typed, and then the wider untyped one.
+    """
     if kind.startswith("untyped"):
         return _UNTYPED.index(kind) if kind in _UNTYPED else 0
     return len(_UNTYPED) + bool(kind)

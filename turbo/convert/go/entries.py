@@ -26,7 +26,7 @@ class Type(NamedTuple):
 
 
 def entry(declaration: Declaration, doc: Sequence[Block], beside: Sequence[Block] = (), shared: str = "") -> Entry:
-    """`shared` is the comment of the whole group."""
+    """Return a declaration with its comments and their digest. `shared` is the comment of its whole group."""
     remark = " ".join(" ".join(block.words for block in beside).split())
     words = shared + remark + "\n".join("".join(block) for block in doc)
     return Entry(declaration._replace(doc=digest(words)) if words else declaration, doc, remark)

@@ -53,7 +53,7 @@ def written(node: Node) -> str:
 
 
 def mentioned(expression: Node) -> set[str]:
-    """The names in an expression as it is shown, without those after a dot."""
+    """Return the names in an expression as it is shown, without those after a dot."""
     return set(_NAME.findall(written(expression))) - {""}
 
 
@@ -71,7 +71,10 @@ def direction(channel: Node) -> str:
 
 
 def operands(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
-    """`a + b + c` as a list: generated code joins thousands of strings, which is too deep to recurse."""
+    """Return the first operand of `a + b + c`, and each later one with its operator.
+
+    Generated code joins thousands of strings, which is too deep to recurse.
+    """
     rest = []
     while node.type == "binary_expression":
         rest.append((field(node, "operator").type, field(node, "right")))
@@ -80,7 +83,7 @@ def operands(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
 
 
 def star(member: Node) -> str:
-    """The star of an embedded pointer is not part of the member's type node."""
+    """Return "*" for an embedded pointer, or else "". The grammar keeps the star out of the member's type."""
     return "*" if member.children[0].type == "*" else ""
 
 
@@ -98,7 +101,7 @@ def _braced(keyword: str, members: list[str]) -> str:
 
 
 def _number(digits: str) -> str:
-    """As gofmt leaves it: prefix and exponent in lower case."""
+    """Return a number as gofmt leaves it, with its prefix and exponent in lower case."""
     if digits[:2] in ("0x", "0X"):
         return "0x" + digits[2:].replace("P", "p")
     return digits.lower()

@@ -68,7 +68,10 @@ def rune(written: str) -> int:
 
 
 def calculate(left: Literal | None, sign: str, right: Literal | None) -> Literal | None:
-    """None for an unknown operand, for what Go would refuse, and for a result too large to keep."""
+    """Return the result of one operation.
+
+    It is None for an unknown operand, for what Go would refuse, and for a result too large to keep.
+    """
     if left is None or right is None or isinstance(left, bytes) != isinstance(right, bytes):
         return None
     if sign == "<<" and not isinstance(right, bytes) and right > _MOST_BITS:
@@ -90,7 +93,7 @@ def spelled(value: Literal) -> str:
 
 
 def quoted(value: bytes) -> str:
-    """A string on one line, in which every character can be seen."""
+    """Return a string in quotes and on one line, so that every character can be seen."""
     inside = value.decode(errors="surrogateescape").replace("\\", "\\\\").replace('"', '\\"')
     if not inside.isprintable():
         inside = "".join(sign if sign.isprintable() else _escaped(sign) for sign in inside)
@@ -98,7 +101,7 @@ def quoted(value: bytes) -> str:
 
 
 def shortened(code: str) -> str:
-    """Long code ends in a digest, so that an edit of the part left out still shows."""
+    """Cut long code and end it in a digest, so that an edit of the part left out still shows."""
     return code if len(code) <= _LONGEST else f"{code[: _LONGEST // 2]}… /* {digest(code)} */"
 
 

@@ -75,7 +75,7 @@ class Meanings:
         return self._listed(result, place) if result.type == "parameter_list" else [self.of(result, place)]
 
     def arguments(self, node: Node, place: Place) -> list[str]:
-        """The type arguments of `T[K, V]`."""
+        """Return the type arguments of `T[K, V]`."""
         found = without_parentheses(node).child_by_field_name("type_arguments")
         return [self.of(argument, place) for argument in parts(found)] if found else []
 
@@ -123,7 +123,7 @@ class Meanings:
 
 
 def inside(source: Source, arguments: Sequence[str] = (), outer: Sequence[str] = ()) -> Place:
-    """The place within a generic declaration. Type parameters stand for the arguments, or else for $0, $1, …"""
+    """Return the place within a generic declaration. Type parameters stand for the arguments, or else for $0, $1, …"""
     if not source.type_parameters and not outer:
         return source.place
     own = parts(source.type_parameters) if source.type_parameters else []

@@ -33,7 +33,7 @@ class _Holder(NamedTuple):
 
 
 def local_name(node: Node, place: Place, meanings: Meanings) -> str:
-    """The name of the package's own type that the node stands for, if any."""
+    """Return the name of the package's own type that the node stands for, if any."""
     node = without_parentheses(node)
     name = text(field(node, "type") if node.type == "generic_type" else node)
     return name if name in meanings.scope.types and name not in place.parameters else ""
@@ -53,7 +53,10 @@ def underlying(name: str, arguments: Sequence[str], meanings: Meanings) -> tuple
 
 
 def members(name: str, meanings: Meanings) -> list[Member]:
-    """By Go's rule for selectors: the shallowest name wins, and two at the same depth hide each other."""
+    """Return a type's fields and methods, with those of the types that it embeds.
+
+    By Go's rule for selectors, the shallowest name wins, and two at the same depth hide each other.
+    """
     is_interface = underlying(name, (), meanings)[0].type == "interface_type"  # it may get one method twice
     found: dict[str, Member | None] = {}
     level, seen, depth = [_Holder(name)], {name}, 0

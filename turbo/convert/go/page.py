@@ -28,7 +28,7 @@ def markdown(package: Entry, entries: Sequence[Entry], types: Sequence[Type], im
 
 
 def _homes(entries: Sequence[Entry], types: set[str]) -> dict[tuple[str, str], list[Entry]]:
-    """Entries by the type under which they stand, and their kind. A group stays together."""
+    """Return the entries by the type under which they stand, and their kind. A group stays together."""
     wishes = defaultdict(set)
     for found in entries:
         wishes[found.group].add(found.home)

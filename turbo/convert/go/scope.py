@@ -97,7 +97,7 @@ class Scope:
 
 
 def base_name(node: Node) -> str:
-    """The T of `*T[K]` or `pkg.T`."""
+    """Return the T of `*T[K]` or `pkg.T`."""
     while node.type in ("pointer_type", "parenthesized_type", "generic_type"):
         node = parts(node)[0]
     return text(field(node, "name") if node.type == "qualified_type" else node)

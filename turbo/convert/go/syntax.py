@@ -26,7 +26,10 @@ _LONGEST_TYPE = 4096
 
 
 def parse(source: str, name: str) -> list[Node]:
-    """The file's declarations and comments. A file that parses in part would read as one that lost declarations."""
+    """Return the file's declarations and comments.
+
+    A file that parses only in part fails, or it would read as one that lost declarations.
+    """
     data = source.encode(errors="replace") + b"\n"
     root = _PARSER.parse(data).root_node
     if _first_error(root):
@@ -52,7 +55,7 @@ def parts(node: Node) -> list[Node]:
 
 
 def field(node: Node, name: str) -> Node:
-    """A child that the grammar demands."""
+    """Return a child that the grammar demands."""
     child = node.child_by_field_name(name)
     assert child, f"{node.type} has no {name}"
     return child
@@ -87,14 +90,14 @@ def _first_error(root: Node) -> Node | None:
 
 
 def _run_on(node: Node) -> Node:
-    """The first child that shares a line with the one before it."""
+    """Return the first child that shares a line with the one before it."""
     children = parts(node)
     pairs = pairwise(children)
     return next((after for before, after in pairs if before.end_point[0] == after.start_point[0]), node)
 
 
 def _with_semicolons(data: bytes) -> bytes:
-    """The grammar wants one before the ")" of `var (X = 1)`."""
+    """Return the source with the semicolon that the grammar wants before the ")" of `var (X = 1)`."""
     ends = [end - 1 for _, end in _bracketed(data, ("group",))]
     bare = [end for end in ends if data[max(end - 200, 0) : end].rstrip(b" \t")[-1:] not in b"\n;("]
     return b";".join(data[start:end] for start, end in pairwise([0, *bare, len(data)]))
@@ -119,7 +122,7 @@ def _in_older_syntax(data: bytes) -> bytes:
 
 
 def _bracketed(data: bytes, kinds: tuple[str, ...]) -> Iterator[tuple[re.Match[bytes], int]]:
-    """Each token of these kinds, with the end of the brackets that follow it."""
+    """Yield each token of these kinds, with the end of the brackets that follow it."""
     opened: list[re.Match[bytes] | None] = []
     word = None
     for token in _TOKEN.finditer(data):

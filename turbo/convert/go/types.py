@@ -16,7 +16,10 @@ _KEYWORDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
 def api_types(meanings: Meanings, internal: Mapping[str, Meanings]) -> list[Type]:
-    """Call this last: it follows the hidden types that everything spelled so far has mentioned."""
+    """Return the exported types, and the hidden ones that the API hands out.
+
+    Call this last, since it follows the hidden types that everything spelled so far has mentioned.
+    """
     found: dict[str, Type] = {}
     methods: dict[str, set[str]] = {}
     comparability = Comparability(meanings)
@@ -131,7 +134,10 @@ def _member(owner: str, member: Member, keyword: str, meanings: Meanings) -> Ite
 
 
 def _bound(place: Place) -> str:
-    """What comes from a hidden generic type is written with that type's parameters, so say what they stand for."""
+    """Return a comment that says what the type parameters stand for, or "".
+
+    What comes from a hidden generic type is written with that type's parameters.
+    """
     bound = [f"{name} is {meaning}" for name, meaning in place.parameters.items() if not meaning.startswith("$")]
     return f" /* {', '.join(bound)} */" if bound else ""
 
@@ -143,7 +149,10 @@ def _receiver(owner: str, member: Member) -> str:
 
 
 def _implementing(found: Type, interfaces: list[str]) -> Type:
-    """Only a hidden method can make or break these, so nothing else on the page would tell."""
+    """Return the type with a remark on the interfaces that it implements.
+
+    Only a hidden method can make or break these, so nothing else on the page would tell.
+    """
     if not interfaces:
         return found
     declaration = found.entry.declaration

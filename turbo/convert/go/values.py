@@ -31,7 +31,7 @@ def exported_values(meanings: Meanings) -> Iterator[Entry]:
 
 
 def hidden_lengths(meanings: Meanings) -> Iterator[Entry]:
-    """The hidden constants that size an array in the API. Without them, `[size]byte` could change unseen."""
+    """Yield the hidden constants that size an array in the API. Without them, `[size]byte` could change unseen."""
     for name in sorted(meanings.constants_used):
         if not is_exported(name):
             yield Entry(_constant(name, meanings.scope.constants[name], meanings)[0])
@@ -81,7 +81,7 @@ def _as_go(meaning: str) -> str:
 
 
 def _variable_type(value: Value, meanings: Meanings, seen: set[str]) -> str:
-    """Empty where only a type checker could tell."""
+    """Return a variable's type, or "" where only a type checker could tell."""
     if value.type:
         return meanings.of(value.type, value.place)
     if value.expression and value.expression.type == "call_expression":

@@ -27,7 +27,10 @@ COMPARABLE = {*INTERFACES, "any", "context.Context", "sync.Mutex", "sync.RWMutex
 
 
 def methods_embedded(owner: str, members: Sequence[Declaration]) -> Iterator[Declaration]:
-    """What an interface gets from the well-known ones among its members, so that `Close` may become `io.Closer`."""
+    """Yield the methods that an interface gets from the well-known ones that it embeds.
+
+    So `Close` may become `io.Closer` without a break.
+    """
     names = {name for member in members if member.kind == "embedded" for name in INTERFACES.get(member.meaning, ())}
     for name in sorted(names - {member.name for member in members}):
         written, meaning = _METHODS[name]

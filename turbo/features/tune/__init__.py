@@ -74,7 +74,7 @@ def _against_noise(sources: Sequence[Series], kind: str, rules: Rules) -> list[P
 
 
 def pages_of(body: Body, kind: str, rules: Rules) -> dict[str, Page]:
-    """By their keys; none when the body does not convert."""
+    """Return a body's pages under these rules, by their keys; none if it does not convert."""
     try:
         pages = formats.convert(body._replace(rules=rules), kind).pages or []
     except Failure:
@@ -83,14 +83,17 @@ def pages_of(body: Body, kind: str, rules: Rules) -> dict[str, Page]:
 
 
 def lines_of(pages: dict[str, Page]) -> list[str]:
-    """All that would make a revision."""
+    """Return the titles and lines of the pages, which is all that would make a revision."""
     return [line for _, page in sorted(pages.items()) for line in (page["title"], *page["text"].splitlines()) if line]
 
 
 def _found(
     finder: Callable[[Evidence[Outline]], Iterator[Proposal]] | None, seen: Evidence[View]
 ) -> Iterator[Proposal]:
-    """With no finder, the fields are searched. A url track may be sent a page one day, and data the next."""
+    """Yield a finder's proposals for the web pages, or with no finder those for the fields of data.
+
+    A url track may be sent a page one day, and data the next.
+    """
     if finder:
         pages = [[view for view in views if isinstance(view, Outline)] for views in (seen.versions, seen.others)]
         yield from finder(Evidence(pages[0], pages[1], seen.live)) if pages[0][1:] else ()

@@ -28,7 +28,10 @@ class Evidence(NamedTuple, Generic[T]):
     live: bool  # the versions were read moments apart
 
     def moves(self, values: Iterable[object]) -> bool:
-        """One change between reads may be an author at work; two are not. Stored versions all differ somewhere."""
+        """Whether a value changes so often that it is noise.
+
+        One change between live reads may be an author at work. Stored versions all differ, so more are needed.
+        """
         return changes(values) >= (2 if self.live else max(3, len(self.versions) // 2))
 
 
@@ -37,7 +40,7 @@ def changes(values: Iterable[object]) -> int:
 
 
 def movement(versions: Iterable[Sequence[Hashable]]) -> int:
-    """How much differs from each version to the next. Neighbours are counted, so that order matters."""
+    """Return how much differs from each version to the next. Neighbours are counted, so order matters."""
     counts = (Counter(pairwise([None, *version, None])) for version in versions)
     return sum((old - new).total() + (new - old).total() for old, new in pairwise(counts))
 
@@ -54,6 +57,6 @@ def applied(rules: Rules, proposals: Iterable[Proposal]) -> Rules:
 
 
 def shown(values: Iterable[str]) -> str:
-    """The first few that differ."""
+    """Return the first few values that differ, for a message."""
     distinct = list(dict.fromkeys(values))[:3]
     return ", ".join(f'"{value if len(value) <= 40 else value[:39] + "…"}"' for value in distinct)

@@ -23,7 +23,7 @@ _CLOSE = 0.02  # of likeness, which a better name is worth
 
 
 def new_select(body: Body, kind: str, old: Sequence[Unit]) -> Proposal | None:
-    """Each candidate is proved by converting with it."""
+    """Return the `select` that finds the old text again, if one does. Each is tried by converting with it."""
     body = body.recoded()
     is_page = formats.format_of(body, kind) == "html"
     wanted = _bag(old, is_page)

@@ -42,7 +42,7 @@ class Outline(NamedTuple):
     in_lines: bool = False  # patterns see all the blocks at once, one to a line
 
     def split(self, selector: str) -> tuple[list[Block], list[Block]]:
-        """What ignoring the selector would keep, and what it would take."""
+        """Return the blocks that ignoring the selector would keep, and those that it would take."""
         matches = [] if self.root is None else selectors.compiled(selector)(self.root)
         inside = {element for match in matches for element in match.iter()}
         kept, taken = [], []
@@ -59,7 +59,10 @@ class Outline(NamedTuple):
 
 
 def of_markup(markup: bytes, body: Body, *, fragment: bool = False) -> Outline:
-    """Converting changes the tree, so it is done to a twin."""
+    """Return a page's blocks, each with its element as it was served.
+
+    Converting changes the tree, so that is done to a copy.
+    """
     served, root = parser.parse(markup), parser.parse(markup)
     twins = dict(zip(root.iter(), served.iter(), strict=True))
     rules = body.rules
@@ -103,7 +106,7 @@ def _runs(top: Element, twins: dict[Element, Element], served: Element) -> Itera
 
 
 def _block(element: Element | None, run: Iterable[Piece], patterns: Sequence[str]) -> list[Block]:
-    """None at all, when it has no text."""
+    """Return a run of text as one block, or as none if it has no words."""
     pieces = tuple(run)
     words = text.one_line(text.without(patterns, text.one_line("".join(piece.text for piece in pieces))))
     targets = dict.fromkeys(text.without(patterns, piece.link) for piece in pieces if piece.link)

@@ -44,12 +44,15 @@ def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
 
 
 def _movement(versions: Sequence[Outline], counters: set[Strings]) -> int:
-    """Counters have narrower rules, so a list earns nothing by taking one along."""
+    """Return how much the versions move, apart from counters.
+
+    Those have narrower rules, so a list earns nothing by taking one along.
+    """
     return movement([one.strings for one in version.blocks if one.strings not in counters] for version in versions)
 
 
 def _standing(versions: Sequence[Outline]) -> set[Strings]:
-    """The blocks that every version has, and that swap places with no other."""
+    """Return the blocks that every version has, and that swap places with no other."""
     counts = [Counter(block.strings for block in version.blocks) for version in versions]
     common = {strings for strings in counts[0] if all(strings in count for count in counts)}
     single = {strings for strings in common if all(count[strings] == 1 for count in counts)}
@@ -63,7 +66,7 @@ def _standing(versions: Sequence[Outline]) -> set[Strings]:
 
 
 def _candidates(versions: Sequence[Outline], still: set[Strings]) -> dict[str, int]:
-    """For each kind of block that moves: its links, itself, and the elements around it."""
+    """Return selectors, with their ranks, for each kind of moving block, its links and what holds it."""
     places: dict[Kind, Block] = {}
     for version in versions:
         for block in version.blocks:
@@ -104,7 +107,7 @@ def _words(blocks: Sequence[Block]) -> int:
 def _trial(
     evidence: Evidence[Outline], selector: str, rank: int, standing: set[Strings], counters: set[Strings]
 ) -> Trial | None:
-    """None unless the selector takes a whole list that moves, and next to nothing else."""
+    """Try a selector. Return None unless it takes a whole list that moves, and next to nothing else."""
     splits = []
     for version in evidence.versions:
         splits.append(version.split(selector))
@@ -157,7 +160,7 @@ def _are_labels(blocks: list[Block], still: set[Strings]) -> bool:
 
 
 def _is_sentence(taken: list[list[Block]]) -> bool:
-    """One block that keeps most of its words is not replaced; a part of it moves."""
+    """Whether a selector takes one block that keeps most of its words, so that only a part of it moves."""
     if any(len(gone) != 1 for gone in taken):
         return False
     words = [Counter(" ".join(one.text for one in gone[0].pieces if not one.link).split()) for gone in taken]
@@ -166,7 +169,10 @@ def _is_sentence(taken: list[list[Block]]) -> bool:
 
 
 def _belong(pinned: list[Block], wandering: list[Block]) -> bool:
-    """An entry may stand still by chance, but only among others like it that move."""
+    """Whether the blocks that stand still are entries of the moving list.
+
+    An entry may stand still by chance, but only among others like it that move.
+    """
     lively = {(_kind(block), _list_of(block)) for block in wandering}
     longest = max(len(block.text) for block in wandering)
     return len(pinned) <= len(wandering) and all(
@@ -178,7 +184,10 @@ def _belong(pinned: list[Block], wandering: list[Block]) -> bool:
 
 
 def _keeps_place(block: Block, taken: list[list[Block]]) -> bool:
-    """Counted from either end. A paragraph that does is the list's neighbour, though it looks like an entry."""
+    """Whether a block keeps its place among those taken, counted from either end.
+
+    A paragraph that does is the list's neighbour, though it looks like an entry.
+    """
     orders = [[one.strings for one in gone] for gone in taken]
     if any(block.strings not in order for order in orders):
         return True

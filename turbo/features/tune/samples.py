@@ -37,7 +37,7 @@ class Past:
         )
 
     def bodies(self) -> dict[str, list[Body]]:
-        """By the source's key, oldest first."""
+        """Return the stored bodies by their sources' keys, oldest first."""
         found: dict[str, list[Body]] = {}
         for line in self.lines:
             for version in (line, self.before(line)):
@@ -59,7 +59,7 @@ class Past:
         return earlier if earlier and "objects" in earlier else None
 
     def body(self, line: Line) -> Body | None:
-        """None when it is lost, or when enough is in memory."""
+        """Return the body that a revision came from, or None if it is lost or enough are in memory."""
         origin, digest = line["origin"], line["objects"]["source"]
         if (origin["key"], digest) not in self._bodies:
             if sum(len(body.data) for body in self._bodies.values()) > MAX_STORED:
@@ -70,7 +70,10 @@ class Past:
         return self._bodies.get((origin["key"], digest))
 
     def _key(self, key: str) -> str:
-        """A track of one source has one history, though its address was edited."""
+        """Return the key under which a source's history goes.
+
+        A track of one source has one history, though its address was edited.
+        """
         return key if self._track.traits.has_listing else self._track.key
 
     def _made(self, data: bytes, about: Origin | SourceEntry, key: str, time: str) -> Body:
@@ -86,7 +89,7 @@ def body_of(source: Source) -> Body:
 
 
 def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
-    """Without end: the track's source, or the same few pages of its sitemap, read anew."""
+    """Read the track's source, or the same few pages of its sitemap, again and again, and yield each round."""
     while not track.traits.has_listing:
         yield [record for record in dry_run.fetch(track, web) if is_source(record)]
     reader, listing = Reader(web, track), sitemap.Listing()

@@ -29,7 +29,7 @@ _REACH = 3  # ancestors that may lend an element their name or label
 
 
 def selectors_for(element: Element) -> dict[str, int]:
-    """Each with its rank, best first."""
+    """Return the selectors that name an element, each with its rank, best first."""
     ranked: dict[str, int] = {}
     for rank, way in enumerate((by_name, _by_label, _by_links, _by_neighbour, _by_place)):
         for selector in way(element):
@@ -74,14 +74,20 @@ def _names(element: Element) -> Iterator[str]:
 
 
 def for_number(element: Element) -> Iterator[str]:
-    """Each also asks for a number, so that a paragraph which takes the element's place is not lost."""
+    """Yield selectors for an element that holds a number.
+
+    Each also asks for a number, so that a paragraph which takes the element's place is not lost.
+    """
     tags = [_tag(one) for one in (element, *islice(element.iterancestors(), _REACH))][::-1]
     paths = [*_by_label(element), f"//{'/'.join(tags)}", *_by_neighbour(element)]
     return (path + _ONLY_DIGITS for path in paths)
 
 
 def _is_wrapper(ancestor: Element, steps: list[str]) -> bool:
-    """The article's own name says nothing about a list in it: the next list would go by the same."""
+    """Whether an ancestor holds little but the elements at these steps, and is not the article.
+
+    The article's own name says nothing about a list in it, since the next list would go by the same.
+    """
     inside = sum(map(_size, ancestor.xpath("/".join(steps))))
     is_article = ancestor.tag in _LANDMARKS or ancestor.find("h1") is not None
     return not is_article and _size(ancestor) - inside <= _WRAPPING + inside // 4
@@ -120,7 +126,10 @@ def _by_links(element: Element) -> Iterator[str]:
 
 
 def _by_neighbour(element: Element) -> Iterator[str]:
-    """When the neighbour's first words are edited, the noise comes back."""
+    """Yield selectors that find an element by the first words of a neighbour.
+
+    If those words are edited, the noise comes back.
+    """
     for holder, steps in islice([(element, []), *_ancestors(element)], _REACH):
         down = "".join(f"/{step}" for step in steps)
         for side, others in (("following", holder.itersiblings(preceding=True)), ("preceding", holder.itersiblings())):
@@ -152,14 +161,14 @@ def _text_test(element: Element, *, whole: bool) -> str:
 
 
 def _start(words: str) -> str:
-    """As far as it can stand in an XPath, and holds no number that may move."""
+    """Return the start of a text, as far as it can stand in an XPath and holds no number that may move."""
     return re.split(r'["\d\x00-\x1f\x7f-\x9f]', re.sub(r"[ \t\r\n]+", " ", words).lstrip(" "))[0][
         :_LABEL_LENGTH
     ].rstrip()
 
 
 def _ancestors(element: Element) -> Iterator[tuple[Element, list[str]]]:
-    """Each with the tags that lead from it down to the element."""
+    """Yield each ancestor, with the tags that lead from it down to the element."""
     steps = [_tag(element)]
     for ancestor in element.iterancestors():
         yield ancestor, steps
@@ -167,7 +176,7 @@ def _ancestors(element: Element) -> Iterator[tuple[Element, list[str]]]:
 
 
 def _anchored(element: Element) -> tuple[str, list[Element]]:
-    """The nearest ancestor that the page has only one of, and the way down from it."""
+    """Return the nearest ancestor that the page has only one of, and the way down from it."""
     chain = [element]
     for ancestor in element.iterancestors():
         if _is_stable(ancestor.get("id", "")):

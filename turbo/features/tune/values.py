@@ -40,7 +40,7 @@ class Sighting(NamedTuple):
 
 @lru_cache(maxsize=1 << 15)
 def _skeleton(strings: tuple[str, ...]) -> Skeleton:
-    """What is left of a block without its values."""
+    """Return what is left of a block without its values."""
     parts = []
     for at, string in enumerate(strings):
         edges = [0, *(edge for span in _spans(string, bool(at)) for edge in span), len(string)]
@@ -49,7 +49,7 @@ def _skeleton(strings: tuple[str, ...]) -> Skeleton:
 
 
 def rows(evidence: Evidence[Outline]) -> Iterator[list[Block]]:
-    """Each block that differs in its values alone, as the versions have it."""
+    """Yield each block that differs in its values alone, as the versions have it."""
     groups: defaultdict[Skeleton, list[list[Block]]] = defaultdict(list)
     for version in evidence.versions:
         alike = defaultdict(list)
@@ -111,7 +111,10 @@ def _is_money(one: Sighting) -> bool:
 def _rules(
     evidence: Evidence[Outline], slot: tuple[Sighting, ...], moving: set[tuple[str, int, int]]
 ) -> Iterator[tuple[str, str]]:
-    """The harmless ones, best first: the value's own name, the words around it, then its being a number."""
+    """Yield the harmless rules for a value, best first.
+
+    They go by the value's own name, by the words around it, and then by its being a number.
+    """
     last = slot[-1]
     lead, shape, trail = _shape(slot)
     owner = next((one.element for one in last.block.pieces if one.text.strip() == last.value), None)
@@ -128,7 +131,7 @@ def _rules(
 
 
 def _shape(slot: tuple[Sighting, ...]) -> tuple[int, str, int]:
-    """A pattern for these values and the next, and how many letters at either end are no part of them."""
+    """Return a pattern for these values and the next, between the counts of letters to skip at each end."""
     forms = {tuple(_NUMBER.split(one.value)) for one in slot}
     if slot[-1].in_link:
         return 0, "[^&#]+" if slot[-1].string[slot[-1].start - 1] == "=" else "[^/?&#]+", 0
@@ -140,7 +143,10 @@ def _shape(slot: tuple[Sighting, ...]) -> tuple[int, str, int]:
 
 
 def _patterns(one: Sighting, shape: str) -> Iterator[str]:
-    """With ever more of the words around the value. They are looked at, not removed, so an edit to them is seen."""
+    """Yield patterns for a value, with ever more of the words around it.
+
+    The words are looked at but not removed, so an edit to them is seen.
+    """
     if one.in_link:
         starts = [found.start() for found in re.finditer(r"[/?&#]", one.string[: one.start - 1])]
         for at in reversed([0, *starts]):
@@ -158,7 +164,7 @@ def _patterns(one: Sighting, shape: str) -> Iterator[str]:
 
 
 def _context(string: str, start: int, end: int, words: int) -> tuple[str, str]:
-    """It stops short of any other value, which may move too."""
+    """Return the words before and after a value. They stop short of any other value, which may move too."""
     reach = re.compile(rf"(?:\W*+[^\W\d]{{1,20}}+(?![A-Za-z]*\d)){{0,{words}}}(?:[^\w\s]*$|(?<!\w)\s*[^\w\s]+)?")
     before, after = reach.match(string[:start][::-1]), reach.match(string[end:])
     assert before and after  # every part is optional

@@ -19,7 +19,8 @@ from turbo.model.records import Record
 from turbo.system import compression
 from turbo.system.errors import Fatal
 
-_CHUNK = 1 << 20
+_CHUNK = 1 << 17  # bytes that are read at once
+_PIPE = 1 << 20
 # In ASCII, so that no tool takes U+2028 for the end of a line.
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
@@ -118,4 +119,4 @@ def report(objects: Iterable[Record]) -> None:
 def widen_pipe(descriptor: int) -> None:
     """Let a pipe hold a whole page, which only Linux allows."""
     with suppress(OSError, AttributeError):
-        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _CHUNK)
+        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE)

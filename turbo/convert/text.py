@@ -47,7 +47,7 @@ def escape(text: str) -> str:
 
 def escape_starts(markdown: str) -> str:
     """Disarm what would open a heading, list, quote, rule, table or link definition at the start of a line."""
-    if markdown[:1].isalpha() and "\n" not in markdown:  # as most are, and the search is slow
+    if "\n" not in markdown and not _BLOCK_START.match(markdown):  # as most are, and the search is slow
         return markdown
     return _BLOCK_START.sub(r"\g<0>\\", markdown)
 

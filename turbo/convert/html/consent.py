@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 
 from lxml import etree
 
@@ -45,12 +45,7 @@ _AGREEMENT = (
 
 def banners(root: etree._Element, with_roles: list[etree._Element]) -> Iterator[etree._Element]:
     """`with_roles` holds at least the elements that have a role or a style."""
-    boxes = list(root.iterdescendants(*_BOXES))
-    names = [f"{box.get('id', '')} {box.get('class', '')}" for box in boxes]
-    all_names = " ".join(names)
-    found = [
-        box for hint in _HINTS if hint in all_names for box, name in zip(boxes, names, strict=True) if hint in name
-    ]
+    found = _hinted_boxes(root)
     found += [
         one
         for one in with_roles
@@ -64,6 +59,16 @@ def banners(root: etree._Element, with_roles: list[etree._Element]) -> Iterator[
     for element in dict.fromkeys([*found, *(box for box in around if box is not None)]):
         if next(element.iter("main", "article"), None) is None and _is_banner(element):
             yield element
+
+
+def _hinted_boxes(root: etree._Element) -> list[etree._Element]:
+    """Return the boxes whose id or class hints at consent. Each name is searched once, however many boxes have it."""
+    boxes = list(root.iterdescendants(*_BOXES))
+    names = [(box.get("id"), box.get("class")) for box in boxes]
+    distinct = {name: f"{name[0] or ''} {name[1] or ''}" for name in set(names)}
+    hints = list(filter(" ".join(distinct.values()).__contains__, _HINTS))
+    hinted = {name for hint in hints for name, written in distinct.items() if hint in written}
+    return list(compress(boxes, map(hinted.__contains__, names))) if hinted else []
 
 
 def _near(button: etree._Element, root: etree._Element) -> Iterator[etree._Element]:

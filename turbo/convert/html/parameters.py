@@ -4,6 +4,7 @@ These rules are too bold for the address that names a page: there, two pages mus
 """
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from turbo.syntax import urls
@@ -37,12 +38,18 @@ def settled(url: str, *, image: bool = False) -> str:
     if "=" not in url and "?" not in url:
         return url
     path, pairs, fragment = urls.split(url)
-    host = urls.host_of(url)
+    noise = _noise(urls.host_of(url), image, "=eyJ" in url and bool(re.fullmatch(_FILE, path)))
+    kept = [_with_inner_settled(pair, image) for pair in pairs if not any(one.fullmatch(pair) for one in noise)]
+    return urls.join(path, kept, "" if fragment.startswith(("#utm_", "#xtor=")) else fragment)
+
+
+@lru_cache(maxsize=256)
+def _noise(host: str, image: bool, is_file_with_token: bool) -> list[re.Pattern[str]]:
+    """Return the patterns of the pairs that move in such an address."""
     noise = [_MOVING, *(rule for hosts, rule in _BY_HOST.items() if re.fullmatch(rf"(?:.*\.)?(?:{hosts})", host))]
     noise += [_VERSION] if image else []
-    noise += [_WEB_TOKEN] if "=eyJ" in url and re.fullmatch(_FILE, path) else []
-    kept = [_with_inner_settled(pair, image) for pair in pairs if not any(re.fullmatch(one, pair) for one in noise)]
-    return urls.join(path, kept, "" if fragment.startswith(("#utm_", "#xtor=")) else fragment)
+    noise += [_WEB_TOKEN] if is_file_with_token else []
+    return list(map(re.compile, noise))
 
 
 def _with_inner_settled(pair: str, image: bool) -> str:

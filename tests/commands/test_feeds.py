@@ -94,10 +94,10 @@ def test_purged_text_leaves_the_feeds(project, site, tracks):
     project.configure(tracks[1], feeds={"folder": "site"})
     project.turbo("forget", "a")
     project.turbo("feeds")
-    assert "fortnight.&lt;/ins" in (project.root / "site/all.xml").read_text()
+    assert "fortnight&lt;/ins" in (project.root / "site/all.xml").read_text()
     project.turbo("forget", "--purge", "a")
     project.turbo("feeds")
-    assert "fortnight.&lt;/ins" not in (project.root / "site/all.xml").read_text()
+    assert "fortnight&lt;/ins" not in (project.root / "site/all.xml").read_text()
 
 
 def test_a_users_feed_follows_their_list(project, site, tracks):

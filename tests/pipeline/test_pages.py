@@ -40,11 +40,12 @@ def test_the_objects_keep_the_source_and_the_markdown(project, site):
     assert (stored["source"], stored["text"]) == (html("Tea"), "Tea\n")
 
 
-def test_a_new_title_is_a_revision(project, site):
+def test_a_new_window_title_is_a_minor_revision(project, site):
     project.configure({"url": site.serve("/", html("Tea"))})
     project.turbo("once")
     site.serve("/", html("Tea", title="Rules"))
-    assert 'title changed. Title: "Terms" → "Rules"' in project.turbo("once").stdout
+    assert "title changed. (minor: only the window title changed)" in project.turbo("once").stdout
+    assert (project.page()["title"], project.journal()[-1]["detail"]) == ("Rules", 'Title: "Terms" → "Rules"')
 
 
 def test_only_two_misses_in_a_row_remove_a_page_and_its_return_is_news(project, site):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from turbo.fetch import exchange, sources
+from turbo.fetch import connections, exchange, sources
 from turbo.model.records import track_of
 from turbo.pipeline import client
 
@@ -18,6 +18,7 @@ def no_proxies(monkeypatch):
     exchange._proxies.cache_clear()
     yield
     exchange._proxies.cache_clear()
+    connections.adapter.cache_clear()  # an open connection would reach this test's server from one that gets its port
 
 
 def track(address, kind="url", name="t", known=None, **settings):

@@ -6,7 +6,7 @@ from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import Summary
 from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
-from turbo.model.pages import Cause, Page, Verdict, content_digest, encoded
+from turbo.model.pages import Cause, Page, Verdict, content_digest, encoded, text_digest
 from turbo.model.records import Source
 from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
@@ -36,7 +36,7 @@ class _Comparison:
     def __init__(self, page: Page, source: Source, entry: SourceEntry, settings: Settings) -> None:
         self._page, self._source, self._entry, self._settings = page, source, entry, settings
         self._cause = cause_of(source, entry)
-        self._text_digest = digests.of_bytes(page["text"].encode("utf-8", "replace"))
+        self._text_digest = text_digest(page)
 
     def against(self, last: StoredVersion | None) -> Verdict:
         """Return the verdict on the page, given its last version if it has one."""

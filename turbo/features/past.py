@@ -7,7 +7,7 @@ from turbo.compare import change
 from turbo.compare.stored_version import StoredVersion
 from turbo.model import digests, records
 from turbo.model.journal_lines import Line, ObjectNames
-from turbo.model.pages import Page
+from turbo.model.pages import Page, text_digest
 from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.pipeline import pool
@@ -94,7 +94,6 @@ class Past:
     def _unstored(self, source: Source, page: Page) -> StoredVersion:
         """Make a version of a page that is in no object. Its revision's number is 0."""
         text, units = page["text"], page["units"]
-        text_digest = digests.of_bytes(text.encode("utf-8", "replace"))
-        names: ObjectNames = {"text": text_digest, "units": "", "source": source["digest"]}
+        names: ObjectNames = {"text": text_digest(page), "units": "", "source": source["digest"]}
         line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, 0)}
         return StoredVersion(line, lambda: text, lambda: units)

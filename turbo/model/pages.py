@@ -62,6 +62,11 @@ class Page(Verdict):
     replaces: NotRequired[str]  # the key under which the page was known until now
 
 
+def text_digest(page: Page) -> str:
+    """Return the name that the page's text has as an object."""
+    return digests.of_bytes(page["text"].encode("utf-8", "replace"))
+
+
 def content_digest(page: Page) -> str:
     """Return a digest of the page without its margin, or "" if it has none, since that of its text then serves."""
     if not page.get("margin"):

@@ -5,9 +5,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from turbo.compare import names
-from turbo.model import digests
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Page
+from turbo.model.pages import Page, text_digest
 from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.pipeline.old_bodies import pages_today
@@ -104,7 +103,7 @@ class FeedItems:
 
 
 def _has_text(line: Line, page: Page) -> bool:
-    return line["objects"]["text"] == digests.of_bytes(page["text"].encode("utf-8", "replace"))
+    return line["objects"]["text"] == text_digest(page)
 
 
 def _heading(link: str, title: str) -> tuple[str, str]:

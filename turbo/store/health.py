@@ -33,7 +33,8 @@ def report(store: Store, track: Track, now: float) -> Report:
     summary, paused = store.summary(track.name), bool(track.settings.get("paused"))
     running = store.locks.is_taken(track.name)
     # An edit makes a track due now, which must not hide that it was due weeks ago.
-    due = schedule.next_run(track, summary | {"settings": track.digest}, now)
+    # A missed early retry is no trouble, since cron may not come that often.
+    due = schedule.next_run(track, summary | {"settings": track.digest, "retry": False}, now)
     return {
         "track": track.name,
         "kind": track.kind,

@@ -56,25 +56,32 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
         due = set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
         wanted = {folder / file_of(selection, form) for selection in due for form in FORMATS}
         count += sum(_remove(path, folder) for path in present - wanted)
-
-    def address(selection: Selection, form: str) -> str:
-        return f"{base_url}{'/' * bool(base_url)}{quote(file_of(selection, form), safe='/,=')}"
-
-    listing = formats.opml((group, one.title, address(one, "atom")) for group, one in catalog.offered())
+    listing = formats.opml((group, one.title, _address(base_url, one, "atom")) for group, one in catalog.offered())
     count += _put(folder, OPML, listing)
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
-        lines = feeds.lines(selection)
-        final_ids = [feeds.id_of(line) if line["revision"] <= final else "" for line in lines]
-        for name, form in FORMATS.items():
-            file = file_of(selection, name)
-            written = {} if selection in late_linked else form.split(_read(folder / file))
-            entries = [
-                written.get(final_id) or form.entry(feeds.entry(line, selection, server))
-                for line, final_id in zip(lines, final_ids, strict=True)
-            ]
-            empty = feeds.empty(selection, base_url and address(selection, name), server)
-            count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))
+        count += _write_feed(feeds, selection, folder, base_url, server, 0 if selection in late_linked else final)
     return mark | {"files": sum(1 for _ in _ours(folder))}, count
+
+
+def _write_feed(feeds: Feeds, selection: Selection, folder: Path, base_url: str, server: str, final: int) -> int:
+    """Write a feed in each format, and count the files that changed. Written entries up to `final` are kept."""
+    lines, count = feeds.lines(selection), 0
+    final_ids = [feeds.id_of(line) if line["revision"] <= final else "" for line in lines]
+    for name, form in FORMATS.items():
+        file = file_of(selection, name)
+        written = form.split(_read(folder / file)) if final else {}
+        entries = [
+            written.get(final_id) or form.entry(feeds.entry(line, selection, server))
+            for line, final_id in zip(lines, final_ids, strict=True)
+        ]
+        empty = feeds.empty(selection, base_url and _address(base_url, selection, name), server)
+        count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))
+    return count
+
+
+def _address(base_url: str, selection: Selection, form: str) -> str:
+    path = quote(file_of(selection, form), safe="/,=")
+    return f"{base_url}/{path}" if base_url else path
 
 
 def file_of(selection: Selection, form: str) -> str:

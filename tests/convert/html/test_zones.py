@@ -8,6 +8,8 @@ PROSE = "You may end the agreement at any time by writing to us, and we then kee
 HERE = f"Here is the rule. {PROSE}"
 TEXT = f"<h1>Terms</h1><p>{PROSE}<p>{PROSE}<p>{PROSE}</p>"
 DOCUMENT = f"<div class=text><h1>Terms</h1>{f'<p>{PROSE}</p>' * 30}</div>"
+PLAIN = DOCUMENT.replace("<h1>Terms</h1>", "")
+CARDS = "<div><a href=/sofa>Here sofa</a><p>$199</p></div>" * 12
 LINKS = "<a href=/a>About</a> <a href=/b>Here</a> <a href=/c>Jobs</a>"
 TITLES = LINKS.replace("</a>", " and what the council has said of it</a>")
 ITEMS = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("Alder", "Birch", "Here", "Larch", "Maple", "Oak"))
@@ -40,6 +42,9 @@ MARGIN = {
     "a notice above the site's header": f"<div>{HERE}</div><nav>{LINKS}</nav>{DOCUMENT}",
     "what a script left below the footer": f"{DOCUMENT}<footer>Acme</footer><p>{HERE}",
     "a call to action after a document": f"{DOCUMENT}<div><p>{HERE}</p><a href=/try>Try it</a></div>",
+    "a footer whose name is one word": f"<div>{TEXT}</div><div id=sitefooter><p>{HERE}</div>",
+    "a slogan in the navigation bar": f"<div class=NavBar-slogan>Here is our app, so get it now.</div>{TEXT}",
+    "a placeholder": f"<main>{TEXT}<div>Loading Here…</div></main>",
     "the number of a build": f"{DOCUMENT}<div>Here version 1.31.0.1973</div>",
 }
 CONTENT = {
@@ -78,6 +83,21 @@ CONTENT = {
     "a generated class": f"<main>{TEXT}<div id=d039-4ad9 class=xAdQ>{LINKS}</div></main>",
     "posts that all have an unlucky class": f"<h1>Wall</h1>{f'<div class=social-post>{HERE}</div>' * 4}",
     "posts that each ask to sign in": "<h1>Topic</h1>" + "<div><a href=/login>Vote</a><p>Here, yes</p></div>" * 6,
+    "reviews that each ask to sign in": TEXT + "<div><p>Here, fine</p><a href=/signin>Report</a></div>" * 3,
+    "a buy link that asks to sign in": f"<h1>Coin</h1><div><a href=/signin>Here, buy it</a></div>{TEXT[14:]}",
+    "a price among the links of a form": f"{TEXT}<form><p>Here £12</p>{TITLES}</form>",
+    "a class that ends in a hash": f"{TEXT}<div class=list_root__adKqa>{LINKS}</div><p>{PROSE}",
+    "a term whose id names it": f"{TEXT}<dl><dt id=get_login_url><a href=/source>Here</a><dd>{PROSE}</dl>",
+    "a shop's list with an unlucky class": f"<h1>Sofas</h1><div class=sidebar-open>{CARDS}</div>{f'<p>{PROSE}' * 20}",
+    "a portfolio that is called related": f"<h1>Work</h1><ul class=related>{ITEMS * 5}</ul>{f'<p>{PROSE}' * 9}",
+    "an introduction to a document without a heading": f"<div>{LINKS[:20]}</div><div>Here, for all users</div>{PLAIN}",
+    "a headline that is no heading": f"<title>Rules of Here</title><div><p>Rules of Here</p>{LINKS[:20]}</div>{PLAIN}",
+    "a card's header above a late headline": f"{f'<p>{PROSE}' * 9}<div class=header><p>{LINKS}<p>{LINKS}</div>{TEXT}",
+    "the last section of a page that sells": (
+        f"<div><h1>Care</h1>{f'<h3>What we do for you and yours</h3><p>{PROSE}' * 30}</div>"
+        "<div><p>Here we open at nine, each day.</p><a href=/map>Map</a></div>"
+    ),
+    "a step in a list that reads like a placeholder": f"{TEXT}<ol><li>Loading Here…</ol>",
     "a paragraph in Chinese outside main": f"<p>Here{'您可以随时终止本协议，' * 3}</p><main>{TEXT}</main>",
 }
 

@@ -37,7 +37,7 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
         *evidence.named(layout, headline),
         *evidence.announced(layout, headline),
         *evidence.unmarked_footer(layout, headline),
-        *evidence.sign_in_prompts(layout, headline),
+        *evidence.sign_in_prompt(layout, headline),
         *evidence.beyond_frame(layout, headline),
     ]
     text = find_text(layout, headline, layout.covered(doubted))
@@ -47,7 +47,7 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
         is_before = box.start < text.start
         if _is_above_text(box, text, layout) if is_before else _is_below_text(box, text, layout, has_footer):
             margin.append(box)
-    margin += evidence.links_within_page(layout, address)
+    margin += [*evidence.links_within_page(layout, address), *evidence.stock_lines(layout)]
     is_margin = layout.covered(margin)
     for place in _headline_and_dates(layout, text):
         is_margin[place] = False
@@ -75,7 +75,7 @@ def _is_above_text(box: Box, text: Text, layout: Layout) -> bool:
         return False
     if layout.link_density(box) >= evidence.MOSTLY:
         may_be_list = not text.is_document or (text.headline < 0 and is_inside)
-        return not (may_be_list and _has_titles(box, layout))
+        return not (may_be_list and layout.has_titles(box))
     return text.is_document and not layout.is_marked(box) and not (is_inside and box.element.tag in FLOW)
 
 
@@ -91,17 +91,12 @@ def _is_below_text(box: Box, text: Text, layout: Layout, has_footer: bool) -> bo
         return False
     # It may be the footer, or else the list that the page is about.
     outweighs_text = 2 * layout.size(box) > layout.size(Box(box.element, text.start, text.stop))
-    return is_links and layout.links(box) > 1 and not _has_titles(box, layout) and not outweighs_text
+    return is_links and layout.links(box) > 1 and not layout.has_titles(box) and not outweighs_text
 
 
 def _shows_price(box: Box, text: Text, layout: Layout) -> bool:
     """Whether a box has a price of the page's own. Beside a document, one among links is an advertisement's."""
     return layout.has_price(box) and not (text.is_document and layout.link_density(box) >= evidence.MOSTLY)
-
-
-def _has_titles(box: Box, layout: Layout) -> bool:
-    """Whether the links of a box are long, as in a list of entries, and not short, as in a menu."""
-    return 2 * layout.weight(box) > layout.size(box)
 
 
 def _headline_and_dates(layout: Layout, text: Text) -> Iterator[int]:

@@ -21,10 +21,10 @@ _COPYRIGHT = r"(?i)©|\(c\) ?20\d\d|\bcopyright\b.{0,30}\b20\d\d|all rights rese
 _LONGEST_COPYRIGHT = 250  # bytes
 _FOOTER_LINES = 12  # how far from the page's end its copyright line may stand
 _SMALL_PRINT = 600  # bytes of prose in a footer or a sign-up box
+_INTRODUCTION = 1000  # bytes of prose between a headline and its list
 _BEYOND = 0.2  # the share of the text that may stand above a true header, or below a true footer
 _SIGN_IN = re.compile(r"(?i)/(?:log|sign)[-_]?in\b")
 _PROMPT_LINES = 8
-_MOST_PROMPTS = 4
 _SOME_LINKS = 0.25  # the link density of a product's card, or of a footer with its address
 _CARD_LINES = 12
 _CARD_PROSE = 300  # bytes
@@ -36,7 +36,8 @@ def named(layout: Layout, headline: int) -> Iterator[Box]:
     found = [
         (word, box)
         for word, box in layout.named
-        if not _holds_page(box, layout, headline) and _fits(names.kind_of(word), box, layout, headline)
+        if not _holds_page(box, layout, headline) and not _is_the_list(word, box, layout, headline)
+        if _fits(word, box, layout, headline)
     ]
     # Where most of the text goes by one such name, as the posts of a forum may, the name means something else here.
     weights: Counter[str] = Counter()
@@ -55,28 +56,48 @@ def _holds_page(box: Box, layout: Layout, headline: int) -> bool:
     return box.covers(headline) or any(box.covers(one.start) for one in layout.marked if one.element.tag == "main")
 
 
-def _fits(kind: names.Kind, box: Box, layout: Layout, headline: int) -> bool:
+def _is_the_list(word: str, box: Box, layout: Layout, headline: int) -> bool:
+    """Whether a box is the list that the headline announces: it follows soon, and has most of the blocks from there.
+
+    Its entries may say less than a sales text below them. Those of a menu or a footer have no prices or long titles.
+    """
+    is_most = box.stop - box.start > max(MOSTLY * (layout.page.stop - headline), _LARGE_MENU)
+    if not is_most or box.start < headline or layout.prose(Box(box.element, headline + 1, box.start)) > _INTRODUCTION:
+        return False
+    has_entries = layout.has_price(box) or layout.has_titles(box)
+    return names.kind_of(word) in ("teaser", "extra") or (has_entries and word != "footer")
+
+
+def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
     """Whether what a box holds agrees with its name. A restaurant has a menu too, and a card a header and a footer."""
+    kind = names.kind_of(word)
     blocks, links, density = box.stop - box.start, layout.linking_blocks(box), layout.link_density(box)
     if kind == "header":
-        is_at_top = box.stop <= headline or (headline < 0 and not layout.prose(Box(box.element, 0, box.start)))
-        return is_at_top and not layout.is_marked(box) and (links > 1 or substance.holds(box.element, "nav"))
+        return _is_at_top(box, layout, headline) and (links > 1 or substance.holds(box.element, "nav"))
     if kind == "menu":
         is_large = blocks >= _LARGE_MENU and 4 * links >= blocks and not layout.is_marked(box)
-        has_labels = 2 * layout.weight(box) <= layout.size(box) or blocks <= _SMALL_MENU
-        is_above_page = box.stop <= headline
-        return (is_large or (density >= MOSTLY and has_labels)) and (is_above_page or not layout.has_price(box))
+        has_labels = not layout.has_titles(box) or blocks <= _SMALL_MENU
+        is_bar = word == "navbar" and _is_at_top(box, layout, headline)
+        is_menu = is_large or is_bar or (density >= MOSTLY and has_labels)
+        return is_menu and (box.stop <= headline or not layout.has_price(box))
     if kind == "footer":
         ends_article = box.element.tag == "footer" and links > 0 and not layout.has_price(box)
         return density >= MOSTLY or not layout.is_marked(box) or (ends_article and not layout.prose(box))
     if kind != "teaser" and layout.has_buy_button(box) and layout.has_price(box) and _is_near(box, headline):
         return False
-    if density >= LINKED:
+    if density >= LINKED and kind != "form":
         return True
     if kind in ("teaser", "sidebar"):
         return links > (1 if kind == "teaser" else _SMALL_MENU)
-    holds_facts = layout.has_price(box) or substance.holds(box.element, "table") or layout.has_buy_button(box)
+    holds_facts = layout.has_price(box) or substance.holds(box.element, "table", "pre") or layout.has_buy_button(box)
     return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
+
+
+def _is_at_top(box: Box, layout: Layout, headline: int) -> bool:
+    """Whether a box stands before the page's text. A headline late on the page does not show where that starts."""
+    prose_above = layout.prose(Box(box.element, 0, box.start))
+    is_early = box.stop <= headline and prose_above < _SMALL_PRINT if headline >= 0 else not prose_above
+    return is_early and not layout.is_marked(box)
 
 
 def _is_near(box: Box, headline: int) -> bool:
@@ -123,17 +144,25 @@ def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
                 yield box
 
 
-def sign_in_prompts(layout: Layout, headline: int) -> Iterator[Box]:
-    """Yield the small boxes that invite the reader to sign in. Their links show that in any language."""
-    linked = ((place, line) for place, line in enumerate(layout.lines) if line.links and not line.text.isdigit())
-    places = [place for place, line in linked if _SIGN_IN.search(line.link)]
-    for place in places if len(places) <= _MOST_PROMPTS else ():  # on a forum, each post may have such a link
-        for box in layout.around(place):
-            lines = layout.lines[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
-            is_small = len(lines) <= _PROMPT_LINES and all(line.size < substance.PARAGRAPH for line in lines)
-            if not is_small or box.covers(headline) or _is_most(box, "", layout) or layout.has_price(box):
-                break
-            yield box
+def sign_in_prompt(layout: Layout, headline: int) -> Iterator[Box]:
+    """Yield the small box late on the page that invites the reader to sign in. Its link shows that in any language."""
+    late = range(max(len(layout.lines) // 2, headline + 1), len(layout.lines))
+    places = [place for place in late if layout.lines[place].links and _SIGN_IN.search(layout.lines[place].link)]
+    for box in (
+        layout.around(places[0]) if 0 < len(places) < _LEAST_RUN else ()
+    ):  # each post or review may have such a link
+        lines = layout.lines[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
+        is_small = len(lines) <= _PROMPT_LINES and all(line.size < substance.PARAGRAPH for line in lines)
+        if not is_small or box.covers(headline) or _is_most(box, "", layout) or layout.has_price(box):
+            break
+        yield box
+
+
+def stock_lines(layout: Layout) -> Iterator[range]:
+    """Yield the lines that could stand on any page. In a list, a table or code, the same words are the page's own."""
+    for place, line in enumerate(layout.lines):
+        if not line.is_prose and not layout.blocks[place].within and names.is_stock_line(line.text):
+            yield range(place, place + 1)
 
 
 def beyond_frame(layout: Layout, headline: int) -> Iterator[Box]:

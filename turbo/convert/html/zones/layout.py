@@ -82,6 +82,10 @@ class Layout:
     def link_density(self, box: Box) -> float:
         return (self._linked[box.stop] - self._linked[box.start]) / (self.size(box) or 1)
 
+    def has_titles(self, box: Box) -> bool:
+        """Whether the links of a box are long, as in a list of entries, and not short, as in a menu."""
+        return 2 * self.weight(box) > self.size(box)
+
     def is_marked(self, box: Box) -> bool:
         """Whether a box stands within what the page marks as its content, with `main` or `article`."""
         return bool(self.marked) and self.marked[0].start <= box.start and box.stop <= self.marked[-1].stop

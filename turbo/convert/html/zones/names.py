@@ -7,7 +7,7 @@ from typing import Literal
 from lxml import etree
 
 # A teaser leads to other pages, and an extra asks something of the reader.
-Kind = Literal["menu", "header", "footer", "sidebar", "teaser", "extra"]
+Kind = Literal["menu", "header", "footer", "sidebar", "teaser", "extra", "form"]
 
 _WORDS: dict[Kind, str] = {
     "menu": """nav navbar navigation navi subnav sidenav topnav menu submenu megamenu breadcrumb breadcrumbs crumbs
@@ -21,7 +21,8 @@ _WORDS: dict[Kind, str] = {
         advertisement sponsored feedback modal popup drawer offcanvas minicart respond bio""",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "signup", "dialog": "modal"}
+_TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "form", "dialog": "modal"}
+_ANCHORS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt")  # their id names their subject, so that a link can lead to it
 _ROLES = {
     "contentinfo": "footer", "complementary": "sidebar", "banner": "header", "dialog": "modal", "menu": "menu",
     "menubar": "menu", "toolbar": "toolbar",
@@ -31,8 +32,14 @@ _NO_NAME = re.compile(
     r"(?i)(?:^|[-_])(?:has|with|without|no|is|not|hide|show|above|below)[-_]|^(?:tag|category)-|[\[:]|search|layout|content.sidebar"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_WRITTEN = re.compile(r"(?:[A-Z]?[a-z]{2,}|[A-Z]{3,})(?:[A-Z][a-z]{2,})*(?:(?<=[a-z]{3})\d\d?)?")
-_AUTHOR_BOX = re.compile("about.{1,5}author|author.box")
+_WRITTEN = re.compile(r"[a-z]{2}|(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})(?:[A-Z][a-z]{2,})*(?:(?<=[a-z]{3})\d\d?)?")
+# Names that are not written as one word each: "about-the-author", "cross-sell", "NavBar" and "sitefooter".
+_RESPELLED = {
+    r"about.{1,5}author|author.box": "bio",
+    r"-sell": "sell",
+    r"(?i)nav[-_]?bar": "navbar",
+    r"footer|breadcrumb|newsletter": r"-\g<0>-",
+}
 _OTHER_THINGS = r"""(?ix)\W*(?:
     related(?:\ (?:articles?|posts?|products?|stories|content|items|news))?
     | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy|be\ interested).* | (?:customers|people)\ (?:who|also)\ .*
@@ -48,25 +55,39 @@ _OTHER_THINGS = r"""(?ix)\W*(?:
 )\W*"""
 
 
+# Lines that sites put on any page, and that come, go or count up by themselves.
+_STOCK_LINE = r"""(?ix)\W*(?:
+    (?:loading|chargement|wird\ geladen|cargando)(?:\ \w+)?\ ?(?:\.\.\.|…) | advertisement | anzeige | publicité
+    | (?:back|return|scroll)\ to\ (?:the\ )?top | skip\ to\ (?:\w+\ )?content | previous | next
+    | table\ of\ contents | on\ this\ page | (?:was|is)\ this\ (?:\w+\ )?(?:helpful|useful)(?:\ to\ you)?
+    | \d[\d.,]*[km]?\+?\ (?:views|shares|min(?:ute)?s?\ read)
+)\W*"""
+
+
 def word_for(element: etree._Element, heading: str) -> str:
     """Return the word by which a box calls itself surroundings, or nothing. `heading` is one that opens it."""
     if (word := _TAGS.get(str(element.tag))) or not element.keys():
         return word or ""
     if word := _ROLES.get(element.get("role", "")):
         return word
-    word = _word_in(element.get("class", ""))
-    if not word and (name := element.get("id")) and (word := _word_in(name)) and word in heading.lower():
-        return ""  # the id is made from the heading, as in "sharing-your-data"
-    return word
+    if (word := _word_in(element.get("class", ""))) or element.tag in _ANCHORS:
+        return word
+    word = _word_in(element.get("id", ""))
+    return "" if word in heading.lower() else word  # the id may be made from the heading, as in "sharing-your-data"
 
 
 def kind_of(word: str) -> Kind:
-    return _KINDS[word]
+    return "form" if word == "form" else _KINDS[word]
 
 
 def announces_other_things(heading: str) -> bool:
     """Whether a heading says that what follows is not the page's own, as "You may also like" does."""
     return len(heading) < 70 and bool(re.fullmatch(_OTHER_THINGS, heading))
+
+
+def is_stock_line(line: str) -> bool:
+    """Whether a line says nothing of its page, as "Loading..." and "Back to top" do."""
+    return len(line) < 40 and bool(re.fullmatch(_STOCK_LINE, line))
 
 
 @lru_cache(maxsize=4096)
@@ -76,7 +97,10 @@ def _word_in(names: str) -> str:
     return next((word for word in found if _KINDS[word] not in ("menu", "header")), found[0] if found else "")
 
 
+@lru_cache(maxsize=4096)
 def _words_of(name: str) -> list[str]:
     """Split a class into its words. Generated parts, such as "4ad9" or "xAdQ", have none."""
-    parts = re.findall("[A-Za-z0-9]+", _AUTHOR_BOX.sub("bio", name.replace("-sell", "sell")))
+    for written, spelling in _RESPELLED.items():
+        name = re.sub(written, spelling, name)
+    parts = re.findall("[A-Za-z0-9]+", name)
     return [word for part in parts if _WRITTEN.fullmatch(part) for word in _WORD.findall(part)]

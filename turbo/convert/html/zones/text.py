@@ -1,16 +1,17 @@
 """Where a page's own text is: its headline, its first and last block, and the box that holds nearly all of it."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from turbo.convert.html import substance
 from turbo.convert.html.zones import evidence
-from turbo.convert.html.zones.layout import Box, Layout
+from turbo.convert.html.zones.layout import Box, Layout, Line
 
 FLOW = ("p", "ul", "ol", "dl", "table", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "address", "li")
 
 _DOCUMENT = 2000  # bytes of prose that make a text a document
+_DOCUMENT_SHARE = 0.88  # of its size; a page that sells or lists has more labels and links among its prose
 _DOCUMENT_PARAGRAPHS = 5
 _SEQUEL = 400  # bytes of prose; a box with more, beside a document, may well go on with it
 _CONTAINED = 0.85  # the share of the text that its container holds at least
@@ -26,18 +27,24 @@ class Text(NamedTuple):
 
 
 def headline_of(layout: Layout, title: str) -> int:
-    """Find the heading that the window title repeats, else the first `h1`. One that leads home is a logo."""
+    """Find the heading that the window title repeats, else the first `h1`, else a plain line that the title repeats."""
     title_words = set(re.findall(r"\w+", title.casefold()))
-    best, best_score = -1, 0.0
-    for place, line in enumerate(layout.lines):
-        if 1 <= line.level <= 3 and line.size:
-            words = set(re.findall(r"\w+", line.text.casefold()))
-            repeated = 2 * len(words & title_words) / (len(words) + len(title_words) or 1)
-            is_logo = line.link.count("/") == 3 and line.link.endswith("/")
-            score = (0.6 + repeated if line.level == 1 else repeated * (repeated > 0.6)) - is_logo
-            if score > best_score:
-                best, best_score = place, score
-    return best
+
+    def score(line: Line) -> float:
+        words = set(re.findall(r"\w+", line.text.casefold()))
+        repeated = 2 * len(words & title_words) / (len(words) + len(title_words) or 1)
+        is_logo = line.link.count("/") == 3 and line.link.endswith("/")  # it leads home
+        return (0.6 + repeated if line.level == 1 else repeated * (repeated > 0.6)) - is_logo
+
+    lines = layout.lines
+    headings = (place for place, line in enumerate(lines) if 1 <= line.level <= 3 and line.size)
+    before_text = takewhile(lambda place: layout.prose(Box(layout.page.element, 0, place)) < _SEQUEL, range(len(lines)))
+    plain = (place for place in before_text if not lines[place].links and not layout.blocks[place].within)
+    for places in (headings, plain):
+        scores = {place: score(lines[place]) for place in places}
+        if max(scores.values(), default=0) > 0:
+            return max(scores, key=scores.__getitem__)
+    return -1
 
 
 def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
@@ -46,7 +53,7 @@ def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
     places = [place for place, doubted in enumerate(is_doubted) if not doubted] or [0, len(lines) - 1]
     prose = [place for place in places if lines[place].is_prose]
     container = _container(layout, is_doubted)
-    is_long = layout.prose(container) >= max(_DOCUMENT, 0.6 * layout.size(container))
+    is_long = layout.prose(container) >= max(_DOCUMENT, _DOCUMENT_SHARE * layout.size(container))
     is_document = is_long and sum(map(container.covers, prose)) >= _DOCUMENT_PARAGRAPHS
     headings = (at for at in places if container.start - _OPENING <= at < container.start and lines[at].level)
     opening = [headline] if headline >= 0 else list(headings)[-1:]
@@ -59,7 +66,10 @@ def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
     menu = max((place for place in range(top) if is_doubted[place]), default=-1)
     anchors = [*opening, *(place for place in prose if place > menu), *_offer_by(headline, layout, is_doubted)]
     start, last = min(anchors or places), max(anchors or places)
-    while start > 0 and start != headline and lines[start - 1].level and not is_doubted[start - 1]:
+    # Where no headline shows the start of the text, it reaches up to the nearest link.
+    while start > 0 and start != headline and not is_doubted[start - 1]:
+        if not lines[start - 1].level and (headline >= 0 or lines[start - 1].links):
+            break
         start -= 1
     return Text(start, last + 1, headline, container, is_document)
 

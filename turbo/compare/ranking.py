@@ -33,6 +33,7 @@ _FIGURE = r"""(?ix) \d | [$€£¥%] | n['’]t\b | [不无無未非禁] | な�
     | january | february | march | april | june | july | august | september | october | november | december
 )\b"""
 _NAME = r"(?:^|\s)\W?[A-ZÀ-ÖØ-ÞА-Я][a-zß-ÿа-я]|\w@\w"  # whole clauses are set in capitals, so those name nothing
+_BARE_PRICE = r"[\d.,]+[.,]\d\d"  # a shop may put the currency into a block of its own
 _SENTENCE_WORDS = 6
 _SMALL_EDIT = 8  # words; a figure among many more that changed is only part of a new sentence
 
@@ -64,7 +65,8 @@ def of_stretch(gone: list[str], come: list[str], around: str, opens_block: bool)
     if max(len(gone), len(come)) > _SMALL_EDIT:
         return Rank.SENTENCE
     if _figures(before) != _figures(after):
-        return Rank.PRICE if before and after and money.first(around) else Rank.FIGURE
+        is_price = money.first(around) or re.fullmatch(_BARE_PRICE, around.strip())
+        return Rank.PRICE if before and after and is_price else Rank.FIGURE
     is_name = not opens_block and re.search(_NAME, before) and re.search(_NAME, after)
     return Rank.NAME if is_name else Rank.WORDING
 

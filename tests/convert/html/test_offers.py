@@ -21,6 +21,7 @@ def product(name="Steel kettle", **offer):
 
 IN_STOCK = product(price=129, availability="https://schema.org/InStock")
 VARIANTS = [product(price="9.5", availability="OutOfStock"), product(price="10", availability="InStock")]
+FOR_MEMBERS = {"price": 9, "validForMemberTier": {"@id": "#gold"}}
 OFFERS = {
     "JSON-LD": (json_ld(IN_STOCK) + TEXT, "129.00 USD", "in stock"),
     "in a graph": (json_ld({"@graph": [{"@type": "WebSite"}, product(price="1,299.5")]}) + TEXT, "1299.50 USD", None),
@@ -35,6 +36,28 @@ OFFERS = {
         "15.00 USD",
         None,
     ),
+    "a sale price beside one for members": (
+        json_ld(product(price="", priceSpecification=[FOR_MEMBERS, {"price": 15, "priceType": "schema:SalePrice"}]))
+        + TEXT,
+        "15.00 USD",
+        None,
+    ),
+    "an offer that is only referred to": (
+        json_ld({"@graph": [product(**{"@id": "#offer"}), {"@id": "#offer", "price": 7}]}) + TEXT,
+        "7.00 USD",
+        None,
+    ),
+    "an offer that holds its product": (
+        json_ld({"@type": "Offer", "price": 7, "itemOffered": {"@type": "Product", "name": "Kettle"}}) + TEXT,
+        "7.00",
+        None,
+    ),
+    "JSON in CDATA, with a comma to spare": (
+        json_ld(product(price=7)).replace(">{", ">//<![CDATA[\n{").replace("}}", ",}};\n//]]>") + TEXT,
+        "7.00 USD",
+        None,
+    ),
+    "Open Graph by name": (f"<meta name=og:price:amount content=7>{TEXT}", "7.00", None),
     "among other products": (json_ld([product("Mug", price=9), IN_STOCK]) + TEXT, "129.00 USD", "in stock"),
     "microdata": (
         f"<div itemscope itemtype=https://schema.org/Product>{TEXT}<p itemscope itemtype=https://schema.org/Offer>"
@@ -102,6 +125,11 @@ def test_the_price_leads_the_note_and_is_told_once():
 def test_a_shown_price_leads_the_detail_where_the_declared_one_is_stale():
     old, new = (f"{json_ld(IN_STOCK)}{TEXT}<p>{count} reviews</p><p>${price}" for count, price in ((3, 129), (4, 99)))
     assert change(old, new).detail.startswith('Steel kettle: "$129" → "$99"')
+
+
+def test_a_price_leads_the_detail_though_its_currency_stands_apart():
+    old, new = (f"{TEXT}<p>{count} reviews<p>€<p>{price}" for count, price in ((3, "12,50"), (4, "9,90")))
+    assert change(old, new).detail.startswith('Steel kettle: "12,50" → "9,90"')
 
 
 def test_a_declared_price_passes_the_gate_that_stops_other_scripts():

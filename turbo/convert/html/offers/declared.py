@@ -23,6 +23,7 @@ _BEST_FIRST = ("in stock", "online only", "limited availability")
 _PROPERTIES = etree.XPath(
     "//@itemprop[. = 'price' or . = 'lowPrice' or . = 'highPrice' or . = 'priceCurrency' or . = 'availability']/.."
 )
+_RANGE = ("lowPrice", "highPrice", "minPrice", "maxPrice")
 _HEADLINES = 5  # that a product's name is compared with
 _DEEPEST = 6  # levels of JSON
 
@@ -106,25 +107,38 @@ def _number(written: str) -> str:
 
 
 def _json_ld(root: etree._Element) -> list[_Product]:
-    products: list[_Product] = []
-    for script in root.iter("script"):
-        if "ld+json" in script.get("type", "") and "ffer" in (written := script.text or ""):
-            try:
-                data = json.loads(written.strip().rstrip(";"), strict=False, parse_float=str, parse_int=str)
-            except (ValueError, RecursionError):
-                continue  # the price that is shown is still read
-            for node in _nodes(data, "@graph", "mainEntity"):
-                if re.search(_PRODUCT, str(node.get("@type"))):
-                    products.append(_Product(str(node.get("name", "")), list(_json_variants(node))))
+    scripts = (one.text or "" for one in root.iter("script") if "ld+json" in one.get("type", "").lower())
+    nodes = [node for one in scripts if "ffer" in one for node in _nodes(_parsed(one), "@graph", "mainEntity")]
+    by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
+    products = []
+    for node in nodes:
+        product = next(_nodes(node.get("itemOffered")), node)  # an offer may hold its product, and not the reverse
+        if re.search(_PRODUCT, str(product.get("@type"))):
+            offers = (by_id.get(str(one.get("@id")), {}) | one for one in _nodes(node, "hasVariant", "offers"))
+            products.append(_Product(str(product.get("name", "")), [one for offer in offers for one in _of(offer)]))
     return products
 
 
-def _json_variants(product: dict[str, Any]) -> Iterator[_Variant]:
-    for node in _nodes(product, "hasVariant", "offers"):
-        details = (one for one in _nodes(node.get("priceSpecification")) if "priceType" not in one)
-        priced = node if node.keys() & {"price", "lowPrice"} else next(details, node)
-        prices = [priced.get(key) for key in (("price",) if priced.get("price") else ("lowPrice", "highPrice"))]
-        yield from _variants(prices, priced.get("priceCurrency") or node.get("priceCurrency"), node.get("availability"))
+def _parsed(script: str) -> object:
+    """Read JSON as templates write it: within CDATA or a comment, with line breaks in strings and commas to spare."""
+    decoder = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
+    start = re.search(r"\{|(?<!CDATA)\[\s*\{", script)
+    try:
+        return decoder.raw_decode(re.sub(r",(?=\s*[]}])", "", script[start.start() :]))[0] if start else None
+    except (ValueError, RecursionError):
+        return None  # the price that is shown is still read
+
+
+def _of(offer: dict[str, Any]) -> Iterator[_Variant]:
+    """Yield the prices of one schema.org offer, without the list price and those for members."""
+    details = (
+        one
+        for one in _nodes(offer.get("priceSpecification"))
+        if "SalePrice" in str(one.get("priceType", "SalePrice")) and "validForMemberTier" not in one
+    )
+    priced = offer if offer.get("price") or offer.get("lowPrice") else next(details, offer)
+    prices = [priced["price"]] if priced.get("price") else [priced.get(key) for key in _RANGE]
+    return _variants(prices, priced.get("priceCurrency") or offer.get("priceCurrency"), offer.get("availability"))
 
 
 def _nodes(data: object, *keys: str, depth: int = 0) -> Iterator[dict[str, Any]]:
@@ -145,7 +159,7 @@ def _microdata(root: etree._Element) -> list[_Product]:
         if product is not None and not product.get("itemprop", "").startswith(("is", "itemListElement")):
             found.setdefault(product, {}).setdefault(scopes[0], {}).setdefault(element.get("itemprop"), _value(element))
     return [
-        _Product(_microdata_name(product), [variant for offer in offers.values() for variant in _json_variants(offer)])
+        _Product(_microdata_name(product), [variant for offer in offers.values() for variant in _of(offer)])
         for product, offers in found.items()
     ]
 
@@ -165,7 +179,7 @@ def _value(element: etree._Element) -> str:
 def _open_graph(root: etree._Element) -> list[_Product]:
     tags: dict[str, str] = {}
     for meta in root.iter("meta"):
-        prefix, _, name = meta.get("property", "").partition(":")
+        prefix, _, name = (meta.get("property") or meta.get("name", "")).partition(":")
         if prefix in ("product", "og"):
             tags.setdefault(name, meta.get("content", ""))
     price = tags.get("sale_price:amount") or tags.get("price:amount")

@@ -23,6 +23,10 @@ MINOR = {
     "a token in the query": tuple(link(f"/p.pdf?h={token}") for token in TOKENS),
     "a token among the folders": tuple(link(f"/{token}/p.pdf") for token in TOKENS),
     "an image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
+    "a mail address that becomes a link": ("<p>Ask a@b.example.", "<p>Ask <a href=mailto:a@b.example>a@b.example</a>."),
+    "a web address that becomes a link": ("<p>(b.example/x)", "<p>(<a href=https://b.example/x/>b.example/x</a>)"),
+    "a link that takes in the full stop": (link("/list"), link("/list").replace("</a>.", ".</a>")),
+    "a spacer": ("<p>Pay<p>Leave", "<p>Pay<p>&zwj;<p>Leave"),
     "a mail address masked anew": (link("mailto:&amp;#97;@b.example"), link("mailto:&amp;#x61;@b.example")),
 }
 NEWS = {
@@ -44,6 +48,8 @@ NEWS = {
     "a file that an id names": tuple(link(f"/open?id={token}") for token in TOKENS),
     "a readable parameter": (link("/get?name=price-list-spring-2025"), link("/get?name=price-list-autumn-2025")),
     "another route of an application": (link("/#/terms"), link("/#/privacy")),
+    "a link that leads elsewhere than it says": ("<p>b.example/x", "<p><a href=https://b.example/y>b.example/x</a>"),
+    "a lone mark": ("<p>Done", "<p>Done<p>✓"),
     "another mail address": (link("mailto:a@b.example"), link("mailto:a@c.example")),
     "another image": tuple(f"<img alt=Map src=/{token}.png>" for token in TOKENS),
 }

@@ -11,15 +11,17 @@ TARGET = re.compile(r" <((?:[a-z]+:|/)[^<>\s]*)>")  # of a link or an image, aft
 ITEM_NUMBER = re.compile(
     r"(?i)\(?(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+|(?:[a-z]|[ivxl]{2,6})[.)]) +(?=\D)"
 )
+INVISIBLE = "\u200c\u200d\u200e\u200f\u202a\u202b\u202c\ufe0f"
 
 _STYLES = str.maketrans(
     dict.fromkeys('"“”„‟«»‹›‘’‚‛`´ʼ「」『』＂', "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("\u200c\u200d\u200e\u200f\u202a\u202b\u202c\ufe0f", "")
+    | dict.fromkeys(INVISIBLE, "")
     | {"…": "...", "（": "(", "）": ")", "，": ",", "：": ":", "；": ";"}
 )
 # A dash before a number may be its sign.
 _BULLET = re.compile(r"(?m)^(?:[•·●○◦▪■‣⁃∙►▶➢\uf0b7\uf0a7] *|[-*] +(?=[^\W\d]|['(\[]))")
+_CLOSING = ".,;:)'"  # marks that a link may take in or leave out at its end
 _IDLE_SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
 _PERMALINK = re.compile(r" <[^<>\s#]*#[^<>\s]*>")
 _ADDRESS = re.compile(r"(?:https?://[^/?#]*)?([^?#]*)\??([^#]*)(?:#(.*))?", re.S)
@@ -39,8 +41,18 @@ def words(value: str) -> str:
     """Return a block's text in one spelling, with single spaces between its words."""
     parts = TARGET.split(value)
     parts[::2] = [part.translate(_STYLES).casefold() for part in parts[::2]]
-    parts[1::2] = [f" <{_address(part)}> " for part in parts[1::2]]
+    for at in range(1, len(parts), 2):
+        label = parts[at - 1].rstrip(_CLOSING)
+        target = "" if _spells_out(label, parts[at]) else f" <{_address(parts[at])}> "
+        parts[at - 1 : at + 1] = label, target + parts[at - 1][len(label) :]
     return " ".join(_BULLET.sub("", "".join(parts)).split())
+
+
+def _spells_out(label: str, url: str) -> bool:
+    """Whether a link's words end in its own address. To make those words a link says nothing new."""
+    address = re.sub(r"^(?:mailto:|https?://)", "", url.casefold()).rstrip(_CLOSING + "/")
+    last_word = re.split(r"[\s(']|https?://", label[-len(address) - 10 :])[-1]
+    return last_word.rstrip("/") == address
 
 
 def says_the_same(old: Sequence[Unit], new: Sequence[Unit]) -> bool:

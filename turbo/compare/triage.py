@@ -125,9 +125,9 @@ def _numbers_that_came_or_went(run: list[_Pair]) -> set[str]:
 
 
 def _is_form(edit: Edit, passed_on: set[str]) -> bool:
-    """Whether a block only changed its form, or passed a list's first number to an item that was put before it."""
+    """Whether a block is a spacer, only changed its form, or passed a list's first number to an item put before it."""
     if edit.kind != "changed" or not edit.old or not edit.new:
-        return False
+        return not any(unit.value.strip(form.INVISIBLE + " \n") for unit in (edit.old, edit.new) if unit)
     bare, numbered = sorted((edit.old.value, edit.new.value), key=len)
     only_number_differs = numbered.endswith(bare) and numbered.removesuffix(bare) in passed_on
     return only_number_differs or form.says_the_same([edit.old], [edit.new])

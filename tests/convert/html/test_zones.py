@@ -94,7 +94,7 @@ CONTENT = {
     "a headline that is no heading": f"<title>Rules of Here</title><div><p>Rules of Here</p>{LINKS[:20]}</div>{PLAIN}",
     "a card's header above a late headline": f"{f'<p>{PROSE}' * 9}<div class=header><p>{LINKS}<p>{LINKS}</div>{TEXT}",
     "the last section of a page that sells": (
-        f"<div><h1>Care</h1>{f'<h3>What we do for you and yours</h3><p>{PROSE}' * 30}</div>"
+        f"<div class=care><h1>Care</h1>{f'<h3>What we do for you and yours</h3><p>{PROSE}' * 30}</div>"
         "<div><p>Here we open at nine, each day.</p><a href=/map>Map</a></div>"
     ),
     "a step in a list that reads like a placeholder": f"{TEXT}<ol><li>Loading Here…</ol>",

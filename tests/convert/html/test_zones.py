@@ -44,6 +44,10 @@ MARGIN = {
     "a call to action after a document": f"{DOCUMENT}<div><p>{HERE}</p><a href=/try>Try it</a></div>",
     "a footer whose name is one word": f"<div>{TEXT}</div><div id=sitefooter><p>{HERE}</div>",
     "a slogan in the navigation bar": f"<div class=NavBar-slogan>Here is our app, so get it now.</div>{TEXT}",
+    "a file in the site's footer": f"{TEXT}<div class=footer><a href=/report.pdf>Here</a></div>",
+    "teasers after an article with captions": (
+        f"{DOCUMENT.replace('</p>', '</p><div>Photograph by the press office</div>')}<div>{TITLES}</div><footer>Acme"
+    ),
     "a placeholder": f"<main>{TEXT}<div>Loading Here…</div></main>",
     "the number of a build": f"{DOCUMENT}<div>Here version 1.31.0.1973</div>",
 }
@@ -94,9 +98,16 @@ CONTENT = {
     "a headline that is no heading": f"<title>Rules of Here</title><div><p>Rules of Here</p>{LINKS[:20]}</div>{PLAIN}",
     "a card's header above a late headline": f"{f'<p>{PROSE}' * 9}<div class=header><p>{LINKS}<p>{LINKS}</div>{TEXT}",
     "the last section of a page that sells": (
-        f"<div class=care><h1>Care</h1>{f'<h3>What we do for you and yours</h3><p>{PROSE}' * 30}</div>"
+        f"<div class=care><h1>Care</h1>{f'<div><h3>What we do for you and yours</h3><p>{PROSE}</div>' * 30}</div>"
         "<div><p>Here we open at nine, each day.</p><a href=/map>Map</a></div>"
     ),
+    "annexes after a document": f"{DOCUMENT}<div><a href=/a.pdf>Here</a> <a href=/b.pdf>Annex</a></div><footer>Acme",
+    "files that are called related": f"<main>{TEXT}<div class=related><a href=/a.xlsx>Here</a></div></main>",
+    "an address after a document": f"{DOCUMENT}<div><p>Here <a href=mailto:a@b.example>Ann</a></div><footer>Acme",
+    "a deadline in a sidebar": f"<main>{TEXT}<div class=sidebar><p>Here 3 May<p><a href=/go>Apply now</a></div></main>",
+    "the places left in a sign-up box": f"<main>{TEXT}<div class=signup>Here 3 places left</div></main>",
+    "a price that is a link": f"<main>{TEXT}<div class=product-footer><a href=/buy>Here $9</a></div></main>",
+    "a box named for the page's subject": f"<h1>Newsletter archive</h1>{TEXT[14:]}<ul class=newsletter>{ITEMS}</ul>",
     "a step in a list that reads like a placeholder": f"{TEXT}<ol><li>Loading Here…</ol>",
     "a paragraph in Chinese outside main": f"<p>Here{'您可以随时终止本协议，' * 3}</p><main>{TEXT}</main>",
 }

@@ -6,20 +6,23 @@ A missed edit costs far more than a false alert, so a block is content unless th
 2. The `text` runs from the headline, or the first prose that is not doubted, to the last such prose.
 3. A doubted box is margin, except for prose in the midst of the text.
 4. Any other box beside the text is margin if it is a menu, or if the text is a long document that it is no part of.
-5. The headline and the line that dates the page are content wherever they stand.
+5. The headline, the line that dates the page, and links to files above the footer are content wherever they stand.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
 
 from turbo.convert.blocks import Block
+from turbo.convert.html import rescue
 from turbo.convert.html.zones import evidence
 from turbo.convert.html.zones.layout import Box, Layout
 from turbo.convert.html.zones.text import FLOW, Text, find_text, headline_of
 from turbo.syntax import datelines
 
+_FILE = re.compile(rescue.DOCUMENT)
 _DATELINE_REACH = 6  # blocks on either side of the text
 
 
@@ -33,12 +36,12 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
     """Say of each block of a cleaned body whether it is margin."""
     layout = Layout(blocks, body)
     headline = headline_of(layout, title)
+    frame = [*evidence.unmarked_footer(layout, headline), *evidence.beyond_frame(layout, headline)]
     doubted = [
+        *frame,
         *evidence.named(layout, headline),
         *evidence.announced(layout, headline),
-        *evidence.unmarked_footer(layout, headline),
         *evidence.sign_in_prompt(layout, headline),
-        *evidence.beyond_frame(layout, headline),
     ]
     text = find_text(layout, headline, layout.covered(doubted))
     has_footer = evidence.has_footer(layout)
@@ -49,7 +52,7 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
             margin.append(box)
     margin += [*evidence.links_within_page(layout, address), *evidence.stock_lines(layout)]
     is_margin = layout.covered(margin)
-    for place in _headline_and_dates(layout, text):
+    for place in (*_headline_and_dates(layout, text), *_attachments(layout, text, frame)):
         is_margin[place] = False
     if all(is_margin):  # the page is about something
         is_margin = [False] * len(blocks)
@@ -97,6 +100,15 @@ def _is_below_text(box: Box, text: Text, layout: Layout, has_footer: bool) -> bo
 def _shows_price(box: Box, text: Text, layout: Layout) -> bool:
     """Whether a box has a price of the page's own. Beside a document, one among links is an advertisement's."""
     return layout.has_price(box) and not (text.is_document and layout.link_density(box) >= evidence.MOSTLY)
+
+
+def _attachments(layout: Layout, text: Text, frame: list[Box]) -> Iterator[int]:
+    """Yield the places of the links to files, from the start of the text to the site's footer."""
+    places = [at for at, line in enumerate(layout.lines) if line.links and at > text.start and _FILE.search(line.link)]
+    if places:
+        footers = (box for word, box in layout.named if word == "footer" and not layout.is_marked(box))
+        is_frame = layout.covered([*frame, *footers])
+        yield from (place for place in places if not is_frame[place])
 
 
 def _headline_and_dates(layout: Layout, text: Text) -> Iterator[int]:

@@ -10,7 +10,7 @@ from lxml import etree
 from turbo.convert.html import furniture, substance
 from turbo.convert.html.zones import names
 from turbo.convert.html.zones.layout import Box, Layout, Line
-from turbo.syntax import money
+from turbo.syntax import datelines, money
 
 MOSTLY = 0.5  # of a box's text, or of the page's
 LINKED = 0.3  # the link density from which a box with a telling name is no part of the text
@@ -33,9 +33,11 @@ _LEAST_RUN = 3  # of links or cards, for them to be a series
 
 def named(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the boxes whose name says that they are surroundings, unless what they hold belies it."""
+    subject = re.findall(r"\w+", layout.lines[headline].text.lower()) if headline >= 0 else []
     found = [
         (word, box)
         for word, box in layout.named
+        if not (word in subject and box.start > headline)  # the page is about a newsletter, say, or is a menu
         if not _holds_page(box, layout, headline) and not _is_the_list(word, box, layout, headline)
         if _fits(word, box, layout, headline)
     ]
@@ -80,6 +82,8 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
         is_bar = word == "navbar" and _is_at_top(box, layout, headline)
         is_menu = is_large or is_bar or (density >= MOSTLY and has_labels)
         return is_menu and (box.stop <= headline or not layout.has_price(box))
+    if kind != "teaser" and box.start > headline and _states_facts(box, layout):
+        return False
     if kind == "footer":
         ends_article = box.element.tag == "footer" and links > 0 and not layout.has_price(box)
         return density >= MOSTLY or not layout.is_marked(box) or (ends_article and not layout.prose(box))
@@ -91,6 +95,15 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
         return links > (1 if kind == "teaser" else _SMALL_MENU)
     holds_facts = layout.has_price(box) or substance.holds(box.element, "table", "pre") or layout.has_buy_button(box)
     return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
+
+
+def _states_facts(box: Box, layout: Layout) -> bool:
+    """Whether a box within the marked content has hardly a link, but a price or a short line with a figure."""
+    if not layout.is_marked(box) or layout.linking_blocks(box) > 1 or box.stop - box.start > _CARD_LINES:
+        return False
+    labels = (line.text for line in layout.lines[box.start : box.stop] if not line.links and not line.is_prose)
+    figures = (one for one in labels if re.search(r"\d", one) and len(one.split()) > 2)
+    return layout.has_price(box) or any("©" not in one and not datelines.is_dateline(one) for one in figures)
 
 
 def _is_at_top(box: Box, layout: Layout, headline: int) -> bool:

@@ -15,6 +15,7 @@ from turbo.syntax import money
 _ENTRY = 30  # bytes; a longer link is the title of something, and a shorter one may be an item of a menu
 _SENTENCE = 25
 _LONG_HEADING = 50
+_CONTACTS = ("mailto:", "tel:")  # such a link is a fact, and leads to no other page
 _FULL_STOPS = tuple(".!?:;。！？")
 
 
@@ -174,7 +175,7 @@ def _measured(block: Block) -> Line:
         spans = block.cells[0]
         text = "".join([span.text for span in spans if not span.image])
     size = substance.size_of_text(text)
-    links = [span for span in spans if span.link]
+    links = [span for span in spans if span.link and not span.link.startswith(_CONTACTS)]
     linked = substance.size_of_text("".join([span.text for span in links if not span.image])) if links else 0
     level = block.level if block.kind == "heading" else 0
     own = size - linked

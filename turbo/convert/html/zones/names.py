@@ -59,6 +59,7 @@ _OTHER_THINGS = r"""(?ix)\W*(?:
 _STOCK_LINE = r"""(?ix)\W*(?:
     (?:loading|chargement|wird\ geladen|cargando)(?:\ \w+)?\ ?(?:\.\.\.|…) | advertisement | anzeige | publicité
     | (?:back|return|scroll)\ to\ (?:the\ )?top | skip\ to\ (?:\w+\ )?content | previous | next
+    | edit\ this\ page(?:\ on\ \w+)?
     | table\ of\ contents | on\ this\ page | (?:was|is)\ this\ (?:\w+\ )?(?:helpful|useful)(?:\ to\ you)?
     | \d[\d.,]*[km]?\+?\ (?:views|shares|min(?:ute)?s?\ read)
 )\W*"""

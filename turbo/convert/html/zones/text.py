@@ -1,8 +1,11 @@
 """Where a page's own text is: its headline, its first and last block, and the box that holds nearly all of it."""
 
 import re
+from collections import Counter
 from itertools import accumulate, takewhile
 from typing import NamedTuple
+
+from lxml import etree
 
 from turbo.convert.html import substance
 from turbo.convert.html.zones import evidence
@@ -11,7 +14,8 @@ from turbo.convert.html.zones.layout import Box, Layout, Line
 FLOW = ("p", "ul", "ol", "dl", "table", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "address", "li")
 
 _DOCUMENT = 2000  # bytes of prose that make a text a document
-_DOCUMENT_SHARE = 0.88  # of its size; a page that sells or lists has more labels and links among its prose
+_PURE = 0.88  # the share of prose in a text; a page that sells or lists has more labels and links
+_MIXED = 0.6  # that in a long article among its teasers
 _DOCUMENT_PARAGRAPHS = 5
 _SEQUEL = 400  # bytes of prose; a box with more, beside a document, may well go on with it
 _CONTAINED = 0.85  # the share of the text that its container holds at least
@@ -53,8 +57,7 @@ def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
     places = [place for place, doubted in enumerate(is_doubted) if not doubted] or [0, len(lines) - 1]
     prose = [place for place in places if lines[place].is_prose]
     container = _container(layout, is_doubted)
-    is_long = layout.prose(container) >= max(_DOCUMENT, _DOCUMENT_SHARE * layout.size(container))
-    is_document = is_long and sum(map(container.covers, prose)) >= _DOCUMENT_PARAGRAPHS
+    is_document = _is_document(container, [place for place in prose if container.covers(place)], layout)
     headings = (at for at in places if container.start - _OPENING <= at < container.start and lines[at].level)
     opening = [headline] if headline >= 0 else list(headings)[-1:]
     top = min([container.start, *opening])
@@ -72,6 +75,18 @@ def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
             break
         start -= 1
     return Text(start, last + 1, headline, container, is_document)
+
+
+def _is_document(container: Box, prose: list[int], layout: Layout) -> bool:
+    """Whether a text is long, and either nearly all prose, or mostly so with a long run of paragraphs in one box."""
+    size, share = layout.prose(container), layout.prose(container) / (layout.size(container) or 1)
+    if size < _DOCUMENT or len(prose) < _DOCUMENT_PARAGRAPHS or share < _MIXED:
+        return False
+    runs: Counter[etree._Element | None] = Counter()
+    for place in prose if share < _PURE else ():
+        element = layout.blocks[place].element
+        runs[None if element is None else element.getparent()] += layout.lines[place].size
+    return share >= _PURE or max(runs.values()) >= _DOCUMENT
 
 
 def _offer_by(headline: int, layout: Layout, is_doubted: list[bool]) -> list[int]:

@@ -24,6 +24,8 @@ FURNITURE = {
     "a sign-up form": f"{TEXT}<form><label>Here</label><input></form>",
     "a menu that describes its items": f"<nav><p>{HERE}</p></nav>{DOCUMENT}",
     "the menus in a footer that has substance": f"<main>{TEXT}</main><footer><p>{PROSE}<ul>{ITEMS}</ul></footer>",
+    "a menu made of terms": f"{TEXT}<aside><dl><dt>Trees<dd>{LINKS}</dl></aside>",
+    "currencies to choose from": f"{TEXT}<select><option>Here $<option>2 more</select>",
     "an empty cart": f"<div>Here $0.00</div><main>{TEXT}</main>",
 }
 MARGIN = {
@@ -106,6 +108,9 @@ CONTENT = {
     "an address after a document": f"{DOCUMENT}<div><p>Here <a href=mailto:a@b.example>Ann</a></div><footer>Acme",
     "a deadline in a sidebar": f"<main>{TEXT}<div class=sidebar><p>Here 3 May<p><a href=/go>Apply now</a></div></main>",
     "the places left in a sign-up box": f"<main>{TEXT}<div class=signup>Here 3 places left</div></main>",
+    "facts in an aside": f"<main>{TEXT}<aside><dl><dt>Place<dd>Here</dl></aside></main>",
+    "files in an aside": f"<main>{TEXT}<aside><a href=/a.pdf>Here</a></aside></main>",
+    "prices to choose from": f"{TEXT}<form><select><option>100 g, $5<option>Here, $9</select></form>",
     "a price that is a link": f"<main>{TEXT}<div class=product-footer><a href=/buy>Here $9</a></div></main>",
     "a box named for the page's subject": f"<h1>Newsletter archive</h1>{TEXT[14:]}<ul class=newsletter>{ITEMS}</ul>",
     "a step in a list that reads like a placeholder": f"{TEXT}<ol><li>Loading Here…</ol>",

@@ -1,4 +1,4 @@
-"""Form controls. Most are dropped, but some say what the page says: a buy button, a check box, a question."""
+"""Form controls. Most are dropped, but some say what the page says: a buy button, a check box, a question, a price."""
 
 import re
 
@@ -37,6 +37,8 @@ def settle(root: etree._Element, questions: set[etree._Element]) -> None:
             control.tag = "div" if control.get("role") == "tab" else "span"
         elif control.tag == "input" and kind == "checkbox":
             _show_state(control)
+        elif control.tag == "select" and money.first(" | ".join(control.itertext())):
+            control.tag = "div"  # the prices of a product's variants may stand nowhere else
         elif control.tag != "button" and kind not in ("submit", "button", "image"):
             empty(control)
         elif _is_buy_button(control, label := _label(control)):

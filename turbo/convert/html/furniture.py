@@ -3,11 +3,13 @@
 Markup often lies, so whatever has substance stays. `zones` then says whether it is content or margin.
 """
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 
-from turbo.convert.html import substance
+from turbo.convert.html import rescue, substance
 from turbo.convert.html.parser import empty
 from turbo.convert.html.substance import holds, size
 
@@ -15,6 +17,7 @@ NAVIGATION_ROLES = ("navigation", "search")
 _LANDMARK = "data-turbo-landmark"
 _LEAST_PAGE = 200  # bytes of text
 _LEAST_TEXT = 1000  # beside so much, a sidebar of links is not the page, however long it is
+_VALUES = 3  # of a sidebar, that are read to tell a list of facts from a menu
 _SECTIONING = ("main", "article", "section", "aside", "blockquote", "figure", "li", "td")
 _OUTERMOST_LISTS = etree.XPath(".//ul[not(ancestor::ul)]")
 _LINKED = etree.XPath(".//text()[ancestor::a]", smart_strings=False)
@@ -42,8 +45,16 @@ def drop_scrap_boxes(root: etree._Element, with_roles: list[etree._Element]) -> 
         own = size(box)
         is_most = own > max(whole // 2, _LEAST_PAGE) and (box.tag == "form" or whole - own < _LEAST_TEXT)
         is_page = is_most or (box.tag == "form" and holds(box, "article"))
-        if not (is_page or _TICKED(box) or substance.is_in(box)):
+        if not (is_page or _TICKED(box) or _lists_facts(box) or substance.is_in(box)):
             empty(box)
+
+
+def _lists_facts(box: etree._Element) -> bool:
+    """Whether a sidebar has terms with their values, as beside a vacancy, or links to files, as beside a tender."""
+    if box.tag == "form":  # it lays out its labels and fields as terms and values
+        return False
+    has_values = any(_unlinked_size(one) for one in islice(box.iter("dd"), _VALUES))
+    return has_values or bool(re.search(rescue.DOCUMENT, "#".join(one.get("href", "") for one in box.iter("a"))))
 
 
 def drop_surroundings(body: etree._Element, with_roles: list[etree._Element]) -> None:

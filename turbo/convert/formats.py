@@ -96,7 +96,7 @@ def _web_page(body: Body, known_tree: str | None) -> Converted:
     from turbo.convert import html
 
     content = html.content_of(body, markup)
-    content_digest = digests.short(version, repr(body.rules), body.media_type, content.serialized())
+    content_digest = digests.short(version, repr(body.rules), body.media_type, content.serialized)
     pages = None if content_digest == known_content else [html.page_of(content, body)]
     return Converted(pages, f"{skeleton_digest}-{content_digest}")
 

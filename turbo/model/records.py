@@ -71,7 +71,7 @@ class Source(Trouble, total=False):
     body_base64: str  # the bytes, if they are not
     body_gzip: str  # the bytes as gzip in base64, with the setting `packed`
     digest: str  # SHA-256 of the bytes
-    tree: str  # a digest of a web page's cleaned tree
+    tree: str  # digests of a web page's skeleton and cleaned tree, or one of a feed's own description
     known: Known  # holds the last `tree`
     wall: bool  # it failed since the answer is not the page; the body stays, so that the user can overrule that
     overruled: str  # the error of a wall that the user has accepted as the page

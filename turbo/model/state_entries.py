@@ -25,7 +25,7 @@ class LastRead(TypedDict, total=False):
     etag: str  # the validator for If-None-Match
     last_modified: str  # the validator for If-Modified-Since
     rules: str  # a digest of the rules and the converter's version that the body was converted with
-    tree: str  # a digest of a web page's cleaned tree, or of a feed's own description
+    tree: str  # digests of a web page's skeleton and cleaned tree, or one of a feed's own description
     lastmod: str  # what the sitemap said when the page was read
     read: float  # when it was last read or tried, in seconds since 1970
     checked: float  # when the body itself last came, and no mere 304; without this, `read` stands in

@@ -79,7 +79,7 @@ class TrackState:
 
         For a module that holds only in the release's first run. Later, an edit to its go.mod is the cause.
         """
-        if track.traits.is_crawl or self.summary.get("settings") != track.digest:
+        if keys and (track.traits.is_crawl or self.summary.get("settings") != track.digest):
             for key in keys:
                 self.set_source(key, self.sources.get(key, {}) | {"cause": "rules"})
 

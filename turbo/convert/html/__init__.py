@@ -1,29 +1,16 @@
 """Web pages, in two steps: finding the content is cheap, and rendering it is skipped when it has not changed."""
 
-from typing import NamedTuple
-
 from lxml import etree
 
 from turbo.convert import text
 from turbo.convert.body import Body, Rules
 from turbo.convert.html import parser, selection
+from turbo.convert.html.content import Content, of_trees
 from turbo.convert.html.offers import Offer, declared
 from turbo.convert.walls import web
 from turbo.model.pages import Page
 from turbo.syntax import urls
 from turbo.system.errors import Failure
-
-
-class Content(NamedTuple):
-    roots: list[etree._Element]
-    title: str
-    base: str  # what its links are relative to
-    offer: Offer  # as the page declares it, in parts that cleaning drops
-
-    def serialized(self) -> bytes:
-        """Return all that the page is made from. The zones are read from the trees alone."""
-        trees = (etree.tostring(root, encoding="utf-8", with_tail=False) for root in self.roots)
-        return b"\0".join([self.title.encode(), self.base.encode(), repr(self.offer).encode(), *trees])
 
 
 def content_of(body: Body, markup: bytes) -> Content:
@@ -37,17 +24,17 @@ def content_of(body: Body, markup: bytes) -> Content:
     roots = selection.cleaned(root, selected, body.rules)
     if body.rules.select and not selected:
         raise Failure(f"select {selection.quoted(body.rules.select)} matches nothing (turbo tune can propose another)")
-    return Content(roots, title, base, offer)
+    return of_trees(roots, title, base, offer)
 
 
 def page_of(content: Content, body: Body) -> Page:
     from turbo.convert.html import page as pages
 
     if body.rules.select:
-        page = pages.of_parts(content.roots, content.title, content.base, body)
+        page = pages.of_parts(content, body)
         page["margin"] = []
     else:
-        page = pages.of_whole(content.roots[0], content.title, content.base, content.offer, body)
+        page = pages.of_whole(content, body)
     if not page["units"]:
         what = f"what select {selection.quoted(body.rules.select)} names" if body.rules.select else "the page"
         raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))")
@@ -62,7 +49,7 @@ def fragment_page(markup: str, base_url: str, title: str, rules: Rules) -> Page:
 
     root = parser.parse(f"<body>{markup}".encode(errors="replace"))
     roots = selection.cleaned(root, selection.apply(root, rules) or root.findall("body"), rules)
-    return pages.of_parts(roots, title, base_url, Body(b"", base_url, rules=rules))
+    return pages.of_parts(of_trees(roots, title, base_url, Offer()), Body(b"", base_url, rules=rules))
 
 
 def base_of(root: etree._Element, url: str) -> str:

@@ -70,8 +70,9 @@ def drop_surroundings(body: etree._Element, with_roles: list[etree._Element]) ->
         for part in _parts_around(marked, body):
             if not _is_notice(part):
                 _drop_scraps(part, least)
-    whole = size(body)
-    for part in _header_and_footer(body, with_roles):
+    ends = _header_and_footer(body, with_roles)
+    whole = size(body) if ends else 0
+    for part in ends:
         _drop_scraps(part, whole)
 
 

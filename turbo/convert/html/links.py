@@ -25,12 +25,16 @@ _PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
 _PROTECTED = "/cdn-cgi/l/email-protection"
 
 
+def unmask_addresses(root: etree._Element) -> None:
+    """Write out the e-mail addresses that Cloudflare has masked in the text."""
+    for element in root.xpath("descendant-or-self::*/@data-cfemail/.."):
+        if address := _unprotected(element.get("data-cfemail")):
+            element.clear(keep_tail=True)
+            element.tag, element.text = "span", address
+
+
 def settle(root: etree._Element, base: str, quiet: bool) -> None:
-    if quiet:
-        for element in root.xpath("descendant-or-self::*/@data-cfemail/.."):
-            if address := _unprotected(element.get("data-cfemail")):
-                element.clear(keep_tail=True)
-                element.tag, element.text = "span", address
+    """Give each link and each image with an alt text its address."""
     for link in root.iter("a"):
         href = link.get("href")
         if href is None:

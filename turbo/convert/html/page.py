@@ -8,6 +8,7 @@ from turbo.convert import prose, text
 from turbo.convert.blocks import Block
 from turbo.convert.body import Body
 from turbo.convert.html import controls, links, rescue, substance, times, zones
+from turbo.convert.html.content import Content
 from turbo.convert.html.offers import Offer, shown
 from turbo.model.pages import Page, Unit
 
@@ -16,20 +17,22 @@ _ELEMENTS = etree.XPath("count(descendant::*)")
 _MOST_STRIPPED = 30_000
 
 
-def of_parts(roots: list[etree._Element], title: str, base: str, body: Body) -> Page:
+def of_parts(content: Content, body: Body) -> Page:
     """Make a page that is all content, as what `select` names and a feed's item are."""
-    return prose.page_of(_blocks(roots, base, body), title, body.rules.ignore_text)
+    return prose.page_of(_blocks(content, body), content.title, body.rules.ignore_text)
 
 
-def of_whole(root: etree._Element, title: str, base: str, declared: Offer, body: Body) -> Page:
+def of_whole(content: Content, body: Body) -> Page:
     """Make the page for a whole body, with its offer at the top and its margin marked."""
-    blocks = _blocks([root], base, body)
+    root, title, base, declared = content.roots[0], content.title, content.base, content.offer
+    blocks = _blocks(content, body)
     page = prose.page_of(blocks, title, body.rules.ignore_text)
     if not page["units"]:
         return page
     found = zones.find([block for block in blocks if block.kind != "rule"], root, title, base)
     offer = declared
-    if any(declared) or root.find(f".//*[@{substance.BUY_BUTTON}]") is not None:
+    may_sell = substance.BUY_BUTTON.encode() in content.serialized
+    if any(declared) or (may_sell and root.find(f".//*[@{substance.BUY_BUTTON}]") is not None):
         narrowed = zones.without_other_products(found)
         offer = Offer(*(stated or seen for stated, seen in zip(declared, shown.find(narrowed), strict=True)))
         found = narrowed if any(offer) else found
@@ -41,18 +44,21 @@ def of_whole(root: etree._Element, title: str, base: str, declared: Offer, body:
     return page
 
 
-def _blocks(roots: list[etree._Element], base: str, body: Body) -> list[Block]:
-    may_strike = not body.data or b"strike" in body.data or b"line-through" in body.data  # a feed's item has no data
-    for root in roots:
+def _blocks(content: Content, body: Body) -> list[Block]:
+    may_strike = b"strike" in content.serialized or b"line-through" in content.serialized
+    may_mask_addresses = b"data-cfemail" in content.serialized
+    for root in content.roots:
         if may_strike:
             rescue.strike_styled(root)
-        links.settle(root, base, body.rules.quiet)
+        if may_mask_addresses and body.rules.quiet:
+            links.unmask_addresses(root)
+        links.settle(root, content.base, body.rules.quiet)
         if body.rules.quiet:
             times.settle(root, body.time)
         # This halves the work on the blocks, but lxml joins the freed pieces of text in quadratic time.
         if _ELEMENTS(root) < _MOST_STRIPPED:
             etree.strip_tags(root, *_MERE_STYLE)
-    return [block for block in prose.tidy_blocks(roots, body.rules.ignore_text) if not _is_switch(block)]
+    return [block for block in prose.tidy_blocks(content.roots, body.rules.ignore_text) if not _is_switch(block)]
 
 
 def _is_switch(block: Block) -> bool:

@@ -32,6 +32,7 @@ _VERSION = (
 _INNER = r"(?i)([^=]*=)((?:https?%3A)?%2F.*%3F.*)"
 
 
+@lru_cache(maxsize=2048)  # the pages of a site share many links, and this is a twentieth of a conversion
 def settled(url: str, *, image: bool = False) -> str:
     """Only an image loses its version: in a link, `v=2` may well name the target."""
     url = urls.without_tracking(url)

@@ -70,6 +70,8 @@ def of_markup(markup: bytes, body: Body, *, fragment: bool = False) -> Outline:
     title = text.one_line(text.without(rules.ignore_text, text.one_line(root.findtext("head/title") or "")))
     blocks = [Block((title,))]
     for top in roots:
+        if rules.quiet:
+            links.unmask_addresses(top)
         links.settle(top, body.url, rules.quiet)
         if rules.quiet:
             times.settle(top, body.time)

@@ -43,3 +43,22 @@ def test_no_two_sources_share_a_file_and_no_name_leaves_its_folder(addresses):
     folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents}
     assert len({folder.casefold() for folder in folders}) == len(folders)
     assert not {folder.casefold() for folder in folders} & {path.casefold() for path in paths}
+
+
+EDITIONS = {
+    "a version": (["dpa-v1.pdf"], ["dpa-v2.1.pdf"], True),
+    "a first version mark": (["DPA.pdf"], ["dpa_rev2.pdf"], True),
+    "a query": (["sla.pdf?v=1a"], ["sla.pdf?v=9f"], True),
+    "a dated folder": (["2025/03/terms.docx"], ["2026/01/terms.docx"], True),
+    "another document": (["dpa-v1.pdf"], ["sla-v2.pdf"], False),
+    "the old edition stays": (["dpa-v1.pdf", "a"], ["dpa-v2.pdf", "dpa-v1.pdf"], False),
+    "a series": (["minutes-1.pdf", "minutes-2.pdf"], ["minutes-3.pdf", "minutes-2.pdf"], False),
+    "a numbered web page": (["news/1.html"], ["news/2.html"], False),
+}
+
+
+@pytest.mark.parametrize("before, now, is_heir", **table(EDITIONS))
+def test_the_next_edition_of_a_document_takes_over_its_page(before, now, is_heir):
+    before, now = ([f"https://example.com/{path}" for path in paths] for paths in (before, now))
+    paths = {url: names.first_choice("t", url, "links") for url in before}
+    assert names.heirs(now, paths, "t", "links") == ({now[0]: before[0]} if is_heir else {})

@@ -297,6 +297,18 @@ def test_a_freed_name_passes_with_its_page_even_while_the_heir_fails(crawl):
     assert crawl.once() == ["a changed news"]
 
 
+def test_a_new_edition_of_a_document_is_told_as_its_edit(crawl):
+    def publish(name, price):
+        crawl.site.serve(f"/{name}", f"plan,price\nPro,{price}\nMax,90\n", content_type="text/csv")
+        crawl.lists(name)
+        return crawl.once()
+
+    assert publish("fees.csv", 49) == ["fees added baseline"]
+    assert publish("fees-v2.csv", 49) == []
+    assert publish("fees-v3.csv", 59) == ["fees changed news"]
+    assert "49 → 59" in crawl.project.journal()[-1]["note"]
+
+
 def test_only_a_complete_sitemap_frees_a_name(crawl):
     files = crawl.started("a.html")
     crawl.site.serve("/map", index(crawl.lists("a", at="/map1"), "/map-absent"))

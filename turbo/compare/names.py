@@ -14,6 +14,8 @@ MAX_DEPTH = 8
 
 _EXTENSION = re.compile(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _UNSAFE = r"[^\w.@+\u0300-\u1dff-]+"  # the range holds the marks that many scripts write vowels with
+_DOCUMENTS = (".pdf", ".docx", ".odt", ".xlsx", ".csv")
+_EDITION = r"[-_. ]?(?:(?<![a-z])(?:v|ver|version|rev)[-_. ]?)?\d+"  # as in dpa-v2.pdf and 2026/03/dpa.pdf
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
@@ -35,11 +37,29 @@ def wanted(address: str, kind: str) -> str:
 
 
 def heirs(listing: Collection[str], paths: Mapping[str, str], track: str, kind: str) -> dict[str, str]:
-    """For a complete listing: each new URL → the page that has left, if the URL would take its name."""
+    """Map each new URL of a complete listing to the page that has left, if it takes its name or is its next edition."""
     freed = {paths[key].casefold(): key for key in paths.keys() - listing}
     newcomers = (key for key in listing if key not in paths) if freed else ()
     found = ((key, freed.pop(first_choice(track, key, kind).casefold(), None)) for key in newcomers)
-    return {key: gone for key, gone in found if gone is not None}
+    by_name = {key: gone for key, gone in found if gone is not None}
+    if not freed:
+        return by_name
+    before, now, left = _sole_editions(paths), _sole_editions(listing), set(freed.values())
+    editions = {key: before[work] for work, key in now.items() if key not in paths and before.get(work) in left}
+    return editions | by_name
+
+
+def _sole_editions(addresses: Iterable[str]) -> dict[str, str]:
+    """Return the addresses of documents, each under what is left of it without its query, version and date.
+
+    Documents that share this are left out: they are a series, such as monthly reports, and none replaces another.
+    """
+    works: dict[str, list[str]] = {}
+    for address in addresses:
+        path = unquote(urls.path_of(address)).casefold()
+        if path.endswith(_DOCUMENTS):
+            works.setdefault(f"{urls.host_of(address)} {re.sub(_EDITION, '', path)}", []).append(address)
+    return {work: editions[0] for work, editions in works.items() if len(editions) == 1}
 
 
 def may_be_one_item(old_key: str, new_key: str) -> bool:

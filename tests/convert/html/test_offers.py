@@ -74,6 +74,13 @@ OFFERS = {
     "shown": (f"{TEXT}<p>Was $80</p><p><s>$70</s> $59.90</p>{BUTTON}", "59.90 $", "in stock"),
     "shown, with the button first": (f"<p>{BUTTON}</p>{TEXT}<p>19<sup>99</sup> €", "19.99 €", "in stock"),
     "shown as sold out": (f"{TEXT}<p>1 200 kr</p><button disabled>Sold out</button>", "1200.00 kr", "out of stock"),
+    "sold out, without a button": (f"{TEXT}<p>$59<p>Sold out!", "59.00 $", "out of stock"),
+    "sold out, in a form": (
+        f"{TEXT}<p>$59</p><form><p>Out of stock</p><button>Notify me</button></form>",
+        "59.00 $",
+        "out of stock",
+    ),
+    "none for a list with one product sold out": (f"{TEXT}<p>Mug<p>$9<p>Sold out<p>Pot<p>$19", None, None),
     "shown, where the JSON is broken": (
         f'<script type="application/ld+json">{{"offers": </script>{TEXT}<p>£5</p>{BUTTON}',
         "5.00 £",

@@ -52,6 +52,11 @@ def settle(root: etree._Element, questions: set[etree._Element]) -> None:
                 empty(control)
 
 
+def says_sold_out(line: str) -> bool:
+    """Whether a line says that the product is sold out, and nothing else."""
+    return len(line) < _LONGEST_LABEL and re.fullmatch(SOLD_OUT, line.rstrip(".!")) is not None
+
+
 def _label(button: etree._Element) -> str:
     if button.tag == "input":
         return button.get("value") or button.get("alt", "")

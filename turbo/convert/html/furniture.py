@@ -9,7 +9,7 @@ from itertools import islice
 
 from lxml import etree
 
-from turbo.convert.html import rescue, substance
+from turbo.convert.html import controls, rescue, substance
 from turbo.convert.html.parser import empty
 from turbo.convert.html.substance import holds, size
 
@@ -45,7 +45,8 @@ def drop_scrap_boxes(root: etree._Element, with_roles: list[etree._Element]) -> 
         own = size(box)
         is_most = own > max(whole // 2, _LEAST_PAGE) and (box.tag == "form" or whole - own < _LEAST_TEXT)
         is_page = is_most or (box.tag == "form" and holds(box, "article"))
-        if not (is_page or _TICKED(box) or _lists_facts(box) or substance.is_in(box)):
+        is_sold_out = box.tag == "form" and any(controls.says_sold_out(piece.strip()) for piece in box.itertext())
+        if not (is_page or is_sold_out or _TICKED(box) or _lists_facts(box) or substance.is_in(box)):
             empty(box)
 
 

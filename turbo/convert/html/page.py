@@ -32,7 +32,8 @@ def of_whole(content: Content, body: Body) -> Page:
     found = zones.find([block for block in blocks if block.kind != "rule"], root, title, base)
     offer = declared
     may_sell = substance.BUY_BUTTON.encode() in content.serialized
-    if any(declared) or (may_sell and root.find(f".//*[@{substance.BUY_BUTTON}]") is not None):
+    is_sold_out = any(controls.says_sold_out(unit[1]) for unit in page["units"])
+    if any(declared) or is_sold_out or (may_sell and root.find(f".//*[@{substance.BUY_BUTTON}]") is not None):
         narrowed = zones.without_other_products(found)
         offer = Offer(*(stated or seen for stated, seen in zip(declared, shown.find(narrowed), strict=True)))
         found = narrowed if any(offer) else found

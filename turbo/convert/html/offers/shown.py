@@ -22,13 +22,28 @@ def find(zones: Zones) -> Offer:
     """Return the offer, if a price follows the headline, with a buy button near and few others on the page."""
     lines, headline = zones.layout.lines, zones.headline
     buttons = [at for at in range(len(lines)) if zones.layout.is_buy_button(at) and not zones.is_margin[at]]
-    button = min(buttons, key=lambda place: abs(place - headline), default=None)
-    if headline < 0 or button is None or len(buttons) > _MOST_BUTTONS or abs(button - headline) > OFFER_REACH:
+    if not buttons:
+        return _without_button(zones)
+    button = min(buttons, key=lambda place: abs(place - headline))
+    if headline < 0 or len(buttons) > _MOST_BUTTONS or abs(button - headline) > OFFER_REACH:
         return Offer()
     between = range(headline + 1, min(max(button + 4, headline + _BY_HEADLINE), len(lines)))
     price = next(filter(None, (_price(zones, place) for place in between if not zones.is_margin[place])), "")
     is_sold_out = re.match(controls.SOLD_OUT, lines[button].text)
     return Offer(price, "out of stock" if is_sold_out else "in stock") if price else Offer()
+
+
+def _without_button(zones: Zones) -> Offer:
+    """Return the offer of a product whose buy button has given way to the words "out of stock".
+
+    Only one price may follow the headline, since a list of products has such words too.
+    """
+    lines = zones.layout.lines
+    near = range(zones.headline + 1, min(zones.headline + _BY_HEADLINE, len(lines)))
+    if zones.headline < 0 or sum(controls.says_sold_out(lines[place].text) for place in near) != 1:
+        return Offer()
+    prices = {_price(zones, place) for place in near if not zones.is_margin[place]} - {""}
+    return Offer(prices.pop(), "out of stock") if len(prices) == 1 else Offer()
 
 
 def _price(zones: Zones, place: int) -> str:

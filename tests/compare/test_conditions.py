@@ -17,6 +17,10 @@ def prices(**plans):
     return Side("fields", "\n".join(f"- {unit.key}: {escape(unit.value)}" for unit in units), units)
 
 
+def fields(*paths):
+    return Side("fields", "\n".join(paths), [Unit(path, "x") for path in paths])
+
+
 LOW = {"field": "price", "below": "100"}
 TEASER = {"margin": [[1, 2]]}
 CHANGES = {
@@ -44,9 +48,17 @@ CHANGES = {
     "a row goes": ({"removed": "^driver"}, prose("Cook", "Driver"), prose("Cook"), True),
     "another row goes": ({"removed": "cook"}, prose("Cook", "Driver"), prose("Cook"), False),
     "an element comes": ({"added": "team"}, prices(Pro=1), prices(Pro=1, Team=2), True),
+    "a map in a row gains an entry": (
+        {"added": "."}, fields("a[x].id", "a[x].files.one"), fields("a[x].id", "a[x].files.one", "a[x].files.two"), True
+    ),
+    "a row gains a cell": ({"added": "."}, fields("a[x].id"), fields("a[x].id", "a[x].stock"), False),
+    "the cell is named": ({"added": "stock"}, fields("a[x].id"), fields("a[x].id", "a[x].stock"), True),
     "a price crosses": (LOW, prose(price="1.299,00 €"), prose(price="99,90 €"), True),
     "a price meets the line": (LOW, prose(price="120"), prose(price="100"), False),
     "a selected price crosses": (LOW, prose("Now $120"), prose("Now $99"), True),
+    "a selected price goes on sale": (LOW, prose("$120"), prose("~~$120~~ $99"), True),
+    "a selected price stands by the stock": (LOW, prose("$120", "Sold out"), prose("$99", "Sold out"), True),
+    "the only amount is no price": (LOW, prose("Kettle"), prose("Kettle", "Free delivery over $50"), False),
     "a price stays low": (LOW, prose(price="99"), prose(price="89"), False),
     "one of several crosses": ({"field": "plans[*].price", "above": "5"}, prices(A=9, B=1), prices(A=9, B=6), True),
     "a field alone changes": ({"field": "plans[A].price"}, prices(A=1, B=1), prices(A=2, B=1), True),

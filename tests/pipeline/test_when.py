@@ -147,3 +147,10 @@ def test_check_shows_how_each_condition_stands(project, site):
         "  When cost moves 5%: the page has no field cost",
     ]
     assert "t: warning: when: the page has no field cost" in done.stderr
+
+
+def test_a_new_column_is_no_new_row(project, site):
+    bolt, nut = {"id": "bolt", "price": 1}, {"id": "nut", "price": 2}
+    stocked = [row | {"stock": 5} for row in (bolt, nut)]
+    lists = [bolt, nut], stocked, [*stocked, {"id": "pin", "price": 3, "stock": 1}]
+    assert list(map(bool, notes_of_cron(project, site, {"added": "."}, *lists))) == [False, False, True]

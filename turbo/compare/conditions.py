@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 from turbo.compare import form, notes, partners
 from turbo.compare.edits import Edit, align
+from turbo.compare.openapi_marks import is_openapi
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import clipped, counted, listed
 from turbo.model import packed_fields
 from turbo.model.pages import Margin, Page, Unit, Units, are_units, content_units
 from turbo.model.settings import Condition
-from turbo.syntax import numbers
+from turbo.syntax import money, numbers
 
 UNMET = "no condition of `when` is met"
 
 _LINK_TARGET = re.compile(r" <[^<>\s]+>")  # as it follows a link's words in a unit
+_STRUCK = re.compile(r"~~[^~]+~~")
 _THOUSANDTHS = re.compile(r"^(\d+\.\d{3}) .*")
 
 
@@ -166,6 +168,10 @@ def _texts(side: Side) -> list[str]:
 
 def _come(pattern: str, old: Side, new: Side) -> list[str]:
     """Return the blocks, rows or items that match, and that only the new version has."""
+    if pattern == "." and new.shape == "fields" and not is_openapi(new.units):
+        from turbo.compare.fields import added_entries
+
+        return list(added_entries(old.units, new.units))
     if new.shape != "blocks":
         added = (item.text for item in notes.items(new.shape, old.units, new.units) if item.change == "added")
         return [text for text in added if _search(pattern, text.removeprefix("added "))]
@@ -226,10 +232,8 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
     """Return the values of the condition's field by their paths. On a web page, an offer's fields are units."""
     if "field" not in condition:
         return {}
-    is_one_block = side.shape == "blocks" and len(side.units) == 1 and side.units[0][0] != "price"
-    is_one_number = is_one_block and numbers.read(side.units[0][1]) is not None
-    if condition["field"] == "price" and is_one_number:  # `select` has picked the price, and leaves no offer
-        return {"price": side.units[0][1]}
+    if condition["field"] == "price" and side.shape == "blocks" and (price := _selected_price(side.units)):
+        return {"price": price}
     if side.shape != "fields":
         found = {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
         # An offer's price always has a decimal point. Beside its currency, 1.459 would be read as a thousand and more.
@@ -237,6 +241,22 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
     from turbo.compare.field_tree import values_at
 
     return dict(values_at(side.units, condition["field"]))
+
+
+def _selected_price(units: Units) -> str:
+    """Return the only number on a page without an offer, as `select` leaves it. A struck price does not count.
+
+    Beside other blocks it must be a bare amount of money, or "Free delivery over $50" would pass for the price.
+    """
+    if any(unit[0] == "price" for unit in units):
+        return ""
+    texts = (_STRUCK.sub("", unit[1]).strip() for unit in units)
+    figures = [text for text in texts if re.search(r"\d", text)]
+    if len(figures) != 1 or numbers.read(figures[0]) is None:
+        return ""
+    amount = money.first(figures[0])
+    is_bare = amount is not None and amount.stop - amount.start == len(figures[0])
+    return figures[0] if is_bare or len(units) == 1 else ""
 
 
 def _search(pattern: str, text: str) -> bool:

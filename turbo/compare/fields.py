@@ -9,6 +9,7 @@ from itertools import chain
 from turbo.compare import field_wording as wording
 from turbo.compare.element_names import Owner
 from turbo.compare.field_changes import Change, Comparison
+from turbo.compare.field_tree import is_plain
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
 from turbo.model.pages import Units
 
@@ -70,6 +71,21 @@ def items(old: Units, new: Units) -> Iterator[Item]:
     """Yield every change in the note's order, whole. One for an element holds all its values."""
     groups, _ = _ranked(Comparison(old, new).changes(), None)
     return (Item(change.kind, wording.whole(change), False) for group in groups for change in group.changes)
+
+
+def added_entries(old: Units, new: Units) -> Iterator[str]:
+    """Yield what has come, less the cells of rows that were there before: a new column is no new row."""
+    for change in Comparison(old, new).changes():
+        if change.kind == "added" and not _is_of_a_cell(change):
+            yield wording.whole(change)
+
+
+def _is_of_a_cell(change: Change) -> bool:
+    """Whether what has come is a plain value directly in a row. One that lies deeper may be an entry of a map."""
+    if not change.owner or change.form != "field" or not is_plain(change.new):
+        return False
+    step = change.path.removeprefix(change.owner.path)
+    return step.count(".") + step.count("[") == 1
 
 
 def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], bool]:

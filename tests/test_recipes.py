@@ -75,6 +75,15 @@ def test_back_in_stock(project, site, follow):
     assert "in stock" in back and not any(before) and len(project.journal()) == 3
 
 
+def test_back_in_stock_on_a_page_that_offers_to_tell_of_it(project, site, follow):
+    def publish(state):
+        site.serve("/teapot", html("<h1>Teapot</h1>", "It holds a litre of tea.", *state))
+
+    follow("Back in stock")
+    before, back = news_by_version(project, publish, ["Ask us to write when it is back in stock"], ["In stock"])
+    assert "in stock" in back and not before
+
+
 def test_a_job_board(project, site, follow):
     def publish(openings):
         links = [f"<a href='/jobs/{opening.split()[-1]}'>{opening}</a>" for opening in openings]

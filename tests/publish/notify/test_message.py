@@ -34,3 +34,8 @@ def test_tracks_that_fail_alike_are_told_together_and_each_stays_in_order():
     events = [event("a"), event("b"), event("a", "recovered"), event("a")]
     assert groups.of_events(events) == [events[:2], events[2:3], events[3:]]
     assert message.subject([], events) == "turbo: a, b failed"
+
+
+def test_the_text_of_one_removed_page_does_not_stand_for_others():
+    first, second, third = (line(number) | {"change": "removed"} for number in range(3))
+    assert [one.line for one in message.paragraphs([[first, second], [third]], [], View(1000))] == [None, third]

@@ -231,3 +231,11 @@ def test_a_private_track_that_reaches_no_address_is_named(project, site, hook):
     assert "private" not in project.turbo("check", "b").stderr
     project.configure(*tracks)
     assert not project.turbo("status").stderr
+
+
+def test_a_private_track_that_reaches_no_repository_is_named(project, site):
+    tracks = [{"name": name, "url": terms(site, 30), "headers": {"Accept": "text/html"}} for name in ("a", "b")]
+    project.configure(*tracks, repositories=[{"name": "r", "git": "r"}, {"name": "s", "git": "s", "tracks": ["b"]}])
+    for command in ("check", "status"):
+        (line,) = [line for line in project.turbo(command).stderr.splitlines() if "private" in line]
+        assert "a: it is private, so no repository keeps it" in line

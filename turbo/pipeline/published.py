@@ -41,11 +41,18 @@ def digest_times(configuration: Config, store: Store, now: float) -> list[float]
 
 
 def warn_of_unreached(configuration: Config, tracks: Iterable[Track]) -> None:
-    """Name the private tracks that no address lists. A track can be private without its user having said so."""
-    entries = configuration.top.get("notify", [])
+    """Name the private tracks that no address, or no repository, lists.
+
+    A track can be private without its user having said so.
+    """
+    entries, repositories = configuration.top.get("notify", []), configuration.top.get("repositories", [])
     named = {name for entry in entries for name in entry.get("tracks", ())}
-    for track in tracks if entries else ():
-        if track.is_private and track.name not in named:
+    committed = {name for repository in repositories for name in repository.get("tracks", ())}
+    has_catch_all = any("tracks" not in repository for repository in repositories)
+    for track in (track for track in tracks if track.is_private):
+        if has_catch_all and track.name not in committed:
+            complain(track.name, "it is private, so no repository keeps it; name it in a repository's `tracks`")
+        if entries and track.name not in named:
             remedy = f"add an entry with `tracks: [{track.name}]` to `notify`"
             if any("tracks" not in entry for entry in entries):
                 remedy += ", or set `private: false`, which also shows it in feeds and web pages"

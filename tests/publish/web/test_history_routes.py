@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.server import texts
+from tests.support.server import serve, texts
 
 pytestmark = pytest.mark.needs("git")
 SCRIPT = "<script>alert(1)</script>"
@@ -97,3 +97,9 @@ def test_on_loopback_another_sites_name_is_refused(history):
     assert history.get("/", headers={"Host": "example.org"}).status_code == 421
     assert history.get("/", headers={"Host": "a b/c"}).status_code in (400, 421)
     assert history.get("/", headers={"Host": "localhost:1"}).status_code == 200
+
+
+def test_a_server_with_only_private_tracks_says_why_it_may_be_empty(project, site):
+    project.configure({"name": "hush", "url": site.url, "private": True})
+    text = serve(project).get("/").text
+    assert "Private tracks" in text and "hush" not in text

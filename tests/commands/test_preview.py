@@ -57,3 +57,8 @@ def test_add_shows_the_content_and_not_the_menu(project, site):
     lines = project.turbo("add", site.serve("/", WITH_MENU)).stdout.splitlines()
     assert lines[1:3] == ["  | Acme", "  | Terms"]
     assert 'Margin, where it is minor: 1 block, such as "Home Blog"' in lines
+
+
+def test_check_suspects_no_script_behind_a_short_file(project, site):
+    project.configure({"url": site.serve("/v.txt", "Version 2 is out.", content_type="text/plain")})
+    assert project.turbo("check").stderr == ""

@@ -42,7 +42,8 @@ def troubles(record: Source | End) -> Iterator[str]:
         yield from filter(None, (record.get("error"), record.get("warning")))
     if record["type"] == "source" and KINDS[record.get("kind", "url")].reads_anything:
         for page in record.get("pages", ()):
-            if page.get("shape") == "blocks" and (count := word_count(page["text"])) < FEW_WORDS:
+            is_web_page = "margin" in page or "html" in record.get("content_type", "")
+            if is_web_page and page.get("shape") == "blocks" and (count := word_count(page["text"])) < FEW_WORDS:
                 yield (
                     f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
                     " if JavaScript builds the page, see browser in turbo.yaml(5)"

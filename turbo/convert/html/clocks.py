@@ -4,8 +4,6 @@ import re
 from datetime import UTC, datetime, timedelta, timezone
 from functools import partial
 
-from lxml import etree
-
 from turbo.convert.html import runs
 
 NOW = "(time of reading)"
@@ -55,15 +53,16 @@ _EVENT = r"(?i)\b(?:updat|modifi|chang|publish|post|edit|creat|releas|check)\w*\
 _TODAY = rf"(?i)\b(today(?: is|.s date(?: is)?):?\s+)({_DATE})(?!\d)"
 
 
-def settle(root: etree._Element, text: str, now: datetime) -> None:
-    """`text` is all of the root's; most pages have no minute in it that could be the present one."""
+def settle(texts: runs.Texts, now: datetime) -> None:
+    """Replace the times that show the present moment. Most pages have no minute that could be the present one."""
+    text = texts.whole
     minutes = "|".join(f"{(now.minute + step + half) % 60:02}" for step in range(-3, 4) for half in (0, 30))
     rules = [(rf"{sign}(?<=\d{sign})(?:{minutes})", _MOMENT, _settled_moment) for sign in ":h時时" if sign in text]
     rules += [("oday is|oday.s date", _TODAY, _settled_day)] if "oday" in text else []
     rules += [(str(int(now.timestamp()))[:5], r"(?<![\d.])(\d{10})(?:\d{3}|\.\d+)?\b", _settled_seconds)]
     for hint, pattern, decide in rules:
         if re.search(hint, text):
-            for piece in runs.hinted(root, re.compile(hint).search):
+            for piece in texts.hinted(re.compile(hint).search):
                 runs.replace(piece, pattern, partial(decide, now))
 
 

@@ -13,6 +13,7 @@ JOINT = "\x1f"  # between pieces; patterns take it for white space, so "49" and 
 _INLINE = {
     "span", "a", "b", "i", "em", "strong", "small", "abbr", "font", "u", "mark", "time", "relative-time", "time-ago",
 }  # fmt: skip
+_TEXTS = etree.XPath("descendant::text()")
 _CODE = ("pre", "code")
 _REACH = 12  # pieces on either side; a longer line is no stamp, and walking it for each hint would be quadratic
 
@@ -31,25 +32,19 @@ class Piece(NamedTuple):
         return self.element if self.side == "text" or parent is None else parent
 
 
-def hinted(root: etree._Element, hint: Callable[[str], object]) -> Iterator[Piece]:
-    """Code is left alone."""
-    for element in root.iter():
-        if (
-            (text := element.text)
-            and not text.isspace()
-            and hint(text)
-            and element.tag not in _CODE
-            and not _is_in_code(element)
-        ):
-            yield Piece(element, "text")
-        if (
-            (tail := element.tail)
-            and not tail.isspace()
-            and hint(tail)
-            and element is not root
-            and not _is_in_code(element)
-        ):
-            yield Piece(element, "tail")
+class Texts:
+    """The pieces of a tree that are more than white space. They are gathered once, since several rules search them."""
+
+    def __init__(self, root: etree._Element) -> None:
+        self._texts = [text for text in _TEXTS(root) if not text.isspace()]
+        self.whole = " ".join(self._texts)
+
+    def hinted(self, hint: Callable[[str], object]) -> Iterator[Piece]:
+        """Yield the pieces in whose text a rule may find something. Code is left alone."""
+        for text in filter(hint, self._texts):
+            piece = Piece(text.getparent(), "tail" if text.is_tail else "text")
+            if piece.owner.tag not in _CODE and not _is_in_code(piece.owner):
+                yield piece
 
 
 def replace(piece: Piece, pattern: str, decide: Callable[[re.Match[str]], str | None]) -> None:

@@ -63,14 +63,15 @@ def settle(root: etree._Element, now: datetime | None) -> None:
     for stamp in root.iter(*_STAMPS):
         if len(stamp) == 0 and _date_of(stamp) and (found := re.match(_BRIEF, (stamp.text or "").strip())):
             stamp.text = writable((stamp.text or "").replace(found[0], _settled_stamp(stamp, now), 1))
-    whole = etree.tostring(root, method="text", encoding="unicode", with_tail=False)
+    texts = runs.Texts(root)
+    whole = texts.whole
     hints = [hint for hint in _HINTS if hint in whole]
     hints += [hint for hint in _WORD_HINTS if hint in whole and re.search(rf"{hint}(?![a-z])", whole)]
     if hints:
-        for piece in runs.hinted(root, lambda text: text.startswith("ago") or any(map(text.__contains__, hints))):
+        for piece in texts.hinted(re.compile("|".join(["^ago", *hints])).search):
             runs.replace(piece, _RELATIVE, partial(_settled, piece.owner, now))
     if now:
-        clocks.settle(root, whole, now)
+        clocks.settle(texts, now)
 
 
 def _settled(owner: etree._Element, now: datetime | None, found: re.Match[str]) -> str | None:

@@ -1,6 +1,7 @@
 """Free the space that old versions take. Their lines stay in the journal."""
 
 from contextlib import nullcontext
+from math import ceil
 
 from turbo.commands._arguments import Parser
 from turbo.compare.summary import counted
@@ -33,5 +34,5 @@ def main() -> int:
     for name, count in waiting.items():
         complain(f"keeping {counted(count, 'version')} that {name} has yet to take")
     verb = "Would prune" if options.dry_run else "Pruned"
-    print(f"{verb} {counted(len(revisions), 'version')}: {counted(len(spare), 'object')}, {size / (1 << 20):.1f} MB.")
+    print(f"{verb} {counted(len(revisions), 'version')}: {counted(len(spare), 'object')}, {ceil(size / 1024):,} KB.")
     return 0

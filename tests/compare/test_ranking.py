@@ -51,3 +51,8 @@ def test_the_weightiest_edit_is_quoted_first(old, new, first):
 def test_an_edit_that_is_made_in_several_places_is_quoted_once():
     summary = change(REWORDED.format("gladly") * 3, REWORDED.format("happily") * 3)
     assert summary[:2] == ("3 blocks changed", '"gladly answer" → "happily answer"')
+
+
+def test_an_edit_just_after_a_link_is_quoted_with_the_words_of_the_link():
+    old, new = (f"<p>This holds in <a href=/ohio>Ohio</a>{end}" for end in (", sadly", ""))
+    assert change(old, new).detail == '"Ohio, sadly" → "Ohio"'

@@ -62,7 +62,9 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
     short = min(len(gone), len(come)) < 2
     follows = short and gone.stop < len(old) and old[gone.stop].strip() != "|" and not last.endswith((".", ",", ">"))
     leads = gone.start > 0 and old[gone.start - 1].strip() != "|" and (not gone or not come or (short and not follows))
-    texts = ["".join(side[part.start - leads : part.stop + follows]) for side, part in ((old, gone), (new, come))]
+    after_link = leads and min(gone.start, come.start) > 1 and old[gone.start - 1].startswith("<")
+    before_edit = 2 if after_link else leads  # a link's address is no word to show
+    texts = ["".join(side[part.start - before_edit : part.stop + follows]) for side, part in ((old, gone), (new, come))]
     bare = [TARGET.sub("", f" {text}") for text in texts]
     if bare[0].split() != bare[1].split():
         texts = bare

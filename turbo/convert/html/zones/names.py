@@ -21,6 +21,7 @@ _WORDS: dict[Kind, str] = {
         advertisement sponsored feedback modal popup drawer offcanvas minicart respond bio""",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_MAY_TELL = re.compile("|".join([*_KINDS, "author", "-sell"]))  # most classes fail this quick test
 _TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "form", "dialog": "modal"}
 _ANCHORS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt")  # their id names their subject, so that a link can lead to it
 _ROLES = {
@@ -67,12 +68,15 @@ _STOCK_LINE = r"""(?ix)\W*(?:
 
 def word_for(element: etree._Element, heading: str) -> str:
     """Return the word by which a box calls itself surroundings, or nothing. `heading` is one that opens it."""
-    if (word := _TAGS.get(str(element.tag))) or not element.keys():
-        return word or ""
-    if word := _ROLES.get(element.get("role", "")):
+    tag, keys = str(element.tag), element.keys()
+    if tag in _TAGS:
+        return _TAGS[tag]
+    if "role" in keys and (word := _ROLES.get(element.get("role", ""))):
         return word
-    if (word := _word_in(element.get("class", ""))) or element.tag in _ANCHORS:
+    if "class" in keys and (word := _word_in(element.get("class", ""))):
         return word
+    if "id" not in keys or tag in _ANCHORS:
+        return ""
     word = _word_in(element.get("id", ""))
     return "" if word in heading.lower() else word  # the id may be made from the heading, as in "sharing-your-data"
 
@@ -93,15 +97,16 @@ def is_stock_line(line: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _word_in(names: str) -> str:
-    words = (word.lower() for name in names.split() if not _NO_NAME.search(name) for word in _words_of(name))
-    found = [word for word in words if word in _KINDS]
+    found = [word for name in names.split() for word in _telling_words(name)]
     return next((word for word in found if _KINDS[word] not in ("menu", "header")), found[0] if found else "")
 
 
 @lru_cache(maxsize=4096)
-def _words_of(name: str) -> list[str]:
-    """Split a class into its words. Generated parts, such as "4ad9" or "xAdQ", have none."""
+def _telling_words(name: str) -> list[str]:
+    """Return the words of one class that name surroundings. Generated parts, such as "4ad9" or "xAdQ", have none."""
+    if not _MAY_TELL.search(name.lower()) or _NO_NAME.search(name):
+        return []
     for written, spelling in _RESPELLED.items():
         name = re.sub(written, spelling, name)
-    parts = re.findall("[A-Za-z0-9]+", name)
-    return [word for part in parts if _WRITTEN.fullmatch(part) for word in _WORD.findall(part)]
+    parts = filter(_WRITTEN.fullmatch, re.findall("[A-Za-z0-9]+", name))
+    return [word for part in parts for word in map(str.lower, _WORD.findall(part)) if word in _KINDS]

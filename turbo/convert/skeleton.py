@@ -25,6 +25,11 @@ _WHOLE_TAGS = re.compile(
 _SPECIAL = re.compile(rf"(?x) < (?: !-- | (?= [stxinpSTXINP] ) (?i: ({_TEXT_ONLY}) ) (?= [{_SPACE}/>] ) )".encode())
 _REST_OF_OPENING = re.compile(rf"(?x) {_REST_OF_TAG} (?<! /> )".encode())  # parsers differ on <script/>
 _REST_OF_COMMENT = re.compile(rb"(?s)-?>|.*?--!?>")
+_TOKEN = rf"""(?xis)
+      <!-- (?> -?> | .*? --!?> | .* )
+    | < (?P<text_only> {_TEXT_ONLY} ) (?= [{_SPACE}/>] ) (?> .*? </ (?P=text_only) | .* )
+    | < (?P<name> /? [a-z] [^{_SPACE}/>]*+ ) (?> {_REST_OF_TAG} | .* )
+""".encode()
 
 
 def of(markup: bytes) -> bytes:
@@ -40,6 +45,13 @@ def of(markup: bytes) -> bytes:
 def without_page_ends(markup: bytes) -> bytes:
     """Remove the end tags of the body and the page, since libxml2 would put the text after them outside the tree."""
     return _PAGE_END.sub(b"", markup)
+
+
+def tags(markup: bytes) -> Iterator[tuple[bytes, int]]:
+    """Yield the name and the place of each tag that opens or ends an element, such as `div` and `/div`."""
+    for token in re.finditer(_TOKEN, markup):
+        if token["name"] and not token[0].endswith(b"/>"):
+            yield token["name"].lower(), token.start()
 
 
 def _unread(markup: bytes) -> Iterator[tuple[int, int]]:

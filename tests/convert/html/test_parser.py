@@ -11,6 +11,7 @@ KEPT = {
     "Windows quotes under a Latin-1 label": (b"<meta charset=iso-8859-1><p>\x93a\x94", "“a”"),
     "an XML declaration": ('<?xml version="1.0" encoding="utf-8"?><html><p>é', "é"),
     "text after the end": ("<html><body><p>a</p></body><p>b</p></html><p>c", "a\n\nb\n\nc"),
+    "a page that closes its first tag at once": ('<!DOCTYPE html /><html lang="de" /><body><p>a<p>b', "a\n\nb"),
     "no body tag": ("<title>t</title><section>a</section><p>b", "a\n\nb"),
     "void elements": ("<p>long<wbr>word <embed src=x> <picture><source src=y>after</picture>", "longword after"),
     "a control character beside a dropped element": ("<p>a&#11;<script>x</script>b\x01<button>y</button>c", "a bc"),
@@ -28,6 +29,12 @@ def test_no_text_is_lost(markup, expected):
 def test_nesting_beyond_the_parser_fails_in_place_of_losing_the_rest():
     with pytest.raises(Failure, match="levels deep"):
         page("<p>a</p>" + "<div>" * 3000 + "b")
+
+
+@pytest.mark.parametrize("head", ["<thead><th>Plan<th>Price</thead>", "<th>Plan</th><th>Price</th>"])
+def test_cells_outside_a_row_make_one(head):
+    rest = "<tr><td>Pro<td>49</table>"
+    assert markdown(f"<table>{head}{rest}") == markdown(f"<table><tr><th>Plan<th>Price{rest}")
 
 
 TITLES = {

@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from turbo.convert import skeleton
+from turbo.convert.html import open_divs
 from turbo.system.errors import Failure
 
 MAX_DEPTH = 2000  # libxml2's own limit, for the message
@@ -15,13 +16,13 @@ _VOID = ("wbr", "source", "track")
 
 def parse(markup: bytes) -> etree._Element:
     """From UTF-8. The result always has a body, and all that a browser would show is inside it."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(skeleton.without_page_ends(markup), parser)
-    if root is None:
-        raise Failure("the page has no text")
-    if fatal := parser.error_log.filter_from_fatals():
-        deep = "depth" in fatal[0].message
-        raise Failure(f"the page nests over {MAX_DEPTH} levels deep" if deep else f"broken HTML: {fatal[0].message}")
+    markup = skeleton.without_page_ends(markup)
+    root, errors = _read(markup)
+    if not len(root):  # libxml2 reads no further than `<html/>`, where a browser disregards the slash
+        markup = re.sub(rb"(?i)(<html\b[^<>]*)/>", rb"\1>", markup)
+        root, errors = _read(markup)
+    if open_divs.are_likely(errors):
+        root, _ = _read(open_divs.closed(markup))
     for embed in list(root.iter("embed")):  # it names a document, so an empty twin takes its place
         embed.addprevious(etree.Element("embed", src=writable(embed.get("src", ""))))
         embed.tag = "wbr"
@@ -30,16 +31,39 @@ def parse(markup: bytes) -> etree._Element:
     return root
 
 
+def _read(markup: bytes) -> tuple[etree._Element, list[str]]:
+    """Return libxml2's tree, and its messages about the slips that it read past."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(markup, parser)
+    if root is None:
+        raise Failure("the page has no text")
+    if fatal := parser.error_log.filter_from_fatals():
+        deep = "depth" in fatal[0].message
+        raise Failure(f"the page nests over {MAX_DEPTH} levels deep" if deep else f"broken HTML: {fatal[0].message}")
+    return root, [error.message for error in parser.error_log]
+
+
 def imply_tbody(root: etree._Element) -> None:
+    """Put the rows that stand directly in a table into a `tbody`."""
     for table in root.iter("table"):
-        section = None
-        for child in list(table):
-            if child.tag == "tr":
-                if section is None:
-                    child.addprevious(section := etree.Element("tbody"))
-                section.append(child)
-            else:
-                section = None
+        _wrap_runs(table, ("tr",), "tbody")
+
+
+def imply_rows(root: etree._Element) -> None:
+    """Put the cells that stand outside any row into one. Headers are often written `<thead><th>`."""
+    for part in root.iter("table", "thead", "tbody", "tfoot"):
+        _wrap_runs(part, ("td", "th"), "tr")
+
+
+def _wrap_runs(parent: etree._Element, tags: tuple[str, ...], wrapper_tag: str) -> None:
+    wrapper = None
+    for child in list(parent):
+        if child.tag in tags:
+            if wrapper is None:
+                child.addprevious(wrapper := etree.Element(wrapper_tag))
+            wrapper.append(child)
+        else:
+            wrapper = None
 
 
 def _gather_body(root: etree._Element) -> None:

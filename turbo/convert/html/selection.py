@@ -14,6 +14,7 @@ def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
     """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
     rescue.place_streamed(root)
     selected = _apply_selectors(root, rules) if rules.select or rules.ignore else []
+    parser.imply_rows(root)
     rescue.keep_notes(root)
     if rules.quiet:
         rescue.keep_lazy_addresses(root)

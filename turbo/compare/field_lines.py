@@ -8,7 +8,7 @@ SHAPES = ("fields",)  # of the pages that have one line for each field
 
 _LONGEST_STEP = 1 << 20  # characters that are compared at once
 # A line up to the colon after its path, as in "- [Alien: Covenant].year"; or all of a line that has no such colon.
-_PATH = re.compile(r"(?:[^:\[\n]++|\[[^\]\n]{0,300}+\]|\[|:(?![ \n]))*+")
+_PATH = re.compile(r"(?>[^:\[\n]++|\[[^\]\n]{0,300}+\]|\[|:(?![ \n]))*+")
 
 
 class Stretch(NamedTuple):

@@ -24,11 +24,11 @@ _NEIGHBOURS = 2  # packs on each side of one that differs, which hold the rest o
 _CHILD = re.compile(
     r"""
     \n ( (?=\t)                                                 # no step: the branch's own value
-       | \[ (?:[^\[\]\t\n]++ | \[[^\[\]\t\n]*+\])*+ \] (?=[.\[\t]|\ \(\d+\)\t)   # an element, as in [a[1]]
+       | \[ (?>[^\[\]\t\n]++ | \[[^\[\]\t\n]*+\])*+ \] (?=[.\[\t]|\ \(\d+\)\t)   # an element, as in [a[1]]
        | \[ [^\t\n]*? \] (?=[.\[\t])                            # one with a stray bracket
        | [^\t\n] [^.\[\t\n]*+                                   # a name
        ) [^\n]*+
-    (?: \n \1 (?<!\n) (?=[.\[\t]) [^\n]*+ )*+                    # the next lines with the same step
+    (?> \n \1 (?<!\n) (?=[.\[\t]) [^\n]*+ )*+                    # the next lines with the same step
     """,
     re.VERBOSE,
 )

@@ -16,7 +16,7 @@ _PLATFORM = re.compile(rf"_(?:({_SYSTEM})(?:_({_ARCHITECTURE}))?|({_ARCHITECTURE
 # Every release tag holds, as for the newest Go, so that no page depends on what is installed.
 _TRUE_TAG = re.compile(r"linux|unix|amd64|amd64\.v1|gc|cgo|go1\.[1-9]\d*|goexperiment\.regabi(?:args|wrappers)")
 
-_HEADER = re.compile(rb"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.S)
+_HEADER = re.compile(rb"(?>\s+|//[^\n]*|/\*.*?\*/)*+", re.S)
 _COMMENT = re.compile(rb"(?s)//[^\n]*|/\*.*?\*/")
 _PACKAGE = re.compile(rb"package\b" + _HEADER.pattern + rb"([\w\x80-\xff]+)", re.S)
 _GO_BUILD = re.compile(rb"//go:build(?:\s(.*))?")

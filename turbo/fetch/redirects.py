@@ -10,9 +10,9 @@ KEEPING_THE_METHOD = (307, 308)  # after any other redirect, a POST becomes a GE
 
 _HEAD = 16384
 _INERT = re.compile(r"(?is)<!--.*?(?:-->|$)|<(noscript|script|template|textarea|xmp)\b.*?(?:</\1|$)")
-_META = re.compile(r"""(?i)<meta\s(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
+_META = re.compile(r"""(?i)<meta\s(?>[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_AT_ONCE = re.compile(r"""(?is)0++(?:\.\d*+)?[;,\s]++(?:url\s*+=\s*+)?+(?:"([^"]*).*|'([^']*).*|(.*))""")
+_AT_ONCE = re.compile(r"""(?is)0++(?:\.\d*+)?[;,\s]++(?>url\s*+=\s*+)?+(?:"([^"]*).*|'([^']*).*|(.*))""")
 
 
 def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:

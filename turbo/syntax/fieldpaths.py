@@ -14,7 +14,7 @@ ROOT = "(root)"  # stands for the empty path, in a file that is one value
 ANY_DEPTH = ".**"
 USUAL_KEYS = ("id", "slug", "key", "name", "title")  # the fields that key a list by themselves
 NUMBERED = re.compile(r"(.*) \(([2-9]|[1-9]\d{1,8})\)")  # a path that the page tells from an earlier one, as in "a (2)"
-ELEMENT = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]")  # a label in its brackets, which may hold a pair of its own
+ELEMENT = re.compile(r"\[(?>[^\[\]]|\[[^\[\]]*\])*+\]")  # a label in its brackets, which may hold a pair of its own
 _STEP = re.compile(rf"\.[^.\[\]]+|{ELEMENT.pattern}")
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from turbo.system.errors import Failure
 
-_TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*+"?|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_TOKEN = re.compile(r'//.*|"(?>[^"\\]|\\.)*+"?|[()\[\],]|=>|(?:(?!//|/\*|=>)[^\s"\'`()\[\],])+|\S')
+_STRING = re.compile(r'"(?>[^"\\]|\\.)*+"')
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 

@@ -9,7 +9,7 @@ VAGUE_TYPES = ("", "application/octet-stream", "application/unknown", "unknown/u
 _HTML_START = re.compile(
     rb"""(?isx)
     (?: \xef\xbb\xbf )?
-    (?: \s | <\?xml[^>]*> | <!--.*?--> )*+
+    (?> \s | <\?xml[^>]*> | <!--.*?--> )*+
     < (?: !doctype[ ]html | html | head | body | title | h1 | div | p | table | main | article | meta ) [\s>]
     """
 )

@@ -4,7 +4,7 @@ import re
 
 from turbo.convert.data.tree import CELL_BREAK, Table
 
-_COMMA_NUMBER = re.compile(r"[-+]?(?:\d++|[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})++)(?:,\d++(?:[eE][-+]?\d++)?)?")
+_COMMA_NUMBER = re.compile(r"[-+]?(?:\d++|[1-9]\d{0,2}(?>[. \xa0\u202f]\d{3})++)(?:,\d++(?:[eE][-+]?\d++)?)?")
 _ANY_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _MARK = re.compile("[,.\xa0\u202f]")

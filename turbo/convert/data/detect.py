@@ -28,8 +28,8 @@ _UNMARKED_UTF16 = re.compile(rb"([^\0]\0){2}|(?:\0[^\0]){2}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"<(?:[?!]|[^\W\d][\w:.-]*+(?:[\s/]|>(?![,;])|$))")
 _HTML = re.compile(
-    r"(?is)(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html[\s>])"
-    r"|(?:<!--.*?-->\s*)*+<(?:head|body|meta|title|script|style|link|div|span|center|font|pre|h[1-6r]|br|p)[\s/>]"
+    r"(?is)(?><\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html[\s>])"
+    r"|(?><!--.*?-->\s*)*+<(?:head|body|meta|title|script|style|link|div|span|center|font|pre|h[1-6r]|br|p)[\s/>]"
 )
 _TOML_LINE = re.compile(r"""\[\[?[\w."' -]+\]\]?\s*(?:#.*)?$|[\w."'-]+\s*=\s*\S""")
 _YAML_LINE = re.compile(r"""---|%YAML|\s+\S|-(?:\s|$)|(?:"[^"]*"|[^,;\t:]+):(?:\s|$)""")

@@ -7,11 +7,11 @@ from turbo.convert.data.tree import Node, object_of
 from turbo.system.errors import Failure
 
 _SPACE = re.compile(r"[ \t\r\n]*")
-_CUT_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+\\?|\\?u[0-9a-fA-F]{0,4}|t|tru?|f|fa|fals?|n|nul?|[-.]|[eE][-+]?|')
+_CUT_TOKEN = re.compile(r'"(?>[^"\\]|\\.)*+\\?|\\?u[0-9a-fA-F]{0,4}|t|tru?|f|fa|fals?|n|nul?|[-.]|[eE][-+]?|')
 _FIRST_MEMBER = re.compile(r'[\s\[]*+\{\s*+"[^"\n]*+"\s*+:')
 _CALL = re.compile(
     r"""
-    (?: \s | /\*.*?\*/ | //[^\n]*\n )*+                                   # comments, such as /**/
+    (?> \s | /\*.*?\*/ | //[^\n]*\n )*+                                   # comments, such as /**/
     (?: typeof\ [\w$.]++ \s*={2,3}\s* ['"]function['"] \s*&&\s* | [\w$.]++ \s*&&\s* )?   # a test that it exists
     [A-Za-z_$] [\w$.\[\]'"]*+ \s*+ \( \s*+ (?=[\[{])                     # the callback, as in show({"a": 1});
     """,

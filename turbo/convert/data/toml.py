@@ -8,7 +8,7 @@ import tomli
 from turbo.convert.data.tree import MAX_DEPTH, Node, Object, too_deep
 from turbo.system.errors import Failure
 
-_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_KEY_PART = r"""(?:[\w-]++|"(?>[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 # tomli needs time and memory in the square of a dotted key's length.
 _DEEP_KEY = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}")
 

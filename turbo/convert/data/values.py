@@ -11,7 +11,7 @@ _CONSTANTS = {None: "null", True: "true", False: "false"}
 _COMMON = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|true|false|null|NaN|-?Infinity|\[\]|\{\}|"
 _YAML = (
     r"~|Null|NULL|True|TRUE|False|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[-+]?\.(?:inf|Inf|INF|nan|NaN|NAN)"
-    r"|[-+]?(?:0x[0-9a-fA-F_]++|0[ob][0-7_]++|\d[\d_]*+(?::[0-5]?\d)*+(?:\.[\d_]*+)?)"
+    r"|[-+]?(?:0x[0-9a-fA-F_]++|0[ob][0-7_]++|\d[\d_]*+(?>:[0-5]?\d)*+(?:\.[\d_]*+)?)"
 )
 # The strings that need quotes to be told from another type, or from a string that was given quotes.
 LITERAL = re.compile(f'"*+(?:{_COMMON})"*+', re.ASCII)

@@ -11,7 +11,7 @@ from turbo.syntax import urls
 
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
 _SIMPLE = re.compile(
-    r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?|(?=/[^/]))(?:/[\w%~+,:=@()-][\w%~+,:=@().-]*+)*+/?"
+    r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?|(?=/[^/]))(?>/[\w%~+,:=@()-][\w%~+,:=@().-]*+)*+/?"
     r"(?:\?[\w%~+,:=&/.-]+)?(?:#[\w%.:-]+)?|#[\w%.:-]+"
 )
 _HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}

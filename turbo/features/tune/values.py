@@ -13,7 +13,7 @@ from turbo.features.tune.outline import Block, Outline
 MAX_VALUES = 40  # for which rules are sought
 
 _IN_TEXT = re.compile(
-    r"(?a)\b\d{1,3}(?: \d{3})+\b|(?:\d{4}-\d\d-\d\d (?=\d\d:))?\b\w++(?:[,.:+/-]\w++)*+"
+    r"(?a)\b\d{1,3}(?: \d{3})+\b|(?:\d{4}-\d\d-\d\d (?=\d\d:))?\b\w++(?>[,.:+/-]\w++)*+"
 )  # those with a digit count
 _IN_LINK = re.compile(r"(?<==)[^&#]+|(?<=[^/]/)[^/?#]+|(?<=[?#])[^=&#]+$")
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")

@@ -12,7 +12,7 @@ class Progress:
     def __init__(self) -> None:
         self._bar: Any = None
         if sys.stderr.isatty():
-            from tqdm import tqdm
+            from turbo.system.bars import tqdm
 
             self._bar = tqdm(total=0, unit=" sources", delay=1, leave=False, miniters=0)
         self._open: dict[str, int] = {}

@@ -94,7 +94,7 @@ def _progress(jobs: list[Job]) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    from tqdm import tqdm
+    from turbo.system.bars import tqdm
 
     with tqdm(unit=" commits", delay=1, leave=False) as bar:
         for job in jobs:

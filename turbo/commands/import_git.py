@@ -5,8 +5,6 @@ from argparse import Namespace
 from collections import Counter
 from contextlib import ExitStack
 
-from tqdm import tqdm
-
 from turbo import config
 from turbo.commands._arguments import Parser
 from turbo.features.git_import import importer, repository
@@ -14,6 +12,7 @@ from turbo.features.past import Past
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.store import Store, wayback
+from turbo.system.bars import tqdm
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import complain, printable
 
@@ -50,7 +49,6 @@ def _import(store: Store, track: Track, options: Namespace) -> Counter[str]:
         if not options.dry_run:
             stack.enter_context(wayback.importing(store, track.name))
         results = importer.add(Past(store, track, dry_run=options.dry_run), track, source, versions)
-        tqdm.monitor_interval = 0  # no thread, since converting forks
         bar = tqdm(results, total=len(versions), unit=" commits", leave=False, disable=not sys.stderr.isatty())
         for version, result in bar:
             with tqdm.external_write_mode():

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tqdm import tqdm
-
 from turbo.features.past import Copy, Past
 from turbo.features.wayback import captures
 from turbo.features.wayback.captures import Capture
@@ -18,6 +16,7 @@ from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.store import Store, pagefile
 from turbo.store.wayback import Progress
+from turbo.system.bars import tqdm
 from turbo.system.errors import Failure
 from turbo.system.messages import complain, printable
 
@@ -50,7 +49,6 @@ class Import:
 
     def run(self) -> int:
         """Import, and return how many captures lie beyond the limit. Raises Failure where a rerun should carry on."""
-        tqdm.monitor_interval = 0  # no thread, since converting forks
         self._refuse_if_tracked(max(len(self._listed) - self._wishes.limit, 0))  # before the long work of counting
         start = self._first_within_limit()
         self._refuse_if_tracked(start)

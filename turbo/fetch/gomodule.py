@@ -13,7 +13,8 @@ from turbo.syntax import gomod
 from turbo.system.errors import Failure
 
 _INTERNAL_IMPORT = re.compile(r'(?:\b(?!import\b)(\w+)[ \t]+)?"((?:\w[\w.~-]*+/)*internal(?:/\w[\w.~-]*+)*)"')
-_TYPE_DECLARATION = re.compile(r"\btype\s*\((?s:.*?)(?:\n\)|\Z)|\btype\s.*")  # a group, or one line
+# A group, or one line. A pattern that starts with plain letters is found many times as fast as one that starts with \b.
+_TYPE_DECLARATION = re.compile(r"type(?<!\wtype)(?:\s*\((?s:.*?)(?:\n\)|\Z)|\s.*)")
 _QUALIFIER = re.compile(r"=[\s(]*(\w+)\.")
 
 
@@ -80,10 +81,9 @@ def own_part(body: bytes) -> bytes:
 
 def _aliased_imports(source: str) -> list[str]:
     """Return the internal packages that the aliases in a file may name. The converter parses it, and decides."""
-    imports = _INTERNAL_IMPORT.findall(source) if "internal" in source else []
-    if not imports:
-        return []
-    used = {name for declaration in _TYPE_DECLARATION.findall(source) for name in _QUALIFIER.findall(declaration)}
+    declarations = _TYPE_DECLARATION.findall(source) if "internal" in source else []
+    used = {name for declaration in declarations for name in _QUALIFIER.findall(declaration)}
+    imports = _INTERNAL_IMPORT.findall(source) if used else []  # few files have an alias, and this search is slow
     return [path for own, path in imports if used.intersection([own] if own else gomod.likely_names(path))]
 
 

@@ -1,6 +1,6 @@
 """One track's run, from its `track` record to its `end`, and what that end decides. There is no I/O here."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from turbo.model import records
@@ -45,7 +45,7 @@ class Run:
         self.state: TrackState | None = None  # loaded when it is first needed
         self.seen: set[str] = set()
         self.missing: list[str] = []
-        self.held: set[str] = set()  # the pages that have left the listing, and whose removal waits
+        self.held: Collection[str] = ()  # the pages that have left the listing, and whose removal waits
         self.errors: list[str] = []
         self.owners: dict[str, str] = {}  # path, in one letter case → the page that has it
         self.transient = False

@@ -1,6 +1,7 @@
 """What a reader cannot see. A panel that a visible control opens, such as an accordion's or a tab's, is not that."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 
@@ -21,6 +22,10 @@ _FOLDING = re.compile(r"(?i)accordion|faq|collapsible|spoiler|\btabs?[-_]*(?:pan
 _POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
 _POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
 _LONG_PASSAGE = 150  # bytes of text
+_QUESTION_END = re.compile(r"\w\W*[?？؟]\W*$")  # a sign such as + may follow it
+_LONGEST_QUESTION = 200  # characters
+_QUESTION_PIECES = 20  # of text; an element with so many is more than a question
+_LEAST_QUESTIONS = 3
 _BY_ID = etree.XPath("id($name)")
 _NEXT = etree.XPath("following-sibling::*[1] | self::*[not(following-sibling::*)]/../following-sibling::*[1]")
 
@@ -55,7 +60,35 @@ def find(
             if panels := _panels(control):
                 hidden.difference_update(panels)
                 questions.add(control)
-    return hidden, questions
+    answers = _answers_among(hidden)
+    questions.update(button for question in answers.values() for button in question.iter("button"))
+    return hidden.difference(answers), questions
+
+
+def _answers_among(hidden: _Elements) -> dict[etree._Element, etree._Element]:
+    """Return the hidden answers of a list of questions, each with its question.
+
+    Many such lists are folded by a script that leaves no sign in the markup. A question or two, such as "Was this
+    helpful?", make no list.
+    """
+    before = ((one, one.getprevious()) for one in hidden if one.get("role") not in _POPUP_ROLES and one.tag != "dialog")
+    pairs = {
+        answer: question
+        for answer, question in before
+        if question is not None and question not in hidden and _is_question(question) and _is_answer(answer)
+    }
+    return pairs if len(pairs) >= _LEAST_QUESTIONS else {}
+
+
+def _is_question(element: etree._Element) -> bool:
+    pieces = list(islice(element.itertext(), _QUESTION_PIECES))
+    text = " ".join("".join(pieces).split())
+    is_short = len(pieces) < _QUESTION_PIECES and len(text) <= _LONGEST_QUESTION
+    return is_short and bool(_QUESTION_END.search(text))
+
+
+def _is_answer(element: etree._Element) -> bool:
+    return not substance.holds(element, "form", "input", "textarea") and substance.size(element) > 0
 
 
 def _is_hidden(element: etree._Element) -> bool:

@@ -61,6 +61,7 @@ def test_new_code_or_comments_are_not_even_parsed(markup, encoding, monkeypatch)
     ("markup", "rules"),
     [
         (f'<script type="application/ld+json">{OFFER}</script>', {}),
+        (f'<script type="application/LD+JSON">{OFFER}</script>', {}),
         (f'<script type="application/ld&#x2B;json">{OFFER}</script>', {}),
         ("<style>.a%s {display: none}</style><p class=a1>Closed</p>", {}),
         ("<xmp><script>%s</script></xmp>", {}),

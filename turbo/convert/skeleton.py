@@ -89,4 +89,4 @@ def _ends_outside_tags(markup: bytes) -> bool:
 
 def _may_be_json_ld(attributes: bytes) -> bool:
     """Whether a script may be of the one type that is read, for its offer. Some servers write the + as an entity."""
-    return b"ld+json" in attributes or b"&" in attributes
+    return b"ld+json" in attributes.lower() or b"&" in attributes

@@ -57,7 +57,7 @@ def convert(markup, known=None, url=URL, **rules):
 def test_the_same_cleaned_tree_is_not_rendered():
     first = convert("<title>T</title><nav>a</nav><main><a href=x>b</a><script>1</script></main>")
     again = convert("<title>T</title><nav>z</nav><main><a href=x>b</a><script>2</script></main>", first.tree)
-    assert again.pages is None
+    assert (again.pages, again.tree.partition("-")[2]) == (None, first.tree.partition("-")[2])
 
 
 def test_the_tree_digest_covers_title_address_and_rules():

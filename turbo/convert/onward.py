@@ -7,6 +7,7 @@ from lxml import etree
 from turbo.convert import formats, html
 from turbo.convert.body import Body
 from turbo.convert.html import parser
+from turbo.model.pages import margin_positions
 from turbo.syntax import selectors, urls
 from turbo.syntax.encoding import markup_in_utf8
 from turbo.system.errors import Failure
@@ -58,7 +59,7 @@ def _in_content(body: Body) -> list[str]:
     content = html.content_of(body, markup_in_utf8(body.data, body.content_type))
     links = [(link, link.get("href", "")) for root in content.roots for link in root.iterfind(".//a[@href]")]
     page = html.page_of(content, body)  # which also rewrites each link as the units quote it
-    outside = {at for start, stop in page.get("margin", ()) for at in range(start, stop)}
+    outside = margin_positions(page["units"], page.get("margin", ()))
     in_margin, in_content = set[str](), set[str]()
     for at, unit in enumerate(page["units"]):
         (in_margin if at in outside else in_content).update(word.strip("<>") for word in _words(unit.value))

@@ -21,8 +21,8 @@ def parse(markup: bytes) -> etree._Element:
     if not len(root):  # libxml2 reads no further than `<html/>`, where a browser disregards the slash
         markup = re.sub(rb"(?i)(<html\b[^<>]*)/>", rb"\1>", markup)
         root, errors = _read(markup)
-    if open_divs.are_likely(errors):
-        root, _ = _read(open_divs.closed(markup))
+    if open_divs.are_likely(errors) and (mended := open_divs.closed(markup)) != markup:
+        root, _ = _read(mended)
     for embed in list(root.iter("embed")):  # it names a document, so an empty twin takes its place
         embed.addprevious(etree.Element("embed", src=writable(embed.get("src", ""))))
         embed.tag = "wbr"

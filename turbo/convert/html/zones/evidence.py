@@ -161,9 +161,9 @@ def sign_in_prompt(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the small box late on the page that invites the reader to sign in. Its link shows that in any language."""
     late = range(max(len(layout.lines) // 2, headline + 1), len(layout.lines))
     places = [place for place in late if layout.lines[place].links and _SIGN_IN.search(layout.lines[place].link)]
-    for box in (
-        layout.around(places[0]) if 0 < len(places) < _LEAST_RUN else ()
-    ):  # each post or review may have such a link
+    if not places or len(places) >= _LEAST_RUN:  # each post or review may have such a link
+        return
+    for box in layout.around(places[0]):
         lines = layout.lines[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
         is_small = len(lines) <= _PROMPT_LINES and all(line.size < substance.PARAGRAPH for line in lines)
         if not is_small or box.covers(headline) or _is_most(box, "", layout) or layout.has_price(box):

@@ -82,11 +82,13 @@ def _is_document(container: Box, prose: list[int], layout: Layout) -> bool:
     size, share = layout.prose(container), layout.prose(container) / (layout.size(container) or 1)
     if size < _DOCUMENT or len(prose) < _DOCUMENT_PARAGRAPHS or share < _MIXED:
         return False
+    if share >= _PURE:
+        return True
     runs: Counter[etree._Element | None] = Counter()
-    for place in prose if share < _PURE else ():
+    for place in prose:
         element = layout.blocks[place].element
         runs[None if element is None else element.getparent()] += layout.lines[place].size
-    return share >= _PURE or max(runs.values()) >= _DOCUMENT
+    return max(runs.values()) >= _DOCUMENT
 
 
 def _offer_by(headline: int, layout: Layout, is_doubted: list[bool]) -> list[int]:

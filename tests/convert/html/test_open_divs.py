@@ -41,3 +41,13 @@ def test_nothing_else_is_closed(markup):
 def test_each_open_div_is_closed_once():
     markup = b"<div><main><section><div>a</section><div><div>b</main></div>"
     assert open_divs.closed(markup) == b"<div><main><section><div>a</div></section><div><div>b</div></div></main></div>"
+
+
+@pytest.mark.parametrize("inside", ["<td>Home", "<tr><td>Home<td>Top", "<tbody><tr><td><div>Home"])
+def test_a_template_ends_though_a_cell_in_it_is_open(inside):
+    assert markdown(f"<p>Rent</p><template>{inside}</template><p>Due") == "Rent\n\nDue"
+
+
+def test_a_template_for_a_row_leaves_its_table_whole():
+    markup = "<table><tr><th>Rent<th>Due</tr><template><tr><td>a<td>b</template><tr><td>900<td>Monday</table>"
+    assert markdown(markup) == "| Rent | Due |\n| --- | --- |\n| 900 | Monday |"

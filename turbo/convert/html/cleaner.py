@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from turbo.convert.html import consent, controls, furniture, rescue, stylesheet, visibility
+from turbo.convert.html import consent, controls, furniture, implied_ends, rescue, stylesheet, visibility
 from turbo.convert.html.parser import empty
 
 _UNSEEN = (
@@ -24,6 +24,7 @@ def clean(page: etree._Element, selected: list[etree._Element], quiet: bool) -> 
             empty(banner, seen=False)
         furniture.drop_navigation([one for one in telling if one.get("role") in furniture.NAVIGATION_ROLES], root)
         hidden, questions = visibility.find(root, telling, list(filter(sheet.hides, styled)))
+        implied_ends.apply(one for one in dict.fromkeys([*telling, *styled]) if one in hidden)
         for element in hidden:
             empty(element, seen=False)
         for element in filter(sheet.strikes, styled):
@@ -47,6 +48,7 @@ def _drop_unseen(root: etree._Element) -> None:
     for template in root.iterdescendants("template"):
         if template.get("shadowrootmode"):
             template.tag = "div"
+    implied_ends.apply(root.iterdescendants("svg", "select", "button", "rp"))
     rescue.name_icons(root)
     rescue.link_embedded(root)
     etree.strip_elements(root, *_UNSEEN, with_tail=False)

@@ -1,7 +1,8 @@
 """Closing the `div`s that a page leaves open, where a browser closes them.
 
 libxml2 ignores an end tag such as `</nav>` while a `div` inside it is open. All that follows would then be part of the
-menu, and be dropped with it. About one real page in forty has such a slip.
+menu, and be dropped with it. About one real page in forty has such a slip. It ignores `</template>` in the same way
+while a cell is open, though HTML lets a page leave out a cell's end tag.
 """
 
 from collections import Counter
@@ -12,13 +13,15 @@ from turbo.convert import skeleton
 _MOST_ERRORS = 100  # libxml2 reports no more than these
 _BOXES = frozenset(
     b"""div main article section header footer nav aside search dialog details figure blockquote ul ol dl fieldset
-    button noscript template object table td th""".split()
+    button noscript template object table thead tbody tr td th""".split()
 )  # fmt: skip
+_TABLE_PARTS = (b"table", b"thead", b"tbody", b"tr", b"td", b"th")
 
 
 def are_likely(errors: Sequence[str]) -> bool:
     """Whether libxml2's messages about a page leave room for an end tag that it ignored for an open `div`."""
-    return len(errors) >= _MOST_ERRORS or any(error.rstrip().endswith(" and div") for error in errors)
+    ignored = (error.rstrip().endswith(" and div") or " template and " in error for error in errors)
+    return len(errors) >= _MOST_ERRORS or any(ignored)
 
 
 def closed(markup: bytes) -> bytes:
@@ -32,9 +35,16 @@ def closed(markup: bytes) -> bytes:
             counts[tag] += 1
         elif tag.startswith(b"/") and counts[ended := tag[1:]]:
             counts[ended] -= 1
-            while (inner := opened.pop()) != ended:
-                counts[inner] -= 1
-                if inner == b"div":
-                    pieces += [markup[done:place], b"</div>"]
-                    done = place
+            inside = list(iter(opened.pop, ended))
+            counts.subtract(inside)
+            if missing := _end_tags(inside, ended):
+                pieces += [markup[done:place], missing]
+                done = place
     return b"".join([*pieces, markup[done:]])
+
+
+def _end_tags(inside: list[bytes], ended: bytes) -> bytes:
+    """Return the end tags that libxml2 needs before a box's own. `inside` is still open in it, the innermost first."""
+    table_parts = [tag for tag in inside if tag in _TABLE_PARTS] if ended == b"template" else []
+    outermost = b"</%b>" % table_parts[-1] if table_parts else b""  # which ends the others too
+    return b"</div>" * inside.count(b"div") + outermost

@@ -75,12 +75,29 @@ def test_a_public_sitemap_proves_no_login(members, login, sign):
     assert (crawl(members, login, [f"/{path}" for path in "abcde"]), len(members.posted)) == (["failed"] * 5, 1)
 
 
-def test_public_pages_between_closed_ones_cause_only_a_few_logins(members, login):
-    members.lifetime = 0
+@pytest.mark.parametrize("sign", ["redirect", 403])
+def test_public_pages_prove_no_password_that_was_refused_without_a_form(members, login, sign):
+    members.site.answers["/session"] = lambda _: members.posted.append({}) or page(html("Wrong password."))
+    if sign != "redirect":
+        members.signed_out = lambda _: page("", sign)
     for number in range(20):
         (members if number % 2 else members.site).serve(f"/{number}", html("Here."))
     assert crawl(members, login, [f"/{number}" for number in range(20)]) == ["read", "failed"] * 10
-    assert len(members.posted) == 3
+    assert len(members.posted) == 1
+
+
+def test_a_session_that_ends_among_public_pages_is_renewed(members, login):
+    members.lifetime = 1
+    for number in range(8):
+        (members.site if number % 2 else members).serve(f"/{number}", html("Here."))
+    assert crawl(members, login, [f"/{number}" for number in range(8)]) == ["read"] * 8
+
+
+def test_a_refused_password_is_not_sent_again_from_another_address_of_its_form(members, login, monkeypatch):
+    monkeypatch.setenv("PASS", "wrong one")
+    web, addresses = client.web(None), [members.serve(f"/{name}", html("Terms.")) for name in "abc"]
+    errors = {next(sources.steps(track(url, login=login | {"url": url}), web))["error"] for url in addresses}
+    assert (len(errors), len(members.posted)) == (1, 1)
 
 
 def test_a_session_that_ends_after_its_closed_sitemap_is_renewed(members, login):

@@ -29,16 +29,18 @@ _TOKEN = re.compile(
 
 
 class Session:
-    def __init__(self, url: str, form: Form) -> None:
+    def __init__(self, url: str, form: Form, refused: dict[str, Failure]) -> None:
+        """`refused` has the run's forms that were sent in vain, since several addresses may lead to one form."""
         self.url = secrets.expand_address(url)
         self.jar = RequestsCookieJar()
         self._fields = posts.fields_of(form)
+        self._refused = refused
         self._lock = threading.Lock()
         self._form: forms.PageForm | None = None  # as the site last offered it
         self._failure: Failure | None = None  # of the login, which is then not tried again
-        self._has_worked = False  # a page was read in this run
-        self._is_proven = False  # a page was read since the last login
-        self._ask_for_listing: Callable[[], Answer] | None = None  # asks again for the last listing that was read
+        self._has_worked = False  # a page that was read in this run proved to be closed to guests
+        self._is_used = False  # a page was read since the last login
+        self._read: list[Callable[[], Answer]] = []  # each asks as a guest for a page that was read
         self._vain_renewals = self._refusals = 0
         self._passwords: dict[str, str] = {}
         self._tokens: dict[str, str] = {}
@@ -49,8 +51,8 @@ class Session:
         self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
         return self._tokens | self._passwords
 
-    def read(self, ask: Callable[[], Answer], get: Get, *, is_listing: bool = False) -> Answer:
-        """Return what `ask` gets while we are signed in. A sitemap or an index is often public, and proves no login."""
+    def read(self, ask: Callable[[], Answer], ask_as_guest: Callable[[], Answer], get: Get) -> Answer:
+        """Return what `ask` gets while we are signed in."""
         with self._lock:
             if self._form is None or self._failure:
                 self._sign_in(get)
@@ -65,29 +67,29 @@ class Session:
                 self._refusals = self._refusals + 1 if is_signed_out else 0
             if is_signed_out:
                 raise Failure("the login did not open this page: the site asks to sign in again")
-            if answer.status < 400 and is_listing:
-                self._ask_for_listing = ask
-            elif answer.status < 400:
-                self._has_worked = self._is_proven = True
+            if answer.status < 400:
+                self._is_used = True
+                self._read.append(ask_as_guest)
             return answer
 
     def _may_have_ended(self, answer: Answer, *, is_signed_out: bool) -> bool:
         """Say whether a new login is worth trying. A wrong password that is sent again may lock the account."""
         if not (is_signed_out or answer.status in _DOUBTFUL):
             return False
+        self._has_worked = self._has_worked or self._has_opened_a_page()
         if not self._has_worked:
-            return self._has_lost_listing()
+            return False
         if is_signed_out:  # even a new session may have ended, if the last page was a link that signs out
             return self._refusals < MAX_REFUSALS
-        return self._is_proven and self._vain_renewals < MAX_VAIN_RENEWALS
+        return self._is_used and self._vain_renewals < MAX_VAIN_RENEWALS
 
-    def _has_lost_listing(self) -> bool:
-        """Say whether the listing that was read is closed now, which shows that the login had opened it."""
-        ask, self._ask_for_listing = self._ask_for_listing, None
-        if ask is None:
-            return False
-        answer = ask()
-        return self._is_signed_out(answer) or answer.status in _DOUBTFUL
+    def _has_opened_a_page(self) -> bool:
+        """Say whether a page that was read is closed to guests. A public one proves no password."""
+        while self._read:
+            answer = self._read.pop()()
+            if self._is_signed_out(answer) or answer.status in _DOUBTFUL:
+                return True
+        return False
 
     def _is_signed_out(self, answer: Answer) -> bool:
         """Say whether an answer asks for the login. A form that changes the password has other fields."""
@@ -107,21 +109,28 @@ class Session:
     def _send_form(self, get: Get) -> None:
         self.secrets()
         self.jar.clear()
-        self._is_proven = False
+        self._is_used = False
         page = _successful(get(self.url, None), "its page")
         self._form = form = forms.login_form(page, [name for name, _ in self._fields])
         self._passwords = {value: name for name, value in self._fields if form.types[name] == "password"}
         if not is_within(form.action, self.url):
             where = urls.origin_of(form.action) if urls.is_web(form.action) else "a script"
             raise Failure(f"its form goes to {where}, and a password is sent only to the origin of the login's url")
+        sent = repr((form.action.partition("?")[0], sorted(self._fields)))
+        if sent not in self._refused:
+            try:
+                self._post(form, page, get)
+            except Failure as failure:  # the site may have counted the try, so it earns no early retry
+                self._refused[sent] = Failure(str(failure))
+        if sent in self._refused:
+            raise self._refused[sent]
+
+    def _post(self, form: forms.PageForm, page: Answer, get: Get) -> None:
         headers = {"Content-Type": posts.FORM_TYPE, "Origin": urls.origin_of(page.url), "Referer": page.url}
-        try:
-            answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
-            # The page that a successful login leads to may be missing or closed, and is not what we came for.
-            if answer.url == form.action or answer.status >= 500:
-                _successful(answer, "its form")
-        except Failure as failure:  # the site may have counted the try, so it earns no early retry
-            raise Failure(str(failure)) from None
+        answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
+        # The page that a successful login leads to may be missing or closed, and is not what we came for.
+        if answer.url == form.action or answer.status >= 500:
+            _successful(answer, "its form")
         if self._is_signed_out(answer):
             raise Failure("the site asks to sign in again; check the name and the password")
 

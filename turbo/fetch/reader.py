@@ -75,7 +75,7 @@ class Reader:
 
     def listing(self, url: str, limit: int) -> Read:
         """Read a sitemap's file, never through `via`. Its secrets stay in, since its addresses are still to be read."""
-        answer = self._get(url, None, limit, {}, self._fresh_cookies(), is_listing=True)
+        answer = self._get(url, None, limit, {}, self._fresh_cookies())
         if answer.status not in (200, 203):
             raise refusal(answer, self._asking().host(answer.url))
         packed = answer.body.startswith(sizes.GZIP_MARK)
@@ -125,9 +125,7 @@ class Reader:
             self._cookies = Cookies(self._session.jar, (self._session.url, self.home()))
         return self._cookies or Cookies()
 
-    def _get(
-        self, url: str, payload: Payload | None, limit: int, known: Known, cookies: Cookies, *, is_listing: bool = False
-    ) -> Answer:
+    def _get(self, url: str, payload: Payload | None, limit: int, known: Known, cookies: Cookies) -> Answer:
         """Ask for a URL as the track does: signed in, and with its `post` if this is its own address."""
         asking = self._asking()
         if not payload and "post" in self._settings and url == asking.home:
@@ -139,8 +137,8 @@ class Reader:
             return ask()
         return self._session.read(
             ask,
+            partial(ask, cookies=Cookies()),
             lambda at, form: self._web.get(at, asking, sizes.FILE, payload=form, cookies=cookies),
-            is_listing=is_listing or (self._track.traits.is_crawl and url == asking.home),
         )
 
     def _answer(self, url: str, limit: int, known: Known) -> Answer:

@@ -70,6 +70,7 @@ class Web:
     def __init__(self, hosts: Hosts, find_links: LinkFinder | None = None) -> None:
         self.find_links = find_links  # only tracks with `next` and links tracks need it
         self._sessions: dict[str, Session] = {}
+        self._refused_logins: dict[str, Failure] = {}
         self._browser: Browser | None = None
         self._sharing = threading.Lock()
         self._is_closed = False
@@ -81,7 +82,7 @@ class Web:
     def session(self, url: str, form: Form) -> "Session":
         from turbo.fetch.login import Session
 
-        return self._sessions.setdefault(repr((url, sorted(form.items()))), Session(url, form))
+        return self._sessions.setdefault(repr((url, sorted(form.items()))), Session(url, form, self._refused_logins))
 
     def browser(self) -> "Browser":
         from turbo.fetch.browser import Browser

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +20,14 @@ from turbo.syntax import money, numbers
 UNMET = "no condition of `when` is met"
 
 _LINK_TARGET = re.compile(r" <[^<>\s]+>")  # as it follows a link's words in a unit
+_PATTERN_PIECE = re.compile(
+    r"""(?x)
+    \\N\{[^}]*\} | \\.                 # an escape, such as \N{EURO SIGN} or \d,
+    | \[\^?\]? (?:\\.|[^\\\]])* \]     # a set, such as [ -~],
+    | .                                # or one sign
+    """
+)
+_LOOK_ALIKES = {" ": r"\s"} | {sign: f"[{signs}]" for signs in ("'‘’", '"“”') for sign in signs}
 _STRUCK = re.compile(r"~~[^~]+~~")
 _THOUSANDTHS = re.compile(r"^(\d+\.\d{3}) .*")
 
@@ -261,4 +270,15 @@ def _selected_price(units: Units) -> str:
 
 def _search(pattern: str, text: str) -> bool:
     """Whether a text matches, with its link targets or without them: they part words that a reader sees joined."""
-    return any(re.search(pattern, one, re.IGNORECASE | re.MULTILINE) for one in {text, _LINK_TARGET.sub("", text)})
+    return any(map(_as_read(pattern).search, {text, _LINK_TARGET.sub("", text)}))
+
+
+@cache
+def _as_read(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern whose spaces match line ends too, and whose quotation marks match the curly ones.
+
+    A user types what the page says, and cannot see where its lines are wrapped.
+    """
+    if not re.compile(pattern).flags & re.VERBOSE:  # there, a space stands for nothing
+        pattern = _PATTERN_PIECE.sub(lambda piece: _LOOK_ALIKES.get(piece[0].removeprefix("\\"), piece[0]), pattern)
+    return re.compile(pattern, re.IGNORECASE | re.MULTILINE)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from turbo.convert.html.parser import writable
+from turbo.convert.html.parser import pass_tail
 
 
 class _Rule(NamedTuple):
@@ -53,13 +53,8 @@ def _end_before(ender: etree._Element, between: list[etree._Element], element: e
     """Move the ender, and all that follows it inside the element, to behind the element."""
     rest = [ender, *ender.itersiblings()]
     for around in between:
-        _pass_tail(around, rest[-1])
+        pass_tail(around, rest[-1])
         rest += around.itersiblings()
-    _pass_tail(element, rest[-1])
+    pass_tail(element, rest[-1])
     for one in reversed(rest):
         element.addnext(one)
-
-
-def _pass_tail(giver: etree._Element, taker: etree._Element) -> None:
-    if giver.tail:
-        taker.tail, giver.tail = writable((taker.tail or "") + giver.tail), None

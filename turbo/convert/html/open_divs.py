@@ -11,21 +11,21 @@ from collections.abc import Sequence
 from turbo.convert import skeleton
 
 _MOST_ERRORS = 100  # libxml2 reports no more than these
-_BOXES = frozenset(
+_TABLE_PARTS = frozenset((b"table", b"thead", b"tbody", b"tr", b"td", b"th"))
+_BOXES = _TABLE_PARTS | frozenset(
     b"""div main article section header footer nav aside search dialog details figure blockquote ul ol dl fieldset
-    button noscript template object table thead tbody tr td th""".split()
+    button noscript template object""".split()
 )  # fmt: skip
-_TABLE_PARTS = (b"table", b"thead", b"tbody", b"tr", b"td", b"th")
 
 
 def are_likely(errors: Sequence[str]) -> bool:
-    """Whether libxml2's messages about a page leave room for an end tag that it ignored for an open `div`."""
+    """Whether libxml2's messages about a page leave room for an end tag that it ignored for an open `div` or cell."""
     ignored = (error.rstrip().endswith(" and div") or " template and " in error for error in errors)
     return len(errors) >= _MOST_ERRORS or any(ignored)
 
 
 def closed(markup: bytes) -> bytes:
-    """Return the markup with a `</div>` for each one that is still open at the end tag of a box around it."""
+    """Return the markup with end tags for the `div`s that are open where a box ends, and for a template's cells."""
     opened: list[bytes] = []
     counts: Counter[bytes] = Counter()
     pieces, done = [], 0

@@ -87,13 +87,19 @@ def _gather_body(root: etree._Element) -> None:
         titles = (title for title in body.iter("title") if next(title.iterancestors("svg", "math"), None) is None)
         if (title := next(titles, None)) is not None:
             title.addnext(rest := etree.Element("span"))
-            rest.tail, title.tail = writable(title.tail or ""), None
+            pass_tail(title, rest)
             head.append(title)
 
 
 def writable(text: str) -> str:
     """lxml reads control characters, but refuses to write them."""
     return re.sub("[\x00-\x08\x0e-\x1b\ufffe\uffff]", "", re.sub("[\x0b\x0c\x1c-\x1f]", " ", text))
+
+
+def pass_tail(giver: etree._Element, taker: etree._Element) -> None:
+    """Move the text that follows one element to the end of the text that follows another."""
+    if giver.tail:
+        taker.tail, giver.tail = writable((taker.tail or "") + giver.tail), None
 
 
 def empty(element: etree._Element, *, seen: bool = True) -> None:

@@ -69,7 +69,8 @@ class Session:
                 raise Failure("the login did not open this page: the site asks to sign in again")
             if answer.status < 400:
                 self._is_used = True
-                self._read.append(ask_as_guest)
+                if not self._has_worked:
+                    self._read.append(ask_as_guest)
             return answer
 
     def _may_have_ended(self, answer: Answer, *, is_signed_out: bool) -> bool:

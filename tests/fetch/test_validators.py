@@ -54,7 +54,7 @@ def test_an_etag_that_came_without_a_body_is_not_kept(site):
     assert "etag" not in fetch_again(source)
 
 
-def test_recheck_finds_a_file_with_an_older_date_however_many_304s_came_between(project, tmp_path):
+def test_a_file_with_an_older_date_is_found_in_a_day_however_many_304s_came_between(project, tmp_path):
     page, port = tmp_path / "page.html", free_port()
     page.write_text(html("Tea"))
     with serving(port, sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", tmp_path, str(port)):
@@ -62,10 +62,10 @@ def test_recheck_finds_a_file_with_an_older_date_however_many_304s_came_between(
         project.run("turbo", "once")
         page.write_text(html("Cake"))
         os.utime(page, (1e9, 1e9))
-        project.age(6 * 86400)
+        project.age(20 * 3600)
         project.run("turbo", "once")
         assert "Tea" in (project.root / "out/t.md").read_text()
-        project.age(86400 + 1)
+        project.age(4 * 3600 - 300)  # a daily run may start a little early
         project.run("turbo", "once")
     assert "Cake" in (project.root / "out/t.md").read_text()
 
@@ -95,3 +95,11 @@ def test_any_track_that_is_fetched_takes_recheck(project, site):
         project.run("turbo", "once")
         project.age(seconds)
     assert [request.status for request in site.requests if request.path == "/a.json"] == [200, 304, 200, 304]
+
+
+def test_an_etag_is_believed_for_longer_than_a_day(project, site):
+    project.configure({"url": site.serve("/a", html("Tea"), ETag='"1"', Last_Modified=NEW)})
+    for seconds in (6 * 86400, 86400 + 1, 0):
+        project.run("turbo", "once")
+        project.age(seconds)
+    assert [request.status for request in site.requests if request.path == "/a"] == [200, 304, 200]

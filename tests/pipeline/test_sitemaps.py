@@ -1,6 +1,7 @@
 """The rules of a sitemap track, one test each, through the real pipeline."""
 
 import signal
+from datetime import UTC, datetime
 
 import pytest
 
@@ -85,6 +86,12 @@ def test_the_sitemap_is_read_in_full_and_a_page_only_when_its_lastmod_moved_or_i
     assert crawl.once() == ["moved changed news"]
     assert sorted(crawl.asked) == ["back", "moved", "undated"]
     assert (crawl.once(), crawl.asked) == ([], ["undated"])
+
+
+def test_a_second_edit_on_the_day_of_a_lastmod_without_a_time_is_news(crawl):
+    crawl.started(f"today@{datetime.now(UTC).date()}", "old@2020-01-01")
+    crawl.edit("today", "Edited again")
+    assert (crawl.once(), crawl.asked) == (["today changed news"], ["today"])
 
 
 def test_recheck_reads_a_page_whose_lastmod_stands_still(crawl):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from turbo.fetch import links, sitemap, validators
+from turbo.fetch.lastmod import vouches
 from turbo.fetch.reader import Reader
 from turbo.fetch.sources import Steps, opening, source
 from turbo.model.records import Known, TrackRecord, end
@@ -16,6 +17,8 @@ _LISTERS = {"sitemap": sitemap.read, "links": links.read}
 
 def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: float) -> bool:
     if not lastmod or known.get("lastmod") != lastmod or known.get("rules") != rules:
+        return True
+    if not vouches(lastmod, known.get("read", 0)):
         return True
     return "error" in known or "held" in known or validators.is_recheck_due(known, recheck, now)
 

@@ -8,6 +8,7 @@ from turbo.model.records import Known
 _HEADERS = {"etag": "ETag", "last_modified": "Last-Modified"}
 NAMES = tuple(_HEADERS)
 _CODING = re.compile(r'-(?:gzip|br)(?="$)')
+_DAILY = 23.5 * 3600  # under a day, or a daily run that starts a moment early would leave it to the next one
 
 
 def of(headers: Mapping[str, str]) -> dict[str, str]:
@@ -41,6 +42,11 @@ def is_recheck_due(known: Known, recheck: float, now: float) -> bool:
     """Say whether the body must be read though validators and lastmod stand still, since both may miss a change."""
     last = known.get("checked", known.get("read", now))
     return not 0 <= now - last < recheck
+
+
+def is_date_stale(known: Known, now: float) -> bool:
+    """Say whether a date without an ETag has been believed for a day. It hides a file's replacement by an older one."""
+    return "etag" not in known and is_recheck_due(known, _DAILY, now)
 
 
 def _bare(etag: str) -> str:

@@ -39,7 +39,7 @@ def convert(stream, _):
     for record in stream:
         try:
             if record.get("type") == "source" and record["outcome"] == "read" and "pages" not in record:
-                pages, tree = pool._convert(record)
+                pages, tree, _ = pool._convert(record)
                 record.update({"outcome": "unchanged"} if pages is None else {"pages": pages}, tree=tree)
             yield record
         except Failure as failure:

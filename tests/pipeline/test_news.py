@@ -153,6 +153,34 @@ def test_accept_overrules_a_wall_of_a_track_that_is_named(project, site, tracked
     project.turbo("verify")
 
 
+class TestAnAcceptedWall:
+    @staticmethod
+    def wall(text="We will be back soon."):
+        return html("<h1>Down for maintenance</h1>", text, title="Down for maintenance")
+
+    @pytest.fixture(autouse=True)
+    def accepted(self, project, site, tracked):
+        site.serve("/terms", self.wall())
+        project.turbo("once", status=1)
+        assert "Changed on" in project.turbo("accept", "t").stdout
+
+    def test_fails_again_once_the_page_has_been_itself(self, project, site):
+        site.serve("/terms", terms(30))
+        assert "Changed on" in project.turbo("once").stdout
+        site.serve("/terms", self.wall())
+        assert project.turbo("once", status=1).stdout == ""
+        assert "30 days" in project.page()["text"]
+
+    def test_stays_accepted_through_noise_edits_and_new_rules(self, project, site):
+        for body in (self.wall(), self.wall() + "<!-- 1 -->", self.wall("We will be back shortly.")):
+            site.serve("/terms", body)
+            project.turbo("once")
+        project.configure({"url": site.url + "/terms", "ignore": [".advert"]})
+        project.turbo("once")
+        site.serve("/terms", self.wall("We will be back soon, at noon."))
+        assert "Changed on" in project.turbo("once").stdout
+
+
 def test_a_wall_can_be_accepted_under_the_tracks_new_name(project, site, tracked):
     site.serve("/", FRONT)
     site.serve("/terms", status=302, Location="/")

@@ -112,17 +112,18 @@ class _Pool:
             worker.close()
 
 
-def _convert(source: Source) -> tuple[object, str]:
+def _convert(source: Source) -> tuple[object, str, bool]:
+    """Return the source's pages and its tree, and whether a wall was overruled to get them."""
     from turbo.convert import formats
 
     known = None if source.get("rules", {}).get("raw") else source.get("known", {}).get("tree")
     body, kind = body_of(source), source.get("kind", "url")
     try:
-        return formats.convert(body, kind, known)[:]
+        return *formats.convert(body, kind, known), False
     except Wall as wall:
         if not source.get("stored") and str(wall) != source.get("overruled"):
             raise
-    return formats.convert(body._replace(accepted=True), kind, known)[:]
+    return *formats.convert(body._replace(accepted=True), kind, known), True
 
 
 def body_of(source: Source) -> Body:
@@ -145,10 +146,12 @@ def body_of(source: Source) -> Body:
 
 def _finished(source: Source, worker: "Worker") -> Source:
     try:
-        pages, tree = worker.result()
+        pages, tree, is_wall = worker.result()
     except Failure as failure:
         return records.failed(source, failure)
     source.pop("known", None)
+    if pages is not None and not is_wall:  # the page is itself again, so the wall's return is a failure
+        source.pop("overruled", None)
     if tree:
         source = source | {"tree": tree}
     return source | {"outcome": "unchanged"} if pages is None else source | {"pages": pages}

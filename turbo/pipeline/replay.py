@@ -47,6 +47,8 @@ def _is_wanted(track: Track, key: str, entry: SourceEntry, held: bool) -> bool:
 
 def stored_source(store: Store, track: Track, key: str, entry: SourceEntry, *, held: bool) -> Source:
     source = records.source(track, key)
+    if "overruled" in entry:
+        source["overruled"] = entry["overruled"]
     about: HeldBody | SourceEntry
     try:
         # Some items of a feed that is partly held are newer than its last good body.

@@ -108,8 +108,6 @@ class TrackState:
                 entry["restless"] = restless
             entry["read"] = int(clock.seconds(source["time"]))
             entry["checked"] = entry["read"] if "digest" in source else old.get("checked", old.get("read", 0))
-        if overruled := source.get("overruled", old.get("overruled")):
-            entry["overruled"] = overruled
         self._set_converted(key, entry)
 
     def hold(self, source: Source, pages: dict[str, HeldPage], *, revised: bool) -> None:
@@ -220,10 +218,11 @@ class TrackState:
 def _known_of(entry: SourceEntry) -> Known:
     """Return what turbo-fetch may rely on about one source.
 
-    Without a trusted body, that is only when and why it last failed, which orders the next crawl.
+    Without a trusted body, that is only when and why it last failed, which orders the next crawl, and which wall
+    the user has accepted.
     """
     if not has_trusted_body(entry):
-        return cast(Known, _only(entry, "read", "error")) if "error" in entry else {}
+        return cast(Known, _only(entry, "overruled", *(("read", "error") if "error" in entry else ())))
     known = cast(Known, _only(entry, *LastRead.__annotations__))
     return known | {"held": True} if "held" in entry or "restless" in entry else known
 
@@ -234,7 +233,7 @@ def _entry_after(source: Source, old: SourceEntry, *, revised: bool) -> SourceEn
         return _without(old, *_TROUBLE, "lastmod") | _only(source, *_VALIDATORS)
     if source["outcome"] == "unchanged" and source["digest"] == old.get("digest"):
         return _without(old, *_TROUBLE, "lastmod", *_VALIDATORS) | _only(source, *_VALIDATORS, *_BODY)
-    entry = _only(source, *_BODY, *_VALIDATORS, "tree")
+    entry = _only(source, *_BODY, *_VALIDATORS, "tree", "overruled")
     entry |= {"rules": _rules_digest(source), "fetched": source.get("fetched", source["time"])}
     if not revised and (last := old.get("object", old.get("digest"))):
         entry["object"] = last

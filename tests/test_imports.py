@@ -90,8 +90,8 @@ def test_every_module_is_in_a_package():
 
 
 def test_every_command_has_a_stub():
-    stubs = {module for stub in (ROOT / "bin").glob("turbo-*") for module in modules_imported(stub.read_text())}
-    commands = {f"turbo.commands.{path.stem}" for path in (ROOT / "turbo/commands").glob("[!_]*.py")}
+    stubs = {name for stub in (ROOT / "bin").glob("turbo-*") for name in names_imported(stub.read_text())}
+    commands = {f"turbo.commands._start.{path.stem}" for path in (ROOT / "turbo/commands").glob("[!_]*.py")}
     assert commands - stubs == set()
 
 

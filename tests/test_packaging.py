@@ -3,14 +3,18 @@
 import configparser
 import re
 import shutil
+import signal
 import subprocess
 import sys
-import sysconfig
 
 import pytest
 
-from tests.support.project import ROOT
+from tests.support.project import PATIENCE, ROOT, Project, wait_for
+from tests.support.server import serve
 from tests.support.site import html
+from turbo import VERSION
+
+pytestmark = pytest.mark.needs("git")
 
 PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
@@ -19,33 +23,85 @@ OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 def test_every_executable_is_installed():
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg")
-    modules = {stub.name: re.search(r"commands\.(\w+)", stub.read_text())[1] for stub in ROOT.glob("bin/turbo-*")}
+    modules = {stub.name: re.search(r"import (\w+)", stub.read_text())[1] for stub in ROOT.glob("bin/turbo-*")}
     entry_points = dict(line.split(" = ") for line in setup["options.entry_points"]["console_scripts"].split("\n")[1:])
-    assert entry_points == {name: f"turbo.commands._installed:{module}" for name, module in modules.items()}
+    assert entry_points == {name: f"turbo.commands._start:{module}" for name, module in modules.items()}
     others = {path.name for path in ROOT.glob("bin/*")} - modules.keys()
     assert setup["options"]["scripts"].split() == sorted(f"bin/{name}" for name in others)
 
 
-@pytest.mark.needs("git", "make")
-@pytest.mark.parametrize("origin, folder", [("wheel", "my tools"), ("git", "home")])
-def test_it_runs_its_main_job_through_a_symlink_under_cron(project, site, tmp_path, origin, folder):
-    source, home = tmp_path / "source", tmp_path / folder
+def install(origin, home):
+    """Make a virtual environment with turbo in it. Only an editable install keeps its source."""
+    shop, source = Project(home.parent / "shop"), home.parent / "source"
     shutil.copytree(
         ROOT, source, symlinks=True, ignore=shutil.ignore_patterns(".*", "tests", "build", "*.egg-info", "__pycache__")
     )
     if origin == "wheel":
-        project.run(sys.executable, *PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, source)
-        package = next(tmp_path.glob("*.whl"))
-    else:
-        project.shell(
+        shop.run(sys.executable, *PIP, "wheel", *OFFLINE, "--wheel-dir", shop.root, source)
+        package = list(shop.root.glob("*.whl"))
+    elif origin == "git":
+        shop.shell(
             f"cd {source} && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm T"
         )
-        package = f"git+file://{source}"
-    project.run(sys.executable, "-m", "venv", "--without-pip", home)
+        package = [f"git+file://{source}"]
+    else:
+        package = ["--editable", source]
+    shop.run(sys.executable, "-m", "venv", "--without-pip", home)
     (packages,) = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    project.run(home / "bin/python", *PIP, "install", *OFFLINE, "--ignore-installed", package)
-    shutil.rmtree(source)
+    (packages / "borrowed.pth").write_text("\n".join(folder for folder in sys.path if folder.endswith("-packages")))
+    shop.run(home / "bin/python", *PIP, "install", *OFFLINE, "--ignore-installed", *package)
+    if origin != "editable":
+        shutil.rmtree(source)
+    return home
+
+
+@pytest.fixture(scope="module", params=[("wheel", "my tools"), ("git", "home")], ids=["wheel", "git"])
+def home(request, tmp_path_factory):
+    origin, folder = request.param
+    return install(origin, tmp_path_factory.mktemp(origin) / folder)
+
+
+@pytest.fixture
+def user(project, home):
+    """A project that finds the installed commands, and not the checkout's."""
+    project.env["PATH"] = f"{home / 'bin'}:/usr/bin:/bin"
+    return project
+
+
+def test_every_command_starts(user):
+    for stub in ROOT.glob("bin/turbo-*"):
+        assert user.run(stub.name, "--version").stdout == f"patchwork-turbo {VERSION}\n"
+
+
+@pytest.mark.parametrize("command", ["run", "serve"])
+def test_it_keeps_running_tracks_and_tells_an_edit(user, site, command):
+    user.configure({"url": site.serve("/", html("Tea")), "every": "1m"})
+    user.turbo("once")
+    user.age(120)
+    site.serve("/", html("Cake"))
+    running = user.start("turbo", "run") if command == "run" else serve(user, "--run").process
+    wait_for(lambda: running.poll() is not None or "Cake" in user.page()["text"])
+    running.send_signal(signal.SIGTERM)
+    stdout, stderr = running.communicate(timeout=PATIENCE)
+    assert (running.returncode, stderr) == (0, "")
+    assert '"Tea" → "Cake"' in stdout
+    assert [line["change"] for line in user.journal()] == ["added", "changed"]
+
+
+@pytest.mark.needs("mandoc")
+def test_help_finds_the_installed_manual(user):
+    assert "TURBO-ONCE(1)" in user.turbo("help", "once").stdout
+
+
+@pytest.mark.needs("mandoc")
+def test_help_finds_the_manual_of_an_editable_install(project, tmp_path):
+    home = install("editable", tmp_path / "home")
+    assert "TURBO-ONCE(1)" in project.run(home / "bin/turbo", "help", "once").stdout
+
+
+@pytest.mark.needs("make")
+def test_it_runs_its_main_job_through_a_symlink_under_cron(project, site, tmp_path, home):
+    (packages,) = home.glob("lib/*/site-packages")
     (tmp_path / "link").symlink_to(home / "bin/patchwork-turbo")
 
     def cron(*words):

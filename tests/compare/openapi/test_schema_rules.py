@@ -183,3 +183,12 @@ def test_a_name_may_look_like_several_steps_or_like_a_keyword(name):
     old, new = ({"io.k8s.Pod": thing(a=STRING, **{name: kind})} for kind in (STRING, INTEGER))
     found = items(taking(ref("io.k8s.Pod"), old), taking(ref("io.k8s.Pod"), new))
     assert found == [("changed", f"POST /pets takes {name} with type string → integer", True)]
+
+
+@pytest.mark.parametrize("names", [("source", "source.type"), ("source.type", "source")])
+@pytest.mark.parametrize("kind", [STRING, {"type": ["string"]}])
+@pytest.mark.parametrize("edited", ["source", "source.type"])
+def test_a_name_may_be_that_of_its_neighbour_and_a_keyword(names, kind, edited):
+    old = dict.fromkeys(names, kind)
+    told = texts(returning(thing(**old)), returning(thing(**old | {edited: INTEGER})))
+    assert told == [f"POST /pets returns {edited} with type string → integer"]

@@ -124,13 +124,30 @@ def entries(node: Node, is_keyword: IsKeyword) -> dict[str, Node]:
         place = pending.pop()
         entry = Node(place.path, place.value)
         for step, child in place.children.items():
-            if step[0] == "." and (holds_no_object(child) or step.startswith(".x-") or is_keyword(step[1:], child)):
+            if step[0] == "." and _is_two_places(child):
+                entry.children[step], longer_name = _parted(child)
+                pending.append(longer_name)
+            elif step[0] == "." and (holds_no_object(child) or step.startswith(".x-") or is_keyword(step[1:], child)):
                 entry.children[step] = child
             else:
                 pending.append(child)
         if entry.children or entry.value is not None:
             found[place.path[len(node.path) + 1 :]] = entry
     return found
+
+
+def _is_two_places(node: Node) -> bool:
+    """Whether a value or a list also has members, as the type of `source` has beside a property `source.type`."""
+    is_plain = node.value not in (None, "{}") or "[0]" in node.children
+    return is_plain and bool(node.members())
+
+
+def _parted(node: Node) -> tuple[Node, Node]:
+    """Return the value or the list at a place, and the object."""
+    plain, rest = Node(node.path, node.value), Node(node.path)
+    for step, child in node.children.items():
+        (plain if step[0] == "[" else rest).children[step] = child
+    return plain, rest
 
 
 def one_of(names: str) -> IsKeyword:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from turbo.compare.openapi.document import ABSENT, Document, Node, holds_no_object
+from turbo.compare.openapi.document import ABSENT, Document, Node
 from turbo.model.pages import Unit
 
 _VARYING = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")  # an element's label, or the name of a path parameter
@@ -21,7 +21,7 @@ class Leftovers:
             for node in filter(None, nodes):
                 self._told[side].add(node)
                 # One value that leaves a list moves all those after it.
-                if node.children and holds_no_object(node) and not node.elements()[0].children:
+                if (elements := node.elements()) and not elements[0].children:
                     self._told[1 - side].add(other.nodes.get(node.path, ABSENT))
 
     def move(self, old: Node, new: Node) -> None:

@@ -20,6 +20,11 @@ FEEDS = {
     "domain": ("domain/127.0.0.2", "far"),
     "the other spelling": ("domin/127.0.0.2", "far"),
     "a repeated key widens": ("all?track=far&track=fees", "far fees"),
+    "one domain is not tracked": ("all?domain=127.0.0.2&domain=example.org", "far"),
+    "one url is not tracked": ("all?url={0}/nothing&url={0}/legal/terms", "terms terms"),
+    "one subtree is not tracked": ("all?subtree={0}/nothing&subtree={0}/legal", "terms terms"),
+    "one track is unknown": ("all?track=nothing&track=far", "far"),
+    "one repository is unknown": ("repository/mirror?repository=nothing", "fees"),
     "different keys narrow": ("all?track=far&track=fees&domain=127.0.0.1", "fees"),
     "a route and a key": ("repository/mirror?track=terms", ""),
 }
@@ -38,6 +43,8 @@ MISTAKES = {
     "a url": ("url/{}/legal/trems", 404, "Did you mean {}/legal/terms?"),
     "a subtree": ("subtree/{}/legl", 404, "Did you mean {}/legal?"),
     "a domain": ("all?domain=example.org", 404, "Nothing is tracked at this domain."),
+    "every domain": ("all?domain=example.org&domain=example.net", 404, "Nothing is tracked at this domain."),
+    "every track": ("all?track=nothing&track=nil&domain=127.0.0.1", 404, "There is no such track."),
     "a query": ("url/{}/legalese?v=2", 404, "Did you mean {}/legalese,v=1?"),
     "a key": ("all?trak=far", 400, 'Did you mean "track"?'),
 }

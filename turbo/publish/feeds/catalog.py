@@ -75,9 +75,9 @@ class Catalog:
         self._configured = {track.name for track in configuration.tracks}
 
     def query(self, selection: Selection) -> Query:
-        """Return the query for a selection. Raises the same Failure for an unknown name as for a private one."""
+        """Return the query for a selection. Raises Failure if all names under a key are unknown or private."""
         narrowing = [
-            {name for value in values for name in self._tracks_of(key, value)}
+            self._tracks_of_any(key, values)
             for key in ("user", "track", "repository")
             if (values := selection.values(key))
         ]
@@ -102,9 +102,9 @@ class Catalog:
         merged = heapq.merge(*found, key=lambda line: index.rank(line["time"], line["revision"]), reverse=True)
         return islice(merged, limit)
 
-    def covers(self, key: str, value: str) -> bool:
-        """Whether a track or a revision that may be shown falls under a filter."""
-        query = self.query(selecting(key, value))
+    def covers(self, key: str, *values: str) -> bool:
+        """Whether a track or a revision that may be shown falls under any of a key's values."""
+        query = self.query(Selection(tuple((key, value) for value in values)))
         return query.tracks is not None or bool(self.tracks_under(query) or self.find(query, 1))
 
     def tracks_under(self, query: Query) -> list[str]:
@@ -154,7 +154,13 @@ class Catalog:
                 if line and (usual := repository_paths.repository_path(line)) != path and self.shows(line):
                     yield path, (usual, self.track_of(line))
 
-    def _tracks_of(self, key: str, value: str) -> Sequence[str]:
+    def _tracks_of_any(self, key: str, values: list[str]) -> set[str]:
+        known = [names for value in values if (names := self._tracks_of(key, value)) is not None]
+        if not known:
+            raise Failure(f"there is no such {key}")
+        return set().union(*known)
+
+    def _tracks_of(self, key: str, value: str) -> Sequence[str] | None:
         if key == "user" and self.users.exists(value):
             return [one.track for one in self.added if value in one.users]
         if key == "track" and (value in self.tracks or self.find(Query(tracks=[value]), 1)):
@@ -162,7 +168,7 @@ class Catalog:
         if key == "repository" and value in self.repositories:
             names = {*self.tracks, *self.history.tracks()}
             return [name for name in names if takes(self.repositories[value], name, False)]
-        raise Failure(f"there is no such {key}")
+        return None
 
 
 def domain_of(address: str) -> str:

@@ -47,16 +47,16 @@ def feed(key: str = "", value: str = "") -> Any:
         if meant := get_close_matches(other.lower(), _OUR_KEYS, 1, 0.8):
             abort(400, f'A feed has no key "{other}". Did you mean "{meant[0]}"?')
     selection, form = selected((key, value))[0], formats.FORMATS[name]
-    for pair in selection.pairs:
-        _refuse_unknown(*pair)
+    for used in dict(selection.pairs):
+        _refuse_unknown(used, selection.values(used))
     made = view().feeds.feed(selection, f"{root()}/feeds/{selection.address(name)}", root())
     return _conditional(form.write(made), form.media_type)
 
 
-def _refuse_unknown(key: str, value: str) -> None:
+def _refuse_unknown(key: str, values: list[str]) -> None:
     """Refuse a feed that would stay empty for ever, since a reader would show it as one where nothing happens."""
-    if not view().catalog.covers(key, value):
-        meant = get_close_matches(value[:200], view().catalog.known_values(key), 1, 0.8)
+    if not view().catalog.covers(key, *values):
+        meant = get_close_matches(values[0][:200], view().catalog.known_values(key), 1, 0.8)
         hint = f"Did you mean {meant[0]}?" if meant else "The page of each track links to its feed."
         abort(404, f"Nothing is tracked at this {'address' if key == 'url' else key}. {hint}")
 

@@ -15,7 +15,7 @@ from turbo.store import Store
 from turbo.store.objects import Objects
 from turbo.store.run import Removal
 from turbo.store.writer import Writer
-from turbo.system.errors import Fatal
+from turbo.system.errors import Fatal, contained
 from turbo.system.messages import cause_of, complain, printable
 
 
@@ -83,4 +83,5 @@ def _print(record: Record, options: Any) -> None:
 def _explain(gone: Removal, last: Line, track: Track, objects: Objects) -> Removal:
     from turbo.pipeline import removals  # most runs remove nothing, and need not load compare/
 
-    return removals.explained(gone, last, track, objects)
+    with contained(f"{last['path']}: the comparison"):
+        return removals.explained(gone, last, track, objects)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from turbo.model.records import Record, Source, TrackRecord, failed, is_end, is_source, is_track
 from turbo.model.settings import Settings
 from turbo.store import Store
-from turbo.system.errors import Wall
+from turbo.system.errors import Failure, contained
 
 if TYPE_CHECKING:
     from turbo.pipeline.open_track import OpenTrack
@@ -28,13 +28,18 @@ def annotate(records: Iterable[Record], store: Store) -> Iterator[Record]:
         elif is_source(record) and record.get("pages"):
             if (name := record["track"]) not in opened:
                 opened[name] = _open(announced.get(name) or _track_around(record), store)
-            try:
-                opened[name].annotate(record)
-            except Wall as wall:
-                yield failed(record, wall)
-                continue
+            record = _compared(record, opened[name])  # noqa: PLW2901 - a second name would keep a huge page alive
         yield record
         del record
+
+
+def _compared(source: Source, track: "OpenTrack") -> Source:
+    try:
+        with contained("the comparison"):
+            track.annotate(source)
+    except Failure as failure:
+        return failed(source, failure)
+    return source
 
 
 def _open(record: TrackRecord, store: Store) -> "OpenTrack":

@@ -6,6 +6,7 @@ from turbo.compare.edits import Edit
 from turbo.model.journal_lines import Line
 from turbo.model.pages import are_units
 from turbo.store.objects import Objects
+from turbo.system.errors import contained
 
 LARGEST_COMPARED = 1 << 20  # packed bytes of a version; fifty larger ones would take a feed minutes
 
@@ -23,7 +24,9 @@ def load(objects: Objects, line: Line | None, *, with_all_units: bool = False) -
 
 
 def edits(objects: Objects, old: Line | None, new: Line | None) -> list[Edit]:
-    return diff.edits_between(load(objects, old), load(objects, new))
+    """Compare the versions of two lines. Raises Failure if that cannot be done."""
+    with contained("the comparison"):
+        return diff.edits_between(load(objects, old), load(objects, new))
 
 
 def are_too_large(objects: Objects, *lines: Line | None, limit: int = LARGEST_COMPARED) -> bool:

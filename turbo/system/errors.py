@@ -1,5 +1,9 @@
 """The two ways in which work stops short. Any other exception is a bug of ours."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Failure(Exception):
     """One source or track could not be handled; the others go on. The message names the cause in one line."""
@@ -19,3 +23,23 @@ class Wall(Failure):
 
 class Fatal(Exception):
     """Wrong usage, a wrong configuration or a broken stream: the command ends with status 2."""
+
+
+def unexpected(what: str, error: Exception) -> Failure:
+    """Return the failure of one page for a bug of ours or a library's, with enough in its line to report the bug."""
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{os.path.basename(place.filename)}:{place.lineno}"
+    return Failure(f"{what} failed on it ({type(error).__name__} in {where}: {str(error)[:100]})")
+
+
+@contextmanager
+def contained(what: str) -> Iterator[None]:
+    """Turn a bug in the work on one page into that page's Failure, so that it costs no other page."""
+    try:
+        yield
+    except (Failure, Fatal):
+        raise
+    except Exception as error:
+        raise unexpected(what, error) from error

@@ -7,7 +7,7 @@ from turbo.compare import notes
 from turbo.compare.summary import Summary
 from turbo.model.journal_lines import Line
 from turbo.store import Store
-from turbo.system.errors import Failure
+from turbo.system.errors import Failure, contained
 
 _CONDITION = re.compile(r".*(?: \(|: )(when: .*?)\)?\.")  # it ends a note, as in "1 block changed (when: breaking)."
 
@@ -21,7 +21,7 @@ def joined(news: Sequence[Line], store: Store, timezone: str) -> list[Line]:
     for span in (span for page in sorted(by_page) for span in _spans(by_page[page], store)):
         try:
             told.append(_as_one(span, store, timezone))
-        except Failure:  # a version is lost, and the notes are all that is left
+        except Failure:  # a version is lost or cannot be compared, and the notes are all that is left
             told += span
     return told
 
@@ -53,7 +53,8 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
     old = store.journal.find(first.get("previous", 0))
     if not old or "objects" not in old:
         raise Failure("the first state is lost")
-    summary = _summary(old, last, store)
+    with contained("the comparison"):
+        summary = _summary(old, last, store)
     said = f"{summary.note}, over {len(span)} revisions{_conditions(span)}"
     note = notes.dated("Changed", said, last["time"], timezone)
     return last | {"change": "changed", "note": note, "detail": summary.detail, "previous": old["revision"]}

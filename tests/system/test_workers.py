@@ -1,6 +1,7 @@
 import os
 import re
 import signal
+import time
 
 import pytest
 
@@ -25,3 +26,11 @@ def test_a_bad_job_fails_in_one_line(work, message):
         worker.result()
     if worker.alive:
         worker.close()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_time_without_the_processor_does_not_count():
+    worker = Worker(lambda: time.sleep(0.6) or "done", seconds=0.3, memory=8 << 30)
+    worker.start()
+    assert worker.result() == "done"
+    worker.close()

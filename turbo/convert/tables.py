@@ -8,7 +8,7 @@ from lxml import etree
 MAX_SPAN = 100
 
 _ROWS = etree.XPath(".//tr")
-_CELLS = etree.XPath(".//td | .//th")
+_CELLS = etree.XPath(".//*[self::td or self::th]")  # libxml2 takes quadratic time for a union with "|"
 _LONG_CELL = 1000
 
 

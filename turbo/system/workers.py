@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from turbo.system.errors import Failure
 
-SECONDS = 120
+SECONDS = 120  # of CPU time, so that a busy machine fails no page
 MEMORY = 3 << 30  # bytes of address space
 
 
@@ -57,8 +57,8 @@ class Worker:
             done, value = self.connection.receive()
         except (EOFError, OSError, pickle.UnpicklingError):
             status = self.close()
-            if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGALRM:
-                raise Failure(f"converting it took over {self._seconds:g}s") from None
+            if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF:
+                raise Failure(f"converting it took over {self._seconds:g}s of CPU time") from None
             if os.WIFEXITED(status) and os.WEXITSTATUS(status) == _OUT_OF_MEMORY:
                 raise Failure(f"converting it needs over {self._memory >> 20} MB of memory") from None
             raise Failure("the converter crashed on it", transient=True) from None
@@ -84,7 +84,7 @@ def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, me
         os.dup2(nowhere, 1)
         os.closerange(3, connection.fileno())
         os.closerange(connection.fileno() + 1, 4096)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)  # this ends the process even inside a C library
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)  # this ends the process even inside a C library
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
         gc.freeze()  # what it shares with its parent stays shared
@@ -101,7 +101,7 @@ def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, me
 
 
 def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> tuple[bool, Any]:
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         return True, work(*arguments)
     except Failure as failure:
@@ -115,4 +115,4 @@ def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: floa
         where = f"{os.path.basename(place.filename)}:{place.lineno}"
         return False, Failure(f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})")
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)

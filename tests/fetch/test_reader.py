@@ -48,6 +48,16 @@ def test_a_page_without_a_label_has_the_limit_of_a_page(site, content_type):
     assert fetch(site.serve("/", "<rows>" + "x" * PAGE, content_type=content_type))["outcome"] == "read"
 
 
+@pytest.mark.parametrize("headers", [{"Content_Encoding": "gzip"}, {}], ids=["announced", "unannounced"])
+def test_a_packed_page_may_unpack_to_ten_megabytes(site, headers):
+    page = b"x" * (10 << 20)
+    assert len(fetch(site.serve("/", gzip.compress(page), **headers))["body"]) == len(page)
+    assert "over the limit of 10 MB" in fetch(site.serve("/", gzip.compress(page + b"x"), **headers))["error"]
+    assert fetch(site.url, max_size=len(page) + 1)["outcome"] == "read"
+    barely_packed = gzip.compress(page[:PAGE], compresslevel=0)
+    assert "over the limit of 2 MB" in fetch(site.serve("/", barely_packed, **headers))["error"]
+
+
 def test_max_size_counts_unpacked_bytes(site):
     site.serve("/", gzip.compress(b"x" * 1000), Content_Encoding="gzip")
     assert fetch(site.url, max_size=1000)["body"] == "x" * 1000

@@ -28,6 +28,7 @@ class Answer(NamedTuple):
     url: str
     headers: Mapping[str, str]
     body: bytes = b""  # unpacked; read only with a status from 200 to 299
+    sent: int = 0  # the size of the body before it was unpacked
 
     @property
     def content_type(self) -> str:
@@ -97,15 +98,15 @@ def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limi
             with response:
                 if "Set-Cookie" in response.headers:
                     extract_cookies_to_jar(jar, request, response.raw)  # type: ignore[no-untyped-call]
-                body = (
-                    _read(response, limits) if 200 <= response.status_code < 300 or response.status_code == 304 else b""
-                )
+                has_body = 200 <= response.status_code < 300 or response.status_code == 304
+                sent = _read(response, limits) if has_body else b""
+                body = sizes.decoded(sent, response.headers.get("Content-Encoding", ""), limits.size) if sent else b""
         except (*_ERRORS, Failure) as error:
             if not timer.passed:
                 raise error if isinstance(error, Failure) else _failure(error, host, limits) from None
         if timer.passed:
             raise _failure(TimeoutError(), host, limits)
-    return Answer(response.status_code, str(request.url), response.headers, body)
+    return Answer(response.status_code, str(request.url), response.headers, body, len(sent))
 
 
 def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Response:
@@ -127,8 +128,7 @@ def _read(response: requests.Response, limits: Limits) -> bytes:
                 return b"".join(chunks)[: limits.size]
             raise sizes.too_large(limits.size)
     response.raw.release_conn()
-    data = b"".join(chunks)
-    return sizes.decoded(data, response.headers.get("Content-Encoding", ""), limits.size) if data else data
+    return b"".join(chunks)
 
 
 def _failure(error: BaseException, host: str, limits: Limits) -> Failure:

@@ -37,6 +37,7 @@ class Read(NamedTuple):
     location: str = ""  # the address after redirects as it was asked for, against which links are resolved
     link_header: str = ""
     warning: str = ""
+    sent: int = 0  # the size of the body on the wire, if a server sent it
 
 
 class Reader:
@@ -97,9 +98,8 @@ class Reader:
         if read.data and read.data.startswith(sizes.GZIP_MARK) and (not whatever or _is_textual(read)):
             read = read._replace(data=sizes.gunzipped(read.data, limit))  # though no header announced it
         data = read.data or b""
-        large = whatever and "max_size" not in self._settings and len(data) > sizes.PAGE
-        if large and sizes.is_page(read.content_type, urls.path_of(read.url), data):
-            raise sizes.too_large(sizes.PAGE)
+        is_page = whatever and sizes.is_page(read.content_type, urls.path_of(read.url), data)
+        sizes.check(data, sent=read.sent, as_page=is_page, max_size=self._settings.get("max_size"))
         return read
 
     def masked_read(self, read: Read) -> Read:
@@ -181,7 +181,8 @@ class Reader:
         sent = {name: value for name, value in validators.of(answer.headers).items() if not confirmed or name in known}
         usable = {name: value for name, value in sent.items() if value.isprintable() and self.masked(value) == value}
         kept, link_header = cast(Validators, usable if has_validators else {}), answer.headers.get("Link", "")
-        return Read(shown, None if confirmed else answer.body, answer.content_type, kept, answer.url, link_header)
+        data = None if confirmed else answer.body
+        return Read(shown, data, answer.content_type, kept, answer.url, link_header, sent=answer.sent)
 
     def _is_doubtful(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """Say whether a 304 may hide a change."""

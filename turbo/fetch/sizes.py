@@ -1,4 +1,4 @@
-"""How large a body may be, counted after unpacking."""
+"""How large a body may be, and unpacking it within that limit."""
 
 import sys
 import zlib
@@ -10,7 +10,8 @@ from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES
 from turbo.system.errors import Failure
 
 MB = 1 << 20
-PAGE = 2 * MB
+PAGE = 2 * MB  # as sent; all the others count unpacked bytes
+UNPACKED_PAGE = 10 * MB
 FILE = 20 * MB
 SITEMAP = 50 * MB
 MAX_MEMBERS = 1000  # of a gzip or zstd stream
@@ -21,8 +22,18 @@ _FILE_MARKS = (b"%PDF", b"PK\x03\x04", b"{", b"[")
 _FILE_ENDINGS = (".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".xml")
 
 
+def check(data: bytes, *, sent: int = 0, as_page: bool, max_size: int | None) -> None:
+    """Fail if an unpacked body is too large. `sent` is its size on the wire, if a server sent it."""
+    has_page_limits = as_page and not max_size
+    if has_page_limits and sent > PAGE:
+        raise too_large(PAGE)
+    limit = UNPACKED_PAGE if has_page_limits else max_size or FILE
+    if len(data) > limit:
+        raise too_large(limit)
+
+
 def is_page(content_type: str, path: str, data: bytes) -> bool:
-    """Say whether the lower limit holds. Pages and files both come under wrong labels, so the bytes count first."""
+    """Say whether the lower limits hold. Pages and files both come under wrong labels, so the bytes count first."""
     media_type, path = media_types.media_type(content_type), path.lower()
     if media_types.starts_as_html(data) and media_type in (*HTML_TYPES, *VAGUE_TYPES):
         return True

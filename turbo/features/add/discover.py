@@ -29,22 +29,25 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
         return track.kind, None
     # Read as data, it is unpacked if it is gzip, and may be as large as any file.
     roomy = track.settings | {"max_size": track.settings.get("max_size", sizes.SITEMAP)}
-    source = next(one for one in dry_run.fetch(track._replace(kind="data", settings=roomy), web) if is_source(one))
-    if "error" in source:
-        raise Failure(source["error"])
+    source = _read(track._replace(kind="data", settings=roomy), web)
     body = pool.body_of(source)
     kind = kind_of_body(body, track.key)
     traits = tracks.KINDS[kind]
-    if not traits.has_listing:
-        is_page = traits.reads_anything and sizes.is_page(body.content_type, urls.path_of(body.url), body.data)
-        if len(body.data) > (limit := track.settings.get("max_size", sizes.PAGE if is_page else sizes.FILE)):
-            raise sizes.too_large(limit)
+    if not traits.has_listing and len(body.data) > (sizes.PAGE if traits.reads_anything else sizes.FILE):
+        _read(track._replace(kind=kind), web)  # it may be too large, so let it fail as a run would
     if traits.address == "url" and not urls.is_web(track.address):
         raise Failure(
             "no kind of track reads a local web page, sitemap or plain text; turbo reads local data files, "
             "DOCX, ODT and PDF documents, feeds, manifests and Go modules"
         )
     return kind, source
+
+
+def _read(track: Track, web: Web) -> Source:
+    source = next(one for one in dry_run.fetch(track, web) if is_source(one))
+    if "error" in source:
+        raise Failure(source["error"])
+    return source
 
 
 def kind_of_body(body: Body, address: str) -> str:

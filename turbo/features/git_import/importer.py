@@ -47,8 +47,7 @@ def _copy(track: Track, repository: Repository, version: Version) -> Copy:
     data, suffix = repository.read(version), PurePosixPath(version.path).suffix.lower()
     content_type = _TYPES.get(suffix, "text/plain" if suffix else "")
     is_page = track.traits.reads_anything and sizes.is_page(content_type, version.path, data)
-    if is_page and not max_size and len(data) > sizes.PAGE:
-        raise sizes.too_large(sizes.PAGE)
+    sizes.check(data, as_page=is_page, max_size=max_size)
     if data.startswith(_LFS_POINTER):
         raise Failure("git holds only a pointer to a file in Git LFS")
     return Copy(version.time, track.key, content_type, data)

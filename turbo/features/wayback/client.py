@@ -106,8 +106,8 @@ class Archive:
             raise Failure(f"the site answered HTTP {answer.status} at the time")
         textual = any(word in answer.content_type.lower() for word in ("text/", "json", "xml", "yaml"))
         data = _unpacked(answer.body, limit) if textual or not answer.content_type else answer.body
-        if not max_size and len(data) > sizes.PAGE and sizes.is_page(answer.content_type, urls.path_of(original), data):
-            raise sizes.too_large(sizes.PAGE)
+        is_page = sizes.is_page(answer.content_type, urls.path_of(original), data)
+        sizes.check(data, sent=answer.sent, as_page=is_page, max_size=max_size)
         return Copy(_time(answer.headers["Memento-Datetime"], timestamp), original, answer.content_type, data)
 
     def _ask(self, path: str, gap: float, size: int) -> Answer:

@@ -8,6 +8,7 @@ import pytest
 from tests.support.fetching import fetch, fetch_again, no_proxies, resolve_to  # noqa: F401
 from tests.support.site import Answer
 from turbo.fetch.sizes import PAGE
+from turbo.model.records import body_of
 
 DAY = "Sun, 06 Nov 1994 08:49:37 GMT"
 SECRET = "S3cret+/ value="
@@ -95,6 +96,24 @@ def test_a_secret_that_the_server_repeats_is_masked(site, monkeypatch):
     assert site.paths()[0] == "/?key=S3cret+/%20value="
     assert source["body"] == "Your key is ${KEY}"
     assert "S3cret" not in json.dumps(source)
+
+
+@pytest.mark.parametrize("codec", ["latin-1", "koi8-r", "shift_jis", "utf-16"])
+def test_a_secret_is_masked_in_the_encoding_of_the_page(site, monkeypatch, codec):
+    word = "clé" if codec == "latin-1" else "ключ"
+    monkeypatch.setenv("KEY", f"{word}'s+1")
+    site.serve("/", f"{word}: {word}&#39;s&#x2B;1.".encode(codec), content_type=f"text/html; charset={codec}")
+    source = fetch(site.url, headers={"X-Key": "${KEY}"})
+    assert body_of(source).decode(codec) == word + ": ${KEY}."
+
+
+@pytest.mark.parametrize("password", ["${KEY}", "pw"])
+def test_a_basic_header_that_the_server_repeats_is_masked(site, monkeypatch, password):
+    monkeypatch.setenv("KEY", SECRET)
+    url = site.serve("/", "Tea").replace("://", f"://me:{password}@")
+    fetch(url)
+    site.serve("/", f"You sent {site.requests[-1].headers['authorization']}.")
+    assert fetch(url)["body"] == "You sent Basic ${login}."
 
 
 def test_a_short_secret_stays_out_of_the_address(site, tmp_path, monkeypatch):

@@ -73,14 +73,18 @@ def prepare(
     if data or method == "POST":
         request.body, request.headers["Content-Length"] = data, str(len(data))
     if login := urls.login_of(url):  # requests drops one without a password, and fails on one beyond Latin-1
-        pair = unquote_to_bytes(login if ":" in login else f"{login}:")
-        request.headers.setdefault("Authorization", f"Basic {b64encode(pair).decode()}")
+        request.headers.setdefault("Authorization", f"Basic {basic_token(login)}")
     if jar:
         given = request.headers.pop("Cookie", None)
         request.prepare_cookies(jar)
         if given:
             request.headers["Cookie"] = "; ".join(map(str, filter(None, (given, request.headers.get("Cookie")))))
     return request
+
+
+def basic_token(login: str) -> str:
+    """Return the login of an address as the Authorization header carries it."""
+    return b64encode(unquote_to_bytes(login if ":" in login else f"{login}:")).decode()
 
 
 def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limits, host: str) -> Answer:

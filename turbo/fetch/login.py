@@ -1,6 +1,5 @@
 """Signing in through a site's form, and again when the session ends. Tracks with the same login share a session."""
 
-import re
 import threading
 from collections.abc import Callable
 from urllib.parse import unquote
@@ -20,12 +19,6 @@ MAX_VAIN_RENEWALS = 3  # logins in a run that opened nothing; after that many, a
 MAX_REFUSALS = 2  # new logins in a row after which the page still asked to sign in
 _DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
 _REMEMBERED = 100  # cookie values; a site may renew its cookie with every answer
-_TOKEN = re.compile(
-    r"""(?x)
-    (?! / | https?:// )                        # a cookie may hold the address to return to, which pages must keep,
-    (?: (?=.*\d) (?=.*[A-Za-z]) .{8,} | [\w-]{20,} )  # or a plain word, such as a language
-    """
-)
 
 
 class Session:
@@ -47,7 +40,8 @@ class Session:
 
     def secrets(self) -> dict[str, str]:
         """Return the passwords and cookies that nothing may repeat, each with the name that stands for it."""
-        tokens = [value for one in self.jar.copy() if _TOKEN.fullmatch(unquote(value := (one.value or "").strip('"')))]
+        values = [(cookie.value or "").strip('"') for cookie in self.jar.copy()]
+        tokens = [value for value in values if secrets.is_token(unquote(value))]
         self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
         return self._tokens | self._passwords
 

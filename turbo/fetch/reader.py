@@ -1,9 +1,11 @@
 """Reading one address for a track, whether it is on the web, on disk or behind `via`."""
 
+import codecs
 import os
 import time
 from collections.abc import Mapping
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, cast
 
@@ -13,7 +15,7 @@ from turbo.fetch.exchange import Answer, Payload
 from turbo.fetch.web import Asking, Web, refusal
 from turbo.model.records import Known
 from turbo.model.tracks import Track
-from turbo.syntax import secrets, urls
+from turbo.syntax import encoding, secrets, urls
 from turbo.system.errors import Failure
 
 if TYPE_CHECKING:
@@ -104,16 +106,29 @@ class Reader:
 
     def masked_read(self, read: Read) -> Read:
         """Return what was read without the secrets that the server has repeated in it."""
-        data, has_secrets = read.data, self._names or self._session
-        if data and has_secrets and (_is_textual(read) or b"\0" not in data[:1024]) and not data.startswith(b"%PDF"):
-            data = self.masked(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+        data, has_secrets = read.data, self._names or self._session or self._basic_secret
+        if data and has_secrets and _is_text(read, data):
+            own = encoding.name_of(data, read.content_type, self._settings.get("encoding", ""))
+            for codec in dict.fromkeys((own, "utf-8")):  # a server may repeat the very bytes that it was sent
+                with suppress(UnicodeError, LookupError):
+                    text = data.decode(codec, "surrogateescape")
+                    if (masked := self.masked(text)) != text:
+                        data = masked.encode(codec, "surrogateescape")
         return read._replace(data=data, content_type=self.masked(read.content_type))
 
     def _asking(self) -> Asking:
         return Asking(self._settings, self.home(), self._names, self._track.address, self._session_secrets)
 
     def _session_secrets(self) -> Mapping[str, str]:
-        return self._session.secrets() if self._session else {}
+        return self._basic_secret | (self._session.secrets() if self._session else {})
+
+    @cached_property
+    def _basic_secret(self) -> dict[str, str]:
+        """The login in the track's address as a header carries it, with the name that stands for it."""
+        with suppress(Failure, UnicodeError):  # then nothing is sent, so nothing can come back
+            if login := urls.login_of(self.home()):
+                return {exchange.basic_token(login): "login"}
+        return {}
 
     def _fresh_cookies(self) -> Cookies:
         """Return the cookies to start a reading with: none, or those of the track's login."""
@@ -201,6 +216,12 @@ class Reader:
 
 def _is_textual(read: Read) -> bool:
     return any(word in read.content_type.lower() for word in _TEXTUAL)
+
+
+def _is_text(read: Read, data: bytes) -> bool:
+    """Say whether the bytes are text, which masking cannot damage."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return (_is_textual(read) or is_utf16 or b"\0" not in data[:1024]) and not data.startswith(b"%PDF")
 
 
 def _is_html(data: bytes) -> bool:

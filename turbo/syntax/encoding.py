@@ -23,6 +23,13 @@ def decode_as(data: bytes, label: str) -> str:
     return to_unicode(data.removeprefix(mark or b""), marked or label)
 
 
+def name_of(data: bytes, content_type: str, label: str = "") -> str:
+    """Return the encoding in which markup is read. `label` is the one that the user names."""
+    from w3lib.encoding import read_bom
+
+    return read_bom(data)[0] or label or _named(data, content_type, True) or _default(data)
+
+
 def is_known(label: str) -> bool:
     """Say whether a user may name this encoding: one of the web's, or a code page such as cp850, which Excel writes."""
     from w3lib.encoding import resolve_encoding

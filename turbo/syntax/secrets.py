@@ -1,17 +1,32 @@
 """`${NAME}` stays as written everywhere; only the command that needs its value reads the environment."""
 
-import json
+import math
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from base64 import b64decode, b64encode, urlsafe_b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote
 
-from turbo.syntax import urls
+from turbo.syntax import escapes, urls
 from turbo.system.errors import Failure
 
 _NAME = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _SHORTEST = 6  # masking a shorter value would garble ordinary words and numbers
+_AUTHORIZATION = re.compile(r"(?i)(?:basic|bearer|bot|oauth|[\w-]*(?:token|key)) +(\S+)")
+_FIELD = re.compile(
+    r"""(?x)
+    (?: = | : (?! // | \d+/ ) | [ ] (?! [\w.-]+ = [^=] ) )  # after "sid=", "me:" or "Scheme ", but no host or port
+    ["']? ( [^\s"';,&@]+ )
+    """
+)
+_TOKEN = re.compile(
+    r"""(?x)
+    (?! / | https?:// )                        # a cookie may hold the address to return to, which pages must keep,
+    (?: (?=.*\d) (?=.*[A-Za-z]) .{8,} | [\w-]{20,} )  # or a plain word, such as a language
+    """
+)
 
 
 def names_in(texts: Iterable[str]) -> list[str]:
@@ -50,21 +65,64 @@ def mask(text: str, names: Iterable[str], others: Mapping[str, str] | None = Non
     `others` holds secrets that do not come from the environment, each with the name to show in its place.
     """
     values = {**(others or {}), **{os.environ.get(name, ""): name for name in names}}
-    for value in sorted(values, key=len, reverse=True):  # one value may hold another
-        if len(value) >= _SHORTEST:
-            for spelling in _spellings(value):
-                text = text.replace(spelling, f"${{{values[value]}}}")
-    return text
+    name_of = {spelling: name for value, name in values.items() for spelling in _spellings(value)}
+    if not name_of:
+        return text
+    data = _in_utf8(text)
+    pieces, done = [], 0
+    # One value may hold another, so the longest match at a place gives the name.
+    for start, end, spelling in sorted(escapes.find(name_of, data), key=lambda match: (match.start, -match.end)):
+        if start >= done:
+            pieces += [data[done:start], _in_utf8(f"${{{name_of[spelling]}}}")]
+        done = max(done, end)
+    return b"".join([*pieces, data[done:]]).decode("utf-8", "surrogateescape") if pieces else text
+
+
+def is_token(text: str) -> bool:
+    """Say whether a text looks as if it were made at random, so that no page holds it by chance."""
+    return bool(_TOKEN.fullmatch(text))
 
 
 @lru_cache(maxsize=256)
-def _spellings(value: str) -> list[str]:
-    """Return a value as it is, and as URLs, host names, JSON and HTML write it, the longest first."""
-    from html import escape
+def _spellings(value: str) -> frozenset[bytes]:
+    """Return the bytes that give a value away, once their escapes are undone."""
+    parts = [part for part in _parts(value) if len(part) >= _SHORTEST]
+    forms = {form for part in parts for form in (*_encoded(part), *_in_base64(_in_utf8(part)))}
+    return frozenset(reading for form in forms for reading in escapes.readings(form) if len(reading) >= _SHORTEST)
 
-    data, in_json = os.fsencode(value), json.dumps(value)[1:-1]
-    signs = ("", "/", "!$&'()*+,/:;=?@", "!#$%&'()*+,/:;=?@[]")
-    in_urls = (*(quote(data, safe) for safe in signs), quote_plus(data), unquote(value), value.lower())
-    in_bodies = (in_json, in_json.replace("/", "\\/"), escape(value), escape(value, quote=False))
-    spellings = dict.fromkeys((value, *in_urls, *in_bodies))
-    return sorted((one for one in spellings if len(one) >= _SHORTEST), key=len, reverse=True)
+
+def _parts(value: str) -> Iterator[str]:
+    """Yield a value, and each credential in it that a server may repeat alone."""
+    yield value
+    yield (value := value.strip())
+    if header := _AUTHORIZATION.fullmatch(value):
+        yield (value := header[1])
+    with suppress(ValueError):
+        if ":" in (login := b64decode(value, validate=True).decode()):
+            yield login
+            yield login.partition(":")[2]
+    yield from filter(is_token, _FIELD.findall(value))
+
+
+def _encoded(value: str) -> Iterator[bytes]:
+    """Yield a value as it is, as a host name and as a cell of CSV, and as servers write it that expect Latin-1."""
+    yield from map(_in_utf8, (value, value.lower(), value.replace('"', '""')))
+    for codec in ("latin-1", "cp1252"):
+        yield value.encode(codec, "xmlcharrefreplace")
+        yield _in_utf8(value).decode(codec, "replace").encode()
+
+
+def _in_base64(value: bytes) -> Iterator[bytes]:
+    """Yield a value in Base64: alone, and as the letters that it decides at each offset in a longer text."""
+    for encode in (b64encode, urlsafe_b64encode):
+        yield encode(value)
+        for offset in range(3):
+            first, last = math.ceil(offset * 8 / 6), (offset + len(value)) * 8 // 6
+            yield encode(bytes(offset) + value)[first:last]
+
+
+def _in_utf8(text: str) -> bytes:
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # it holds half a character
+        return text.encode("utf-8", "replace")

@@ -113,3 +113,11 @@ def test_a_long_first_crawl_is_announced(project, site):
     site.serve("/0", PAGE)
     url = site.serve("/map", "".join(f"{site.url}/{number}\n" for number in range(4800)), content_type="text/plain")
     assert "takes about 3 minutes" in project.turbo("add", url).stdout
+
+
+def test_a_large_page_is_added_only_if_a_run_would_take_it(project, site):
+    project.configure()
+    large = (PAGE + f"<!-- {'x' * (3 << 20)} -->").encode()
+    assert "over the limit of 2 MB" in project.turbo("add", site.serve("/", large), status=1).stderr
+    project.turbo("add", site.serve("/", gzip.compress(large), Content_Encoding="gzip"))
+    assert len(tracks(project)) == 1

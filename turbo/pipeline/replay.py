@@ -8,6 +8,7 @@ from turbo.model.state_entries import HeldBody, SourceEntry
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.store import Store, wall_key
+from turbo.syntax import multipart
 from turbo.system import clock
 from turbo.system.errors import Failure
 
@@ -61,9 +62,22 @@ def stored_source(store: Store, track: Track, key: str, entry: SourceEntry, *, h
         else:
             about, fetched = entry, entry.get("fetched")
             data = store.last_body(track.name, key, entry)
+        if track.has_credentials:
+            data = _masked(track, data, about.get("content_type", ""))
     except Failure as failure:
         return records.failed(source, failure)
     source |= {"url": about.get("url", key), "content_type": about.get("content_type", "")}
     source |= {"digest": digests.of_bytes(data), "fetched": fetched or source["time"]}
     records.put_body(source, data)
     return source
+
+
+def _masked(track: Track, data: bytes, content_type: str) -> bytes:
+    """Mask a stored body as a fetched one is. A secret that it still held would else go, and be quoted as news."""
+    from turbo.fetch.reader import Read, Reader
+    from turbo.pipeline import client
+
+    if content_type == multipart.CONTENT_TYPE:
+        parts = multipart.unpacked(data)
+        return multipart.packed(part._replace(data=_masked(track, part.data, part.content_type)) for part in parts)
+    return Reader(client.web(None), track).masked_read(Read(track.key, data, content_type)).data or b""

@@ -17,7 +17,8 @@ from turbo.system.errors import Failure
 
 UNITS = {"KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30, "h": 3600, "d": 86400}
 CONSTANTS = {
-    "Web page or plain text": "fetch.sizes:PAGE",
+    "Web page or plain text, as sent": "fetch.sizes:PAGE",
+    "The same, unpacked": "fetch.sizes:UNPACKED_PAGE",
     "Feed, data, document, manifest": "fetch.sizes:FILE",
     "Sitemap file": "fetch.sizes:SITEMAP",
     "Tags and lines in it": "fetch.sitemap_file:MAX_PARTS",
@@ -33,8 +34,9 @@ CONSTANTS = {
     "robots.txt": "fetch.robots:MAX_SIZE",
     "Crawl-delay": "fetch.robots:LONGEST_DELAY",
     "Retry-After": "fetch.hosts:LONGEST_REST",
+    "Layers of escapes on a secret": "syntax.escapes:MAX_LAYERS",
     "Hosts at once": "fetch.lanes:MAX_HOSTS",
-    "Time for a source": "system.workers:SECONDS",
+    "CPU time for a source": "system.workers:SECONDS",
     "Memory for a source": "system.workers:MEMORY",
     "Depth of HTML": "convert.html.parser:MAX_DEPTH",
     "Depth of data": "convert.data.tree:MAX_DEPTH",

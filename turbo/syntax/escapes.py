@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_LAYERS = 4  # a URL inside a URL, in JSON, in an attribute
+MAX_LAYERS = 4  # a URL inside a URL, in JSON, in an attribute
 _ESCAPE = re.compile(
     rb"""(?x)
       % (?: [0-9A-Fa-f]{2} | u[0-9A-Fa-f]{4} )
@@ -29,12 +29,12 @@ class Match(NamedTuple):
 
 def readings(word: bytes) -> Iterator[bytes]:
     """Yield what `find` must look for, since it also unescapes what only looks like an escape in the word."""
-    for _ in range(_LAYERS + 1):
+    for _ in range(MAX_LAYERS + 1):
         yield _with_spaces(word)
         word = _unescaped(word)
 
 
-def find(words: Collection[bytes], text: bytes, layers: int = _LAYERS) -> list[Match]:
+def find(words: Collection[bytes], text: bytes, layers: int = MAX_LAYERS) -> list[Match]:
     """Return the places of the words, which come from `readings`. The places may overlap."""
     searched = _with_spaces(text)
     matches = [match for word in words for match in _occurrences(word, searched)]

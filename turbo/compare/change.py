@@ -53,7 +53,7 @@ class _Comparison:
         if same_text and not others and not has_new_address:
             return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
         old = page["text"] if same_text else last.text()
-        if held := self._held(old):
+        if held := self._held(old, last):
             return held
         revision = self._revision(old)
         if self._cause == "rules":
@@ -91,14 +91,15 @@ class _Comparison:
         note = self._dated("Converted again", "", line["note"])
         return self._revision(page["text"]) | {"note": note, "minor": "the text is the same"}
 
-    def _held(self, old: str) -> Verdict | None:
+    def _held(self, old: str, last: StoredVersion) -> Verdict | None:
         """Return the verdict on a version that must wait for the next run."""
         page, source = self._page, self._source
         held = self._entry.get("held", {}).get("pages", {}).get(page["key"])
         if source.get("stored") or self._cause == "rules":
             is_the_held_body = source.get("stored") == "last" and KINDS[source["kind"]].has_items
             return {"change": "held", "held": held} if held and is_the_held_body else None
-        held = holds.hold(old, page["text"], page.get("title", ""), bool(self._settings.get("confirm")), held)
+        cut = holds.seems_cut(source, last, old, page)
+        held = holds.hold(old, page["text"], page.get("title", ""), bool(self._settings.get("confirm")), held, cut=cut)
         return {"change": "held", "held": held} if held else None
 
     def _with_return(self, summary: Summary, last: StoredVersion) -> tuple[Summary, Verdict]:

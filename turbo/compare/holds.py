@@ -1,13 +1,14 @@
 """When a version is not taken at once: it waits for a second look, or is not the page at all."""
 
 import re
+import string
 
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import word_count
 from turbo.model import digests
 from turbo.model.pages import HeldPage, Page, are_units, content_units
-from turbo.model.records import Source
-from turbo.syntax import urls
+from turbo.model.records import Source, body_of
+from turbo.syntax import multipart, urls
 from turbo.system.errors import Wall
 
 LEAST_WORDS = 100  # for a page's shrinking to be suspect
@@ -22,19 +23,40 @@ _FRONT_PATH = re.compile(
 )
 
 
-def hold(old: str, new: str, title: str, confirm: bool, held: HeldPage | None) -> HeldPage | None:
+def hold(old: str, new: str, title: str, confirm: bool, held: HeldPage | None, *, cut: bool = False) -> HeldPage | None:
     """Return what to remember of a version that is held back, or None to take it.
 
-    `held` is what the run before remembered.
+    `held` is what the run before remembered, and `cut` says that the answer seems cut short.
     """
-    shrunk = _has_shrunk(old, new)
-    if not confirm and not shrunk:
+    if cut:
+        reason = "the answer has no length and is only the start of the last one"
+    elif _has_shrunk(old, new):
+        reason = "the page has shrunk to under a quarter of its length"
+    elif confirm:
+        reason = "a change awaits confirmation"
+    else:
         return None
     digest, runs = digests.short(title, new), (held.get("runs", 0) if held else 0) + 1
     if (held and held.get("version") == digest) or runs >= MOST_RUNS:
         return None
-    reason = "the page has shrunk to under a quarter of its length" if shrunk else "a change awaits confirmation"
     return {"version": digest, "runs": runs, "reason": reason}
+
+
+def seems_cut(source: Source, last: StoredVersion, old: str, page: Page) -> bool:
+    """Say whether an answer that nothing vouches for is only the start of the last one, whose text is `old`."""
+    if not source.get("open_ended"):
+        return False
+    before, now = _as_sent(last.body()), _as_sent(body_of(source) or b"")
+    if len(now) < len(before) and before.startswith(now):
+        return True
+    # A token in the markup may differ on every read, so prose is also judged by its text, less the marks that close it.
+    start = page["text"].rstrip(string.punctuation + string.whitespace)
+    return page.get("shape") == "blocks" and len(page["text"]) < len(old) and old.startswith(start)
+
+
+def _as_sent(body: bytes) -> bytes:
+    """Return a body without the frames around its parts, which state their lengths."""
+    return b"".join(part.data for part in multipart.unpacked(body)) if multipart.is_packed(body) else body
 
 
 def refuse_front_page(source: Source, last: StoredVersion, page: Page) -> None:

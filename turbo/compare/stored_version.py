@@ -16,3 +16,4 @@ class StoredVersion(NamedTuple):
     earlier: Callable[[], Iterable["StoredVersion"]] = tuple  # the page's versions before this one, newest first
     was_removed: bool = False  # the page was removed after this version
     is_lost: bool = False  # its objects are gone, so the page must be stored again even if it has not changed
+    body: Callable[[], bytes] = bytes  # its source's last good body; empty if it is lost

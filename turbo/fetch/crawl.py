@@ -39,6 +39,8 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     # What a file that may come back would list still belongs to the first listing.
     if listing.failure and listing.failure.transient:
         record["provisional"] = True
+    if listing.is_open_ended:
+        record["open_ended"] = True
     complete = listing.is_complete(record.pop("empty_files", []))
     if listing.empty_files:
         record["empty_files"] = listing.empty_files

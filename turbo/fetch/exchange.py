@@ -29,6 +29,7 @@ class Answer(NamedTuple):
     headers: Mapping[str, str]
     body: bytes = b""  # unpacked; read only with a status from 200 to 299
     sent: int = 0  # the size of the body before it was unpacked
+    is_open_ended: bool = False  # nothing shows that the body came whole
 
     @property
     def content_type(self) -> str:
@@ -110,7 +111,16 @@ def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limi
                 raise error if isinstance(error, Failure) else _failure(error, host, limits) from None
         if timer.passed:
             raise _failure(TimeoutError(), host, limits)
-    return Answer(response.status_code, str(request.url), response.headers, body, len(sent))
+    is_open_ended = _is_open_ended(response, sent, body)
+    return Answer(response.status_code, str(request.url), response.headers, body, len(sent), is_open_ended)
+
+
+def _is_open_ended(response: requests.Response, sent: bytes, body: bytes) -> bool:
+    """Say whether only the closing of the connection ended the body, so that a cut would look the same."""
+    is_framed = response.raw.chunked or response.raw.length_remaining is not None
+    was_packed = body != sent or sent.startswith(sizes.GZIP_MARK)  # then a cut makes the unpacking fail
+    has_end_tag = body[-1024:].rstrip().lower().endswith(b"</html>")
+    return not (is_framed or was_packed or has_end_tag)
 
 
 def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Response:

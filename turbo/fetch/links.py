@@ -15,6 +15,7 @@ def read(reader: Reader, track: Track, listing: Listing) -> Iterator[None]:
     """Fill the listing, and pause. An index that gives no page is broken, so that it removes nothing."""
     index = reader.unmasked_page(reader.home(), {})
     linked = reader.links_in(index)
+    listing.is_open_ended = index.is_open_ended
     yield
     own = (reader.home(), index.location)
     if "follow" not in track.settings:

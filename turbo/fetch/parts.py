@@ -35,7 +35,8 @@ def read(reader: Reader, track: Track) -> Read:
     warning = f"there are more parts than max_pages; reading the first {most}" if url else ""
     parts = [reader.masked_read(part) for part in parts]
     data = multipart.packed([multipart.Part(part.data or b"", part.url, part.content_type) for part in parts])
-    return Read(parts[0].url, data, multipart.CONTENT_TYPE, warning=warning)
+    is_open_ended = any(part.is_open_ended for part in parts)
+    return Read(parts[0].url, data, multipart.CONTENT_TYPE, warning=warning, is_open_ended=is_open_ended)
 
 
 def _following(reader: Reader, track: Track, part: Read) -> list[str]:

@@ -40,6 +40,7 @@ class Read(NamedTuple):
     link_header: str = ""
     warning: str = ""
     sent: int = 0  # the size of the body on the wire, if a server sent it
+    is_open_ended: bool = False  # nothing shows that the body came whole
 
 
 class Reader:
@@ -82,7 +83,8 @@ class Reader:
         if answer.status not in (200, 203):
             raise refusal(answer, self._asking().host(answer.url))
         packed = answer.body.startswith(sizes.GZIP_MARK)
-        return Read(answer.url, sizes.gunzipped(answer.body, limit) if packed else answer.body, answer.content_type)
+        data = sizes.gunzipped(answer.body, limit) if packed else answer.body
+        return Read(answer.url, data, answer.content_type, is_open_ended=answer.is_open_ended)
 
     def page(self, url: str, known: Known) -> Read:
         """Read a source of the track."""
@@ -197,7 +199,8 @@ class Reader:
         usable = {name: value for name, value in sent.items() if value.isprintable() and self.masked(value) == value}
         kept, link_header = cast(Validators, usable if has_validators else {}), answer.headers.get("Link", "")
         data = None if confirmed else answer.body
-        return Read(shown, data, answer.content_type, kept, answer.url, link_header, sent=answer.sent)
+        read = Read(shown, data, answer.content_type, kept, answer.url, link_header)
+        return read._replace(sent=answer.sent, is_open_ended=answer.is_open_ended)
 
     def _is_doubtful(self, answer: Answer, asking: Asking, known: Known) -> bool:
         """Say whether a 304 may hide a change."""

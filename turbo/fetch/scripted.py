@@ -41,7 +41,8 @@ def get(web: Web, url: str, asking: Asking, cookies: Cookies, load: Callable[[st
         if isinstance(built, str):
             # Only a byte order mark keeps the track's `encoding` from being applied a second time.
             data = built.encode("utf-8-sig" if "encoding" in settings else "utf-8", "replace")
-            return Answer(200, answer.url, {"Content-Type": _BUILT_TYPE, "Link": answer.headers.get("Link", "")}, data)
+            headers = {"Content-Type": _BUILT_TYPE, "Link": answer.headers.get("Link", "")}
+            return Answer(200, answer.url, headers, data, is_open_ended=answer.is_open_ended)
         step = built
     raise Failure(f"the scripts of {asking.host(url)} redirect over {MAX_REDIRECTS} times, as in a loop")
 

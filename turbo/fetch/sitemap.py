@@ -34,6 +34,7 @@ class Listing:
         self.failure: Failure | None = None  # of a file in the index
         self.unread = 0  # files beyond the limit
         self.has_feed = False  # which lists only recent pages
+        self.is_open_ended = False  # a file of it may have been cut short unseen
         self.empty_files: list[str] = []
         self.children: list[_Child] = []
 
@@ -111,6 +112,8 @@ class _Walk:
         if url == self._home:
             self._hosts.add(urls.ascii_host_of(file.url))
         self._listing.has_feed |= kind == "feed"
+        is_xml = (file.data or b"").rstrip().endswith(b">")  # which would not parse if it were cut short
+        self._listing.is_open_ended |= file.is_open_ended and not is_xml
         if not entries:
             self._listing.empty_files.append(self._reader.key_of(url))
         if url in self._suspects and url not in self._children:

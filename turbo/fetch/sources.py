@@ -61,6 +61,8 @@ def source(track: Track, key: str, known: Known, read: Callable[[Known], Read]) 
     record |= {"content_type": got.content_type, "digest": digests.of_bytes(got.data)}
     if all(usable.get(name) == record[name] for name in ("digest", "url", "content_type")):
         return record | {"outcome": "unchanged"}
+    if got.is_open_ended:
+        record["open_ended"] = True
     if "overruled" in known:
         record["overruled"] = known["overruled"]
     if "tree" in usable:

@@ -37,6 +37,7 @@ class TrackRecord(TypedDict, total=False):
     known: dict[str, Known]  # by the source's key; turbo-fetch takes it off
     listing: list[str]  # the keys of all the track's sources
     complete: bool  # no source can be missing from the listing
+    open_ended: bool  # nothing shows that the listing came whole, so the pages that it lacks wait for the next run
     provisional: bool  # a file of a sitemap index failed, and may come back
     empty_files: list[str]  # a sitemap's files that list nothing: in the last run, and after turbo-fetch in this one
     relisted: list[str]  # the keys that an earlier release would have listed and this one does not, or the reverse
@@ -71,6 +72,7 @@ class Source(Trouble, total=False):
     body_base64: str  # the bytes, if they are not
     body_gzip: str  # the bytes as gzip in base64, with the setting `packed`
     digest: str  # SHA-256 of the bytes
+    open_ended: bool  # nothing shows that the body came whole
     tree: str  # digests of a web page's skeleton and cleaned tree, or one of a feed's own description
     known: Known  # holds the last `tree`
     wall: bool  # it failed since the answer is not the page; the body stays, so that the user can overrule that

@@ -95,7 +95,7 @@ class OpenTrack:
             names: ObjectNames = {"text": "", "units": "", "source": ""}
             line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
         entry = self._state.pages[page.get("replaces", page["key"])]
-        return self._version(source, line)._replace(is_lost="lost" in entry)
+        return self._version(source, line)._replace(is_lost="lost" in entry, body=partial(self._body, source))
 
     def _without_replay(self, source: Source, entry: SourceEntry, line: Line) -> Page | None:
         """Return what new rules make of the last version, if no replay has stored that.
@@ -139,6 +139,13 @@ class OpenTrack:
         if "renamed_from" in line and (gone := find(line["revision"] - 1)) and gone.get("renamed_to") == line["path"]:
             line = gone
         return find(line.get("previous", 0))
+
+    def _body(self, source: Source) -> bytes:
+        entry = self._state.sources.get(source["key"], {})
+        try:
+            return self._store.last_body(self._state.name, source["key"], entry) if "digest" in entry else b""
+        except Failure:
+            return b""
 
     def _text(self, source: Source, objects: ObjectNames) -> str:
         try:

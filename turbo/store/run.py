@@ -86,10 +86,11 @@ def count_misses(run: Run, state: TrackState) -> Iterator[Removal]:
 
 
 def hold_listing(run: Run, state: TrackState) -> None:
-    """Let the pages wait for the next run if most of them leave a listing at once, which is often an accident."""
+    """Let the pages wait for the next run if most leave a listing at once, or any leave one that may be cut short."""
     gone = [key for key in _unlisted(run, state) if not _is_out_of_scope(key, state)]
     just_gone = [key for key in gone if "unlisted" not in state.sources[key]]
-    if run.kind.is_crawl and len(just_gone) >= LEAST_UNLISTED and 2 * len(just_gone) > len(state.pages):
+    are_most = len(just_gone) >= LEAST_UNLISTED and 2 * len(just_gone) > len(state.pages)
+    if run.kind.is_crawl and (are_most or run.record.get("open_ended")):
         run.held = set(just_gone)
         for key in just_gone:
             state.set_source(key, state.sources[key] | {"unlisted": True})

@@ -38,6 +38,10 @@ def packed(parts: Iterable[Part]) -> bytes:
     return b"".join([*pieces, _END])
 
 
+def is_packed(data: bytes) -> bool:
+    return bool(_HEAD.match(data)) and data.endswith(_END)
+
+
 def unpacked(data: bytes) -> list[Part]:
     parts, at = [], 0
     while head := _HEAD.match(data, at):

@@ -27,7 +27,7 @@ def test_edits_of_the_configuration_count_at_once(project, track):
     assert server.feed("/feeds/all").entries == []
     (project.root / "turbo.yaml").write_text("tracks: [")
     assert [server.get(path).status_code for path in ("/", "/diff/2")] == [200, 404]
-    project.configure(track)
+    project.configure(track | {"private": False})
     assert server.get("/feeds/all").content == before.content
     server.process.terminate()
     _, complaints = server.process.communicate(timeout=PATIENCE)

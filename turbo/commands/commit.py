@@ -55,14 +55,13 @@ def _named(configuration: Config, names: Sequence[str]) -> list[RepositorySettin
 def _run(job: Job, configuration: Config, store: Store, *, news: bool) -> tuple[list[str], list[str]]:
     """Bring one repository up to date. Returns its troubles now, and those of the run before."""
     kept = RepositoryFiles(store.folder, job.repository["name"])
-    privacy = {track.name: track.is_private for track in configuration.tracks}
     troubles: list[str] = []
     before: list[str] = []
     try:
         with marks.repository_locked(kept, may_leave=news) as lock:
             before = marks.read_troubles(kept)
             try:
-                carrier.carry(job, store, configuration.folder, privacy, lock)
+                carrier.carry(job, store, configuration.folder, configuration.privacy, lock)
             except (Failure, OSError) as error:
                 troubles.append(f"{cause_of(error)}; the next run catches up")
             troubles = [printable(access.masked(one, job.repository)) for one in (*job.held.values(), *troubles)]

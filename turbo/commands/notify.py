@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from turbo.commands._arguments import Parser
 from turbo.pipeline import published, track_choice
 from turbo.publish import notify
-from turbo.publish.notify import addresses
+from turbo.publish.notify import addresses, handover
 from turbo.store import Store
 from turbo.system.errors import Fatal
 from turbo.system.messages import cause_of, complain
@@ -36,6 +36,7 @@ def main() -> int:
         return 0
     if not options.test:
         store.prepare()
+        handover.settle(store, chosen)
 
     def tell(address: addresses.Address) -> notify.Outcome:
         try:

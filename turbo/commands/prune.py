@@ -28,9 +28,7 @@ def main() -> int:
         spare = purge.spare_objects(store, revisions)
         size = sum(path.stat().st_size for path in spare)
         if is_writing:
-            purge.give_up(store, revisions, "pruned")
-            for path in spare:
-                path.unlink()
+            purge.delete(store, spare, revisions, "pruned")
     for name, count in waiting.items():
         complain(f"keeping {counted(count, 'version')} that {name} has yet to take")
     verb = "Would prune" if options.dry_run else "Pruned"

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from turbo.commands._arguments import Parser
-from turbo.config import Config
+from turbo.config import Config, check_selectors
 from turbo.features.add.web_preview import Previews, refuse_private
 from turbo.pipeline import track_choice
 from turbo.publish import web
@@ -38,7 +38,9 @@ def main() -> int:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     loopback = host.startswith("127.") or host == "::1"
     local = loopback and names_this_machine(options.listen if ":" in options.listen.strip(":") else address)
-    helpers = Helpers(configuration.present, refuse_private, previews.look, previews.keep, previews.held)
+    helpers = Helpers(
+        configuration.present, configuration.is_broken, refuse_private, previews.look, previews.keep, previews.held
+    )
     application = web.application(helpers, local=local)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # that requests wait their turn is no trouble
     server = create_server(
@@ -120,12 +122,17 @@ class _Watched:
                 self._stamp = stamp
             return self._configuration
 
+    def is_broken(self) -> bool:
+        return bool(self._broken)
+
     def _reload(self) -> None:
         try:
-            self._configuration, self._broken = track_choice.load(self._flag), ""
+            self._configuration = track_choice.load(self._flag)
+            check_selectors(self._configuration)  # runs refuse a file with a bad one
+            self._broken = ""
         except Fatal as error:
             if str(error) != self._broken:
                 complain(f"{error}; the last good configuration stays in force")
             self._broken = str(error)
-            with suppress(OSError):
-                self._configuration = track_choice.with_added(self._configuration)
+            with suppress(OSError):  # a run may have met a later version, in which more tracks were private
+                self._configuration = track_choice.with_private(track_choice.with_added(self._configuration), {})

@@ -29,6 +29,12 @@ class Config(NamedTuple):
     settings: Settings  # what a track has that sets nothing itself, `defaults` aside
     tracks: list[Track]
     top: TopSettings  # the other top-level keys, as their readers gave them
+    private_names: frozenset[str] = frozenset()  # of tracks, configured or not; only the state folder knows them all
+
+    @property
+    def privacy(self) -> dict[str, bool]:
+        """Whether each track is private. For a track that is not here, each of its revisions says."""
+        return dict.fromkeys(self.private_names, True) | {track.name: track.is_private for track in self.tracks}
 
     @property
     def folder(self) -> Path:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from turbo.config import Config
 from turbo.model.journal_lines import Line, is_news
-from turbo.publish.notify import addresses, places
+from turbo.publish.notify import addresses, handover, places
 from turbo.publish.repositories.ledger import Ledger
 from turbo.publish.repositories.pending import Pending
 from turbo.store import Store, purge
@@ -46,16 +46,18 @@ def _present(store: Store) -> Iterator[int]:
 
 def _untaken(store: Store, configuration: Config) -> Iterator[tuple[str, list[Line]]]:
     """Yield each repository and address with the lines that it has yet to take."""
-    privacy = {track.name: track.is_private for track in configuration.tracks}
     for repository in configuration.top.get("repositories", ()):
-        taken = [line for line, names in Pending(store, repository, privacy).after(0) if names]
-        if (path := RepositoryFiles(store.folder, repository["name"]).ledger).exists():
+        taken = [line for line, names in Pending(store, repository, configuration.privacy).after(0) if names]
+        if (path := RepositoryFiles(store.folder, repository["name"]).ledger).exists() and path.stat().st_size:
             with closing(Ledger(path)) as ledger:
                 handled = {track: ledger.handled(track) for track in {line["track"] for line in taken}}
             taken = [line for line in taken if line["revision"] > handled[line["track"]]]
         yield f"the repository {repository['name']}", taken
-    for address in addresses.of(configuration.top.get("notify", [])):
-        place = places.read(store, address) or places.first(store, configuration.path.stat().st_mtime, time.time())
+    configured = addresses.of(configuration.top.get("notify", []))
+    inherited = handover.inherited(store, configured)
+    for address in configured:
+        saved = inherited[address][1] if address in inherited else places.read(store, address.key)
+        place = saved or places.first(store, configuration.path.stat().st_mtime, time.time())
         yield address.label, list(filter(is_news, store.journal.since(place.revision)))
 
 

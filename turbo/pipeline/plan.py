@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from turbo.config import Config
 from turbo.model.tracks import Track
 from turbo.pipeline import published, track_choice
-from turbo.store import Store
+from turbo.store import Store, marks
 
 
 def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[str]:
@@ -15,6 +16,9 @@ def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[st
     Returns the tracks that must be replayed before they are fetched, or their new rules would pass for news.
     """
     behind = {track.name for track in chosen if track_choice.needs_replay(track, store)}
+    if not configuration.top.get("notify") and marks.read_addresses(store.folder):
+        with suppress(OSError):  # the next run tries again
+            marks.write_addresses(store, [])  # an address that comes later is no edit of those that were removed
     running = bool(chosen) or not store.journal.is_settled()
     steps = {
         "replay": bool(behind),

@@ -35,7 +35,7 @@ def digest_times(configuration: Config, store: Store, now: float) -> list[float]
 
     times, timezone = list[float](), configuration.settings["timezone"]
     for address in filter(lambda address: address.cron, addresses.of(entries)):
-        place = places.read(store, address)
+        place = places.read(store, address.key)
         times += [places.due(at, address, timezone, now) for at in place.positions()] if place else [0]
     return times
 
@@ -63,7 +63,7 @@ def basis(configuration: Config) -> str:
     """Return a digest of all that decides, beside the history, what is published: privacy, users' lists and purges."""
     state = configuration.places.state
     stamps = [track_choice.stamp_of(path) for path in (paths.added(state), paths.purged(state))]
-    return digests.short(configuration.text, repr(stamps))
+    return digests.short(configuration.text, repr(stamps), *sorted(configuration.private_names))
 
 
 def position(configuration: Config, store: Store) -> bytes:

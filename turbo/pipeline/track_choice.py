@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -12,7 +12,7 @@ from turbo.model import schedule, tracks
 from turbo.model.records import TrackRecord
 from turbo.model.settings import Settings
 from turbo.model.tracks import Track
-from turbo.store import Store, paths
+from turbo.store import Store, paths, privacy
 from turbo.store.users import Users
 from turbo.syntax import urls
 from turbo.syntax.manifests import manifest_kind
@@ -26,7 +26,19 @@ _CRAWL_KEYS = ("max_pages",)
 
 def load(flag: str | None) -> Config:
     """Load the configuration with every track that there is: those of the file, then the URLs that users added."""
-    return with_added(config.load(flag))
+    configuration = with_added(config.load(flag))
+    said = {track.name: track.is_private for track in configuration.tracks if "private" in track.settings}
+    return with_private(configuration, said)
+
+
+def with_private(configuration: Config, said: Mapping[str, bool]) -> Config:
+    """Make the tracks private that have been so, unless `said` has them public."""
+    names = privacy.settle(Store(configuration.places), said)
+    settled = [
+        track._replace(settings=track.settings | {"private": True}) if track.name in names else track
+        for track in configuration.tracks
+    ]
+    return configuration._replace(tracks=settled, private_names=names)
 
 
 def with_added(configuration: Config) -> Config:

@@ -12,11 +12,23 @@ from turbo.system import files
 
 
 def record(state: Path, event: Event) -> None:
-    """Append an event. It starts on a line of its own, even if a crash tore the last one."""
-    path = paths.events(state)
-    with files.locked(path), path.open("rb") as file:
-        torn = file.seek(0, 2) and file.seek(-1, 2) >= 0 and file.read() != b"\n"
-        files.append(path, b"\n" * bool(torn) + encode(event))
+    """Append an event. It starts on a line of its own, even if a crash tore the last one.
+
+    While a track's state cannot be saved, as on a full disk, each run finds the same event. It is recorded once.
+    """
+    path, line = paths.events(state), encode(event)
+    with files.locked(path):
+        past = path.read_bytes()
+        if not _repeats(line, past):
+            is_torn = bool(past) and not past.endswith(b"\n")
+            files.append(path, b"\n" * is_torn + line)
+
+
+def _repeats(line: bytes, past: bytes) -> bool:
+    """Whether a line says what its track's last one said, apart from the time, which stands first."""
+    said = line[line.index(b'"track": ') :]
+    last = past.rfind(said[: said.index(b'"event": ')])
+    return last >= 0 and past.startswith(said, last)
 
 
 def since(state: Path, offset: int) -> Iterator[tuple[Event, int]]:

@@ -35,6 +35,17 @@ def write_published(store: Store, position: bytes) -> None:
         files.replace(paths.published(store.folder), position, store.temporary(".journal"), sync=False)
 
 
+def read_addresses(state: Path) -> list[list[str]] | None:
+    """Return the key and the traits of each address that turbo-notify last met, or None if that is not known."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return [[str(key), *traits] for key, *traits in json.loads(paths.addresses(state).read_bytes())]
+    return None
+
+
+def write_addresses(store: Store, addresses: list[list[str]]) -> None:
+    files.replace(paths.addresses(store.folder), json.dumps(addresses).encode(), store.temporary(".addresses"))
+
+
 def feeds_locked(state: Path) -> AbstractContextManager[int]:
     return files.locked(paths.lock(state, "feeds"))
 

@@ -36,6 +36,10 @@ def purged(state: Path) -> Path:
     return state / "purged.jsonl"
 
 
+def private(state: Path) -> Path:
+    return state / "private.json"
+
+
 def events(state: Path) -> Path:
     return state / "events.jsonl"
 
@@ -94,6 +98,14 @@ def feeds_mark(state: Path) -> Path:
 
 def address(state: Path, key: str) -> Path:
     return state / f"notify/{key}.json"
+
+
+def address_keys(state: Path) -> list[str]:
+    return [path.stem for path in state.glob("notify/*.json")]
+
+
+def addresses(state: Path) -> Path:
+    return state / "addresses.json"
 
 
 def temporary(state: Path, owner: str) -> Path:

@@ -55,14 +55,27 @@ def purge(store: Store, name: str) -> None:
         if store.load(name).pages:
             raise Failure(f"a run has just read {name} again; take it out of the configuration first")
         revisions = {line["revision"] for line in History(store).find(Query(tracks=[name]))}
-        give_up(store, revisions, "forgotten", name)
-        for path in spare_objects(store):
-            path.unlink()
+        delete(store, spare_objects(store, revisions), revisions, "forgotten", name)
         shutil.rmtree(paths.wayback(store.folder, name), ignore_errors=True)
 
 
+def delete(store: Store, spare: list[Path], revisions: set[int], reason: Reason, track: str = "") -> None:
+    """Give these revisions up, and delete the objects that are then spare.
+
+    On a full disk the objects go first, to make room for the note. After a crash in between, a second try writes it.
+    """
+    try:
+        give_up(store, revisions, reason, track)
+    except OSError as error:
+        if not files.is_full(error):
+            raise
+    for path in spare:
+        path.unlink()
+    give_up(store, revisions, reason, track)
+
+
 def give_up(store: Store, revisions: set[int], reason: Reason, track: str = "") -> None:
-    """Note that these revisions need no objects. This comes before any is deleted, so that a crash leaves no fault.
+    """Note that these revisions need no objects. If this comes before any is deleted, a crash leaves no fault.
 
     The caller holds the journal's lock.
     """

@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
+import errno
 import fcntl
 import os
 from collections.abc import Callable, Collection, Iterator
@@ -34,6 +35,19 @@ def replace(path: Path, data: bytes, temporary: Path, *, sync: bool = True) -> N
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def overwrite(path: Path, data: bytes) -> None:
+    """Write a little JSON into the room that its file already has. Spaces cover what is left of the old content."""
+    descriptor = os.open(path, os.O_WRONLY)
+    try:
+        _write(descriptor, data.ljust(os.fstat(descriptor).st_size), path, sync=True)
+    finally:
+        os.close(descriptor)
+
+
+def is_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def append(path: Path, data: bytes, *, sync: bool = True) -> None:

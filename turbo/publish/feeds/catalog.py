@@ -58,7 +58,7 @@ def selecting(key: str, value: str) -> Selection:
 class Catalog:
     """The history as the public may see it.
 
-    A track is private if the configuration says so now. Once it has left the configuration, each line says.
+    A private track stays so when it leaves the configuration. For any other that has left, each line says.
     """
 
     def __init__(self, configuration: Config) -> None:
@@ -72,7 +72,7 @@ class Catalog:
             for one in configuration.top.get("repositories", ())
             if "tracks" not in one or self.tracks.keys() & one["tracks"]
         }
-        self._configured = {track.name for track in configuration.tracks}
+        self._decided = set(configuration.privacy)
 
     def query(self, selection: Selection) -> Query:
         """Return the query for a selection. Raises Failure if all names under a key are unknown or private."""
@@ -96,8 +96,8 @@ class Catalog:
         """Yield the lines that match and may be shown, newest first."""
         present = [name for name in (self.tracks if query.tracks is None else query.tracks) if name in self.tracks]
         queries = [query._replace(tracks=present)]
-        if query.tracks is None or not self._configured.issuperset(query.tracks):
-            queries.append(query._replace(hidden=list(self._configured), public_only=True))
+        if query.tracks is None or not self._decided.issuperset(query.tracks):
+            queries.append(query._replace(hidden=list(self._decided), public_only=True))
         found = (self.history.find(one, limit) for one in queries)
         merged = heapq.merge(*found, key=lambda line: index.rank(line["time"], line["revision"]), reverse=True)
         return islice(merged, limit)
@@ -125,7 +125,7 @@ class Catalog:
 
     def shows(self, line: Line) -> bool:
         name = index.track_of(self.history.path_of(line))
-        return name in self.tracks if name in self._configured else not line.get("private")
+        return name in self.tracks if name in self._decided else not line.get("private")
 
     def track_of(self, line: Line) -> str:
         """Return what the line's track is called now."""

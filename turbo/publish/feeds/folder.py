@@ -93,8 +93,8 @@ def file_of(selection: Selection, form: str) -> str:
 
 def _visibility(catalog: Catalog) -> list[object]:
     """Return all that decides how old revisions are shown. A new track or user changes none of it."""
-    configured = {track.name for track in catalog.configuration.tracks}
-    private, former = configured - catalog.tracks.keys(), set(catalog.history.tracks()) - configured
+    decided = catalog.configuration.privacy.keys()
+    private, former = decided - catalog.tracks.keys(), set(catalog.history.tracks()) - decided
     return [sorted(private), sorted(former), catalog.repositories, len(purge.purged(catalog.store))]
 
 

@@ -31,16 +31,17 @@ def catch_up(address: Address, store: Store, configuration: Config, *, at_once: 
     The place moves only once the message is out, so a crash repeats a message rather than losing it.
     """
     with places.locked(store, address):
-        now, saved = time.time(), places.read(store, address)
+        now, saved = time.time(), places.read(store, address.key)
         place = places.timed(saved or places.first(store, configuration.path.stat().st_mtime, now), address, now)
         if place != saved:
             places.write(store, address, place)
         end = Position(store.journal.last_revision(), events.size(store.folder), now if address.cron else 0)
-        private = {track.name: track.is_private for track in configuration.tracks}
         outcome, after = Outcome(last_error=place.error), place
         for start in place.positions():
             if at_once or places.due(start, address, configuration.settings["timezone"], now) <= now:
-                owed = backlog.between(start, end, place.joined, address, store, private)
+                owed = backlog.between(start, end, place.joined, address, store, configuration.privacy)
+                if owed.news or owed.troubles:
+                    places.write(store, address, after)  # if this fails, each run would repeat the message
                 sent, reached = _tell(address, partial(place.stands_at, start), owed, store, configuration)
                 after = after.moved(start, end, reached, is_whole=not sent.error)
                 outcome = Outcome(*(new or old for new, old in zip(sent, outcome, strict=True)))
@@ -91,7 +92,7 @@ def _send(sender: Sender, owed: Backlog, store: Store, configuration: Config, *,
     news = digest.joined(owed.news, store, timezone) if is_digest else owed.news
     parts = [list(lines) for _, lines in groupby(news, lambda line: line["track"])] if is_digest else [news]
     grouped = [group for part in parts for group in groups.of_news(part, store.journal, store.objects)]
-    private = {track.name: track.is_private for track in configuration.tracks}
+    private = configuration.privacy
     hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
     subject, troubles = message.subject(news, owed.troubles), groups.of_events(owed.troubles)
     failing = any(event["event"] == "failed" for event in owed.troubles)

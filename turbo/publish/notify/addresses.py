@@ -20,8 +20,15 @@ class Address(NamedTuple):
     all_public: bool  # it takes every track that is not private
     cron: str  # when it gets a digest; empty if it gets a message after each run
 
+    @property
+    def traits(self) -> list[str]:
+        """Digests by which the address is recognised after an edit, the most telling first."""
+        plain = _without_password(self.to)
+        tracks = repr((sorted(self.named), self.all_public))
+        return [digests.short(one) for one in (plain, plain.partition("?")[0], self.cron, tracks)]
+
     def wants(self, item: Line | Event, private: Mapping[str, bool]) -> bool:
-        """Whether the address is to hear of a line or an event. `private` covers the tracks that are configured now."""
+        """Whether the address is to hear of a line or an event. `private` is the configuration's `privacy`."""
         name = item["track"]
         return name in self.named or (self.all_public and not private.get(name, item.get("private", False)))
 
@@ -38,8 +45,12 @@ def of(entries: Sequence[AddressSettings]) -> list[Address]:
     alike = Counter[str]()
     # Digests are numbered first, so that an edit to the other entries never hands them a place past what waits.
     for to, cron in sorted(addresses, key=lambda pair: not pair[1]):
-        # Left out, a password cannot be guessed from the key, and mending a wrong one keeps the place.
-        plain = _PASSWORD.sub(r"\1\2", to)
+        plain = _without_password(to)
         alike[plain] += 1
         addresses[to, cron] = addresses[to, cron]._replace(key=digests.short(plain, str(alike[plain])))
     return list(addresses.values())
+
+
+def _without_password(to: str) -> str:
+    """Left out, a password cannot be guessed from a digest, and mending a wrong one keeps the key."""
+    return _PASSWORD.sub(r"\1\2", to)

@@ -70,10 +70,10 @@ def locked(store: Store, address: Address) -> AbstractContextManager[int]:
     return files.locked(paths.lock(store.folder, f"notify-{address.key}"))
 
 
-def read(store: Store, address: Address) -> Place | None:
+def read(store: Store, key: str) -> Place | None:
     """Return None for a new address, and for a place that is damaged or lies beyond the history."""
     try:
-        place = Place(**json.loads(paths.address(store.folder, address.key).read_bytes()))
+        place = Place(**json.loads(paths.address(store.folder, key).read_bytes()))
         place = place._replace(
             digest_time=float(place.digest_time),
             joined=int(place.joined),
@@ -89,8 +89,14 @@ def read(store: Store, address: Address) -> Place | None:
 
 
 def write(store: Store, address: Address, place: Place) -> None:
-    path = paths.address(store.folder, address.key)
-    files.replace(path, json.dumps(place._asdict()).encode() + b"\n", store.temporary(f".notify-{address.key}"))
+    """On a full disk, the place is written over the old one, since a message that is out must not be sent again."""
+    path, data = paths.address(store.folder, address.key), json.dumps(place._asdict()).encode() + b"\n"
+    try:
+        files.replace(path, data, store.temporary(f".notify-{address.key}"))
+    except OSError as error:
+        if not (files.is_full(error) and path.exists()):
+            raise
+        files.overwrite(path, data)
     files.sync_folder(path.parent)
 
 

@@ -13,7 +13,7 @@ from turbo.store.index import track_of
 
 
 class Pending:
-    """The lines that a repository has yet to take. `privacy` says of each configured track whether it is private."""
+    """The lines that a repository has yet to take. `privacy` is that of the configuration."""
 
     def __init__(self, store: Store, repository: RepositorySettings, privacy: Mapping[str, bool]) -> None:
         self._store, self._journal, self._repository, self._privacy = store, store.journal, repository, privacy

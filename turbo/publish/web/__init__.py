@@ -43,7 +43,7 @@ def application(helpers: Helpers, *, local: bool = False) -> WSGIApplication:
     app.url_map.merge_slashes = False
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(drawing.FILTERS)
-    app.jinja_env.globals.update(view=view, changed=paging.changed)
+    app.jinja_env.globals.update(view=view, changed=paging.changed, is_broken=helpers.is_broken)
     for module in (history_routes, track_routes, feed_routes, add_routes, accounts):
         app.register_blueprint(module.routes)
     app.before_request(lambda: _admit(site, local))

@@ -31,6 +31,7 @@ class Helpers(NamedTuple):
     """What needs packages that this one may not import."""
 
     configuration: Callable[[], Config]  # gives the same object until something changes
+    is_broken: Callable[[], bool]  # whether the file has a mistake, so that an earlier version is in force
     refuse_private: Callable[[str], None]  # raises Failure
     look: Callable[[Track, Places], Source]  # reads and converts an address; raises Failure if it cannot even try
     keep: Callable[[Track, Source, Places], None]  # stores what was looked at as a run of the track

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from turbo.system.errors import Failure
+from turbo.system.errors import Failure, unexpected
 
 SECONDS = 120  # of CPU time, so that a busy machine fails no page
 MEMORY = 3 << 30  # bytes of address space
@@ -109,10 +109,6 @@ def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: floa
     except MemoryError:
         raise
     except Exception as error:  # a bug of ours or a library's, which must not cost the other pages
-        import traceback
-
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{os.path.basename(place.filename)}:{place.lineno}"
-        return False, Failure(f"the converter failed on it ({type(error).__name__} in {where}: {str(error)[:100]})")
+        return False, unexpected("the converter", error)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -1,8 +1,10 @@
 import pytest
 
+from turbo.syntax import xmltree
 from turbo.syntax.encoding import decode, markup_in_utf8
 
 META = "<meta charset={}>".format
+RUSSIAN = "Это страница о чае и кофе"
 CASES = {  # the text, its real encoding, the Content-Type
     "no charset is not Latin-1": ("café", "utf-8", "text/html"),
     "undeclared Windows-1252": ("“café”", "cp1252", ""),
@@ -13,9 +15,11 @@ CASES = {  # the text, its real encoding, the Content-Type
     "an unknown label falls through": (META("koi8-r") + "чай", "koi8-r", "text/html; charset=nonsense"),
     "http-equiv": ('<meta http-equiv=Content-Type content="text/html; charset=cp1251">чай', "cp1251", ""),
     "a late declaration": (" " * 5000 + META("koi8-r") + "чай", "koi8-r", ""),
-    "a declaration after an image": ("<img>" + " " * 5000 + META("koi8-r") + "чай", "koi8-r", ""),
-    "a blank line before the XML declaration": ('\n<?xml version="1.0" encoding="koi8-r"?>чай', "koi8-r", ""),
-    "a label in single quotes": ("чай", "koi8-r", "text/html; charset='koi8-r'"),
+    "a declaration too late to count": ("<img>" + " " * 5000 + META("koi8-r") + RUSSIAN, "koi8-r", ""),
+    "a label in single quotes": (RUSSIAN, "koi8-r", "text/html; charset='koi8-r'"),
+    "undeclared Cyrillic": (RUSSIAN, "cp1251", ""),
+    "undeclared Japanese": ("お茶の値段は五百円です", "cp932", ""),
+    "fractions are no letters": ("Tea,¼,¾,³", "cp1252", ""),
     "one sign is no ground for a guess": ("Tea,£5", "cp1252", ""),
     "UTF-8 that holds U+FFFD": ("caf\ufffd", "utf-8", ""),
     "a declaration in a comment": (f"<!-- {META('koi8-r')} -->café", "utf-8", ""),
@@ -42,8 +46,21 @@ def test_one_bad_byte_loses_nothing_after_it(label):
     assert decode(b"tea \x81\xff and cake", f"text/plain; charset={label}").endswith(" and cake")
 
 
-def test_one_stray_byte_leaves_utf_8_its_accents():
-    assert decode("déjà vu ".encode() + b"\xa9") == "déjà vu \ufffd"
+def test_one_stray_byte_leaves_declared_utf_8_its_accents():
+    assert decode("déjà vu ".encode() + b"\xa9", "text/plain; charset=utf-8") == "déjà vu \ufffd"
+
+
+def test_a_blank_line_does_not_hide_the_declaration_of_xml():
+    assert xmltree.parse('\n<?xml version="1.0" encoding="koi8-r"?><a>чай</a>'.encode("koi8-r")).text == "чай"
+
+
+@pytest.mark.parametrize("content_type", ["", "text/csv", "text/csv; charset=latin1"])
+def test_a_table_in_windows_1252_keeps_its_pounds(content_type):
+    assert decode("Tea,£5,½L\n".encode("cp1252") * 9, content_type) == "Tea,£5,½L\n" * 9
+
+
+def test_the_header_of_plain_text_beats_utf_8():
+    assert decode("é".encode(), "text/plain; charset=latin1") == "Ã©"
 
 
 def test_plain_text_declares_nothing():

@@ -111,7 +111,8 @@ class Reader:
         data, has_secrets = read.data, self._names or self._session or self._basic_secret
         if data and has_secrets and _is_text(read, data):
             own = encoding.name_of(data, read.content_type, self._settings.get("encoding", ""))
-            for codec in dict.fromkeys((own, "utf-8")):  # a server may repeat the very bytes that it was sent
+            # A server may repeat the very bytes that it was sent, and `own` may be a wrong guess.
+            for codec in dict.fromkeys((own, "utf-8", "cp1252")):
                 with suppress(UnicodeError, LookupError):
                     text = data.decode(codec, "surrogateescape")
                     if (masked := self.masked(text)) != text:

@@ -1,18 +1,25 @@
-"""Bytes to text, as a browser reads them. w3lib knows the marks, the labels, the declarations and the decoders."""
+"""Bytes to text, as a browser reads them. w3lib does all of it, and is imported late since it is slow to load."""
 
 import codecs
-import re
-from contextlib import suppress
 
-_CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?\s*([^\s"';]+)""")
-# w3lib sees only these. It would stop at a blank line before <?xml, or at a tracker's <img> in a long <head>.
-_DECLARATIONS = re.compile(rb"(?is)<!--.*?-->|<meta\s[^>]*>|(?<!\S)<\?xml[^>]*>")
-_DECLARED_WITHIN = 16384
+# For markup that declares nothing, w3lib guesses from the bytes and the site's country, as Firefox does. With no
+# country, one sign makes it read "£5" as "Ł5". With a western one, it prefers Windows-1252.
+_WESTERN_SITE = "http://example.uk/"
 
 
 def decode(data: bytes, content_type: str = "", *, markup: bool = False) -> str:
-    """Go by the byte order mark, the header, a declaration in HTML or XML, then UTF-8, then Windows-1252."""
-    return decode_as(data, _named(data, content_type, markup) or _default(data))
+    """Go by the byte order mark, the header, a declaration in HTML or XML, then UTF-8, then Windows-1252 or a guess."""
+    from w3lib.encoding import html_to_unicode
+
+    if not markup:  # A second charset yields to the header's own. It rules out a guess, and a <meta> that is quoted.
+        content_type += "; charset=utf-8" if _is_utf8(data) else "; charset=windows-1252"
+    name, text = html_to_unicode(content_type, data, url=_WESTERN_SITE)
+    # Browsers refuse a few labels, and show one U+FFFD for the whole page. That would hide every change.
+    return decode_as(data, "utf-8") if name == "replacement" else text
+
+
+def markup_in_utf8(data: bytes, content_type: str) -> bytes:
+    return decode(data, content_type, markup=True).encode()
 
 
 def decode_as(data: bytes, label: str) -> str:
@@ -25,9 +32,9 @@ def decode_as(data: bytes, label: str) -> str:
 
 def name_of(data: bytes, content_type: str, label: str = "") -> str:
     """Return the encoding in which markup is read. `label` is the one that the user names."""
-    from w3lib.encoding import read_bom
+    from w3lib.encoding import html_encoding, read_bom
 
-    return read_bom(data)[0] or label or _named(data, content_type, True) or _default(data)
+    return read_bom(data)[0] or label or html_encoding(content_type, data, url=_WESTERN_SITE)
 
 
 def is_known(label: str) -> bool:
@@ -42,28 +49,9 @@ def is_known(label: str) -> bool:
         return False
 
 
-def markup_in_utf8(data: bytes, content_type: str) -> bytes:
-    """Return the markup in UTF-8. Most is so already, and leaving it alone saves 12% of the time for parsing."""
-    if _named(data, content_type, True) in (None, "utf-8"):
-        with suppress(UnicodeDecodeError):
-            data.decode("utf-8")
-            return data.removeprefix(codecs.BOM_UTF8)
-    return decode(data, content_type, markup=True).encode()
-
-
-def _named(data: bytes, content_type: str, markup: bool) -> str | None:
-    """Return the encoding that the header names, or else the markup."""
-    from w3lib.encoding import html_body_declared_encoding, resolve_encoding
-
-    name = resolve_encoding(sent[1]) if (sent := _CHARSET.search(content_type)) else None
-    if markup and not name:
-        name = html_body_declared_encoding(b"".join(_DECLARATIONS.findall(data[:_DECLARED_WITHIN])))
-    return None if name == "replacement" else name  # which would turn the whole text into one U+FFFD
-
-
-def _default(data: bytes) -> str:
-    """Choose UTF-8 unless most of what is not ASCII is broken in it. w3lib's own guess reads "Tea,£5" as "Tea,Ł5"."""
-    text = data.decode("utf-8", "replace")
-    broken = text.count("\ufffd") - data.count("\ufffd".encode())
-    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return "cp1252" if broken and broken >= sound else "utf-8"
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -17,7 +17,8 @@ _PREDEFINED = ("amp;", "lt;", "gt;", "quot;", "apos;")
 
 def mended(data: bytes, content_type: str = "") -> bytes:
     """Return the document in UTF-8, less leading blank lines, bare ampersands, HTML entities and control signs."""
-    text = _FORBIDDEN.sub(" ", decode(data, content_type, markup=True)).lstrip().lstrip("\ufeff \t\r\n")
+    # A blank line before the declaration would hide its encoding.
+    text = _FORBIDDEN.sub(" ", decode(data.lstrip(), content_type, markup=True)).lstrip().lstrip("\ufeff \t\r\n")
     if declaration := _DECLARATION.match(text):
         text = text[declaration.end() :]
     declared = {f"{name};" for name in re.findall(r"<!ENTITY\s+(\w+)", text)}

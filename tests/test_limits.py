@@ -10,7 +10,7 @@ import pytest
 from tests.support.project import ROOT
 from turbo.config import website
 from turbo.features.wayback import client
-from turbo.fetch import connections
+from turbo.fetch import http_client
 from turbo.model.settings import DEFAULTS
 from turbo.syntax import xmltree
 from turbo.system.errors import Failure
@@ -101,7 +101,7 @@ def test_the_table_holds_the_figures_of_the_code():
     assert documented() == {what: resolve_name(f"turbo.{name}") for what, name in CONSTANTS.items()} | {
         "Pages of a sitemap, index": DEFAULTS["max_pages"],
         "Answer, via or browser": DEFAULTS["timeout"],
-        "Headers in an answer": connections.MAX_HEADERS,
+        "Headers in an answer": http_client.MAX_HEADERS,
         "One header": http.client._MAXLINE,
         "Captures of an address": client._ROWS * client._MAX_PARTS,
         "Depth of XML": deepest_xml(),

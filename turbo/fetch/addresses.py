@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 
 from turbo.system.errors import Failure
 
@@ -28,9 +29,17 @@ def is_private_host(host: str) -> bool:
 
 
 def public_addresses(host: str, port: int) -> list[str]:
-    """Connect to these and not to the name, which may resolve otherwise a second time."""
+    """Resolve a name, and fail if it is private. Connect to the result, since a second lookup may differ."""
     found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
     public = [str(one[4][0]) for one in found if is_public(str(one[4][0]))]
     if len(public) < len(found):
         raise Failure(f"{host} is a private address, which URLs added through the web may not reach")
     return public
+
+
+def connect_in_public(host: str, port: int, timeout: float | None) -> socket.socket:
+    *others, last = public_addresses(host, port)
+    for address in others:
+        with suppress(OSError):
+            return socket.create_connection((address, port), timeout)
+    return socket.create_connection((last, port), timeout)

@@ -1,50 +1,24 @@
-"""The connections under an exchange: watched by its deadline, kept open, and guarded where strangers ask.
+"""The pools of open connections, each of which is watched by the deadline of its exchange.
 
-setup.cfg caps requests and urllib3 for the sake of this module. The three private names of http.client have no cap:
-should one go, its override does nothing, and a test in test_exchange.py fails.
+setup.cfg caps urllib3 for the sake of this module.
 """
 
 import http.client
-import os
 import socket
-import ssl
 import threading
 from functools import lru_cache, partial
 from typing import Any
 
 import urllib3
-from requests import PreparedRequest, Response
+from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
-from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.connection import HTTPSConnection
 
-from turbo.fetch import deadline
-from turbo.fetch.addresses import public_addresses
+from turbo.fetch import deadline, http_client, trust
+from turbo.fetch.addresses import connect_in_public
 from turbo.syntax import urls
-from turbo.system.errors import Failure
 
-_BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _POOLS = 256
-_loading = threading.Lock()
-
-# Sites with many cookies pass http.client's 100, which only Python 3.15 lets a caller raise:
-# https://github.com/python/cpython/issues/131724
-MAX_HEADERS = 300
-http.client._MAXHEADERS = MAX_HEADERS + 1  # type: ignore[attr-defined]  # it counts the blank line
-
-
-class _Response(http.client.HTTPResponse):
-    def _read_status(self) -> tuple[str, int, str]:
-        """Report every interim status as 100, the only one that http.client skips, or Early Hints are the answer."""
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, 100 if 101 < status < 200 else status, reason
-
-    def _read_next_chunk_size(self) -> int:
-        """Refuse a chunk of negative size, which http.client would read without any limit."""
-        size: int = super()._read_next_chunk_size()  # type: ignore[misc]
-        if size < 0:
-            raise ValueError(size)
-        return size
 
 
 class _Adapter(HTTPAdapter):
@@ -70,12 +44,6 @@ class _Adapter(HTTPAdapter):
             pool = self._pools[origin] = super().get_connection_with_tls_context(request, *arguments, **options)
         return pool
 
-    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
-        """Leave out the cookies and the encoding, which the exchange reads itself. That saves 6% of a 304's cost."""
-        response = Response()
-        response.status_code, response.headers, response.raw = resp.status, resp.headers, resp
-        return response
-
 
 @lru_cache(maxsize=2)
 def adapter(public_only: bool) -> HTTPAdapter:
@@ -88,10 +56,11 @@ def _watch_pools(manager: urllib3.PoolManager, public_only: bool = False) -> Non
     plain_pool: Any = manager.pool_classes_by_scheme["http"]
 
     class Watched(plain_pool.ConnectionCls):  # type: ignore[misc]
-        response_class: type[http.client.HTTPResponse] = _Response
+        response_class: type[http.client.HTTPResponse] = http_client.Response
 
         def _new_conn(self) -> socket.socket:
-            connect = partial(_connect_in_public, self) if public_only else super()._new_conn
+            timeout = self.timeout if isinstance(self.timeout, int | float) else None
+            connect = partial(connect_in_public, self.host, self.port, timeout) if public_only else super()._new_conn
             connected: socket.socket = deadline.current().wait_for(connect)
             deadline.current().watch(connected)
             self.used = False
@@ -106,8 +75,7 @@ def _watch_pools(manager: urllib3.PoolManager, public_only: bool = False) -> Non
 
     class WatchedTLS(Watched, HTTPSConnection):
         def connect(self) -> None:
-            with _loading:
-                self.ssl_context = _trust(authorities())
+            self.ssl_context = trust.tls_context()
             if not (self.proxy and self.proxy.scheme == "https"):  # TLS with the proxy itself goes by these
                 self.ca_certs = self.ca_cert_dir = None
             super().connect()
@@ -116,34 +84,3 @@ def _watch_pools(manager: urllib3.PoolManager, public_only: bool = False) -> Non
         "http": type("Pool", (urllib3.HTTPConnectionPool,), {"ConnectionCls": Watched}),
         "https": type("TLSPool", (urllib3.HTTPSConnectionPool,), {"ConnectionCls": WatchedTLS}),
     }
-
-
-def authorities() -> str:
-    """The file or folder of the certificates to trust."""
-    return next(filter(None, map(os.environ.get, _BUNDLES)), DEFAULT_CA_BUNDLE_PATH)
-
-
-@lru_cache(maxsize=1)
-def _trust(path: str) -> ssl.SSLContext:
-    """Made once: urllib3 would load the bundle for each connection, which costs more than all the rest of it."""
-    context = urllib3.util.create_urllib3_context()
-    try:
-        context.load_verify_locations(*((None, path) if os.path.isdir(path) else (path, None)))
-    except OSError:
-        raise Failure(f"the CA bundle {path} holds no certificates that can be read") from None
-    context.set_alpn_protocols(["http/1.1"])
-    # urllib3 sets them anew for each connection, which OpenSSL does not allow while other threads connect:
-    # https://github.com/python/cpython/issues/141012
-    context.set_alpn_protocols = lambda _: None  # type: ignore[method-assign, assignment]
-    return context
-
-
-def _connect_in_public(connection: HTTPConnection) -> socket.socket:
-    *others, last = public_addresses(connection.host, connection.port)
-    timeout = connection.timeout if isinstance(connection.timeout, int | float) else None
-    for address in others:
-        try:
-            return socket.create_connection((address, connection.port), timeout)
-        except OSError:
-            continue
-    return socket.create_connection((last, connection.port), timeout)

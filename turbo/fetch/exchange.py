@@ -14,7 +14,7 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 
-from turbo.fetch import connections, deadline, sizes
+from turbo.fetch import connections, deadline, sizes, trust
 from turbo.fetch.addresses import public_addresses
 from turbo.syntax import urls
 from turbo.system.errors import Failure
@@ -128,7 +128,7 @@ def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Respons
     proxies = _proxies(urls.origin_of(url))
     if proxies and limits.public_only:  # the proxy resolves again, so it must keep its own guard
         deadline.current().wait_for(lambda: public_addresses(urlsplit(url).hostname or "", 0))
-    adapter, trusted = connections.adapter(limits.public_only and not proxies), connections.authorities()
+    adapter, trusted = connections.adapter(limits.public_only and not proxies), trust.authorities()
     return adapter.send(request, stream=True, timeout=limits.timeout, verify=trusted, proxies=proxies)
 
 

@@ -5,7 +5,7 @@ import time
 from turbo.commands._arguments import Parser
 from turbo.pipeline import published, stream, track_choice
 from turbo.store import Store, health
-from turbo.system import clock
+from turbo.system import advice, clock
 from turbo.system.messages import complain, printable
 
 
@@ -26,6 +26,9 @@ def main() -> int:
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
     for row in rows:
         print(printable("  ".join([*map(str.ljust, row, widths), row[-1]])))
+    for report in reports:
+        if remedy := advice.remedy(report["code"], for_owner=True):
+            print(printable(f"{report['track']}: {remedy}"))
     published.warn_of_unreached(configuration, configuration.named(options.track))
     dropped = set() if options.track else set(store.names()) - {track.name for track in configuration.tracks}
     for name in sorted(dropped):

@@ -29,14 +29,16 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
         body = whole(body, kind, check=lambda part: convert(part, kind))
     body = body.recoded()
     if not body.data or body.data.isspace():
-        raise Failure("the answer is empty", transient=True)
+        raise Failure("the answer is empty", code="no-text", transient=True)
     form = format_of(body, kind)
     if form == "html":
         return _web_page(body, known_tree)
     if form not in ("go", "file"):
         data_errors.refuse(body, form)
     if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document"):
-        raise Failure(f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data')
+        raise Failure(
+            f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data', code="no-match"
+        )
     if form == "feed":
         from turbo.convert import feed
 

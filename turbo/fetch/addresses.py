@@ -33,7 +33,9 @@ def public_addresses(host: str, port: int) -> list[str]:
     found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
     public = [str(one[4][0]) for one in found if is_public(str(one[4][0]))]
     if len(public) < len(found):
-        raise Failure(f"{host} is a private address, which URLs added through the web may not reach")
+        raise Failure(
+            f"{host} is a private address, which URLs added through the web may not reach", code="private-address"
+        )
     return public
 
 

@@ -60,7 +60,9 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
         yield read | {"lastmod": lastmod} if lastmod else read
         sent += 1
         if read.get("transient") and sent < len(due) and (reason := reader.resting(url)):
-            failure_at_end = Failure(f"{reason}; leaving the other pages for the next run", transient=True)
+            failure_at_end = Failure(
+                f"{reason}; leaving the other pages for the next run", code="slow-down", transient=True
+            )
             break
     warnings = []
     if len(keys) > cap:

@@ -165,10 +165,12 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
     for kind, wording in wordings.items():
         for cause in causes:
             if isinstance(cause, kind):
-                return Failure(wording(cause), transient=True)
+                return Failure(
+                    wording(cause), code="unknown-host" if kind is socket.gaierror else "unreachable", transient=True
+                )
     last = causes[-1]
     reason = last.strerror or str(last) if isinstance(last, OSError) else "the answer is cut short or malformed"
-    return Failure(f"cannot read from {host}: {reason}", transient=True)
+    return Failure(f"cannot read from {host}: {reason}", code="unreachable", transient=True)
 
 
 def _goes_through_socks(url: str) -> bool:

@@ -64,7 +64,7 @@ class Hosts:
                     state["asked"] = now
                     return
             time.sleep(turn - now)
-        raise Failure(reason, transient=True)
+        raise Failure(reason, code="slow-down", transient=True)
 
     def resting(self, host: str) -> str:
         """Return why the host is to be left alone, if it is."""

@@ -25,11 +25,11 @@ _starting = threading.Lock()  # a command may run before its number is known her
 def read_file(path: Path, shown: str, limit: int) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise Failure(f"{shown} is not a file")
+            raise Failure(f"{shown} is not a file", code="no-file")
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise Failure(f"cannot read {shown}: {error.strerror}") from None
+        raise Failure(f"cannot read {shown}: {error.strerror}", code="no-file") from None
     except ValueError:
         raise Failure(f"cannot read {shown!r}: no file can have such a name") from None
     if len(data) > limit:

@@ -60,7 +60,7 @@ class Session:
                 self._vain_renewals += answer.status in _DOUBTFUL
                 self._refusals = self._refusals + 1 if is_signed_out else 0
             if is_signed_out:
-                raise Failure("the login did not open this page: the site asks to sign in again")
+                raise Failure("the login did not open this page: the site asks to sign in again", code="login")
             if answer.status < 400:
                 self._is_used = True
                 if not self._has_worked:
@@ -99,7 +99,7 @@ class Session:
             except Failure as failure:
                 self._failure = failure
         if self._failure:
-            raise Failure(f"the login failed: {self._failure}", transient=self._failure.transient)
+            raise Failure(f"the login failed: {self._failure}", code="login", transient=self._failure.transient)
 
     def _send_form(self, get: Get) -> None:
         self.secrets()

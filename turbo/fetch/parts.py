@@ -24,8 +24,7 @@ def read(reader: Reader, track: Track) -> Read:
         except Failure as failure:
             if not parts:
                 raise
-            cause = f"part {len(parts) + 1}, {reader.key_of(url)}: {failure}"
-            raise Failure(cause, transient=failure.transient) from None
+            raise failure.reworded(f"part {len(parts) + 1}, {reader.key_of(url)}: {failure}") from None
         if not is_repeat:
             parts.append(part)
         if sum(len(part.data or b"") for part in parts) > limit:

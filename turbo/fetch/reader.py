@@ -71,7 +71,7 @@ class Reader:
         try:
             return self._web.find_links(self._track, read.data or b"", read.location, read.content_type)
         except Failure as failure:
-            raise Failure(self.masked(str(failure)), transient=failure.transient) from None
+            raise failure.reworded(self.masked(str(failure))) from None
 
     def resting(self, url: str) -> str:
         """Why a request for this URL would fail at once, if it would."""

@@ -104,7 +104,7 @@ class _Walk:
                 self._add_page(self._suspects[url])
             else:
                 where = "" if url == self._home else f"{urls.without_login(url)}: "
-                self._listing.fail(Failure(self._reader.masked(f"{where}{failure}"), transient=failure.transient))
+                self._listing.fail(failure.reworded(self._reader.masked(f"{where}{failure}")))
             return
         if url in self._suspects and kind == "feed":
             self._add_page(self._suspects[url])

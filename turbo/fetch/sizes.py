@@ -44,7 +44,7 @@ def is_page(content_type: str, path: str, data: bytes) -> bool:
 
 def too_large(limit: int) -> Failure:
     shown = f"{limit / MB:.3g} MB" if limit >= MB else f"{limit / 1024:.3g} KB" if limit >= 1024 else f"{limit} bytes"
-    return Failure(f"the body is over the limit of {shown} (max_size raises it)")
+    return Failure(f"the body is over the limit of {shown} (max_size raises it)", code="too-large")
 
 
 def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
@@ -96,7 +96,7 @@ def _joined(
         if room < 0:
             raise too_large(limit)
         if not unpacker.eof:
-            raise Failure("the packed body is cut short", transient=True)
+            raise Failure("the packed body is cut short", code="unreachable", transient=True)
         data = unpacker.unused_data
         if not data or not data.startswith(mark):
             return b"".join(members)
@@ -117,5 +117,5 @@ def _unbrotlied(data: bytes, limit: int) -> bytes:
     except brotli.error:
         raise Failure("the packed body is damaged", transient=True) from None
     if not unpacker.is_finished():
-        raise Failure("the packed body is cut short", transient=True)
+        raise Failure("the packed body is cut short", code="unreachable", transient=True)
     return bytes(body)

@@ -95,7 +95,11 @@ class Tab:
             await self._pass_cookies_on()
             return self._navigation.result()
         if not building.done():
-            raise Failure(f"timeout: the browser waited {self._visit.timeout:g}s for {self._awaited}", transient=True)
+            raise Failure(
+                f"timeout: the browser waited {self._visit.timeout:g}s for {self._awaited}",
+                code="unreachable",
+                transient=True,
+            )
         if self._troubles and not self._visit.selector:
             trouble = next(iter(self._troubles.values()))
             raise Failure(f"{trouble}, which may build the page; {_REMEDY}", transient=True)

@@ -19,6 +19,7 @@ from turbo.model.records import Known
 from turbo.model.settings import Form, Settings
 from turbo.model.tracks import Track
 from turbo.syntax import secrets, urls
+from turbo.system.advice import Code
 from turbo.system.errors import Failure
 
 if TYPE_CHECKING:
@@ -33,6 +34,16 @@ MAX_REDIRECTS = 10
 ROBOTS_LIFE = 24 * 3600
 ROBOTS_REFUSAL_LIFE = 600  # so that whoever mends their own robots.txt need not wait a day
 ROBOTS_REST = 3600
+_CODES: dict[int, Code] = {
+    400: "bad-request",
+    401: "refused",
+    403: "refused",
+    404: "not-found",
+    407: "refused",
+    410: "not-found",
+    429: "slow-down",
+    451: "refused",
+}
 _PAUSE = 60  # how long one process leaves a host alone that is down, or overloaded without saying for how long
 
 _HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "Accept-Encoding": "gzip"}
@@ -77,7 +88,7 @@ class Web:
         self._hosts = hosts
         self._robots: dict[str, tuple[float, str]] = {}
         self._reading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._paused: dict[str, tuple[float, str]] = {}
+        self._paused: dict[str, tuple[float, Failure]] = {}
 
     def session(self, url: str, form: Form) -> "Session":
         from turbo.fetch.login import Session
@@ -173,20 +184,19 @@ class Web:
 
     def resting(self, host: str) -> str:
         """Why a request to this host would fail at once, if it would."""
-        return self._pausing(host) or self._hosts.resting(host)
+        return str(self._pausing(host) or self._hosts.resting(host))
 
     def admit(self, url: str, asking: Asking) -> float:
         """Return, with the gap in force, once it is this URL's turn; fail if robots.txt or a rest forbids it."""
         host, gap = asking.host(url), float(asking.settings["host_gap"])
-        if reason := self._pausing(host):
-            raise Failure(reason, transient=True)
+        self._fail_if_paused(host)
         if asking.settings["robots"]:
             agent = asking.settings["user_agent"]
             verdict = robots.verdict(self.robots_text(url, asking), agent, url)
             if not verdict.allowed:
                 verdict = robots.verdict(self.robots_text(url, asking, ROBOTS_REFUSAL_LIFE), agent, url)
             if not verdict.allowed:
-                raise Failure(f"robots.txt of {host} forbids this address")
+                raise Failure(f"robots.txt of {host} forbids this address", code="robots")
             gap = max(gap, verdict.delay)
         self._hosts.wait_turn(host, gap)
         return gap
@@ -197,13 +207,17 @@ class Web:
             if seconds:
                 reason = f"HTTP {answer.status} from {host}, which asks to slow down"
                 self._hosts.rest(host, seconds, reason)
-                raise Failure(reason, transient=True)
+                raise Failure(reason, code="slow-down", transient=True)
         elif answer.status == 429:
-            self._paused[host] = time.monotonic(), str(refusal(answer, host))
+            self._paused[host] = time.monotonic(), refusal(answer, host)
 
-    def _pausing(self, name: str) -> str:
-        since, reason = self._paused.get(name, (None, ""))
-        return reason if since is not None and time.monotonic() < since + _PAUSE else ""
+    def _pausing(self, name: str) -> Failure | None:
+        since, failure = self._paused.get(name, (0, None))
+        return failure if time.monotonic() < since + _PAUSE else None
+
+    def _fail_if_paused(self, name: str) -> None:
+        if failure := self._pausing(name):
+            raise failure.reworded(str(failure))
 
     def robots_text(self, url: str, asking: Asking, life: float = ROBOTS_LIFE) -> str:
         origin = urls.origin_of(url)
@@ -214,8 +228,9 @@ class Web:
                     self._robots[name] = state.get("read", 0), state.get("text", "")
             if not _is_younger(self._robots[name], life):
                 # Kept under the file's name, not the host's, so that `robots: false` is a remedy at once.
-                if reason := self.resting(name):
-                    raise Failure(reason, transient=True)
+                self._fail_if_paused(name)
+                if reason := self._hosts.resting(name):
+                    raise Failure(reason, code="server-error", transient=True)
                 text = self._read_robots(origin, asking, name)
                 self._robots[name] = time.time(), text
                 with self._hosts.edit(name) as state:
@@ -233,7 +248,7 @@ class Web:
                 answer = exchange.send(request, jar, limits, asked)
             except Failure as failure:
                 if failure.transient:
-                    self._paused[name] = time.monotonic(), str(failure)
+                    self._paused[name] = time.monotonic(), failure
                 raise
             finally:
                 self._hosts.answered(asked)
@@ -241,7 +256,7 @@ class Web:
                 reason = f"robots.txt of {host} answered HTTP {answer.status}, so the host gets an hour's rest"
                 self._hosts.rest(name, ROBOTS_REST, reason)
                 self._heed(answer, asked)
-                raise Failure(reason, transient=True)
+                raise Failure(reason, code="server-error", transient=True)
             reference = redirects.target(answer.status, answer.headers, b"")
             url = urls.resolve(answer.url, reference) if reference else ""
             if not urls.is_web(url):
@@ -253,7 +268,8 @@ def refusal(answer: Answer, host: str) -> Failure:
     status = answer.status
     phrase = next((f" ({known.phrase})" for known in HTTPStatus if known == status), "")
     transient = status >= 500 or status in (202, 408, 425, 429)
-    return Failure(f"HTTP {status}{phrase} from {host}", transient=transient, missing=status in (404, 410))
+    code = _CODES.get(status, "server-error" if status >= 500 else "other")
+    return Failure(f"HTTP {status}{phrase} from {host}", code=code, transient=transient, missing=code == "not-found")
 
 
 def _limits(asking: Asking, size: int) -> Limits:

@@ -49,6 +49,7 @@ class Trouble(TypedDict, total=False):
     """What went wrong with a source, or with a track as a whole."""
 
     error: str  # why it failed
+    code: str  # what sort of failure that is
     transient: bool  # the failure may pass
     warning: str  # trouble short of failure
     told: bool  # an earlier stage has printed the trouble
@@ -207,4 +208,6 @@ def failed(record: _Failing, failure: Failure) -> _Failing:
     cause = str(failure)
     if len(cause) > _LONGEST_ERROR:  # it quotes the source, and goes into the state and into messages
         cause = f"{cause[: _LONGEST_ERROR // 2]}…{cause[-_LONGEST_ERROR // 2 :]}"
-    return cast(_Failing, kept | {"outcome": outcome, "error": cause, "transient": failure.transient})
+    return cast(
+        _Failing, kept | {"outcome": outcome, "error": cause, "code": failure.code, "transient": failure.transient}
+    )

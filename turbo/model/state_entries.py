@@ -38,6 +38,7 @@ class SourceEntry(LastRead, total=False):
 
     fetched: str  # when the last good body was read
     object: str  # the last body that made a revision, if the last good one made none
+    code: str  # what sort of failure its `error` is
     misses: int  # 404s in a row
     held: HeldBody  # a newer answer that is held back
     wall: HeldBody  # the last answer, if it was taken for a wall; it is kept among the bodies, and has no pages
@@ -71,6 +72,7 @@ class TrackSummary(TypedDict, total=False):
     ended: float  # when it ended
     outcome: str  # "ok" or "failed"
     error: str  # why it failed: the track's error, else that of its first page
+    code: str  # what sort of failure that is
     failed_once: bool  # the last run failed and the one before did not, so there is no event yet
     track_error: str  # only an error of the track as a whole
     warning: str  # trouble short of failure

@@ -21,6 +21,7 @@ class Report(TypedDict):
     last_run: str | None  # when that began
     outcome: str | None  # "ok" or "failed"; None before the first run
     error: str | None  # why the last run failed
+    code: str | None  # what sort of failure that is
     warning: str | None  # trouble short of failure
     held: int  # how many pages have a version that is held back
     next_run: str | None  # None while it is paused
@@ -44,6 +45,7 @@ def report(store: Store, track: Track, now: float) -> Report:
         "last_run": clock.from_seconds(summary["started"]) if "started" in summary else None,
         "outcome": summary.get("outcome"),
         "error": summary.get("error") or None,
+        "code": summary.get("code") or None,
         "warning": summary.get("warning") or None,
         "held": summary.get("held", 0),
         "next_run": None if paused else clock.from_seconds(schedule.next_run(track, summary, now)),
@@ -70,6 +72,7 @@ class SourceTrouble(NamedTuple):
     key: str  # the source's
     path: str  # of its page under out/; empty if it has none, or many
     error: str  # why it failed, if it did
+    code: str  # what sort of failure that is
     held: str  # why its answer is held back or was taken for a wall, if so
 
 
@@ -94,5 +97,5 @@ def source_troubles(store: Store, track: Track) -> list[SourceTrouble]:
             page = state.pages.get("" if track.traits.has_one_page else key, {})
             reasons = (one["reason"] for one in entry.get("held", {}).get("pages", {}).values())
             held = next(reasons, "it does not look like the page" if "wall" in entry else "")
-            found.append(SourceTrouble(key, page.get("path", ""), entry.get("error", ""), held))
+            found.append(SourceTrouble(key, page.get("path", ""), entry.get("error", ""), entry.get("code", ""), held))
     return found

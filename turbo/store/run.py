@@ -25,6 +25,7 @@ class Removal(NamedTuple):
 
 class Run:
     __slots__ = (
+        "code",
         "errors",
         "held",
         "loaded",
@@ -47,6 +48,7 @@ class Run:
         self.missing: list[str] = []
         self.held: Collection[str] = ()  # the pages that have left the listing, and whose removal waits
         self.errors: list[str] = []
+        self.code = ""  # of the first of these errors
         self.owners: dict[str, str] = {}  # path, in one letter case → the page that has it
         self.transient = False
         self.may_be_signed_out = False  # a source met a wall, or a failure that will not pass by itself
@@ -191,6 +193,7 @@ def summary_after(run: Run, state: TrackState, end: End, track_error: str, now: 
         "ended": now,
         "outcome": "failed" if track_error or page_error else "ok",
         "error": track_error or page_error,
+        "code": end.get("code", run.code),
         "failed_once": bool(track_error or page_error) and not state.summary.get("error"),
         "track_error": track_error,
         "warning": end.get("warning", ""),

@@ -17,7 +17,7 @@ _Entry = TypeVar("_Entry", SourceEntry, PageEntry)
 _BODY = ("url", "content_type", "digest")
 _VALIDATORS = ("etag", "last_modified")
 _NEXT_VERSION = ("baseline", "cause")  # how a source's next version will be recorded
-_TROUBLE = ("error", "misses", "held", "wall")
+_TROUBLE = ("error", "code", "misses", "held", "wall")
 _RESTLESS_RUNS = 2  # for which a page must stay put after a return, or its next return is a swap
 _UNFINISHED: SourceEntry = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
 
@@ -115,7 +115,7 @@ class TrackState:
 
         The validators and digests stay those of the stored version, so that the next run looks again.
         """
-        entry = _without(self.sources.get(source["key"], {}), "error", "misses", "wall")
+        entry = _without(self.sources.get(source["key"], {}), "error", "code", "misses", "wall")
         if revised:  # other items of a feed were taken, so the stored version no longer stands for the pages
             entry["unsure"] = True
             if entry.get("rules") != _rules_digest(source):
@@ -129,14 +129,16 @@ class TrackState:
         # It goes to the back of the next crawl, or a page that always asks for a rest would keep the others unread.
         if source.get("listed"):
             entry["read"] = int(clock.seconds(source["time"]))
-        self.set_source(source["key"], entry | {"error": source.get("error", "failed")})
+        self.set_source(
+            source["key"], entry | {"error": source.get("error", "failed"), "code": source.get("code", "other")}
+        )
 
     def note_wall(self, source: Source) -> None:
         wall = cast(HeldBody, _only(source, *_BODY, "time"))
         self.set_source(source["key"], self.sources[source["key"]] | {"wall": wall})
 
     def forget_body(self, key: str) -> None:
-        self.set_source(key, _only(self.sources[key], "error", "misses"))
+        self.set_source(key, _only(self.sources[key], "error", "code", "misses"))
 
     def apply(self, line: Line) -> None:
         """Point the page at a revision. Until it has a `stamp`, its file counts as behind."""

@@ -132,6 +132,7 @@ class Writer:
             if source.get("wall"):
                 answers.keep_wall(self._store, state, source)
             run.errors.append(state.sources[source["key"]]["error"])
+            run.code = run.code or state.sources[source["key"]]["code"]
             run.transient |= bool(source.get("transient"))
             run.may_be_signed_out |= bool(source.get("wall")) or not source.get("transient")
             run.missing += [source["key"]] if source["outcome"] == "missing" else []

@@ -4,21 +4,28 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from turbo.system.advice import Code
+
 
 class Failure(Exception):
     """One source or track could not be handled; the others go on. The message names the cause in one line."""
 
-    def __init__(self, message: str, *, transient: bool = False, missing: bool = False) -> None:
+    def __init__(self, message: str, *, code: Code = "other", transient: bool = False, missing: bool = False) -> None:
         super().__init__(message)
+        self.code = code  # what sort of failure it is, which decides the advice
         self.transient = transient  # it may pass, so an early retry is worth its cost
         self.missing = missing  # the server said that the page does not exist
+
+    def reworded(self, message: str) -> "Failure":
+        """Return the failure of something that needed what failed here. That does not count as missing itself."""
+        return Failure(message, code=self.code, transient=self.transient)
 
 
 class Wall(Failure):
     """The answer is not the page, but something like a captcha. `turbo accept` can overrule that."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message, transient=True)
+    def __init__(self, message: str, code: Code = "wall") -> None:
+        super().__init__(message, code=code, transient=True)
 
 
 class Fatal(Exception):

@@ -31,7 +31,9 @@ def look(track: Track, web: Web) -> Source:
     try:
         source = pool.converted(_as_its_kind(source))
         if len(source.get("pages", ())) > MAX_ITEMS:
-            raise Failure(f"the feed has over {MAX_ITEMS} items, which is too many pages to add here")
+            raise Failure(
+                f"the feed has over {MAX_ITEMS} items, which is too many pages to add here", code="too-many-pages"
+            )
     except Failure as failure:
         return records.failed(source, failure)
     warning = "" if "error" in source else next(dry_run.troubles(source), "")
@@ -45,7 +47,7 @@ def _as_its_kind(source: Source) -> Source:
     data = sizes.gunzipped(body.data, sizes.FILE) if is_packed else body.data
     kind = discover.kind_of_body(body._replace(data=data), source["key"])
     if kind not in ADDED_KINDS:
-        raise Failure(f"this is a {kind}, which lists too many pages to add here")
+        raise Failure(f"this is a {kind}, which lists too many pages to add here", code="too-many-pages")
     if is_packed and not KINDS[kind].reads_anything:
         source = source | {"digest": digests.of_bytes(data)}
         records.put_body(source, data, packed=True)

@@ -29,7 +29,9 @@ def refuse_private(url: str) -> None:
     """Raise Failure for a private address. A name that does not resolve passes, since every fetch checks again."""
     host = urlsplit(url).hostname or ""
     if f".{host}".endswith(".localhost"):
-        raise Failure(f"{host} is a private address, which URLs added through the web may not reach")
+        raise Failure(
+            f"{host} is a private address, which URLs added through the web may not reach", code="private-address"
+        )
     with suppress(OSError, UnicodeError):
         public_addresses(host, 0)
 
@@ -76,13 +78,13 @@ class Previews:
 
     def _source(self, command: list[str], record: Record, places: Places) -> Source:
         if not self._room.acquire(blocking=False):
-            raise Failure("the server is busy with other previews")
+            raise Failure("the server is busy with other previews", code="busy")
         try:
             output = self._run(command, [record], places)
         finally:
             self._room.release()
         if not output.endswith(b"\n"):
-            raise Failure("reading it was cut short")
+            raise Failure("reading it was cut short", code="busy")
         source: Source = json.loads(output)
         return source
 
@@ -100,7 +102,7 @@ class Previews:
         except subprocess.TimeoutExpired:
             _end(process)
             process.communicate()
-            raise Failure(f"it was not read within {PATIENCE} seconds") from None
+            raise Failure(f"it was not read within {PATIENCE} seconds", code="too-slow") from None
         finally:
             self._running.discard(process)
 

@@ -38,7 +38,7 @@ class Config(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """Where relative paths start."""
+        """Return the folder where relative paths start."""
         return Path(self.settings["folder"])
 
     def named(self, names: Sequence[str]) -> list[Track]:

@@ -47,7 +47,7 @@ class _Adapter(HTTPAdapter):
 
 @lru_cache(maxsize=2)
 def adapter(public_only: bool) -> HTTPAdapter:
-    """Guarded requests have connections of their own, so they cannot pick up an open one to a private host."""
+    """Return the adapter. Guarded requests have their own, so they never reuse a connection to a private host."""
     return _Adapter(public_only)
 
 

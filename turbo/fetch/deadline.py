@@ -45,7 +45,7 @@ class Deadline:
             twin.close()
 
     def watch(self, connected: socket.socket) -> None:
-        """Keeps a twin, since TLS takes the original over, and http.client lets go of it early."""
+        """Keep a duplicate of the socket, since TLS takes the original over and http.client drops it early."""
         self._twins.append(socket.socket(fileno=os.dup(connected.fileno())))
 
     def wait_for(self, step: Callable[[], _Result]) -> _Result:

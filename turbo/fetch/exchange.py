@@ -51,7 +51,7 @@ class Limits(NamedTuple):
 
 
 def as_sent(url: str) -> str:
-    """Quoted, with its dot segments resolved, and without login or fragment."""
+    """Return the URL as it is sent: quoted, with its dot segments resolved, and without login or fragment."""
     request, bare = requests.PreparedRequest(), urls.without_login(url).partition("#")[0]
     try:
         request.prepare_url(bare, None)
@@ -146,7 +146,7 @@ def _read(response: requests.Response, limits: Limits) -> bytes:
 
 
 def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
-    """The libraries wrap one cause in three exceptions, and their texts hold the whole URL, secrets included."""
+    """Word an error ourselves, since the libraries' texts hold the whole URL, secrets included."""
     proxied = isinstance(error, requests.exceptions.ProxyError)
     host = f"the proxy for {host}" if proxied else host
     causes: list[BaseException] = [error]

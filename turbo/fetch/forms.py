@@ -24,7 +24,7 @@ class PageForm(NamedTuple):
 
     @property
     def questions(self) -> set[str]:
-        """The names of the fields that a user sees, by which the form is known when it comes again."""
+        """Return the names of the visible fields. They identify the form when it comes again."""
         return {name for name, kind in self.types.items() if kind not in ("hidden", *_BUTTONS)}
 
     def filled(self, fields: list[tuple[str, str]]) -> list[tuple[str, str]]:

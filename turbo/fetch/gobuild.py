@@ -50,13 +50,13 @@ def content_counts(source: bytes, name: str) -> bool:
 
 
 def package_name(source: bytes) -> str:
-    """Empty when the file has no package clause."""
+    """Return the name in a file's package clause, or an empty string if it has none."""
     found = _PACKAGE.match(source, _header_end(source))
     return found[1].decode(errors="replace") if found else ""
 
 
 def holds(expression: str) -> bool:
-    """The value of what follows //go:build."""
+    """Whether the expression after //go:build is true."""
     tokens = _TOKEN.findall(expression)[::-1]
     value = _either(tokens, 0)
     if tokens:

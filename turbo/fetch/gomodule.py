@@ -33,7 +33,7 @@ class _GoMod(NamedTuple):
 
 
 def packages(root: Path) -> list[str]:
-    """The folders that may hold a package, relative to the root. The list is whole, or there is none."""
+    """Return all folders that may hold a package, relative to the root, or fail if one cannot be listed."""
     go_mod = _go_mod(root)
     found = []
     waiting = ["."]
@@ -111,7 +111,7 @@ def _within(folder: str, name: str) -> str:
 
 
 def _listing(folder: Path) -> tuple[list[str], list[str]]:
-    """Files and folders. Like Go, follow a link to a file but not one to a folder."""
+    """List the files and folders. Like Go, follow a link to a file but not one to a folder."""
     try:
         with os.scandir(folder) as scan:
             entries = list(scan)

@@ -14,7 +14,7 @@ http.client._MAXHEADERS = MAX_HEADERS + 1  # type: ignore[attr-defined]  # it co
 
 class Response(http.client.HTTPResponse):
     def _read_status(self) -> tuple[str, int, str]:
-        """Report every interim status as 100, the only one that http.client skips, or Early Hints are the answer."""
+        """Report every interim status as 100, which http.client skips. It would take a 103 for the answer."""
         version, status, reason = super()._read_status()  # type: ignore[misc]
         return version, 100 if 101 < status < 200 else status, reason
 

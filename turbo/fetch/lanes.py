@@ -31,7 +31,7 @@ class Lanes:
         self.stopped = False
 
     def stop(self) -> None:
-        """Safe in a signal handler. What is finished still goes out, and every open track gets an end."""
+        """Stop reading, but send what is finished and end every open track. A signal handler may call this."""
         self.stopped = True
         self._made.put(None)
 
@@ -104,7 +104,7 @@ class Lanes:
             self._made.put(error)
 
     def _take_turn(self, steps: Steps, lane: deque[Steps]) -> None:
-        """A turn is one request. A track with a single source finishes in it."""
+        """Let a track make one request. A track with a single source then finishes."""
         for record in steps:
             if record is not None:
                 self._put(record)

@@ -69,7 +69,7 @@ def end_commands() -> None:
 
 
 def _output(process: subprocess.Popen[bytes], deadline: float, limit: int) -> tuple[bytes, bytes]:
-    """All of stdout and the end of stderr. What the command leaves running may hold both open for ever."""
+    """Return all of stdout and the end of stderr. A child of the command may keep both open for ever."""
     assert process.stdout and process.stderr
     data, errors, waiting = bytearray(), bytearray(), select.poll()
     pipes = {process.stdout.fileno(): data, process.stderr.fileno(): errors}
@@ -95,7 +95,7 @@ def _output(process: subprocess.Popen[bytes], deadline: float, limit: int) -> tu
 
 
 def _end(group: int) -> None:
-    """A browser is many processes."""
+    """End the command together with its children, of which a browser has many."""
     _running.discard(group)
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(group, signal.SIGKILL)

@@ -52,7 +52,7 @@ class Reader:
         self._cookies = Cookies() if "next" in self._settings else None
 
     def home(self) -> str:
-        """The track's own address, with its secrets filled in."""
+        """Return the track's own address, with its secrets filled in."""
         return secrets.expand_address(self._track.address) if self._names else self._track.address
 
     def path(self) -> Path:
@@ -74,7 +74,7 @@ class Reader:
             raise failure.reworded(self.masked(str(failure))) from None
 
     def resting(self, url: str) -> str:
-        """Why a request for this URL would fail at once, if it would."""
+        """Return why a request for this URL would fail at once, if it would."""
         return self._web.resting(self._asking().host(url))
 
     def listing(self, url: str, limit: int) -> Read:
@@ -210,7 +210,7 @@ class Reader:
         return bool(self._settings.get("verify_type")) and self._type_changed(answer, asking, known)
 
     def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
-        """A server that refuses HEAD says nothing by that, so GET decides."""
+        """Whether the media type has changed. If the server refuses HEAD, a GET decides."""
         try:
             head = self._web.ask("HEAD", answer.url, asking, 0, jar=self._fresh_cookies().jar_for(answer.url))
         except Failure:

@@ -16,7 +16,7 @@ _AT_ONCE = re.compile(r"""(?is)0++(?:\.\d*+)?[;,\s]++(?>url\s*+=\s*+)?+(?:"([^"]
 
 
 def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
-    """The reference in a redirect or an immediate meta refresh."""
+    """Return where a redirect or an immediate meta refresh leads."""
     if status in (301, 302, 303, 307, 308):
         location = headers.get("Location")
         # http.client read the header as Latin-1; browsers take it for UTF-8, and send other bytes back as they came.
@@ -37,7 +37,7 @@ def target(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
 
 
 def rest(retry_after: str, now: float) -> float:
-    """The seconds that a Retry-After header asks for."""
+    """Return the seconds that a Retry-After header asks for."""
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", retry_after.strip()):
         return float(retry_after.strip())
     try:

@@ -20,14 +20,14 @@ class Verdict(NamedTuple):
 
 
 def text_of(body: bytes) -> str:
-    """Whole lines only: half a rule would be a wider one."""
+    """Return the file's whole lines, since a rule that is cut short would match more addresses."""
     if len(body) > MAX_SIZE:
         body = body[:MAX_SIZE].replace(b"\r", b"\n").rpartition(b"\n")[0]
     return body.decode("utf-8", "replace")
 
 
 def verdict(robots: str, user_agent: str, url: str) -> Verdict:
-    """`url` must be the one that will be sent, with its dot segments resolved."""
+    """Return what the file says about a URL, whose dot segments must be resolved already."""
     if not robots:
         return Verdict(True, 0)
     rules = _rules(robots, _token(user_agent))

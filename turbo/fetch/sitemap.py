@@ -58,13 +58,13 @@ class Listing:
         return not (self.failure or self.unread or self.has_feed or newly_empty)
 
     def add(self, key: str, entry: Entry) -> None:
-        """A page that is listed twice has moved when either date has."""
+        """Add a page. One that is listed twice counts as changed when either of its dates changes."""
         first = self.pages.setdefault(key, entry)
         if entry.lastmod not in first.lastmod and len(first.lastmod) < 200:
             self.pages[key] = first._replace(lastmod=f"{first.lastmod} {entry.lastmod}".strip())
 
     def fail(self, failure: Failure) -> None:
-        """The first failure is told, unless a later one may pass, which earns the track a retry."""
+        """Keep the first failure. A later one replaces it only if it may pass, so that the track is retried."""
         if self.failure is None or failure.transient > self.failure.transient:
             self.failure = failure
 
@@ -142,7 +142,7 @@ class _Walk:
                 self._add_page(entry)
 
     def _may_be_sitemap(self, url: str, among_xml_only: bool) -> bool:
-        """Some sites write their index as a <urlset>. Only the content tells, so the name decides what is looked at."""
+        """Whether an entry's name suggests a sitemap. Some sites write their index as a <urlset>."""
         if not _XML_FILE.search(url) or not tracks.includes({"exclude": self._settings.get("exclude", [])}, url):
             return False
         return among_xml_only or "sitemap" in urls.path_of(url).lower()

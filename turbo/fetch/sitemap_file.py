@@ -51,7 +51,7 @@ def parse(data: bytes, content_type: str = "") -> tuple[Kind, list[Entry]]:
 
 
 def _without_junk(data: bytes, content_type: str) -> bytes | None:
-    """A script's warning may stand before the XML, and a cache's stamp after it. Junk never holds an entry."""
+    """Drop what stands around the XML, such as a script's warning or a cache's timestamp."""
     if not _OPENING.search(data, 0, _MAX_JUNK):
         return None
     data = xmltree.mended(data, content_type)

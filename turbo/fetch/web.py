@@ -62,13 +62,13 @@ class Asking(NamedTuple):
         return secrets.mask(text, self.secret_names, self.session_secrets())
 
     def shown(self, url: str) -> str:
-        """A URL as records and state may hold it."""
+        """Return a URL as records and state may hold it."""
         if self.secret_names and self.written and url in (self.home, exchange.as_sent(self.home)):
             url = self.written
         return urls.without_tracking(self.masked(urls.without_login(url))).partition("#")[0]
 
     def host(self, url: str) -> str:
-        """A URL's host as messages and the hosts' state name it."""
+        """Return a URL's host as messages and the hosts' state name it."""
         host = urls.ascii_host_of(url)
         if self.secret_names and "${" in urls.host_of(self.written) and host == urls.ascii_host_of(self.home):
             return urls.without_login(self.written).split("/")[2].partition("?")[0]
@@ -174,7 +174,7 @@ class Web:
 
     @contextmanager
     def turn(self, url: str, asking: Asking) -> Iterator[None]:
-        """Around a request, ours or a browser's."""
+        """Wait for the host's turn before a request, ours or a browser's, and note its end."""
         gap = self.admit(url, asking)
         try:
             yield
@@ -183,7 +183,7 @@ class Web:
                 self._hosts.answered(asking.host(url))
 
     def resting(self, host: str) -> str:
-        """Why a request to this host would fail at once, if it would."""
+        """Return why a request to this host would fail at once, if it would."""
         return str(self._pausing(host) or self._hosts.resting(host))
 
     def admit(self, url: str, asking: Asking) -> float:

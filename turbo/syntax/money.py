@@ -33,7 +33,7 @@ def first(text: str) -> Amount | None:
 
 
 def plain_number(written: str) -> str:
-    """Spell a price in one way, whichever marks part its thousands and its cents."""
+    """Spell a price in one way, whichever separators it has for thousands and cents."""
     parts = re.fullmatch(_CENTS, written, re.S)
     assert parts
     whole = re.sub(r"\D", "", parts[1]) or "0"

@@ -20,7 +20,7 @@ def from_seconds(epoch: float) -> str:
 
 
 def local(time: str, timezone: str) -> datetime:
-    """An empty time zone is the machine's. Raises ValueError for an unknown one."""
+    """Return a moment in a time zone, or in the machine's if that is empty. An unknown zone is a ValueError."""
     moment = datetime.fromisoformat(time)
     if timezone in ("", "UTC"):
         return moment.astimezone(UTC if timezone else None)

@@ -14,7 +14,7 @@ def pack(data: bytes) -> bytes:
 
 
 def unpack(packed: bytes) -> bytes:
-    """Raises ValueError for anything but whole gzip."""
+    """Unpack gzip, or raise ValueError if it is damaged or cut short."""
     try:
         data: bytes = _library().decompress(packed, wbits=31)
     except (_library().error, EOFError) as error:
@@ -29,7 +29,7 @@ def to_base64(data: bytes) -> str:
 
 
 def from_base64(text: str, *, strict: bool = False) -> bytes:
-    """Raises ValueError. Unless it is `strict`, it passes over line breaks and other stray signs."""
+    """Decode Base64, or raise ValueError. Unless it is `strict`, skip line breaks and other stray signs."""
     import pybase64
 
     return pybase64.b64decode(text, validate=strict)

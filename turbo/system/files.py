@@ -13,7 +13,7 @@ _AT_ONCE = 8
 
 
 def read(path: Path) -> bytes:
-    """With half the system calls of `read_bytes`, for the small files of which a run reads thousands."""
+    """Read a small file with half the system calls of `read_bytes`, since a run reads thousands."""
     with open(path, "rb", buffering=0) as file:
         return file.readall()
 
@@ -51,7 +51,7 @@ def is_full(error: OSError) -> bool:
 
 
 def append(path: Path, data: bytes, *, sync: bool = True) -> None:
-    """On a full disk, nothing is added. The caller's lock must cover the file."""
+    """Append to a file, or add nothing if the disk is full. The caller's lock must cover the file."""
     descriptor = _open(path, os.O_WRONLY | os.O_APPEND)
     size = os.fstat(descriptor).st_size
     try:
@@ -67,7 +67,7 @@ def append(path: Path, data: bytes, *, sync: bool = True) -> None:
 
 
 def make_folder(folder: Path, *, sync: bool = True) -> None:
-    """The folders above it are always synced, since others may count on them."""
+    """Make a folder. Those above it are always synced, since others may count on them."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
@@ -76,7 +76,7 @@ def make_folder(folder: Path, *, sync: bool = True) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """A new name survives a power cut only once its folder is synced."""
+    """Sync a folder, so that the new names in it survive a power cut."""
     with suppress(FileNotFoundError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

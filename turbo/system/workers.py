@@ -52,7 +52,7 @@ class Worker:
             self.connection.send(arguments)
 
     def result(self) -> Any:
-        """Raises the job's Failure, or one that says why the worker died."""
+        """Return the job's result. Raise its Failure, or one that says why the worker died."""
         try:
             done, value = self.connection.receive()
         except (EOFError, OSError, pickle.UnpicklingError):

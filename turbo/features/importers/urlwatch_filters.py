@@ -36,14 +36,14 @@ class Filter(NamedTuple):
 
     @property
     def line_pattern(self) -> str:
-        """The regular expression of a filter that keeps or deletes lines."""
+        """Return the regular expression of a filter that keeps or deletes lines."""
         if self.name in ("grep", "grepi"):
             return self.main("re")
         return text_of(self.options.get("re")) or rules.literal(self.main("text"))
 
     @property
     def selector(self) -> str:
-        """The CSS or XPath of a filter that picks elements, and nothing for any other."""
+        """Return the CSS or XPath of a filter that picks elements, and nothing for any other."""
         if self.name == "xpath":
             path = self.main("path").strip()
             return path if path.startswith(("/", "(")) or not path else f"/*/{path}"  # it starts at the root element

@@ -1,18 +1,20 @@
 """Telling an address the news and events that it has not had yet."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from turbo.config import Config
-from turbo.publish.notify import backlog, digest, groups, message, places
+from turbo.model.journal_lines import Event, Line, is_news
+from turbo.publish.notify import digest, groups, message, places
 from turbo.publish.notify.addresses import Address
-from turbo.publish.notify.backlog import Backlog
-from turbo.publish.notify.places import Position
+from turbo.publish.notify.places import Position, is_sound
 from turbo.publish.notify.sender import Refusal, Sender
 from turbo.store import Store, events
+from turbo.store.history import History
+from turbo.store.index import track_of
 from turbo.system.errors import Failure
 
 _SHORTEST = 200  # characters; a message that is refused at this length is not refused for its length
@@ -23,6 +25,13 @@ class Outcome(NamedTuple):
     error: str = ""  # why some recipient still lacks its news
     last_error: str = ""  # that of the try before this one
     warning: str = ""  # trouble that no later try would mend
+
+
+class Backlog(NamedTuple):
+    """What an address has yet to be told."""
+
+    news: list[Line]  # oldest first, under the names that their tracks have now
+    troubles: list[Event]  # oldest first
 
 
 def catch_up(address: Address, store: Store, configuration: Config, *, at_once: bool = False) -> Outcome:
@@ -39,7 +48,7 @@ def catch_up(address: Address, store: Store, configuration: Config, *, at_once: 
         outcome, after = Outcome(last_error=place.error), place
         for start in place.positions():
             if at_once or places.due(start, address, configuration.settings["timezone"], now) <= now:
-                owed = backlog.between(start, end, place.joined, address, store, configuration.privacy)
+                owed = _backlog_between(start, end, place.joined, address, store, configuration.privacy)
                 if owed.news or owed.troubles:
                     places.write(store, address, after)  # if this fails, each run would repeat the message
                 sent, reached = _tell(address, partial(place.stands_at, start), owed, store, configuration)
@@ -113,3 +122,33 @@ def _send(sender: Sender, owed: Backlog, store: Store, configuration: Config, *,
             if len(body) <= _SHORTEST:
                 raise
             body = message.body(grouped, troubles, view._replace(room=max(len(body) // 3, _SHORTEST)))
+
+
+def _backlog_between(
+    start: Position, end: Position, joined: int, address: Address, store: Store, private: Mapping[str, bool]
+) -> Backlog:
+    """Return what the address wants of all between two positions. `joined` is its first offset in the events."""
+    news = [line for line in _news(store, start.revision, end.revision, private) if address.wants(line, private)]
+    return Backlog(
+        news, [one for one in _troubles(store, start.events, end.events, joined) if address.wants(one, private)]
+    )
+
+
+def _news(store: Store, start: int, end: int, configured: Mapping[str, bool]) -> Iterator[Line]:
+    history = History(store)
+    for line in store.journal.since(start):
+        if line["revision"] <= end and is_news(line):
+            path = line["path"] if line["track"] in configured else history.path_of(line)  # it may have been renamed
+            yield line if path == line["path"] else line | {"track": track_of(path), "path": path}
+
+
+def _troubles(store: Store, start: int, end: int, joined: int) -> Iterator[Event]:
+    """Yield the events between two offsets, less the recoveries from failures that the address never heard of."""
+    unheard: set[str] = set()
+    for event, after in events.since(store.folder, 0) if start < end else ():
+        if not is_sound(event):
+            continue
+        name, has_failed = event["track"], event["event"] == "failed"
+        if start < after <= end and (has_failed or name not in unheard):
+            yield event
+        unheard = unheard | {name} if has_failed and after <= joined else unheard - {name}

@@ -22,7 +22,7 @@ class Address(NamedTuple):
 
     @property
     def traits(self) -> list[str]:
-        """Digests by which the address is recognised after an edit, the most telling first."""
+        """Return the digests that identify the address after an edit, the most reliable first."""
         plain = _without_password(self.to)
         tracks = repr((sorted(self.named), self.all_public))
         return [digests.short(one) for one in (plain, plain.partition("?")[0], self.cron, tracks)]
@@ -52,5 +52,5 @@ def of(entries: Sequence[AddressSettings]) -> list[Address]:
 
 
 def _without_password(to: str) -> str:
-    """Left out, a password cannot be guessed from a digest, and mending a wrong one keeps the key."""
+    """Drop the password, so that a digest cannot reveal it and correcting it keeps the address's key."""
     return _PASSWORD.sub(r"\1\2", to)

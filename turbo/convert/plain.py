@@ -15,7 +15,7 @@ def text_page(body: Body) -> Page:
     whole = text.without(body.rules.ignore_text, text.lines(decode(body.data, body.content_type)))
     blocks = re.split(r"\n{2,}", text.lines(whole))
     if not blocks[0]:
-        raise Failure("the answer has no text")
+        raise Failure("the answer has no text", code="no-text")
     units = [Unit("paragraph", block) for block in blocks]
     return {"title": "", "text": text.code_block("\n\n".join(blocks)) + "\n", "shape": "blocks", "units": units}
 

@@ -210,7 +210,7 @@ class Reader:
         return bool(self._settings.get("verify_type")) and self._type_changed(answer, asking, known)
 
     def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
-        """Whether the media type has changed. If the server refuses HEAD, a GET decides."""
+        """Whether the media type may have changed, as far as a HEAD can tell."""
         try:
             head = self._web.ask("HEAD", answer.url, asking, 0, jar=self._fresh_cookies().jar_for(answer.url))
         except Failure:

@@ -30,7 +30,7 @@ def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add)
         columns = ", ".join(walk.unkeyed_columns[:20])
         raise Failure(f"key {_quoted(rules.key)} names no column; the columns are {columns}")
     if not walk.count and rules.select:
-        raise Failure(f"select {_quoted(rules.select)} matches no field")
+        raise Failure(f"select {_quoted(rules.select)} matches no field", code="no-match")
     if not walk.count:
         raise Failure(f"ignore {_quoted(rules.ignore)} leaves no field")
     return walk.lists

@@ -23,7 +23,10 @@ def content_of(body: Body, markup: bytes) -> Content:
     offer = Offer() if selected else declared.find(root, markup)
     roots = selection.cleaned(root, selected, body.rules)
     if body.rules.select and not selected:
-        raise Failure(f"select {selection.quoted(body.rules.select)} matches nothing (turbo tune can propose another)")
+        raise Failure(
+            f"select {selection.quoted(body.rules.select)} matches nothing (turbo tune can propose another)",
+            code="no-match",
+        )
     return of_trees(roots, title, base, offer)
 
 
@@ -37,7 +40,7 @@ def page_of(content: Content, body: Body) -> Page:
         page = pages.of_whole(content, body)
     if not page["units"]:
         what = f"what select {selection.quoted(body.rules.select)} names" if body.rules.select else "the page"
-        raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))")
+        raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))", code="no-text")
     if not page["title"]:
         page["title"] = next((unit.section for unit in page["units"] if unit.key == "heading 1"), "")
     return page

@@ -12,6 +12,7 @@ from turbo.convert.body import Body
 from turbo.convert.walls import addresses, outline
 from turbo.system.errors import Wall
 
+_EMPTY_SHELL = "an empty shell (if JavaScript builds the page, see browser in turbo.yaml(5))"
 _MOST_WORDS = 500  # links included
 _MOST_WORDS_IN_DOUBT = 5000
 _MUCH_PROSE = 4000  # characters in paragraphs, beyond which words need not be counted
@@ -34,7 +35,7 @@ def refuse(root: etree._Element, body: Body, *, selected: bool) -> None:
         return
     page = outline.read(root, _MOST_WORDS_IN_DOUBT if in_doubt else _MOST_WORDS)
     if page and (name := _name(page, body, selected)):
-        raise Wall(f"the site sent {name} in place of the page")
+        raise Wall(f"the site sent {name} in place of the page", "no-text" if name == _EMPTY_SHELL else "wall")
 
 
 def _has_much_prose(root: etree._Element) -> bool:
@@ -71,7 +72,7 @@ def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
     if page.words > phrases.SMALL:
         return None
     if notices.is_shell(page):
-        return "an empty shell (if JavaScript builds the page, see browser in turbo.yaml(5))"
+        return _EMPTY_SHELL
     if page.all_words <= _MOST_WORDS:
         for wall in phrases.WORDINGS:
             if may_be(wall) and notices.is_worded_as(wall, page):

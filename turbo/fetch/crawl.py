@@ -34,12 +34,12 @@ _DAY_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%Y%m%d", "%d %b %Y", "%d %B %
 def needs_reading(known: Known, lastmod: str, rules: str, recheck: float, now: float) -> bool:
     if not lastmod or known.get("lastmod") != lastmod or known.get("rules") != rules:
         return True
-    if not _vouches(lastmod, known.get("read", 0)):
+    if not vouches(lastmod, known.get("read", 0)):
         return True
     return "error" in known or "held" in known or validators.is_recheck_due(known, recheck, now)
 
 
-def _vouches(lastmod: str, read: float) -> bool:
+def vouches(lastmod: str, read: float) -> bool:
     """Say whether any edit after a read at this moment would move the lastmod, which may hold several dates.
 
     A date without a time stays the same through all the edits of its day. So does one that is padded with midnight.

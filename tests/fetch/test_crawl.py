@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.fetch.lastmod import vouches
+from turbo.fetch.crawl import vouches
 from turbo.system.clock import seconds
 
 OVER = seconds("2026-10-25T12:00:00Z")  # 24 October has ended in every time zone

@@ -26,6 +26,9 @@ FEEDS = {
     "one track is unknown": ("all?track=nothing&track=far", "far"),
     "one repository is unknown": ("repository/mirror?repository=nothing", "fees"),
     "different keys narrow": ("all?track=far&track=fees&domain=127.0.0.1", "fees"),
+    "the only domain is not tracked": ("all?track=far&domain=example.org", ""),
+    "the only track is unknown": ("all?track=nothing&domain=127.0.0.1", ""),
+    "the only track is private": ("all?track=hush&domain=127.0.0.1", ""),
     "a route and a key": ("repository/mirror?track=terms", ""),
 }
 
@@ -44,7 +47,7 @@ MISTAKES = {
     "a subtree": ("subtree/{}/legl", 404, "Did you mean {}/legal?"),
     "a domain": ("all?domain=example.org", 404, "Nothing is tracked at this domain."),
     "every domain": ("all?domain=example.org&domain=example.net", 404, "Nothing is tracked at this domain."),
-    "every track": ("all?track=nothing&track=nil&domain=127.0.0.1", 404, "There is no such track."),
+    "every track": ("all?track=nothing&track=nil&domain=example.org", 404, "There is no such track."),
     "a query": ("url/{}/legalese?v=2", 404, "Did you mean {}/legalese,v=1?"),
     "a key": ("all?trak=far", 400, 'Did you mean "track"?'),
 }
@@ -58,6 +61,13 @@ def test_a_mistyped_feed_says_so(history, path, status, words):
 def test_a_private_url_answers_like_one_that_is_not_tracked(history):
     private, unknown = (history.get(f"/feeds/url/{history.place}/legal/{name}") for name in ("hush", "hunt"))
     assert (private.status_code, private.text) == (404, unknown.text)
+
+
+@pytest.mark.parametrize("domain, status", [("127.0.0.1", 200), ("example.org", 404)])
+def test_a_private_track_in_a_combination_answers_like_an_unknown_one(history, domain, status):
+    paths = (f"/feeds/all?format=json&track={name}&domain={domain}" for name in ("hush", "hunt"))
+    private, unknown = map(history.get, paths)
+    assert (private.status_code, private.text.replace("hush", "hunt")) == (status, unknown.text)
 
 
 def test_a_domains_feed_holds_its_subdomains(project, site):

@@ -28,6 +28,7 @@ _TITLES = {
     "domain": "Anything at {}",
 }
 KEYS = tuple(_TITLES)
+NAMING_KEYS = ("user", "track", "repository")  # these name tracks, and the others name addresses
 
 
 class Selection(NamedTuple):
@@ -75,10 +76,10 @@ class Catalog:
         self._decided = set(configuration.privacy)
 
     def query(self, selection: Selection) -> Query:
-        """Return the query for a selection. Raises Failure if all names under a key are unknown or private."""
+        """Return the query for a selection. A name that is unknown or private selects nothing."""
         narrowing = [
-            self._tracks_of_any(key, values)
-            for key in ("user", "track", "repository")
+            {name for value in values for name in self._tracks_of(key, value) or ()}
+            for key in NAMING_KEYS
             if (values := selection.values(key))
         ]
         return Query(
@@ -102,10 +103,15 @@ class Catalog:
         merged = heapq.merge(*found, key=lambda line: index.rank(line["time"], line["revision"]), reverse=True)
         return islice(merged, limit)
 
-    def covers(self, key: str, *values: str) -> bool:
-        """Whether a track or a revision that may be shown falls under any of a key's values."""
-        query = self.query(Selection(tuple((key, value) for value in values)))
-        return query.tracks is not None or bool(self.tracks_under(query) or self.find(query, 1))
+    def knows(self, key: str, value: str) -> bool:
+        """Whether a filter names something that may be shown."""
+        if key in NAMING_KEYS:
+            return self._tracks_of(key, value) is not None
+        query = self.query(selecting(key, value))
+        return bool(self.tracks_under(query) or self.find(query, 1))
+
+    def knows_any(self, selection: Selection) -> bool:
+        return any(self.knows(key, value) for key, value in selection.pairs)
 
     def tracks_under(self, query: Query) -> list[str]:
         """Return the tracks whose own address falls under a query, whether or not they have run."""
@@ -153,12 +159,6 @@ class Catalog:
                 line = self.store.journal.find(revision)
                 if line and (usual := repository_paths.repository_path(line)) != path and self.shows(line):
                     yield path, (usual, self.track_of(line))
-
-    def _tracks_of_any(self, key: str, values: list[str]) -> set[str]:
-        known = [names for value in values if (names := self._tracks_of(key, value)) is not None]
-        if not known:
-            raise Failure(f"there is no such {key}")
-        return set().union(*known)
 
     def _tracks_of(self, key: str, value: str) -> Sequence[str] | None:
         if key == "user" and self.users.exists(value):

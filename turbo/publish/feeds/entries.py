@@ -26,7 +26,7 @@ class Feeds:
         self._diff = lru_cache(2048)(self._make_diff)
 
     def feed(self, selection: Selection, address: str, server: str) -> Feed:
-        """Return a feed, or raise Failure for an unknown name. `server` is the web pages' address, or empty."""
+        """Return a feed. `server` is the web pages' address, or empty."""
         entries = [self.entry(line, selection, server) for line in self.lines(selection)]
         return self.empty(selection, address, server)._replace(entries=entries)
 

@@ -41,24 +41,23 @@ def feed(key: str = "", value: str = "") -> Any:
     if key and not value.strip():
         abort(404)
     others = [pair for pair in request.args.items(multi=True) if pair[0] not in _OUR_KEYS]
-    if key == "url" and others and view().catalog.covers(key, with_query := f"{value}?{urlencode(others)}"):
+    if key == "url" and others and view().catalog.knows(key, with_query := f"{value}?{urlencode(others)}"):
         value, others = with_query, []  # the query is the tracked URL's own
     for other, _ in others:  # any other is a reader's way past a cache
         if meant := get_close_matches(other.lower(), _OUR_KEYS, 1, 0.8):
             abort(400, f'A feed has no key "{other}". Did you mean "{meant[0]}"?')
     selection, form = selected((key, value))[0], formats.FORMATS[name]
-    for used in dict(selection.pairs):
-        _refuse_unknown(used, selection.values(used))
+    if selection.pairs and not view().catalog.knows_any(selection):
+        _refuse_unknown(*selection.pairs[0])
     made = view().feeds.feed(selection, f"{root()}/feeds/{selection.address(name)}", root())
     return _conditional(form.write(made), form.media_type)
 
 
-def _refuse_unknown(key: str, values: list[str]) -> None:
-    """Refuse a feed that would stay empty for ever, since a reader would show it as one where nothing happens."""
-    if not view().catalog.covers(key, *values):
-        meant = get_close_matches(values[0][:200], view().catalog.known_values(key), 1, 0.8)
-        hint = f"Did you mean {meant[0]}?" if meant else "The page of each track links to its feed."
-        abort(404, f"Nothing is tracked at this {'address' if key == 'url' else key}. {hint}")
+def _refuse_unknown(key: str, value: str) -> None:
+    """Refuse a feed of unknown names only, since a reader would show it as one where nothing happens."""
+    meant = get_close_matches(value[:200], view().catalog.known_values(key), 1, 0.8)
+    hint = f"Did you mean {meant[0]}?" if meant else "The page of each track links to its feed."
+    abort(404, f"Nothing is tracked at this {'address' if key == 'url' else key}. {hint}")
 
 
 def _conditional(data: bytes, media_type: str) -> Any:

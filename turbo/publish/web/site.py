@@ -15,7 +15,7 @@ from turbo.model.places import Places
 from turbo.model.records import Source
 from turbo.model.settings import ServeSettings
 from turbo.model.tracks import Track
-from turbo.publish.feeds.catalog import KEYS, Catalog, Selection
+from turbo.publish.feeds.catalog import KEYS, NAMING_KEYS, Catalog, Selection
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.web.glances import Glances
 from turbo.publish.web.guards import Rate
@@ -103,10 +103,10 @@ def selected(*first: tuple[str, str]) -> tuple[Selection, Query]:
     selection = Selection(tuple(dict.fromkeys((key, value) for key, value in spelled if key in KEYS and value)))
     if len(selection.pairs) > MOST_FILTERS:
         abort(400, f"An address may hold up to {MOST_FILTERS} filters.")
-    try:
-        return selection, view().catalog.query(selection)
-    except Failure as failure:
-        abort(404, sentence(failure))
+    named = [key for key in NAMING_KEYS if selection.values(key)]
+    if named and not view().catalog.knows_any(selection):
+        abort(404, f"There is no such {named[0]}.")
+    return selection, view().catalog.query(selection)
 
 
 def number(name: str) -> int | None:

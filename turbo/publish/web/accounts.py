@@ -74,9 +74,7 @@ def me() -> Any:
         "me.html",
         user=user,
         own=own,
-        known_trouble=next(
-            (site().looks.trouble(one.url) for one, *_ in own if one.track == request.args.get("added")), ""
-        ),
+        preview=next((site().looks.find(one.url) for one, *_ in own if one.track == request.args.get("added")), None),
         selection=selecting("user", user) if user else None,
         root=root(),
         bookmarklet=bookmarklet(),

@@ -13,7 +13,7 @@ from turbo.config import website
 from turbo.model import records, tracks
 from turbo.model.records import Source
 from turbo.model.tracks import Track
-from turbo.publish.web import accounts, advice, reading
+from turbo.publish.web import accounts, failures, reading
 from turbo.publish.web.guards import Rate
 from turbo.publish.web.normal_form import are_twins, dropped_parameters, normal_url
 from turbo.publish.web.site import sentence, site, view
@@ -46,7 +46,7 @@ def preview() -> Any:
         url, source = _look(_allowed(normal_url(written)))
     except Failure as failure:
         return _form(written, sentence(failure)), 400
-    user, pages, error = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("error", "")
+    user, pages, code = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("code", "")
     dropped = dropped_parameters(written)
     return render_template(
         "preview.html",
@@ -56,8 +56,8 @@ def preview() -> Any:
         part=pages and reading.part_of(reading.version_of(pages[0]), 0, PREVIEW_LINES),
         mine=any(one.url == url and user in one.users for one in view().catalog.added),
         dropped=dropped,
-        needs_signature=advice.lacks_its_signature(dropped, error),
-        without_tls=advice.may_lack_https(url, error) and url.replace("https:", "http:", 1),
+        needs_signature=failures.lacks_its_signature(dropped, code),
+        without_tls=failures.may_lack_https(url, code) and url.replace("https:", "http:", 1),
         can_be_added=_can_be_added(source),
         ticket=secrets.token_hex(accounts.TICKET_LENGTH),
     )
@@ -113,7 +113,7 @@ def _allowed(url: str) -> str:
 
 def _can_be_added(source: Source) -> bool:
     """Whether the address may be tracked despite its error. Most errors may pass, but a sitemap stays one."""
-    return "too many pages" not in source.get("error", "")
+    return source.get("code") != "too-many-pages"
 
 
 def _count(rate: Rate, most: int, what: str) -> None:
@@ -160,7 +160,7 @@ def _read(url: str) -> Source:
     track = _track(Added(f"{tracks.ADDED}preview", url, []))
     try:
         if not site().previews.allows(view().serve["adds_per_minute"], time.monotonic()):
-            raise Failure("the server has made as many previews as it does in a minute")
+            raise Failure("the server has made as many previews as it does in a minute", code="busy")
         return site().helpers.look(track, view().catalog.configuration.places)
     except Failure as failure:
         return records.failed(records.source(track, url), failure)

@@ -15,10 +15,10 @@ from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line
 from turbo.publish.feeds import wording
 from turbo.publish.feeds.catalog import Selection, domain_of, selecting
-from turbo.publish.web import advice, markdown
+from turbo.publish.web import failures, markdown
 from turbo.publish.web.blocks import Block
 from turbo.publish.web.site import sentence, view
-from turbo.system import clock
+from turbo.system import advice, clock
 
 _ARROW = Markup('<a class="arrow" href="{0}" title="{0}" rel="noreferrer nofollow" aria-label="Link to {0}">↗</a>')
 _ADDRESS = Markup('<span class="target"> {}</span>')
@@ -79,8 +79,8 @@ def heading(selection: Selection) -> str:
     return Selection(named).title
 
 
-def remedy(error: str, track: str = tracks.ADDED) -> str:
-    return advice.remedy(error, for_owner=not track.startswith(tracks.ADDED))
+def remedy(code: str, track: str = tracks.ADDED) -> str:
+    return advice.remedy(code, for_owner=not track.startswith(tracks.ADDED))
 
 
 def when(moment: str, form: str = "{0:%Y-%m-%d %H:%M %Z}") -> str:
@@ -90,7 +90,7 @@ def when(moment: str, form: str = "{0:%Y-%m-%d %H:%M %Z}") -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     "beyond": lambda line: beyond(line["note"], line.get("detail") or ""),
     "by_day": by_day,
-    "cause": lambda error: sentence(advice.cause(error)),
+    "cause": lambda error: sentence(failures.cause(error)),
     "counted": counted,
     "gist": wording.gist,
     "heading": heading,

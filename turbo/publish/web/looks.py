@@ -35,8 +35,3 @@ class Looks:
         """Return the last preview of a URL, or the last that had this body."""
         recent = (one.source for one in self._looks if one.url == url and time.monotonic() < one.time + KEPT_FOR)
         return next((source for source in recent if digest in ("", source.get("digest"))), None)
-
-    def trouble(self, url: str) -> str:
-        """Return why the last preview of a URL failed, if it did."""
-        source = self.find(url)
-        return source.get("error", "") if source else ""

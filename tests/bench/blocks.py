@@ -5,7 +5,7 @@ import timeit
 from functools import partial
 
 from tests.bench.measuring import at_most
-from turbo.compare import blocks
+from turbo.compare.prose import note as blocks
 
 EDITS = {
     "one changed": lambda values: [*values[: len(values) // 2], "Other words", *values[len(values) // 2 + 1 :]],

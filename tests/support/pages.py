@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from turbo.compare import blocks
+from turbo.compare.prose import note as blocks
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 

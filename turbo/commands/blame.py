@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from turbo.commands import _history
 from turbo.commands._arguments import Parser
-from turbo.compare import field_lines
 from turbo.compare.blame import blame
+from turbo.compare.data import field_lines
 from turbo.compare.diff import Version, lines_of
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit

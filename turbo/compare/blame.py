@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from turbo.compare import field_lines
+from turbo.compare.data import field_lines
 from turbo.compare.diff import Version, lines_of
 from turbo.compare.edits import matches
 from turbo.model.pages import Unit

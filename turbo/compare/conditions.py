@@ -7,9 +7,10 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from turbo.compare import form, notes, partners
+from turbo.compare import notes
+from turbo.compare.data.openapi_marks import is_openapi
 from turbo.compare.edits import Edit, align
-from turbo.compare.openapi_marks import is_openapi
+from turbo.compare.prose import form, partners
 from turbo.compare.stored_version import StoredVersion
 from turbo.compare.summary import clipped, counted, listed
 from turbo.model import packed_fields
@@ -178,7 +179,7 @@ def _texts(side: Side) -> list[str]:
 def _come(pattern: str, old: Side, new: Side) -> list[str]:
     """Return the blocks, rows or items that match, and that only the new version has."""
     if pattern == "." and new.shape == "fields" and not is_openapi(new.units):
-        from turbo.compare.fields import added_entries
+        from turbo.compare.data.note import added_entries
 
         return list(added_entries(old.units, new.units))
     if new.shape != "blocks":
@@ -247,7 +248,7 @@ def _values(condition: Condition, side: Side) -> dict[str, str]:
         found = {unit[0]: unit[1] for unit in reversed(side.units) if unit[0] == condition["field"]}
         # An offer's price always has a decimal point. Beside its currency, 1.459 would be read as a thousand and more.
         return {path: _THOUSANDTHS.sub(r"\1", value) for path, value in found.items()}
-    from turbo.compare.field_tree import values_at
+    from turbo.compare.data.field_tree import values_at
 
     return dict(values_at(side.units, condition["field"]))
 

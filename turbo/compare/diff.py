@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from turbo.compare import field_lines, named_lines, quotes
+from turbo.compare.code import named_lines
+from turbo.compare.data import field_lines
 from turbo.compare.edits import Edit, align, gaps
+from turbo.compare.prose import quotes
 from turbo.model.pages import Unit, Units
 
 LEFT_OUT = "left out"  # the key of a unit that stands for lines which are only counted

@@ -4,8 +4,8 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from turbo.compare import partners
 from turbo.compare.matching import by_equal_marks, shared_start
+from turbo.compare.prose import partners
 from turbo.model.pages import Unit, Units
 
 _LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order

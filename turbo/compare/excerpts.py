@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbo.compare.diff import Piece, pieces
 from turbo.compare.edits import Edit
-from turbo.compare.quotes import words
+from turbo.compare.prose.quotes import words
 
 CONTEXT = 8  # words on each side of an edit
 _HEADING = re.compile(r"#{1,6} (.+)")

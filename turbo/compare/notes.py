@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
-from turbo.compare.openapi_marks import is_openapi
+from turbo.compare.data.openapi_marks import is_openapi
 from turbo.compare.summary import Item, Summary
 from turbo.model.pages import Margin, Units
 from turbo.system import clock
 
-_SHAPES = ("blocks", "fields", "api", "deps")
+_MODULES = {"blocks": "prose.note", "fields": "data.note", "api": "code.api", "deps": "code.deps"}
 
 
 def describe(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] = ((), ())) -> Summary:
     """Say in a line what changed. `margins` are those of the two versions, which only prose has."""
-    if shape not in _SHAPES:
+    if shape not in _MODULES:
         return Summary("")
     summary: Summary = _module_of(shape, old, new).describe(old, new, *(margins if shape == "blocks" else ()))
     return summary
@@ -23,7 +23,7 @@ def describe(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] 
 
 def items(shape: str, old: Units, new: Units, margins: tuple[Margin, Margin] = ((), ())) -> Iterator[Item]:
     """Yield every item of a change, in the order of the note."""
-    if shape in _SHAPES:
+    if shape in _MODULES:
         yield from _module_of(shape, old, new).items(old, new, *(margins if shape == "blocks" else ()))
 
 
@@ -34,7 +34,7 @@ def _module_of(shape: str, old: Units, new: Units) -> ModuleType:
     """
     if shape == "fields" and is_openapi(old) and is_openapi(new):
         return import_module("turbo.compare.openapi")
-    return import_module(f"turbo.compare.{shape}")
+    return import_module(f"turbo.compare.{_MODULES[shape]}")
 
 
 def dated(opening: str, what: str, time: str, timezone: str, previous: str = "") -> str:

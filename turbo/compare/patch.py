@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turbo.compare import field_lines
+from turbo.compare.data import field_lines
 from turbo.compare.edits import gaps
 
 CONTEXT = 3

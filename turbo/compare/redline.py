@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from turbo.compare import diff, partners
+from turbo.compare import diff
 from turbo.compare.diff import Piece
 from turbo.compare.edits import Edit, gaps
+from turbo.compare.prose import partners
 from turbo.model.pages import Unit
 
 _LEAST_REWRITTEN = 8  # words; in a shorter text, even one that stays is a help

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turbo.compare.form import TARGET
+from turbo.compare.prose.form import TARGET
 from turbo.compare.summary import clipped, counted, word_count
 from turbo.fetch import sources
 from turbo.fetch.web import Web

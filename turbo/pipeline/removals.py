@@ -1,6 +1,7 @@
 """What the removal of a page means. The writer decides on removals, but cannot compare."""
 
-from turbo.compare import api, conditions
+from turbo.compare import conditions
+from turbo.compare.code import api
 from turbo.compare.conditions import Side
 from turbo.compare.stored_version import StoredVersion
 from turbo.model.journal_lines import Line

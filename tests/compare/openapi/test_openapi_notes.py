@@ -4,8 +4,8 @@ import random
 import pytest
 
 from tests.support.openapi import INTEGER, OK, STRING, api, content, items, ref, summary, taking, texts, thing, units
+from turbo.compare.data.openapi_marks import is_openapi
 from turbo.compare.openapi import report, structure
-from turbo.compare.openapi_marks import is_openapi
 
 
 def reading(name):

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.compare.api import describe
+from turbo.compare.code.api import describe
 from turbo.convert.body import Body
 from turbo.convert.go import convert
 from turbo.fetch.gomodule import read_package

@@ -2,7 +2,7 @@
 
 import re
 
-from turbo.compare import fields
+from turbo.compare.data import note as fields
 from turbo.compare.heads import headed
 from turbo.compare.openapi.document import Document
 from turbo.compare.openapi.report import Report

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.compare import elements, field_tree
-from turbo.compare.elements import Element, unquoted
-from turbo.compare.field_tree import Branch, value_in
+from turbo.compare.data import elements, field_tree
+from turbo.compare.data.elements import Element, unquoted
+from turbo.compare.data.field_tree import Branch, value_in
 from turbo.features.tune.evidence import Proposal
 from turbo.model import packed_fields
 from turbo.model.pages import Units

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
 
-from turbo.compare import diff, field_lines, triage
+from turbo.compare import diff
+from turbo.compare.data import field_lines
 from turbo.compare.edits import Edit, Pairing, in_order, pairings
+from turbo.compare.prose import triage
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit, Units, margin_positions
 from turbo.publish import versions

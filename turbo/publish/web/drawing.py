@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from turbo.compare.diff import Piece
-from turbo.compare.form import TARGET
+from turbo.compare.prose.form import TARGET
 from turbo.compare.summary import beyond, counted
 from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line

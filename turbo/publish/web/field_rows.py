@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from turbo.compare import field_lines
+from turbo.compare.data import field_lines
 from turbo.compare.diff import LEFT_OUT
 from turbo.compare.edits import Edit, Kind
 from turbo.model.pages import Unit

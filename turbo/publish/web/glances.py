@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from turbo.compare import quotes, redline
+from turbo.compare import redline
 from turbo.compare.diff import Piece
 from turbo.compare.edits import Edit
 from turbo.compare.excerpts import shortened
+from turbo.compare.prose import quotes
 from turbo.compare.summary import clipped
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Unit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from turbo.compare.edits import matches
-from turbo.compare.form import TARGET
+from turbo.compare.prose.form import TARGET
 from turbo.compare.summary import clipped
 from turbo.model.pages import Unit
 from turbo.publish.web import markdown

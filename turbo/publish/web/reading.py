@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from turbo.compare import field_lines
+from turbo.compare.data import field_lines
 from turbo.compare.diff import Version
 from turbo.model.packed_fields import keyed_lists, unpack
 from turbo.model.pages import Page, Units

@@ -4,9 +4,9 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from turbo.compare import elements
-from turbo.compare.elements import Element, unquoted
-from turbo.compare.field_tree import Branch, fields_in, value_in
+from turbo.compare.data import elements
+from turbo.compare.data.elements import Element, unquoted
+from turbo.compare.data.field_tree import Branch, fields_in, value_in
 
 
 class Owner(NamedTuple):

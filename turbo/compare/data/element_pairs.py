@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable
 from itertools import chain
 from typing import NamedTuple
 
-from turbo.compare import elements
+from turbo.compare.data import elements
+from turbo.compare.data.elements import SAMPLE, Element, unquoted
+from turbo.compare.data.field_tree import Branch, is_plain, value_in
 from turbo.compare.edits import matches
-from turbo.compare.elements import SAMPLE, Element, unquoted
-from turbo.compare.field_tree import Branch, is_plain, value_in
 from turbo.compare.matching import by_best_score, by_equal_marks
 
 _LONGEST_ORDERED = 10_000  # elements; finding the fewest moves among more takes too long

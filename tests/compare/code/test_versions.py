@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from turbo.compare.versions import direction
+from turbo.compare.code.versions import direction
 
 RISING = {
     "semver": "0.9.0 0.10.0 1.0.0-2 1.0.0-10 1.0.0-alpha 1.0.0-alpha.1 1.0.0-rc.1 1.0.0",

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from turbo.compare import elements
-from turbo.compare.element_names import Names, Owner
-from turbo.compare.element_pairs import pair_up
-from turbo.compare.elements import Element, unquoted
-from turbo.compare.field_tree import DEEPEST, EMPTY, OWN, Branch, children, differing_roots, is_plain
+from turbo.compare.data import elements
+from turbo.compare.data.element_names import Names, Owner
+from turbo.compare.data.element_pairs import pair_up
+from turbo.compare.data.elements import Element, unquoted
+from turbo.compare.data.field_tree import DEEPEST, EMPTY, OWN, Branch, children, differing_roots, is_plain
 from turbo.model import packed_fields
 from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
 from turbo.model.pages import Units

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from turbo.compare import form
 from turbo.compare.edits import Edit, align
+from turbo.compare.prose import form
 from turbo.model.pages import Unit
 
 _ALIKE = 0.5  # the share of its words that a block keeps, if it crosses a border and changes

@@ -3,8 +3,8 @@
 import re
 from enum import IntEnum
 
-from turbo.compare import form
 from turbo.compare.edits import Edit
+from turbo.compare.prose import form
 from turbo.syntax import datelines, money
 
 

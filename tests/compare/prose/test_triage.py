@@ -1,4 +1,4 @@
-from turbo.compare import blocks
+from turbo.compare.prose import note as blocks
 
 
 def describe(old, new):

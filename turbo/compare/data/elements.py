@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from turbo.compare.field_tree import Branch, fields_in, value_in
+from turbo.compare.data.field_tree import Branch, fields_in, value_in
 from turbo.syntax.fieldpaths import NUMBERED, USUAL_KEYS
 
 SAMPLE = 200  # elements that are enough to judge a list by

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from turbo.compare import quotes, triage
 from turbo.compare.edits import Edit
+from turbo.compare.prose import quotes, triage
 from turbo.compare.summary import Item, Summary, counted, listed
 from turbo.model.pages import Margin, Unit, Units
 

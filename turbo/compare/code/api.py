@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turbo.compare.apidiff import Edit, edits
+from turbo.compare.code.apidiff import Edit, edits
 from turbo.compare.heads import headed
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Item, Summary, clipped

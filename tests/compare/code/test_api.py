@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from turbo.compare.api import describe, items, removal
+from turbo.compare.code.api import describe, items, removal
 from turbo.convert.body import Body
 from turbo.convert.go import convert
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from turbo.compare import field_wording as wording
-from turbo.compare.element_names import Owner
-from turbo.compare.field_changes import Change, Comparison
-from turbo.compare.field_tree import is_plain
+from turbo.compare.data import field_wording as wording
+from turbo.compare.data.element_names import Owner
+from turbo.compare.data.field_changes import Change, Comparison
+from turbo.compare.data.field_tree import is_plain
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
 from turbo.model.pages import Units
 

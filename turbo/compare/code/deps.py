@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from turbo.compare.code.versions import direction, series
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, Item, Summary, clipped, listed
-from turbo.compare.versions import direction, series
 from turbo.model.pages import Unit, Units
 from turbo.syntax.gomod import without_major_version
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from turbo.compare.fields import describe, items
+from turbo.compare.data.note import describe, items
 from turbo.convert.body import Body, Rules
 from turbo.convert.data import convert
 

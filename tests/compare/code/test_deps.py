@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.compare.deps import describe, items
+from turbo.compare.code.deps import describe, items
 
 
 def units(listing):

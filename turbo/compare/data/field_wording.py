@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.compare.elements import is_called_an_id, unquoted
-from turbo.compare.field_changes import Change
-from turbo.compare.field_tree import Branch, fields_in, is_plain, shown
+from turbo.compare.data.elements import is_called_an_id, unquoted
+from turbo.compare.data.field_changes import Change
+from turbo.compare.data.field_tree import Branch, fields_in, is_plain, shown
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, clipped, counted
 

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from turbo.compare import ranking
 from turbo.compare.edits import Edit, gaps
-from turbo.compare.form import TARGET
-from turbo.compare.ranking import Rank
+from turbo.compare.prose import ranking
+from turbo.compare.prose.form import TARGET
+from turbo.compare.prose.ranking import Rank
 from turbo.compare.summary import clipped
 
 _BRIDGE = 3  # unchanged words between two edits that are quoted as one

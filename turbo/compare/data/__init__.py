@@ -1,0 +1,1 @@
+"""Comparing data files, field by field and element by element."""

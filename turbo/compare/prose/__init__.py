@@ -1,0 +1,1 @@
+"""Comparing prose: web pages, documents, feed items and plain text."""

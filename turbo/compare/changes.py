@@ -1,0 +1,48 @@
+"""What a comparison of two versions gives. The note, the diffs, `when` and the messages all read this one result."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, Protocol
+
+from turbo.compare.summary import Summary
+from turbo.model.units import Unit
+
+Kind = Literal["same", "changed", "added", "removed", "moved"]
+
+
+class Change(NamedTuple):
+    """One thing that changed, as `turbo diff --list` prints it and `when` looks at it."""
+
+    kind: Kind  # never "same"
+    text: str  # one whole line, never cut
+    breaking: bool = False  # it can break a program that uses the API or the dependency
+    minor: str = ""  # why it is no news
+    field: str = ""  # the path of the field that it is about, as a user writes it in `when`
+    old: str = ""  # the words or the value before
+    new: str = ""  # and now
+
+
+class Edit(NamedTuple):
+    """What became of one block, as a diff draws it. Data and code are drawn as blocks of prose too."""
+
+    kind: Kind
+    old: Unit | None  # None if it was added
+    new: Unit | None  # None if it was removed
+    minor: str = ""  # why it is no news
+    breaking: bool = False  # it is part of a change that is
+    columns: tuple[str, ...] = ()  # of a row: the names of its cells, where its table has any
+
+
+class Comparison(Protocol):
+    """Two versions, matched once. Each method is another view of that matching."""
+
+    def summary(self) -> Summary:
+        """Return the note and its detail."""
+
+    def changes(self) -> Iterator[Change]:
+        """Yield every change, in the order of the note, and the minor ones last."""
+
+    def edits(self) -> Iterator[Edit]:
+        """Yield every block of both versions once, in the new version's order. A removed one stands where it stood.
+
+        In a large file, a long run of unchanged rows is one edit, whose unit has the kind "gap" and counts them.
+        """

@@ -28,11 +28,12 @@ def change(old, new, **rules):
 
 def zone_of(words, markup, **rules):
     """Where the block with these words ends up: in the content, in the margin, or nowhere, as furniture."""
-    converted = page(markup, **rules)
-    place = next((at for at, unit in enumerate(converted["units"]) if words in unit.value), None)
-    if place is None:
-        return "furniture"
-    return "margin" if any(start <= place < stop for start, stop in converted["margin"]) else "content"
+    unit = unit_with(words, markup, **rules)
+    return unit.get("zone", "content") if unit else "furniture"
+
+
+def unit_with(words, markup, **rules):
+    return next((unit for unit in page(markup, **rules)["units"] if words in unit.get("text", "")), None)
 
 
 def table(rows):

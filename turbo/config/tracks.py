@@ -149,7 +149,7 @@ def selector_fault(selector: str, kind: str, key: str = "select") -> str:
         elif language == "css" or not _FIELD_PATH.fullmatch(selector):
             from turbo.syntax import selectors
 
-            selectors.compiled(selector)
+            selectors.as_xpath(selector)
     except ValueError as error:
         if language == "field paths":
             return f"is no field path ({error}); write it like plans[*].price"

@@ -9,7 +9,7 @@ from turbo.convert import plain, skeleton
 from turbo.convert.body import Body
 from turbo.convert.walls import data_errors
 from turbo.model import digests
-from turbo.model.pages import Page
+from turbo.model.pages import Page, encoded
 from turbo.model.tracks import KINDS
 from turbo.syntax import multipart
 from turbo.syntax.encoding import markup_in_utf8
@@ -85,8 +85,8 @@ def _is_wide(body: Body) -> bool:
 
 
 def _web_page(body: Body, known_tree: str | None) -> Converted:
-    """Convert a web page, unless its skeleton or its cleaned tree is the known one. `tree` has a digest of each."""
-    known_skeleton, _, known_content = (known_tree or "").partition("-")
+    """Convert a web page, unless its skeleton or its page is the known one. `tree` has a digest of each."""
+    known_skeleton, _, known_page = (known_tree or "").partition("-")
     version, markup = str(digests.CONVERTER_VERSION), markup_in_utf8(body.data, body.content_type)
     may_read_scripts = body.rules.select or body.rules.ignore
     readable = markup if may_read_scripts else skeleton.of(markup)
@@ -95,10 +95,9 @@ def _web_page(body: Body, known_tree: str | None) -> Converted:
         return Converted(None, known_tree or "")
     from turbo.convert import html
 
-    content = html.content_of(body, markup)
-    content_digest = digests.short(version, repr(body.rules), body.media_type, content.serialized)
-    pages = None if content_digest == known_content else [html.page_of(content, body)]
-    return Converted(pages, f"{skeleton_digest}-{content_digest}")
+    page = html.convert(body, markup)
+    page_digest = digests.short(version, repr(body.rules), body.media_type, page["title"], encoded(page["units"]))
+    return Converted(None if page_digest == known_page else [page], f"{skeleton_digest}-{page_digest}")
 
 
 def _pages(body: Body, form: str) -> list[Page]:

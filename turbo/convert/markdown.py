@@ -1,153 +1,138 @@
-"""Blocks as Markdown. This is the only module that imports html2text, which is under the GPL.
+"""Units as Markdown. This is the only module that imports html2text, which is under the GPL.
 
-html2text writes each block but the plainest. What it gets wrong is done here: escaping, fences, the bars of a table,
-and the indentation of nested lists and quotes.
+html2text gives the Markdown for links, images and struck text. What it gets wrong is done here: escaping, code, the
+bars of a table, and the indentation of nested lists and quotes.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
-from html2text import HTML2Text
-from html2text.utils import escape_md
-
 from turbo.convert import text
-from turbo.convert.blocks import Block, Container
-from turbo.convert.spans import BREAK, Span
+from turbo.model.units import BULLET, QUOTE, Span, Unit, Units, cells_of, is_printed
 
-_NEEDS_ESCAPE = re.compile(r"[\\\[\]()]")
-_ALT = "\0"  # stands in for an alt text, of which html2text would escape only the brackets
+_NUMBER = re.compile(r"[0-9]{1,9}\.")  # a mark that Markdown has too
+_IN_ADDRESS = re.compile(r"[\\\[\]()]")
+_INLINE = {"a": '<a href="{1}">{0}</a>', "img": '<img alt="{0}" src="{1}">', "del": "<del>{0}</del>"}
+_IN_BRACKETS = re.compile(r"\\.|([\[\]])")
 
 
-def markdown(blocks: Sequence[Block]) -> str:
-    writer = _Writer()
+def markdown(units: Units) -> str:
     lines: list[str] = []
-    before: tuple[Container, ...] = ()
-    for within, written in writer.pieces(blocks):
-        shared = 0
-        while shared < min(len(before), len(within)) and before[shared] is within[shared]:
-            shared += 1
-        if lines and not _continues_list(before, within, shared):
-            lines.append(_indent(within[:shared]).rstrip())
-        before = within
-        if not within:
+    before: list[str] = []
+    for unit, written in _blocks(units):
+        marks = [_in_markdown(mark) for mark in unit.get("marks", ())]
+        shared = len(marks) - unit.get("opens", 0)
+        if "after_rule" in unit:
+            lines += [_indent(marks[:shared]).rstrip()] * bool(lines) + [_indent(marks[:shared]) + "* * *"]
+            before = []
+        if lines and not _continues_list(before, marks, shared):
+            lines.append(_indent(marks[:shared]).rstrip())
+        before = marks
+        if not marks:
             lines.append(written)
             continue
         first, *rest = written.split("\n")
-        if labels := "".join(opened.label for opened in within[shared:]):
+        if labels := "".join(f"{text.escape(mark)} " for mark in unit["marks"][shared:] if _is_label(mark)):
             first, rest = _labelled(labels, first, rest)
-        lines.append(_indent(within[:shared]) + "".join(opened.mark for opened in within[shared:]) + first)
-        lines += [_indent(within) + line if line else _indent(within).rstrip() for line in rest]
+        lines.append(_indent(marks[:shared]) + "".join(marks[shared:]) + first)
+        lines += [_indent(marks) + line if line else _indent(marks).rstrip() for line in rest]
     return "\n".join(lines) + "\n"
 
 
+def _in_markdown(mark: str) -> str:
+    return f"{mark} " if mark == QUOTE or _NUMBER.fullmatch(mark) else "- "
+
+
+def _is_label(mark: str) -> bool:
+    """Whether a mark is a letter or a numeral, for which Markdown has no mark of its own."""
+    return mark not in ("", BULLET, QUOTE) and not _NUMBER.fullmatch(mark)
+
+
 def _labelled(label: str, first: str, rest: list[str]) -> tuple[str, list[str]]:
-    """Put an item's letter before its text. A heading, fence, rule or table must start its line, so it follows."""
-    if first.startswith(("#", "```", "|", "* * *")):
-        return label.rstrip(), ["", first, *rest]
-    return label + first, rest
+    """Put an item's letter before its text. A heading, fence or table must start its line, so it follows."""
+    if first.startswith(("#", "```", "|")):
+        return text.escape_starts(label).rstrip(), ["", first, *rest]
+    return text.escape_starts(label) + first, rest
 
 
-def _indent(containers: Sequence[Container]) -> str:
-    return "".join(["> " if container.mark == "> " else " " * len(container.mark) for container in containers])
+def _indent(marks: Sequence[str]) -> str:
+    return "".join(["> " if mark == "> " else " " * len(mark) for mark in marks])
 
 
-def _continues_list(before: Sequence[Container], within: Sequence[Container], shared: int) -> bool:
+def _continues_list(before: Sequence[str], marks: Sequence[str], shared: int) -> bool:
     """Whether a list item may follow the line before it without a blank line."""
-    if len(within) == shared or within[shared].mark == "> ":
+    if len(marks) == shared or marks[shared] == "> " or not before:
         return False
     if len(before) > shared:
-        return before[shared].mark[-2:] == within[shared].mark[-2:]
-    return shared > 0 and before[-1].mark != "> " and within[shared].mark in ("- ", "1. ")
+        return before[shared][-2:] == marks[shared][-2:]
+    return shared > 0 and before[-1] != "> " and marks[shared] in ("- ", "1. ")
 
 
-def _plain_line(spans: list[Span]) -> str | None:
-    """Write words and simple links, as html2text would but several times as fast. Return None for anything else."""
-    parts = []
-    last_link = ""
-    for words, link, style, image in spans:
-        if style or image:
-            return None
-        if not link:
-            parts.append(text.escape(words))
-        elif last_link or "://" in words or (parts and parts[-1].endswith("!")):
-            return None
+def _blocks(units: Units) -> Iterator[tuple[Unit, str]]:
+    """Yield each unit that is printed with its Markdown, and of a table the first row with that of all."""
+    for table, run in groupby(filter(is_printed, units), key=lambda unit: unit.get("table")):
+        if table:
+            rows = list(run)
+            yield rows[0], _table(rows)
         else:
-            parts.append(
-                f"[{_in_brackets(text.escape(words))}]({escape_md(link) if _NEEDS_ESCAPE.search(link) else link})"
-            )
-        last_link = link
+            yield from ((unit, _block(unit)) for unit in run)
+
+
+def _block(unit: Unit) -> str:
+    if unit["kind"] == "code":
+        return text.code_block(unit["text"], unit.get("language", ""))
+    if unit["kind"] == "field":
+        return f"{unit['path'][0].capitalize()}: {text.escape(unit['value'])}"
+    line = _line(cells_of(unit)[0])
+    if unit["kind"] == "heading":
+        return re.sub(r" (#+)$", r" \\\1", f"{'#' * unit['level']} {line}")
+    return text.escape_starts(line.replace("\n", "  \n"))
+
+
+def _table(rows: list[Unit]) -> str:
+    cells = [[_line(cell).replace("|", r"\|").replace("\n", " ") for cell in cells_of(row)] for row in rows]
+    width = max(map(len, cells))
+    # Renderers drop cells beyond the header's last; short rows they fill by themselves.
+    cells[0:1] = [cells[0] + [""] * (width - len(cells[0])), ["---"] * width]
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _line(spans: list[Span]) -> str:
+    if len(spans) == 1 and not any(spans[0][1:]):  # as most are
+        return text.escape(spans[0].text)
+    parts: list[str] = []
+    for link, run in groupby(spans, key=lambda span: span.link):
+        words = "".join(map(_span, run))
+        if link and parts and parts[-1].endswith("!"):
+            parts[-1] = parts[-1][:-1] + r"\!"  # or the link would be an image
+        is_spelled_out = words == link and "://" in link
+        parts.append(words if not link else f"<{link}>" if is_spelled_out else _template("a")(words, _address(link)))
     return "".join(parts)
 
 
-def _in_brackets(written: str) -> str:
-    """Disarm the brackets in the words of a link or an image."""
-    if "[" not in written and "]" not in written:
-        return written
-    return re.sub(r"\\.|([\[\]])", lambda found: "\\" + found[1] if found[1] else found[0], written)
+def _span(span: Span) -> str:
+    if span.style == "code":
+        return text.code_span(span.text)
+    words = text.escape(span.text)
+    if (span.link or span.image) and ("[" in words or "]" in words):
+        words = _IN_BRACKETS.sub(lambda found: "\\" + found[1] if found[1] else found[0], words)
+    if span.image:
+        return _template("img")(words, _address(span.image))
+    return _template("del")(words) if span.style == "struck" else words
 
 
-class _Writer:
-    def __init__(self) -> None:
-        self.html2text = HTML2Text(bodywidth=0)
-        self.output = self.html2text.outtextlist
-        self.html2text.skip_internal_links = False
+def _address(url: str) -> str:
+    return _IN_ADDRESS.sub(r"\\\g<0>", url)
 
-    def pieces(self, blocks: Sequence[Block]) -> Iterator[tuple[tuple[Container, ...], str]]:
-        for table, run in groupby(blocks, key=lambda block: block.kind == "row" and block.level):
-            if table:
-                rows = list(run)
-                yield rows[0].within, self._table(rows)
-            else:
-                yield from ((block.within, self._block(block)) for block in run)
 
-    def _block(self, block: Block) -> str:
-        if block.kind == "code":
-            return text.code_block(block.cells[0][0].text, block.language)
-        if block.kind == "rule":
-            return self._element("hr", [])
-        if block.kind == "heading":
-            return re.sub(r" (#+)$", r" \\\1", self._element(f"h{block.level}", block.cells[0]))
-        return text.escape_starts(self._element("p", block.cells[0]))
+@cache
+def _template(tag: str) -> Callable[..., str]:
+    """Return what writes an inline element, given its words and its address, both escaped.
 
-    def _table(self, rows: list[Block]) -> str:
-        cells = [[self._element("p", cell).replace("|", r"\|") for cell in row.cells] for row in rows]
-        width = max(map(len, cells))
-        # Renderers drop cells beyond the header's last; short rows they fill by themselves.
-        cells[0:1] = [cells[0] + [""] * (width - len(cells[0])), ["---"] * width]
-        return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+    html2text is asked once for each tag, and not for each element: it would let a page's own text become markup.
+    """
+    from html2text import html2text
 
-    def _element(self, tag: str, spans: list[Span]) -> str:
-        if tag == "p" and (plain := _plain_line(spans)) is not None:
-            return plain
-        self.output.clear()
-        self.html2text.start = True  # no blank lines before the element
-        if tag != "p":  # which asks for nothing but those blank lines
-            self.html2text.handle_tag(tag, {}, True)
-        for link, run in groupby(spans, key=lambda span: span.link):
-            if link:
-                if self.output and self.output[-1].endswith("!"):
-                    self.output[-1] = self.output[-1][:-1] + r"\!"  # or the link would be an image
-                self.html2text.handle_tag("a", {"href": link}, True)
-            for span in run:
-                self._span(span)
-            if link:
-                self.html2text.handle_tag("a", {}, False)
-        return "".join(self.output)
-
-    def _span(self, span: Span) -> None:
-        if span is BREAK:
-            self.html2text.handle_tag("br", {}, True)
-            return
-        written = text.code_span(span.text) if span.style == "code" else text.escape(span.text)
-        if span.style != "code" and (span.link or span.image):
-            written = _in_brackets(written)
-        if span.image:
-            self.html2text.handle_tag("img", {"src": span.image, "alt": _ALT}, True)
-            self.output[-2] = self.output[-2].replace(_ALT, written)
-            return
-        written = f"~~{written}~~" if span.style == "struck" else written
-        if span.link:
-            self.html2text.handle_data(written, True)
-        else:
-            self.html2text.o(written)  # as handle_data does, less a slow pass over spaces that are tidy already
+    return html2text(_INLINE[tag]).strip().format

@@ -1,14 +1,16 @@
 """The links that lead on from a body: to the next part of a page, or from an index to its pages."""
 
 from collections.abc import Iterable, Sequence
-
-from lxml import etree
+from itertools import islice
 
 from turbo.convert import formats, html
 from turbo.convert.body import Body
 from turbo.convert.html import parser
-from turbo.model.pages import margin_positions
-from turbo.syntax import selectors, urls
+from turbo.convert.html.links import Addresses
+from turbo.convert.html.parser import Node
+from turbo.convert.html.selection import Matcher, Value
+from turbo.model.units import is_content
+from turbo.syntax import urls
 from turbo.syntax.encoding import markup_in_utf8
 from turbo.system.errors import Failure
 
@@ -33,42 +35,29 @@ def index_links(body: Body, follow: Sequence[str]) -> list[str]:
 
 def _selected(body: Body, rules: Sequence[str]) -> list[str]:
     root = parser.parse(markup_in_utf8(body.data, body.content_type))
-    matches = _matches(root, rules)
-    if not matches:  # a selector from a browser's inspector names the tbody
-        parser.imply_tbody(root)
-        matches = _matches(root, rules)
-    return _addresses(html.base_of(root, body.url), (href for match in matches for href in _references(match)))
+    matcher = Matcher(root)
+    references = (href for rule in rules for match in matcher.matches(rule) for href in _references(match))
+    return _addresses(parser.base_of(root, body.url), references)
 
 
-def _matches(root: etree._Element, rules: Sequence[str]) -> list[object]:
-    try:
-        return [match for rule in rules for match in selectors.compiled(rule)(root)]
-    except (ValueError, etree.XPathError) as error:
-        raise Failure(f'"{", ".join(rules)}" is no selector for a web page: {error}') from None
-
-
-def _references(match: object) -> list[str]:
+def _references(match: Node | Value) -> list[str]:
     """Return the links that a selector means: an attribute, a link, the links in a part, or the link around one."""
-    if not isinstance(match, etree._Element):
-        return [str(match)]
-    return list(map(str, match.xpath("@href") or match.xpath(".//a/@href") or match.xpath("ancestor::a[1]/@href")))
+    if isinstance(match, Value):
+        return [match.text]
+    around = (one for one in parser.ancestors(match) if one.tag == "a" and "href" in one.attrs)
+    links = [match] if "href" in match.attrs else match.css("a[href]") or list(islice(around, 1))
+    return [parser.get(link, "href") for link in links]
 
 
 def _in_content(body: Body) -> list[str]:
-    """Return the links of the page but for those in its furniture and those that only its margin shows."""
-    content = html.content_of(body, markup_in_utf8(body.data, body.content_type))
-    links = [(link, link.get("href", "")) for root in content.roots for link in root.iterfind(".//a[@href]")]
-    page = html.page_of(content, body)  # which also rewrites each link as the units quote it
-    outside = margin_positions(page["units"], page.get("margin", ()))
-    in_margin, in_content = set[str](), set[str]()
-    for at, unit in enumerate(page["units"]):
-        (in_margin if at in outside else in_content).update(word.strip("<>") for word in _words(unit.value))
-    only_in_margin = in_margin - in_content
-    return _addresses(content.base, (written for link, written in links if link.get("href") not in only_in_margin))
-
-
-def _words(text: str) -> list[str]:
-    return text.replace(">", "> ").split()
+    """Return the links of the page's content, as they are written."""
+    markup = markup_in_utf8(body.data, body.content_type)
+    units = html.convert(body, markup)["units"]
+    in_content = {link for unit in units if is_content(unit) for _, _, link in unit.get("links", ())}
+    root = parser.parse(markup)
+    addresses = Addresses(parser.base_of(root, body.url), body.rules.quiet)
+    links = (link for link in root.css("a[href]") if addresses.of_link(link.attributes) in in_content)
+    return _addresses(addresses.base, (parser.get(link, "href") for link in links))
 
 
 def _in_field(body: Body, form: str, path: str) -> list[str]:

@@ -5,7 +5,8 @@ import re
 from turbo.convert import text
 from turbo.convert.body import Body
 from turbo.model import digests
-from turbo.model.pages import Page, Unit
+from turbo.model.pages import Page
+from turbo.model.units import Unit
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
@@ -16,7 +17,7 @@ def text_page(body: Body) -> Page:
     blocks = re.split(r"\n{2,}", text.lines(whole))
     if not blocks[0]:
         raise Failure("the answer has no text")
-    units = [Unit("paragraph", block) for block in blocks]
+    units: list[Unit] = [{"kind": "text", "text": block} for block in blocks]
     return {"title": "", "text": text.code_block("\n\n".join(blocks)) + "\n", "shape": "blocks", "units": units}
 
 

@@ -1,85 +1,117 @@
-"""The page for a tree of HTML elements, whether it came from the web, a feed or a document."""
+"""The page for a list of blocks, whether they came from the web, a feed or a document."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container as Among
+from collections.abc import Iterator, Sequence
 
-from lxml import etree
-
-from turbo.convert import spans, text
-from turbo.convert.blocks import Block, Container, blocks_of
+from turbo.convert import sections, spans, text
+from turbo.convert.blocks import Block, Container
 from turbo.convert.markdown import markdown
-from turbo.convert.spans import Span
-from turbo.model.pages import Page, Unit
-
-_SECTION_LENGTH = 80
+from turbo.model.pages import Page
+from turbo.model.units import Span, Stretch, Unit
 
 
-def prose_page(roots: Iterable[etree._Element], title: str, ignore_text: Sequence[str] = ()) -> Page:
-    """Make the page for a tree. One without units had no text; the caller knows what to call that."""
-    return page_of(tidy_blocks(roots, ignore_text), title, ignore_text)
-
-
-def tidy_blocks(roots: Iterable[etree._Element], ignore_text: Sequence[str]) -> list[Block]:
-    """Return the blocks that have any text, once its white space is settled and `ignore_text` is removed."""
+def settle(blocks: Sequence[Block], ignore_text: Sequence[str]) -> None:
+    """Give each block its text, with tidy white space and without the matches of `ignore_text`."""
     patterns = [re.compile(pattern) for pattern in ignore_text]
-    return [block for block in blocks_of(roots) if _tidy(block, patterns)]
-
-
-def page_of(blocks: list[Block], title: str, ignore_text: Sequence[str]) -> Page:
-    """Make the page for tidy blocks. Each of them but a rule becomes one unit."""
-    return {
-        "title": text.one_line(text.without(ignore_text, text.one_line(title))),
-        "text": markdown(blocks),
-        "shape": "blocks",
-        "units": list(_units(blocks)),
-    }
-
-
-def _tidy(block: Block, patterns: list[re.Pattern[str]]) -> bool:
-    """Settle the block's text, and say whether any is left."""
-    if block.kind == "code":
-        code = block.cells[0][0].text
-        for pattern in patterns:
-            code = text.lines(pattern.sub("", code))
-        block.cells = [[Span(code)]]
-        return bool(code)
-    block.cells = [_less(patterns, spans.tidy(cell)) for cell in block.cells]
-    while block.cells and not block.cells[-1]:
-        block.cells.pop()
-    return bool(block.cells) or block.kind == "rule"
-
-
-def _less(patterns: list[re.Pattern[str]], cell: list[Span]) -> list[Span]:
-    for pattern in patterns:
-        cell = [
-            span._replace(link=pattern.sub("", span.link), image=pattern.sub("", span.image))
-            if span.link or span.image
-            else span
-            for span in spans.cut(cell, pattern)
-        ]
-    return cell
-
-
-def _units(blocks: list[Block]) -> Iterator[Unit]:
-    section = ""
-    numbered: set[Container] = set()
     for block in blocks:
-        if block.kind == "rule":
+        if block.kind == "code":
+            code = text.lines("".join([piece.text for piece in block.pieces[0]]))
+            for pattern in patterns:
+                code = text.lines(pattern.sub("", code))
+            cells = [[Span(code)] if code else []]
+        else:
+            cells = list(map(spans.tidy, block.pieces))
+            for pattern in patterns:
+                cells = [spans.without(pattern, cell) for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            block.settle(cells)
+
+
+def page_of(units: list[Unit], title: str, ignore_text: Sequence[str]) -> Page:
+    title = text.one_line(text.without(ignore_text, text.one_line(title)))
+    return {"title": title, "text": markdown(units), "shape": "blocks", "units": units}
+
+
+def units_of(blocks: Sequence[Block], targets: Among[str] = ()) -> list[Unit]:
+    """Return a unit for each settled block that has text. `targets` are the ids to which the page's own links lead."""
+    units: list[Unit] = []
+    anchors: list[str] = []
+    last_within: tuple[Container, ...] = ()  # of the last block that is printed
+    after_rule = False
+    for block in blocks:
+        if block.anchors:
+            anchors += [anchor for anchor in block.anchors if anchor in targets]
+        if not block.cells:
+            after_rule |= block.kind == "rule" and block.is_printed
             continue
-        if block.kind == "heading":
-            words = text.one_line("".join(span.text for span in block.cells[0]))
-            section = words if len(words) <= _SECTION_LENGTH else words[: _SECTION_LENGTH - 1] + "…"
-        value = " | ".join(map(spans.plain, block.cells))
-        for item in reversed(block.within):
-            if item.stated and item not in numbered:
-                numbered.add(item)
-                value = item.stated + value
-        yield Unit(_key(block), value, section)
+        unit = _unit(block)
+        if block.within:
+            _add_marks(unit, block.within, last_within)
+        if block.is_printed:
+            last_within = block.within
+            if after_rule:
+                unit["after_rule"], after_rule = True, False
+            if anchors:
+                unit["anchors"], anchors = anchors, []
+        units.append(unit)
+    sections.name([block for block in blocks if block.cells], units)
+    return units
 
 
-def _key(block: Block) -> str:
-    if block.kind == "heading":
-        return f"heading {block.level}"
-    if block.kind == "paragraph" and block.within:
-        return "quote" if block.within[-1].mark == "> " else "list item"
-    return block.kind
+def _unit(block: Block) -> Unit:
+    unit: Unit = {"kind": block.kind, "text": block.text}
+    first = block.cells[0]
+    if block.kind == "row" or len(first) > 1 or any(first[0][1:]):
+        cells = ["".join([span.text for span in cell]) for cell in block.cells]
+        unit["text"] = " ".join(cells)
+        _add_looks(unit, block.cells)
+        if block.kind == "row":
+            unit["cells"], unit["table"] = cells, block.table
+    if block.level:
+        unit["level"] = block.level
+    if block.is_header:
+        unit["header"] = True
+    if block.language:
+        unit["language"] = block.language
+    if block.is_margin:
+        unit["zone"] = "margin"
+    if not block.is_printed:
+        unit["printed"] = False
+    return unit
+
+
+def _add_looks(unit: Unit, cells: Sequence[list[Span]]) -> None:
+    for start, stop, (_, link, style, image) in _placed(cells):
+        if link:
+            _extend(unit.setdefault("links", []), start, stop, link)
+        if style:
+            _extend(unit.setdefault("styles", []), start, stop, style)
+        if image:
+            unit.setdefault("images", []).append([start, stop, image])
+
+
+def _placed(cells: Sequence[list[Span]]) -> Iterator[tuple[int, int, Span]]:
+    """Yield each span with its start and its stop in the unit's text."""
+    stop = 0
+    for cell in cells:
+        for span in cell:
+            yield stop, (stop := stop + len(span.text)), span
+        stop += 1
+
+
+def _extend(stretches: list[Stretch], start: int, stop: int, value: str) -> None:
+    if stretches and stretches[-1][1:] == [start, value]:
+        stretches[-1][1] = stop
+    else:
+        stretches.append([start, stop, value])
+
+
+def _add_marks(unit: Unit, within: Sequence[Container], before: Sequence[Container]) -> None:
+    unit["marks"] = [container.mark for container in within]
+    if opened := [container for container in within if container not in before]:
+        unit["opens"] = len(opened)
+        if any(container.renumbers for container in opened):
+            unit["renumbers"] = True

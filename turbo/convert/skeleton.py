@@ -1,13 +1,12 @@
 """A web page's markup without its comments and the code of its scripts, which change often and never reach a page.
 
-Two bodies with one skeleton give one page, and finding the skeleton takes an eighth of the time for cleaning a tree.
+Two bodies with one skeleton give one page, and finding the skeleton takes a fraction of the time for converting one.
 The markup is read as the HTML standard's tokenizer reads it. From the first doubtful place on, all of it is kept.
 """
 
 import re
 from collections.abc import Iterator
 
-_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.I)
 _SPACE = r"\t\n\f\r\ "
 _TEXT_ONLY = "script|style|title|textarea|xmp|iframe|noembed|noframes|plaintext"  # no tag inside these is a tag
 _REST_OF_TAG = rf"""
@@ -25,33 +24,15 @@ _WHOLE_TAGS = re.compile(
 _SPECIAL = re.compile(rf"(?x) < (?: !-- | (?= [stxinpSTXINP] ) (?i: ({_TEXT_ONLY}) ) (?= [{_SPACE}/>] ) )".encode())
 _REST_OF_OPENING = re.compile(rf"(?x) {_REST_OF_TAG} (?<! /> )".encode())  # parsers differ on <script/>
 _REST_OF_COMMENT = re.compile(rb"(?s)-?>|.*?--!?>")
-_TOKEN = rf"""(?xis)
-      <!-- (?> -?> | .*? --!?> | .* )
-    | < (?P<text_only> {_TEXT_ONLY} ) (?= [{_SPACE}/>] ) (?> .*? </ (?P=text_only) | .* )
-    | < (?P<name> /? [a-z] [^{_SPACE}/>]*+ ) (?> {_REST_OF_TAG} | .* )
-""".encode()
 
 
 def of(markup: bytes) -> bytes:
     """Return the skeleton of markup in UTF-8."""
-    markup = without_page_ends(markup)
     kept, done = [], 0
     for start, stop in _unread(markup):
         kept += [b"%d " % (start - done), markup[done:start]]
         done = stop
     return b"".join([*kept, b"rest ", markup[done:]])
-
-
-def without_page_ends(markup: bytes) -> bytes:
-    """Remove the end tags of the body and the page, since libxml2 would put the text after them outside the tree."""
-    return _PAGE_END.sub(b"", markup)
-
-
-def tags(markup: bytes) -> Iterator[tuple[bytes, int]]:
-    """Yield the name and the place of each tag that opens or ends an element, such as `div` and `/div`."""
-    for token in re.finditer(_TOKEN, markup):
-        if token["name"] and not token[0].endswith(b"/>"):
-            yield token["name"].lower(), token.start()
 
 
 def _unread(markup: bytes) -> Iterator[tuple[int, int]]:

@@ -24,7 +24,15 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Visible text with single spaces between its words."""
-    return " ".join(visible(text).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        return " ".join(visible(text).split())
+    return line if line.isascii() else unicodedata.normalize("NFC", line)
+
+
+def size(text: str) -> int:
+    """Count the bytes of a text, white space aside."""
+    return len(text.encode(errors="replace").translate(None, b" \t\r\n"))
 
 
 def lines(text: str) -> str:

@@ -54,7 +54,7 @@ class Page(Verdict):
     text: str  # Markdown, with one final line break
     shape: Shape  # what the units are, and so how two versions are compared
     units: list[Unit]  # what the page is made of
-    margin: NotRequired[list[list[int]]]  # the units that probably only surround the content; only a web page has it
+    web: NotRequired[bool]  # it is a web page, so its title is that of the window, and counts as margin
     key: NotRequired[str]  # tells the pages of one track apart
     source: NotRequired[str]  # the page's own address, where it is not its source's
     path: NotRequired[str]  # of its file, under out/

@@ -90,7 +90,7 @@ class _Pool:
 
         if not self._idle and "html" in cast(Source, record).get("content_type", ""):
             import_module("turbo.convert.formats")  # loaded before the fork, these serve all workers
-            import_module("turbo.convert.html.page")
+            import_module("turbo.convert.html")
         worker = self._idle.pop() if self._idle else Worker(_convert)
         worker.start(record)
         self._busy[worker.connection] = worker, slot

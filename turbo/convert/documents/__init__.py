@@ -42,7 +42,9 @@ def recognise(body: Body) -> str | None:
 
 
 def convert(body: Body) -> Page:
-    from turbo.convert.prose import prose_page
+    from lxml import etree
+
+    from turbo.convert.html import document_page
 
     kind = recognise(body)
     if kind is None or body.data.startswith(_OLD_OFFICE):
@@ -57,7 +59,8 @@ def convert(body: Body) -> Page:
         tree, title = read(body.data)
     except RecursionError:
         raise Failure("the document is nested too deeply") from None
-    page = prose_page([tree], "" if _NO_TITLE.fullmatch(title.strip()) else title, body.rules.ignore_text)
+    markup = etree.tostring(tree, method="html", encoding="utf-8")
+    page = document_page(markup, "" if _NO_TITLE.fullmatch(title.strip()) else title, body.rules)
     if not page["units"]:
         raise Failure("the document has no text outside images, text boxes, notes and ignore_text")
     return page

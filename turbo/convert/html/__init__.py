@@ -1,58 +1,83 @@
-"""Web pages, in two steps: finding the content is cheap, and rendering it is skipped when it has not changed."""
+"""Web pages: parsed once, walked once, and then judged by their blocks and boxes."""
 
-from lxml import etree
+from urllib.parse import unquote
 
-from turbo.convert import text
+from turbo.convert import prose, text
+from turbo.convert.blocks import Block
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import parser, selection
-from turbo.convert.html.content import Content, of_trees
-from turbo.convert.html.offers import Offer, declared
+from turbo.convert.html import controls, offers, parser, selection, times, zones
+from turbo.convert.html.links import Addresses
+from turbo.convert.html.parser import Node
+from turbo.convert.html.selection import Selection
+from turbo.convert.html.walk import walk
+from turbo.convert.html.zones.layout import Layout
 from turbo.convert.walls import web
 from turbo.model.pages import Page
-from turbo.syntax import urls
+from turbo.model.units import Unit, is_printed
 from turbo.system.errors import Failure
 
 
-def content_of(body: Body, markup: bytes) -> Content:
-    """Parse and clean a web page, given its markup in UTF-8. Whatever is read of it must be part of its skeleton."""
-    root = parser.parse(markup)
-    base = base_of(root, body.url)
-    selected = selection.apply(root, body.rules)
-    web.refuse(root, body, selected=bool(selected))
-    title = text.one_line(root.findtext("head/title") or "")
-    offer = Offer() if selected else declared.find(root, markup)
-    roots = selection.cleaned(root, selected, body.rules)
-    if body.rules.select and not selected:
-        raise Failure(f"select {selection.quoted(body.rules.select)} matches nothing (turbo tune can propose another)")
-    return of_trees(roots, title, base, offer)
+def convert(body: Body, markup: bytes) -> Page:
+    """Make the page for a body, given its markup in UTF-8. Whatever is read of it must be part of its skeleton."""
+    root, rules = parser.parse(markup), body.rules
+    base, selected = parser.base_of(root, body.url), selection.apply(root, rules)
+    from turbo.convert.html.mirror import Mirror
 
-
-def page_of(content: Content, body: Body) -> Page:
-    from turbo.convert.html import page as pages
-
-    if body.rules.select:
-        page = pages.of_parts(content, body)
-        page["margin"] = []
-    else:
-        page = pages.of_whole(content, body)
-    if not page["units"]:
-        what = f"what select {selection.quoted(body.rules.select)} names" if body.rules.select else "the page"
+    web.refuse(Mirror(root).root, body, selected=bool(selected.parts))
+    if rules.select and not selected.parts:
+        raise Failure(f"select {selection.quoted(rules.select)} matches nothing (turbo tune can propose another)")
+    title, layout = parser.title_of(root), layout_of(root, selected, base, body)
+    blocks = zones.divide(layout, rules.quiet, is_whole=not rules.select, spared=selected.spared)
+    fields: list[Unit] = []
+    if layout.blocks and not rules.select:
+        headline = zones.mark_margin(layout, title, base)
+        fields = _fields(offers.find(root, markup, title, layout, headline), rules)
+    units = prose.units_of(blocks, _targets(blocks, base))
+    if not any(map(is_printed, units)):
+        what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
         raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))")
-    if not page["title"]:
-        page["title"] = next((unit.section for unit in page["units"] if unit.key == "heading 1"), "")
-    return page
+    page = prose.page_of(fields + units, title, rules.ignore_text)
+    page["title"] = page["title"] or next(
+        (one["section"] for one in filter(is_printed, units) if one.get("level") == 1), ""
+    )
+    return page | {"web": True}
 
 
-def fragment_page(markup: str, base_url: str, title: str, rules: Rules) -> Page:
-    """A feed's item: all of it is content, unless `select` finds a part."""
-    from turbo.convert.html import page as pages
-
+def fragment_page(markup: str, base: str, title: str, rules: Rules) -> Page:
+    """Make the page for a feed's item. All of it is content, unless `select` finds a part."""
     root = parser.parse(f"<body>{markup}".encode(errors="replace"))
-    roots = selection.cleaned(root, selection.apply(root, rules) or root.findall("body"), rules)
-    return pages.of_parts(of_trees(roots, title, base_url, Offer()), Body(b"", base_url, rules=rules))
+    selected = selection.apply(root, rules)
+    layout = layout_of(root, selected, base, Body(b"", base, rules=rules))
+    blocks = zones.divide(layout, rules.quiet, is_whole=False, spared=selected.spared)
+    return prose.page_of(prose.units_of(blocks, _targets(blocks, base)), title, rules.ignore_text)
 
 
-def base_of(root: etree._Element, url: str) -> str:
-    written = next((href for base in root.iter("base") if (href := base.get("href"))), "")
-    base = urls.resolve(url, written) if written else url
-    return base if urls.is_web(base) else url
+def document_page(markup: bytes, title: str, rules: Rules) -> Page:
+    """Make the page for HTML that was made of a document. Its words and addresses stay as they are."""
+    blocks = walk(parser.parse(markup), Selection(), Addresses("", quiet=False), None).blocks
+    prose.settle(blocks, rules.ignore_text)
+    return prose.page_of(prose.units_of(blocks), title, rules.ignore_text)
+
+
+def layout_of(root: Node, selected: Selection, base: str, body: Body) -> Layout:
+    """Walk a page, and settle the text of its blocks."""
+    walked = walk(root, selected, Addresses(base, body.rules.quiet), body.time)
+    if body.rules.quiet:
+        times.settle(walked.blocks, body.time)
+    prose.settle(walked.blocks, body.rules.ignore_text)
+    for block in walked.blocks:
+        if block.kind == "paragraph" and block.text in controls.BOXES:  # without words, it drives a menu or a slider
+            block.cells, block.size = (), 0
+    return Layout(walked)
+
+
+def _fields(offer: offers.Offer, rules: Rules) -> list[Unit]:
+    values = {name: text.one_line(text.without(rules.ignore_text, value)) for name, value in offer._asdict().items()}
+    return [{"kind": "field", "path": [name], "value": value} for name, value in values.items() if value]
+
+
+def _targets(blocks: list[Block], base: str) -> set[str]:
+    """Return the ids to which the page's own links lead."""
+    start = base.partition("#")[0] + "#"
+    links = (span.link for block in blocks if block.links for cell in block.cells for span in cell)
+    return {unquote(link.removeprefix(start)) for link in links if link.startswith(start)}

@@ -4,7 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta, timezone
 from functools import partial
 
-from turbo.convert.html import runs
+from turbo.convert.blocks import Piece
+from turbo.convert.html.runs import JOINT, Runs
 
 NOW = "(time of reading)"
 SLACK = 120  # seconds
@@ -53,17 +54,16 @@ _EVENT = r"(?i)\b(?:updat|modifi|chang|publish|post|edit|creat|releas|check)\w*\
 _TODAY = rf"(?i)\b(today(?: is|.s date(?: is)?):?\s+)({_DATE})(?!\d)"
 
 
-def settle(texts: runs.Texts, now: datetime) -> None:
+def settle(runs: Runs, now: datetime) -> None:
     """Replace the times that show the present moment. Most pages have no minute that could be the present one."""
-    text = texts.whole
+    text = runs.whole
     minutes = "|".join(f"{(now.minute + step + half) % 60:02}" for step in range(-3, 4) for half in (0, 30))
     rules = [(rf"{sign}(?<=\d{sign})(?:{minutes})", _MOMENT, _settled_moment) for sign in ":h時时" if sign in text]
     rules += [("oday is|oday.s date", _TODAY, _settled_day)] if "oday" in text else []
     rules += [(str(int(now.timestamp()))[:5], r"(?<![\d.])(\d{10})(?:\d{3}|\.\d+)?\b", _settled_seconds)]
     for hint, pattern, decide in rules:
         if re.search(hint, text):
-            for piece in texts.hinted(re.compile(hint).search):
-                runs.replace(piece, pattern, partial(decide, now))
+            runs.replace(hint, pattern, partial(decide, now))
 
 
 def is_present(written: str, now: datetime) -> bool:
@@ -74,16 +74,16 @@ def is_present(written: str, now: datetime) -> bool:
         return False
 
 
-def _settled_seconds(now: datetime, found: re.Match[str]) -> str | None:
+def _settled_seconds(now: datetime, found: re.Match[str], _: Piece) -> str | None:
     return NOW if abs(int(found[1]) - now.timestamp()) <= SLACK else None
 
 
-def _settled_day(now: datetime, found: re.Match[str]) -> str | None:
+def _settled_day(now: datetime, found: re.Match[str], _: Piece) -> str | None:
     today = any(_is_day(found[2], now + timedelta(days)) for days in (-1, 0, 1))
-    return found[1].replace(runs.JOINT, "") + NOW if today else None
+    return found[1].replace(JOINT, "") + NOW if today else None
 
 
-def _settled_moment(now: datetime, found: re.Match[str]) -> str | None:
+def _settled_moment(now: datetime, found: re.Match[str], _: Piece) -> str | None:
     date = found["before"] or found["after"]
     lead = found.string[max(found.start() - 40, 0) : found.start()]
     label, event = re.search(_LABEL, lead), re.search(_EVENT, lead)

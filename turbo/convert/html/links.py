@@ -1,14 +1,18 @@
-"""The addresses of links and images: absolute, harmless, and the same for every visitor."""
+"""The addresses of links, images and embedded documents: absolute, harmless, and the same for every visitor."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from lxml import etree
-
-from turbo.convert.html import parameters, rescue, substance
-from turbo.convert.html.parser import writable
+from turbo.convert import text
+from turbo.convert.blocks import Attributes
+from turbo.convert.html import parameters, parser
+from turbo.convert.html.parser import Node
 from turbo.syntax import urls
 
+DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|epub|zip|gz|ics)(?:$|[?#&])")
+
+_VIEWER = r"(?i)/(?:embed|preview|pub|pubhtml|viewer)(?:$|[/?])"
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
 _SIMPLE = re.compile(
     r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?|(?=/[^/]))(?>/[\w%~+,:=@()-][\w%~+,:=@().-]*+)*+/?"
@@ -25,41 +29,50 @@ _PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
 _PROTECTED = "/cdn-cgi/l/email-protection"
 
 
-def unmask_addresses(root: etree._Element) -> None:
-    """Write out the e-mail addresses that Cloudflare has masked in the text."""
-    for element in root.xpath("descendant-or-self::*/@data-cfemail/.."):
-        if address := _unprotected(element.get("data-cfemail")):
-            element.clear(keep_tail=True)
-            element.tag, element.text = "span", address
+class Addresses(NamedTuple):
+    """Finds the addresses in one page."""
 
+    base: str  # what they are relative to
+    quiet: bool  # the track's key
 
-def settle(root: etree._Element, base: str, quiet: bool) -> None:
-    """Give each link and each image with an alt text its address."""
-    for link in root.iter("a"):
-        href = link.get("href")
-        if href is None:
-            continue
-        if "#" in href and len(link) == 0 and (link.text or "").strip() in _PERMALINK_SIGNS:
-            link.text = None
-        if not (link.text or "").strip() and _is_mute_download(link, href):
-            link.text = writable(link.get("aria-label") or link.get("title") or "Download")
-        if quiet and href.startswith("#") and any(link.get(name) for name in _CONTROLLING):
-            link.set("href", "")  # it opens a panel, whose id is often made anew for each answer
-            continue
-        if quiet and _PROTECTED in href and (address := _unprotected(href.partition("#")[2])):
+    def of_link(self, attributes: Attributes) -> str:
+        if "href" not in attributes:
+            return ""
+        href = attributes["href"] or ""
+        if self.quiet and href.startswith("#") and any(map(attributes.get, _CONTROLLING)):
+            return ""  # it opens a panel, whose id is often made anew for each answer
+        if self.quiet and _PROTECTED in href and (address := unmasked(href.partition("#")[2])):
             href = f"mailto:{address}"
-        link.set("href", _target(base, href, quiet))
-    for image in root.iter("img"):
-        if image.get("alt"):
-            source = _target(base, written, quiet) if (written := _source(image, quiet)) else ""
-            image.set("src", parameters.settled(source, image=True) if quiet else source)
+        return _target(self.base, href, self.quiet)
+
+    def of_image(self, image: Node, attributes: Attributes) -> str:
+        """Until a script loads it, a lazy image shows a placeholder and keeps its address elsewhere."""
+        written = _source(attributes, (*_LAZY, "src", "srcset") if self.quiet else ("src", "srcset"))
+        if self.quiet and not written:
+            written = _source_in_fallback(image, attributes)
+        address = _target(self.base, written, self.quiet) if written else ""
+        return parameters.settled(address, image=True) if self.quiet else address
+
+    def of_embedded(self, attributes: Attributes) -> str:
+        """Return the address of the document in a frame. Other frames are advertisements, counters and widgets."""
+        written = attributes.get("data-src") or attributes.get("src") or attributes.get("data") or ""
+        return (
+            _target(self.base, written, self.quiet) if DOCUMENT.search(written) or re.search(_VIEWER, written) else ""
+        )
 
 
-def _is_mute_download(link: etree._Element, href: str) -> bool:
-    """Whether a link leads to a document, but has no words that would keep it on the page."""
-    if not re.search(rescue.DOCUMENT, href) or substance.size(link):
-        return False
-    return not any(image.get("alt", "").strip() for image in link.iter("img"))
+def is_permalink(link: Node, href: str) -> bool:
+    """Whether a link is only the sign beside a heading that leads to the heading."""
+    return "#" in href and link.text().strip() in _PERMALINK_SIGNS
+
+
+def unmasked(code: str) -> str:
+    """Cloudflare masks an e-mail address with a new random byte, written first, in every answer."""
+    try:
+        key, *masked = bytes.fromhex(code)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in masked).decode("utf-8", "replace")
 
 
 @lru_cache(maxsize=1024)
@@ -70,8 +83,7 @@ def _target(base: str, reference: str, quiet: bool) -> str:
         url = urls.resolve(base, reference)
         if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _HARMLESS:
             return ""
-    url = parameters.settled(url) if quiet else url
-    return url if url.isascii() else writable(url)
+    return text.visible(parameters.settled(url) if quiet else url)
 
 
 @lru_cache(maxsize=3)
@@ -80,19 +92,15 @@ def _start(base: str, sign: str) -> str:
     return "" if sign == "h" else urls.resolve(base, f"{sign}a")[:-2]
 
 
-def _source(image: etree._Element, quiet: bool) -> str:
-    """Until a script loads it, a lazy image shows a placeholder and keeps its address elsewhere."""
-    for name in (*(_LAZY if quiet else ()), "src", "srcset"):
-        value = image.get(name, "").strip()
-        if value and not value.startswith("data:"):
+def _source(attributes: Attributes, names: tuple[str, ...]) -> str:
+    for name in names:
+        if name in attributes and (value := (attributes[name] or "").strip()) and not value.startswith("data:"):
             return value.split()[0].rstrip(",") if name.endswith("srcset") else value
     return ""
 
 
-def _unprotected(code: str) -> str:
-    """Cloudflare masks an e-mail address with a new random byte, written first, in every answer."""
-    try:
-        key, *masked = bytes.fromhex(code)
-    except ValueError:
-        return ""
-    return writable(bytes(byte ^ key for byte in masked).decode("utf-8", "replace"))
+def _source_in_fallback(image: Node, attributes: Attributes) -> str:
+    """A lazy image may have its address nowhere but in the `noscript` that follows it."""
+    following = parser.neighbour(image, preceding=False)
+    real = following.css_first("img") if following and following.tag == "noscript" else None
+    return parser.get(real, "src") if real and parser.get(real, "alt") == attributes.get("alt") else ""

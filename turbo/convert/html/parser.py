@@ -1,109 +1,102 @@
-"""HTML as the tree that a browser would build, where libxml2 builds another."""
+"""HTML as the tree that a browser builds. lexbor follows the standard, so broken markup needs no repair of ours."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
-from lxml import etree
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from turbo.convert import skeleton
-from turbo.convert.html import open_divs
+from turbo.convert import text
+from turbo.syntax import urls
 from turbo.system.errors import Failure
 
-MAX_DEPTH = 2000  # libxml2's own limit, for the message
+Node = LexborNode  # `==` on two nodes compares their markup, so sets and comparisons use their `mem_id`
 
-_METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template"}
-_VOID = ("wbr", "source", "track")
+MAX_DEPTH = 2000
+_MANY_TAGS = 10 * MAX_DEPTH
+_NEEDS_NO_END = r"p|li|d[dt]|t[dhr]|opt\w+|r[pt]|[bh]r|wbr|img|input|meta|link|area|col|source|a|path|use|rect|circle"
+_TAG = re.compile(rf"(?i)<(/?)(?!(?:{_NEEDS_NO_END})\b)[a-z][^<>]*+(?<!/)>".encode())
 
 
-def parse(markup: bytes) -> etree._Element:
-    """From UTF-8. The result always has a body, and all that a browser would show is inside it."""
-    markup = skeleton.without_page_ends(markup)
-    root, errors = _read(markup)
-    if not len(root):  # libxml2 reads no further than `<html/>`, where a browser disregards the slash
-        markup = re.sub(rb"(?i)(<html\b[^<>]*)/>", rb"\1>", markup)
-        root, errors = _read(markup)
-    if open_divs.are_likely(errors) and (mended := open_divs.closed(markup)) != markup:
-        root, _ = _read(mended)
-    for embed in list(root.iter("embed")):  # it names a document, so an empty twin takes its place
-        embed.addprevious(etree.Element("embed", src=writable(embed.get("src", ""))))
-        embed.tag = "wbr"
-    etree.strip_tags(root, *_VOID)  # libxml2 gives them all that follows as children
-    _gather_body(root)
+def parse(markup: bytes) -> Node:
+    """Return the `html` element of markup in UTF-8, as it stands once the page has loaded."""
+    if markup.count(b"<") > _MANY_TAGS and _count_open_tags(markup) > _MANY_TAGS:
+        raise too_deep()  # the parser's time grows with the square of the depth
+    root = LexborHTMLParser(markup).root
+    assert root  # the parser implies one
+    if b"<template" in markup:
+        _attach_shadow_roots(root)
+        _place_streamed(root)
     return root
 
 
-def _read(markup: bytes) -> tuple[etree._Element, list[str]]:
-    """Return libxml2's tree, and its messages about the slips that it read past."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(markup, parser)
-    if root is None:
-        raise Failure("the page has no text")
-    if fatal := parser.error_log.filter_from_fatals():
-        deep = "depth" in fatal[0].message
-        raise Failure(f"the page nests over {MAX_DEPTH} levels deep" if deep else f"broken HTML: {fatal[0].message}")
-    return root, [error.message for error in parser.error_log]
+def too_deep() -> Failure:
+    return Failure(f"the page nests over {MAX_DEPTH} levels deep")
 
 
-def imply_tbody(root: etree._Element) -> None:
-    """Put the rows that stand directly in a table into a `tbody`."""
-    for table in root.iter("table"):
-        _wrap_runs(table, ("tr",), "tbody")
+def title_of(root: Node) -> str:
+    """Return the window's title. Anything unexpected in the head ends it early, so the title may be in the body."""
+    title = root.css_first("title:not(svg *, math *)")
+    return text.one_line(title.text()) if title else ""
 
 
-def imply_rows(root: etree._Element) -> None:
-    """Put the cells that stand outside any row into one. Headers are often written `<thead><th>`."""
-    for part in root.iter("table", "thead", "tbody", "tfoot"):
-        _wrap_runs(part, ("td", "th"), "tr")
+def base_of(root: Node, url: str) -> str:
+    """Return what the page's links are relative to."""
+    base = root.css_first("base[href]:not([href=''])")
+    address = urls.resolve(url, get(base, "href")) if base else url
+    return address if urls.is_web(address) else url
 
 
-def _wrap_runs(parent: etree._Element, tags: tuple[str, ...], wrapper_tag: str) -> None:
-    wrapper = None
-    for child in list(parent):
-        if child.tag in tags:
-            if wrapper is None:
-                child.addprevious(wrapper := etree.Element(wrapper_tag))
-            wrapper.append(child)
-        else:
-            wrapper = None
+def get(node: Node, name: str) -> str:
+    """Return the value of an attribute, or an empty string."""
+    return node.attrs.sget(name, "")
 
 
-def _gather_body(root: etree._Element) -> None:
-    """Without a body tag, elements that libxml2 does not know stay in the head."""
-    body = root.find("body")
-    if body is None:
-        body = etree.SubElement(root, "body")
-    head = root.find("head")
-    if head is None:
-        root.insert(0, head := etree.Element("head"))
-    strays = [child for child in head if child.tag not in _METADATA]
-    if strays:
-        whole = etree.SubElement(root, "body", {name: body.get(name, "") for name in ("id", "class") if body.get(name)})
-        whole.extend([*strays, body])
-        body.tag = "turbo-rest"
-        etree.strip_tags(whole, "turbo-rest")
-        body = whole
-    body.extend([child for child in root if child is not head and child is not body])
-    if head.find("title") is None:
-        # Anything unexpected in the head ends it early, and the title lands in the body.
-        titles = (title for title in body.iter("title") if next(title.iterancestors("svg", "math"), None) is None)
-        if (title := next(titles, None)) is not None:
-            title.addnext(rest := etree.Element("span"))
-            pass_tail(title, rest)
-            head.append(title)
+def ancestors(node: Node) -> Iterator[Node]:
+    """Yield the elements around a node, the nearest first."""
+    parent = node.parent
+    while parent and parent.is_element_node:
+        yield parent
+        parent = parent.parent
 
 
-def writable(text: str) -> str:
-    """lxml reads control characters, but refuses to write them."""
-    return re.sub("[\x00-\x08\x0e-\x1b\ufffe\uffff]", "", re.sub("[\x0b\x0c\x1c-\x1f]", " ", text))
+def neighbour(node: Node, *, preceding: bool) -> Node | None:
+    """Return the element before or after a node, among its siblings."""
+    other = node.prev if preceding else node.next
+    while other and not other.is_element_node:
+        other = other.prev if preceding else other.next
+    return other
 
 
-def pass_tail(giver: etree._Element, taker: etree._Element) -> None:
-    """Move the text that follows one element to the end of the text that follows another."""
-    if giver.tail:
-        taker.tail, giver.tail = writable((taker.tail or "") + giver.tail), None
+def size(node: Node) -> int:
+    """Count the bytes of an element's text, white space and scripts aside."""
+    whole = text.size(node.text())
+    return whole and whole - sum(text.size(one.text()) for one in node.css("script, style, title, desc"))
 
 
-def empty(element: etree._Element, *, seen: bool = True) -> None:
-    """Remove all that an element holds. Its shell stays, for a dropped block or cell still parts the text around it."""
-    element.clear(keep_tail=True)
-    if not seen or element.tag in ("br", "hr", "q"):
-        element.tag = "span"
+def _count_open_tags(markup: bytes) -> int:
+    tags = Counter(_TAG.findall(markup))
+    return tags[b""] - tags[b"/"]
+
+
+def _attach_shadow_roots(root: Node) -> None:
+    """Put the content of each declared shadow root in the place of its template. It may declare more of them."""
+    waiting = root.css("template[shadowrootmode]")
+    while waiting:
+        template = waiting.pop()
+        for child in list(template.template_fragments()[0].iter(include_text=True)):
+            template.insert_before(child, move=True)
+            if child.is_element_node and (placed := template.prev):
+                waiting += placed.css("template[shadowrootmode]")
+
+
+def _place_streamed(root: Node) -> None:
+    """React sends the slow parts of a page last and hidden, and a script moves each to the mark that waits for it."""
+    marks = root.css("template[id^='B:'], template[id^='P:']")
+    parts = {get(part, "id")[2:]: part for part in root.css("div[id^='S:']")} if marks else {}
+    for mark in marks:
+        part = parts.pop(get(mark, "id")[2:], None)
+        if part and all(one.mem_id != part.mem_id for one in ancestors(mark)):
+            if "hidden" in part.attrs:
+                del part.attrs["hidden"]
+            mark.insert_before(part, move=True)

@@ -1,94 +1,118 @@
 """Which part of a page is read: what `select` names, or else the body, less what `ignore` names."""
 
+import re
 from collections.abc import Sequence
-
-from lxml import etree
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from turbo.convert.body import Rules
-from turbo.convert.html import cleaner, parser, rescue
+from turbo.convert.html import parser
+from turbo.convert.html.parser import Node
 from turbo.syntax import selectors
 from turbo.system.errors import Failure
 
+if TYPE_CHECKING:
+    from turbo.convert.html.mirror import Mirror
 
-def apply(root: etree._Element, rules: Rules) -> list[etree._Element]:
+_ROW_IN_TABLE = re.compile(r"(>\s*|(?<!/)/)(tr\b)")
+
+
+class Value(NamedTuple):
+    """An attribute or a piece of text, which only an XPath can name."""
+
+    text: str
+    nodes: Sequence[Node] = ()  # the attribute's element, or the nodes of the text
+    attribute: str = ""
+
+
+class Selection(NamedTuple):
+    parts: Sequence[Node | str] = ()  # the outermost elements in the page's order, and then the values
+    spared: frozenset[int] = frozenset()  # the elements that are read whatever they are, by their `mem_id`
+
+
+class Matcher:
+    """Finds what selectors name in one page."""
+
+    def __init__(self, root: Node) -> None:
+        self._root = root
+
+    def matches(self, selector: str) -> list[Node | Value]:
+        """A selector may come from the page's source, which leaves out the `tbody` that the parser implies."""
+        found = self._matches(selector)
+        with_tbody = _ROW_IN_TABLE.sub(r"\1tbody\1\2", selector)
+        return found or (self._matches(with_tbody) if with_tbody != selector else [])
+
+    def _matches(self, selector: str) -> list[Node | Value]:
+        try:
+            path = selectors.as_xpath(selector)
+            if path is None:
+                return list({node.mem_id: node for node in self._root.css(selector)}.values())
+            found = selectors.run(path, self._mirror.root)
+        except ValueError as error:
+            raise Failure(f'"{selector}" is no selector for a web page: {error}') from None
+        return [self._value(one) if isinstance(one, str) else self._mirror.original(one) for one in found]
+
+    def _value(self, match: str) -> Value:
+        from lxml.etree import _ElementUnicodeResult
+
+        if not isinstance(match, _ElementUnicodeResult) or (owner := match.getparent()) is None:
+            return Value(match)
+        if match.attrname:
+            return Value(str(match), [self._mirror.original(owner)], match.attrname)
+        return Value(str(match), self._mirror.original_texts(owner, is_tail=match.is_tail))
+
+    @cached_property
+    def _mirror(self) -> "Mirror":
+        from turbo.convert.html.mirror import Mirror
+
+        return Mirror(self._root)
+
+
+def apply(root: Node, rules: Rules) -> Selection:
     """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
-    rescue.place_streamed(root)
-    selected = _apply_selectors(root, rules) if rules.select or rules.ignore else []
-    parser.imply_rows(root)
-    rescue.keep_notes(root)
-    if rules.quiet:
-        rescue.keep_lazy_addresses(root)
-    return selected
-
-
-def _apply_selectors(root: etree._Element, rules: Rules) -> list[etree._Element]:
-    written = {selector: _matches(root, selector) for selector in (*rules.select, *rules.ignore)}
-    found = written
-    if root.find(".//table/tr") is not None:
-        parser.imply_tbody(root)
-        # A selector may come from a browser's inspector, which shows the tbody, or from the source, which does not.
-        found = {selector: _matches(root, selector) or matches for selector, matches in written.items()}
-    named = [match for selector in rules.select for match in found[selector]]
-    selected = _outermost(root, {match for match in named if not isinstance(match, str)})
-    selected += [_paragraph(match) for match in named if isinstance(match, str)]
-    for match in (match for selector in rules.ignore for match in found[selector]):
-        if isinstance(match, str):
-            _forget(match)
-        else:
-            for inner in set(selected).intersection(match.iterdescendants()):
-                parser.empty(inner)
-            parser.empty(match)
-    return selected
-
-
-def cleaned(root: etree._Element, selected: list[etree._Element], rules: Rules) -> list[etree._Element]:
-    """Return what belongs on the page, cleaned: the selected elements, or else the body."""
-    return cleaner.clean(root, selected, rules.quiet)
+    matcher = Matcher(root)
+    named, ignored = ([one for rule in each for one in matcher.matches(rule)] for each in (rules.select, rules.ignore))
+    selection = _selection(root, named) if named else Selection()
+    for match in ignored:
+        _forget(match, selection.spared)
+    return selection
 
 
 def quoted(select: Sequence[str]) -> str:
     return ", ".join(f'"{selector}"' for selector in select)
 
 
-def _matches(root: etree._Element, selector: str) -> list[etree._Element | str]:
-    try:
-        return [match for match in selectors.compiled(selector)(root) if not isinstance(match, tuple)]
-    except (ValueError, etree.XPathError) as error:
-        raise Failure(f'"{selector}" is no selector for a web page: {error}') from None
+def _selection(root: Node, named: list[Node | Value]) -> Selection:
+    elements = (one for one in named if not isinstance(one, Value))
+    by_id = {node.mem_id: node for one in elements for node in (one.css("body") if one.tag == "html" else [one])}
+    parts: list[Node | str] = []
+    spared = set(by_id)
+    for node in (one for one in root.traverse() if one.mem_id in by_id) if len(by_id) > 1 else by_id.values():
+        around = [one.mem_id for one in parser.ancestors(node)]
+        if outer := [depth for depth, one in enumerate(around) if one in by_id]:
+            spared.update(around[: outer[0]])
+        elif node.tag in ("meta", "input", "title"):
+            parts.append(parser.get(node, "content") or parser.get(node, "value") or node.text())
+        else:
+            parts.append(node)
+    return Selection([*parts, *(one.text for one in named if isinstance(one, Value))], frozenset(spared))
 
 
-def _outermost(root: etree._Element, named: set[etree._Element]) -> list[etree._Element]:
-    """In the page's order, and safe from the cleaning that follows."""
-    if root in named:
-        named = (named - {root}) | set(root.findall("body"))
-    outermost = []
-    for element in (one for one in root.iter() if one in named) if len(named) > 1 else named:
-        ancestors = list(element.iterancestors())
-        outer = [depth for depth, ancestor in enumerate(ancestors) if ancestor in named]
-        if element.tag in ("meta", "input", "title"):
-            value = element.get("content") or element.get("value") or element.text or ""
-            outermost += [] if outer else [_paragraph(value)]
-            continue
-        for kept in (element, *ancestors[: max(outer, default=0)]):
-            cleaner.spare(kept)
-        if not outer:
-            outermost.append(element)
-    return outermost
-
-
-def _paragraph(text: str) -> etree._Element:
-    paragraph = etree.Element("p")
-    paragraph.text = parser.writable(text)
-    return paragraph
-
-
-def _forget(match: str) -> None:
-    """An XPath may name an attribute or a piece of text."""
-    if not isinstance(match, etree._ElementUnicodeResult) or (owner := match.getparent()) is None:
+def _forget(match: Node | Value, spared: frozenset[int]) -> None:
+    if not isinstance(match, Value):
+        for node in [match, *(one for one in (match.traverse() if spared else ()) if one.mem_id in spared)]:
+            _empty(node)
         return
-    if match.attrname:
-        owner.attrib.pop(match.attrname, "")
-    elif match.is_tail:
-        owner.tail = None
-    else:
-        owner.text = None
+    for node in match.nodes:
+        if not match.attribute:
+            node.decompose()
+        elif match.attribute in node.attrs:
+            del node.attrs[match.attribute]
+
+
+def _empty(element: Node) -> None:
+    """Remove all that an element holds. Its shell stays, since a block or a cell still parts the text around it."""
+    for child in list(element.iter(include_text=True)):
+        child.decompose(recursive=False)
+    for name in element.attributes:
+        del element.attrs[name]

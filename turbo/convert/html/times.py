@@ -1,13 +1,15 @@
 """Times that move by themselves: "5 minutes ago", and a clock that shows the moment of the fetch."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from itertools import islice
 
-from lxml import etree
-
-from turbo.convert.html import clocks, runs
-from turbo.convert.html.parser import writable
+from turbo.convert.blocks import Block, Piece
+from turbo.convert.html import clocks, parser
+from turbo.convert.html.parser import Node
+from turbo.convert.html.runs import JOINT, Runs
 
 AGO = "some time ago"
 
@@ -55,45 +57,49 @@ _LABEL = (
 )
 _LABEL_WORDS = 14
 
-_STAMPS = ("time", "relative-time", "time-ago")
+STAMPS = ("time", "relative-time", "time-ago")
+_DEEPEST_IN_STAMP = 4
 _BRIEF = r"(?i)(?:\d+\s*(?:[smhdwy]|min|hr|mo|wk|yr)s?\.?|now|today|yesterday)(?=$| at |, )"
 
 
-def settle(root: etree._Element, now: datetime | None) -> None:
-    for stamp in root.iter(*_STAMPS):
-        if len(stamp) == 0 and _date_of(stamp) and (found := re.match(_BRIEF, (stamp.text or "").strip())):
-            stamp.text = writable((stamp.text or "").replace(found[0], _settled_stamp(stamp, now), 1))
-    texts = runs.Texts(root)
-    whole = texts.whole
-    hints = [hint for hint in _HINTS if hint in whole]
-    hints += [hint for hint in _WORD_HINTS if hint in whole and re.search(rf"{hint}(?![a-z])", whole)]
+def settle(blocks: Sequence[Block], now: datetime | None) -> None:
+    """Replace the times in the blocks' pieces by words that stay."""
+    runs = Runs(blocks)
+    hints = [hint for hint in _HINTS if hint in runs.whole]
+    hints += [hint for hint in _WORD_HINTS if hint in runs.whole and re.search(rf"{hint}(?![a-z])", runs.whole)]
     if hints:
-        for piece in texts.hinted(re.compile("|".join(["^ago", *hints])).search):
-            runs.replace(piece, _RELATIVE, partial(_settled, piece.owner, now))
+        runs.replace("|".join([r"\bago\b", *hints]), _RELATIVE, partial(_settled, now))
     if now:
-        clocks.settle(texts, now)
+        clocks.settle(runs, now)
 
 
-def _settled(owner: etree._Element, now: datetime | None, found: re.Match[str]) -> str | None:
-    stamp = owner if owner.tag in _STAMPS else next(owner.iterancestors(*_STAMPS), None)
-    if stamp is not None:
+def brief_stamp(element: Node, now: datetime | None) -> str:
+    """Return the text of a `time` element that only says "3h" or "today", with its date in that place. Else nothing."""
+    words = element.text()
+    found = re.match(_BRIEF, words.strip()) if _date_of(element) else None
+    return words.replace(found[0], _settled_stamp(element, now), 1) if found else ""
+
+
+def _settled(now: datetime | None, found: re.Match[str], piece: Piece) -> str | None:
+    around = list(islice(parser.ancestors(piece.node), _DEEPEST_IN_STAMP)) if piece.node else []
+    if stamp := next((one for one in around if one.tag in STAMPS), None):
         return _settled_stamp(stamp, now)
-    return AGO if _is_stamp(found, owner) else None
+    return AGO if _is_timestamp(found, around[0].tag if around else "") else None
 
 
-def _settled_stamp(stamp: etree._Element, now: datetime | None) -> str:
-    if now and clocks.is_present(stamp.get("datetime", ""), now):
+def _settled_stamp(stamp: Node, now: datetime | None) -> str:
+    if now and clocks.is_present(parser.get(stamp, "datetime"), now):
         return clocks.NOW
     return _date_of(stamp) or AGO
 
 
-def _date_of(stamp: etree._Element) -> str:
-    found = re.match(r"\d{4}-\d\d-\d\d", stamp.get("datetime", ""))
+def _date_of(stamp: Node) -> str:
+    found = re.match(r"\d{4}-\d\d-\d\d", parser.get(stamp, "datetime"))
     return found[0] if found else ""
 
 
-def _is_stamp(found: re.Match[str], owner: etree._Element) -> bool:
-    """A stamp, that is, and not prose such as "founded 20 years ago" or "we delete logs made 24 hours ago"."""
+def _is_timestamp(found: re.Match[str], tag: str | None) -> bool:
+    """Whether the match is a timestamp, and not prose such as "founded 20 years ago". `tag` is that of its element."""
     before, after = (
         found.string[max(found.start() - 300, 0) : found.start()],
         found.string[found.end() : found.end() + 300],
@@ -109,9 +115,9 @@ def _is_stamp(found: re.Match[str], owner: etree._Element) -> bool:
     if re.search(_IS_SHORT, found[0]):
         passive = re.search(rf"(?i)\b(?:was|were|last)\s+(?:{_VERB})\s*$", lead)
         return not in_sentence or len(lead.split()) <= (6 if passive else 3)
-    alone = not lead.rpartition(runs.JOINT)[2].strip() or lead.rstrip().endswith(",")
+    alone = not lead.rpartition(JOINT)[2].strip() or lead.rstrip().endswith(",")
     if alone and not re.search(r"\d|ago", found[0]):  # "Yesterday" may head a column, or be a song
-        alone = owner.tag in ("span", "small", "abbr") and not re.search(r"\b[a-z]+\s*$", lead)
+        alone = tag in ("span", "small", "abbr") and not re.search(r"\b[a-z]+\s*$", lead)
     if len(f"{before} {after}".split()) > _LABEL_WORDS:
         return alone and not lead.strip() and not in_sentence
     return not in_sentence and (alone or bool(re.search(rf"(?i)\b(?:{_VERB})\b", before)))

@@ -1,18 +1,21 @@
-"""What a reader cannot see. A panel that a visible control opens, such as an accordion's or a tab's, is not that."""
+"""What the walk passes over: menus, and what a reader cannot see.
+
+A panel that a visible control opens, such as an accordion's or a tab's, can be seen.
+"""
 
 import re
-from itertools import islice
+from collections import Counter, defaultdict
+from functools import cache, cached_property
 
-from lxml import etree
-
-from turbo.convert.html import substance
+from turbo.convert import text
+from turbo.convert.blocks import PARAGRAPH, Attributes
+from turbo.convert.html import parser
+from turbo.convert.html.parser import Node, size
+from turbo.convert.html.stylesheet import Sheet
 from turbo.syntax import money
 
-HIDING = ("hidden", "aria-hidden", "style")
-OPENING = frozenset(
-    {"aria-controls", "aria-expanded", "data-target", "data-bs-target", "data-toggle", "data-bs-toggle"}
-)
-
+_TARGETS = ("data-target", "data-bs-target", "href")
+_OPENING = ("aria-controls", "aria-expanded", "data-target", "data-bs-target", "data-toggle", "data-bs-toggle")
 _HIDING_STYLE = re.compile(  # of two declarations, the later one counts
     r"(?is)(?:^|;)\s*(display(?=\s*:\s*none)|visibility(?=\s*:\s*hidden))\s*:\s*\w+\s*"
     r"(?:!\s*important\s*(?:;|$)|$|(?!.*;\s*\1\s*:);)"
@@ -24,113 +27,168 @@ _POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
 _LONG_PASSAGE = 150  # bytes of text
 _QUESTION_END = re.compile(r"\w\W*[?？؟]\W*$")  # a sign such as + may follow it
 _LONGEST_QUESTION = 200  # characters
-_QUESTION_PIECES = 20  # of text; an element with so many is more than a question
 _LEAST_QUESTIONS = 3
-_BY_ID = etree.XPath("id($name)")
-_NEXT = etree.XPath("following-sibling::*[1] | self::*[not(following-sibling::*)]/../following-sibling::*[1]")
-
-_Elements = set[etree._Element]
+_LEAST_FALLBACK = 120  # bytes of text in a `noscript` that may be the page
+_LONGEST_PLEA = 1000  # and in one that only asks for JavaScript
 
 
-def find(
-    root: etree._Element, candidates: list[etree._Element], hidden_by_rule: list[etree._Element]
-) -> tuple[_Elements, _Elements]:
-    """Return the hidden elements, and the controls that open a panel: their text is the question to its answer."""
-    hidden = {element for element in candidates if _is_hidden(element)}
-    unspoken = [
-        one for one in candidates if one.get("aria-hidden", "").strip().lower() == "true" and not _is_panel(one)
-    ]
-    hidden.update(one for one in unspoken if not len(one) and _is_ornament(one))
-    hidden.update(filter(_is_ornament, substance.not_deeply_nested([one for one in unspoken if len(one)])))
-    # A script may well open a long passage.
-    hidden |= {one for one in hidden_by_rule if substance.size(one) < _LONG_PASSAGE and not _is_panel(one)}
-    hidden |= {dialog for dialog in root.iterdescendants("dialog") if dialog.get("open") is None}
-    mains = list(root.iterdescendants("main"))
-    if len(mains) == 1:  # sites hide their only `main` behind an open dialog, or until a script has run
-        hidden -= {mains[0], *mains[0].iterancestors()}
-    elif len(headlines := list(root.iterdescendants("h1"))) == 1:
-        wrappers = hidden.intersection(headlines[0].iterancestors())
-        hidden -= {one for one in wrappers if substance.size(one) > max(substance.size(root) // 2, _LONG_PASSAGE)}
-    controls = [one for one in candidates if one.get("role") == "tab" or not OPENING.isdisjoint(one.keys())]
-    questions = {button for button in root.iterdescendants("button") if _FOLDING.search(button.get("class", ""))}
-    # A panel that is opened may hold the control of another.
-    while reached := {one for one in controls if _is_seen(one, root, hidden)}:
-        controls = [one for one in controls if one not in reached]
-        for control in reached:
-            if panels := _panels(control):
-                hidden.difference_update(panels)
-                questions.add(control)
-    answers = _answers_among(hidden)
-    questions.update(button for question in answers.values() for button in question.iter("button"))
-    return hidden.difference(answers), questions
+class Sight:
+    """Judges the doubtful elements of one page. What takes a look at the whole page is found out only if needed."""
+
+    def __init__(self, root: Node, sheet: Sheet) -> None:
+        self._root, self._sheet = root, sheet
+        self._verdicts: dict[int, bool] = {}
+        self._answers = cache(self._count_answers)
+
+    def hides(self, node: Node, attributes: Attributes) -> bool:
+        """Whether a reader cannot see an element, even with a click."""
+        if node.mem_id not in self._verdicts:
+            self._verdicts[node.mem_id] = True  # a control within its own panel opens nothing
+            self._verdicts[node.mem_id] = self._starts_hidden(node, attributes) and not (
+                _is_panel(node, attributes) or self._wraps_page(node) or self._can_be_opened(node, attributes)
+            )
+        return self._verdicts[node.mem_id]
+
+    def is_menu(self, node: Node, attributes: Attributes) -> bool:
+        """Whether an element is navigation. A forgotten end tag may put the whole page into it, and then it is not."""
+        if node.tag not in ("nav", "search") and attributes.get("role") not in ("navigation", "search"):
+            return False
+        if not node.css_first("p, h1, main"):
+            return True
+        unlinked = size(node) - sum(text.size(link.text()) for link in node.css("a"))
+        is_much = unlinked >= PARAGRAPH and unlinked > self._size / (4 if node.css_first("h1") else 2)
+        return not (node.css_first("main") or (is_much and _has_paragraph(node)))
+
+    def is_fallback_read(self, noscript: Node) -> bool:
+        """Whether a `noscript` holds a table, or says more than the rest of the page, as in some forums."""
+        own = size(noscript)
+        if own and noscript.css_first("td + td, th + td"):
+            return True
+        if own < _LEAST_FALLBACK or (own < _LONGEST_PLEA and "javascript" in noscript.text().lower()):
+            return False
+        return 2 * own > self._size
+
+    def _starts_hidden(self, node: Node, attributes: Attributes) -> bool:
+        if attributes.get("hidden", "until-found") != "until-found" or (
+            node.tag == "dialog" and "open" not in attributes
+        ):
+            return True
+        if _HIDING_STYLE.search(attributes.get("style") or ""):
+            return True
+        if (attributes.get("aria-hidden") or "").strip().lower() == "true" and _is_ornament(node, attributes):
+            return True
+        return self._sheet.hides(attributes) and size(node) < _LONG_PASSAGE  # a script may well open a long passage
+
+    def _wraps_page(self, node: Node) -> bool:
+        """Whether an element holds the page. Sites hide that behind an open dialog, or until a script has run."""
+        if node.mem_id not in self._around_landmark:
+            return False
+        return bool(node.css_first("main")) or size(node) > max(self._size // 2, _LONG_PASSAGE)
+
+    def _can_be_opened(self, node: Node, attributes: Attributes) -> bool:
+        if attributes.get("role") in _POPUP_ROLES or node.tag in ("dialog", "nav"):
+            return False
+        name, before = attributes.get("id"), parser.neighbour(node, preceding=True)
+        if name and any(map(self._is_seen, self._controls.get(name, ()))):
+            return True
+        if before is None or not node.first_child:
+            return False
+        if (control := _control_of_next(before)) and self._is_seen(control):
+            return True
+        # Many lists of questions are folded by a script that leaves no sign in the markup.
+        is_answer = _is_question(before) and self._is_seen(before) and not node.css_first("form, input, textarea")
+        return is_answer and self._answers(node.tag)[attributes.get("class") or ""] >= _LEAST_QUESTIONS
+
+    def _is_seen(self, control: Node) -> bool:
+        line = ((one, one.attributes) for one in (control, *parser.ancestors(control)))
+        return not any(self.is_menu(*one) or self.hides(*one) for one in line if one[0].tag not in ("body", "html"))
+
+    def _count_answers(self, tag: str) -> Counter[str]:
+        """Count the elements of a tag that follow a question, by their class. A question or two make no list."""
+        elements = (one for one in self._root.traverse() if one.tag == tag)
+        pairs = ((parser.neighbour(one, preceding=True), one) for one in elements)
+        return Counter(parser.get(one, "class") for before, one in pairs if before and _is_question(before))
+
+    @cached_property
+    def _controls(self) -> dict[str, list[Node]]:
+        """The controls that open a panel, by the panel's id."""
+        found = defaultdict(list)
+        for control in self._root.css(", ".join(f"[{name}]" for name in (*_OPENING, "role=tab"))):
+            for name in _panel_ids(control.attributes) if opens_panel(control.attributes) else ():
+                found[name].append(control)
+        return found
+
+    @cached_property
+    def _around_landmark(self) -> set[int]:
+        """The page's only `main`, or else its only `h1`, and the elements around it."""
+        only = next((found[0] for tag in ("main", "h1") if len(found := self._root.css(tag)) == 1), None)
+        return {one.mem_id for one in (only, *parser.ancestors(only))} if only else set()
+
+    @cached_property
+    def _size(self) -> int:
+        """How much text the page has, beside what stands in for scripts."""
+        return size(self._root) - sum(map(size, self._root.css("noscript")))
 
 
-def _answers_among(hidden: _Elements) -> dict[etree._Element, etree._Element]:
-    """Return the hidden answers of a list of questions, each with its question.
-
-    Many such lists are folded by a script that leaves no sign in the markup. A question or two, such as "Was this
-    helpful?", make no list.
-    """
-    before = ((one, one.getprevious()) for one in hidden if one.get("role") not in _POPUP_ROLES and one.tag != "dialog")
-    pairs = {
-        answer: question
-        for answer, question in before
-        if question is not None and question not in hidden and _is_question(question) and _is_answer(answer)
-    }
-    return pairs if len(pairs) >= _LEAST_QUESTIONS else {}
-
-
-def _is_question(element: etree._Element) -> bool:
-    pieces = list(islice(element.itertext(), _QUESTION_PIECES))
-    text = " ".join("".join(pieces).split())
-    is_short = len(pieces) < _QUESTION_PIECES and len(text) <= _LONGEST_QUESTION
-    return is_short and bool(_QUESTION_END.search(text))
-
-
-def _is_answer(element: etree._Element) -> bool:
-    return not substance.holds(element, "form", "input", "textarea") and substance.size(element) > 0
-
-
-def _is_hidden(element: etree._Element) -> bool:
-    hides = element.get("hidden", "until-found") != "until-found" or (
-        (style := element.get("style")) and _HIDING_STYLE.search(style)
-    )
-    return bool(hides) and not _is_panel(element)
-
-
-def _is_ornament(element: etree._Element) -> bool:
-    """Whether what is hidden from screen readers is an icon or a closed pop-up, and not the page's text or price."""
-    size = substance.size(element)
-    if not size or element.get("role") in _POPUP_ROLES:
-        return True
-    if substance.holds(element, "h1") or (size >= substance.PARAGRAPH and substance.has_paragraph(element)):
+def opens_panel(attributes: Attributes) -> bool:
+    """Whether a control opens a panel of text, and no pop-up."""
+    toggles = {attributes.get("data-toggle"), attributes.get("data-bs-toggle")}
+    if attributes.get("aria-haspopup", "false") != "false" or toggles & _POPUP_TOGGLES:
         return False
-    parent = element.getparent()
-    if parent is not None and parent.tag in ("h1", "h2", "h3", "p") and parent.get("aria-label"):
+    return attributes.get("role") == "tab" or any(name in attributes for name in _OPENING)
+
+
+def asks(button: Node, attributes: Attributes) -> bool:
+    """Whether a button's text is the question or the title of a panel."""
+    if attributes.get("role") == "tab" or _FOLDING.search(attributes.get("class") or "") or _is_question(button):
+        return True
+    return opens_panel(attributes) and bool(_panel_ids(attributes) or attributes.get("aria-expanded"))
+
+
+def _panel_ids(attributes: Attributes) -> list[str]:
+    targets = (attributes.get(name) or "" for name in _TARGETS)
+    return (attributes.get("aria-controls") or "").split() + [one[1:] for one in targets if one.startswith("#")]
+
+
+def _control_of_next(element: Node) -> Node | None:
+    """Return the control that opens what follows it, or what follows the heading around it. It names no panel."""
+    last = element.last_child
+    for control in (element, last and (last if last.is_element_node else parser.neighbour(last, preceding=True))):
+        attributes = control.attributes if control else {}
+        if attributes.get("aria-expanded") and opens_panel(attributes) and not _panel_ids(attributes):
+            return control
+    return None
+
+
+def _is_question(element: Node) -> bool:
+    words = element.text()
+    return len(words) < 10 * _LONGEST_QUESTION and _is_short_question(" ".join(words.split()))
+
+
+def _is_short_question(words: str) -> bool:
+    return len(words) <= _LONGEST_QUESTION and bool(_QUESTION_END.search(words))
+
+
+def _is_ornament(node: Node, attributes: Attributes) -> bool:
+    """Whether what is hidden from screen readers is an icon or a closed pop-up, and not the page's text or price."""
+    own = size(node)
+    if not own or attributes.get("role") in _POPUP_ROLES:
+        return True
+    if node.css_first("h1") or (own >= PARAGRAPH and _has_paragraph(node)):
+        return False
+    parent = node.parent
+    if parent and parent.tag in ("h1", "h2", "h3", "p") and parser.get(parent, "aria-label"):
         return False  # an animation has cut the words into pieces, and the label speaks for them
-    return size > substance.PARAGRAPH or not money.first("".join(element.itertext()))
+    return own > PARAGRAPH or not money.first(node.text())
 
 
-def _is_panel(element: etree._Element) -> bool:
-    if element.get("role") or element.tag not in ("div", "section", "dd", "p"):
-        return element.get("role") == "tabpanel"
-    return bool(_FOLDING.search(element.get("class", "")))
+def _is_panel(node: Node, attributes: Attributes) -> bool:
+    if attributes.get("role") or node.tag not in ("div", "section", "dd", "p"):
+        return attributes.get("role") == "tabpanel"
+    return bool(_FOLDING.search(attributes.get("class") or ""))
 
 
-def _is_seen(control: etree._Element, root: etree._Element, hidden: _Elements) -> bool:
-    line = {control, *control.iterancestors()}
-    return root in line and hidden.isdisjoint(line)
-
-
-def _panels(control: etree._Element) -> list[etree._Element]:
-    toggles = {control.get("data-toggle"), control.get("data-bs-toggle")}
-    if control.get("aria-haspopup", "false") != "false" or toggles & _POPUP_TOGGLES:
-        return []
-    targets = (control.get(name, "") for name in ("data-target", "data-bs-target", "href"))
-    ids = control.get("aria-controls", "").split() + [target[1:] for target in targets if target.startswith("#")]
-    panels = [panel for name in ids if name.isprintable() for panel in _BY_ID(control, name=name)]
-    if not ids and control.get("aria-expanded"):  # then the panel follows the control, or the heading around it
-        panels = _NEXT(control)
-    if control.get("role") == "tab" and not panels:
-        return [control]
-    return [panel for panel in panels if panel.get("role") not in _POPUP_ROLES and panel.tag not in ("dialog", "nav")]
+def _has_paragraph(node: Node) -> bool:
+    """Whether an element holds a real paragraph, which need not be marked as one."""
+    outside_links = (one for one in node.css(":not(a, a *, script, style)"))
+    return any(text.size(one.text(deep=one.tag == "p")) >= PARAGRAPH for one in outside_links)

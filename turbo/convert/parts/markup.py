@@ -11,10 +11,10 @@ from itertools import groupby
 
 from lxml import etree
 
-from turbo.convert import html
 from turbo.convert.body import Body
 from turbo.convert.data.tree import MAX_DEPTH
-from turbo.convert.html import parser, rescue
+from turbo.convert.html import parser
+from turbo.convert.html.mirror import Mirror, writable
 from turbo.syntax import urls, xmltree
 from turbo.syntax.encoding import markup_in_utf8
 
@@ -29,12 +29,12 @@ _TEXTS = etree.XPath("descendant::text()[not(parent::script or parent::style)]")
 
 
 def web_page(parts: list[Body]) -> bytes:
-    roots = [parser.parse(markup_in_utf8(part.data, part.content_type)) for part in parts]
+    pages = [parser.parse(markup_in_utf8(part.data, part.content_type)) for part in parts]
+    roots = [Mirror(page).root for page in pages]
     later_urls = {part.url for part in parts[1:]}
     all_urls = later_urls | {parts[0].url}
-    for root, part in zip(roots, parts, strict=True):
-        rescue.place_streamed(root)
-        _settle_links(root, html.base_of(root, part.url), later_urls if root is roots[0] else all_urls)
+    for page, root, part in zip(pages, roots, parts, strict=True):
+        _settle_links(root, parser.base_of(page, part.url), later_urls if root is roots[0] else all_urls)
     for root in roots[1:]:
         etree.strip_elements(root, "script", with_tail=False)
     first, *later = (root.findall("body")[0] for root in roots)
@@ -56,7 +56,7 @@ def _settle_links(root: Element, base: str, part_urls: set[str]) -> None:
         name = "href" if "href" in element.attrib else "src"
         if (written := element.get(name)).startswith("#"):
             continue
-        element.set(name, url := parser.writable(urls.resolve(base, written)))
+        element.set(name, url := writable(urls.resolve(base, written)))
         if element.tag == "a" and urls.without_tracking(url) in part_urls:
             element.tag = "turbo-pager"
     etree.strip_elements(root, "turbo-pager", with_tail=False)
@@ -95,7 +95,7 @@ def _children(parent: Element) -> list[Element]:
             children.append(holder)
         if text and text.strip():
             children.append(etree.Element(_LOOSE_TEXT))
-            children[-1].text = parser.writable(text)
+            children[-1].text = writable(text)
             if holder is None:
                 parent.text = None
             else:

@@ -72,10 +72,10 @@ def announced(track: Track, source: Source, web: Web) -> list[tuple[str, str]]:
     body, found = pool.body_of(source), {}
     if formats.format_of(body, "url") == "html":
         root = parser.parse(markup_in_utf8(body.data, body.content_type))
-        base = urls.resolve(body.url, next((one.get("href", "") for one in root.iter("base")), ""))
-        for link in root.iter("link"):
-            relations, url = link.get("rel", "").lower().split(), urls.resolve(base, link.get("href", ""))
-            if "alternate" in relations and media_type(link.get("type", "")) in _FEED_TYPES:
+        base = parser.base_of(root, body.url)
+        for link in root.css("link"):
+            relations, url = parser.get(link, "rel").lower().split(), urls.resolve(base, parser.get(link, "href"))
+            if "alternate" in relations and media_type(parser.get(link, "type")) in _FEED_TYPES:
                 found[url] = "feed"
             elif "sitemap" in relations:
                 found[url] = "sitemap"

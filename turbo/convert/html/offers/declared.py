@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
-from lxml import etree
-
 from turbo.convert import text
-from turbo.convert.html.offers import Offer
+from turbo.convert.html import parser
+from turbo.convert.html.offers.offer import Offer
+from turbo.convert.html.parser import Node, get
 from turbo.syntax import money
 
 _PRODUCT = r"(?i)\b(?:(?:Individual)?Product(?:Group|Model)?|Book|Car|Vehicle)\b"
@@ -20,8 +19,8 @@ _STATES = {
     "madetoorder": "made to order", "reserved": "reserved",
 }  # fmt: skip
 _BEST_FIRST = ("in stock", "online only", "limited availability")
-_PROPERTIES = etree.XPath(
-    "//@itemprop[. = 'price' or . = 'lowPrice' or . = 'highPrice' or . = 'priceCurrency' or . = 'availability']/.."
+_PROPERTIES = ", ".join(
+    f"[itemprop={name}]" for name in ("price", "lowPrice", "highPrice", "priceCurrency", "availability")
 )
 _RANGE = ("lowPrice", "highPrice", "minPrice", "maxPrice")
 _HEADLINES = 5  # that a product's name is compared with
@@ -41,23 +40,23 @@ class _Product(NamedTuple):
     variants: list[_Variant]
 
 
-def find(root: etree._Element, markup: bytes) -> Offer:
+def find(root: Node, markup: bytes, title: str) -> Offer:
     """Return the offer of the page's own product. A later source fills in what an earlier one leaves out."""
     has_microdata = b"itemtype" in markup and (
         b"org/Offer" in markup or b"org/AggregateOffer" in markup or b"org/Product" in markup
     )
     sources = [_json_ld(root), _microdata(root) if has_microdata else [], _open_graph(root)]
-    offers = [_offer(variants) for products in sources if (variants := _own_variants(products, root))]
+    offers = [_offer(variants) for products in sources if (variants := _own_variants(products, root, title))]
     return Offer(*(next(filter(None, values), "") for values in zip(*offers, strict=True)))
 
 
-def _own_variants(products: list[_Product], root: etree._Element) -> list[_Variant]:
+def _own_variants(products: list[_Product], root: Node, title: str) -> list[_Variant]:
     """Choose the product that the headline names. A list of products, or one that is on every page, gives none."""
     products = [product for product in products if product.variants]
     if not products:
         return []
-    title = re.split(r" [-|–—·] ", root.findtext("head/title") or "")[0]
-    headlines = [_words(title), *(_words(" ".join(one.itertext())) for one in islice(root.iter("h1"), _HEADLINES))]
+    headings = (one.text(separator=" ") for one in root.css("h1")[:_HEADLINES])
+    headlines = list(map(_words, [re.split(r" [-|–—·] ", title)[0], *headings]))
 
     def likeness(name: str) -> float:
         words = _words(name)
@@ -106,8 +105,8 @@ def _number(written: str) -> str:
     return number if float(number) else ""
 
 
-def _json_ld(root: etree._Element) -> list[_Product]:
-    scripts = (one.text or "" for one in root.iter("script") if "ld+json" in one.get("type", "").lower())
+def _json_ld(root: Node) -> list[_Product]:
+    scripts = (one.text() for one in root.css("script[type*='ld+json' i]"))
     nodes = [node for one in scripts if "ffer" in one for node in _nodes(_parsed(one), "@graph", "mainEntity")]
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
     products = []
@@ -151,36 +150,39 @@ def _nodes(data: object, *keys: str, depth: int = 0) -> Iterator[dict[str, Any]]
             yield from _nodes(element, *keys, depth=depth + 1)
 
 
-def _microdata(root: etree._Element) -> list[_Product]:
-    found: dict[etree._Element, dict[etree._Element, dict[str, str]]] = {}  # by product, then by offer
-    for element in _PROPERTIES(root):
-        scopes = [one for one in element.iterancestors() if one.get("itemtype")]
-        product = next((one for one in scopes if re.search(_PRODUCT, one.get("itemtype"))), None)
-        if product is not None and not product.get("itemprop", "").startswith(("is", "itemListElement")):
-            found.setdefault(product, {}).setdefault(scopes[0], {}).setdefault(element.get("itemprop"), _value(element))
+def _microdata(root: Node) -> list[_Product]:
+    found: dict[int, tuple[Node, dict[int, dict[str, str]]]] = {}  # each product, with the properties of each offer
+    for element in root.css(_PROPERTIES):
+        scopes = _scopes(element)
+        product = next((one for one in scopes if re.search(_PRODUCT, get(one, "itemtype"))), None)
+        if product and not get(product, "itemprop").startswith(("is", "itemListElement")):
+            _, offers = found.setdefault(product.mem_id, (product, {}))
+            offers.setdefault(scopes[0].mem_id, {}).setdefault(get(element, "itemprop"), _value(element))
     return [
         _Product(_microdata_name(product), [variant for offer in offers.values() for variant in _of(offer)])
-        for product, offers in found.items()
+        for product, offers in found.values()
     ]
 
 
-def _microdata_name(product: etree._Element) -> str:
-    for name in product.iterfind(".//*[@itemprop='name']"):
-        if next(one for one in name.iterancestors() if one.get("itemtype")) is product:
-            return _value(name)
-    return ""
+def _scopes(element: Node) -> list[Node]:
+    return [one for one in parser.ancestors(element) if get(one, "itemtype")]
 
 
-def _value(element: etree._Element) -> str:
-    is_link = element.get("itemprop") == "availability"
-    return element.get("content") or (is_link and element.get("href")) or "".join(element.itertext())
+def _microdata_name(product: Node) -> str:
+    names = (name for name in product.css("[itemprop=name]") if name.mem_id != product.mem_id)
+    return next((_value(name) for name in names if _scopes(name)[0].mem_id == product.mem_id), "")
 
 
-def _open_graph(root: etree._Element) -> list[_Product]:
+def _value(element: Node) -> str:
+    is_link = get(element, "itemprop") == "availability"
+    return get(element, "content") or (is_link and get(element, "href")) or element.text()
+
+
+def _open_graph(root: Node) -> list[_Product]:
     tags: dict[str, str] = {}
-    for meta in root.iter("meta"):
-        prefix, _, name = (meta.get("property") or meta.get("name", "")).partition(":")
+    for meta in root.css("meta"):
+        prefix, _, name = (get(meta, "property") or get(meta, "name")).partition(":")
         if prefix in ("product", "og"):
-            tags.setdefault(name, meta.get("content", ""))
+            tags.setdefault(name, get(meta, "content"))
     price = tags.get("sale_price:amount") or tags.get("price:amount")
     return [_Product("", list(_variants([price], tags.get("price:currency"), tags.get("availability"))))]

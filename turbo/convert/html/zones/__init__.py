@@ -9,32 +9,45 @@ A missed edit costs far more than a false alert, so a block is content unless th
 5. The headline, the line that dates the page, and links to files above the footer are content wherever they stand.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from lxml import etree
-
-from turbo.convert.blocks import Block
-from turbo.convert.html import rescue
-from turbo.convert.html.zones import evidence
-from turbo.convert.html.zones.layout import Box, Layout
+from turbo.convert.blocks import Block, Box
+from turbo.convert.html import links
+from turbo.convert.html.zones import consent, evidence, scraps
+from turbo.convert.html.zones.layout import LOOSE, Extent, Layout
 from turbo.convert.html.zones.text import FLOW, Text, find_text, headline_of
 from turbo.syntax import datelines
 
-_FILE = re.compile(rescue.DOCUMENT)
 _DATELINE_REACH = 6  # blocks on either side of the text
 
 
-class Zones(NamedTuple):
-    layout: Layout
-    headline: int  # its place among the blocks; -1 without one
-    is_margin: list[bool]  # for each block
+def divide(layout: Layout, quiet: bool, *, is_whole: bool, spared: frozenset[int]) -> list[Block]:
+    """Return the blocks that a visitor can read, and leave in the layout only those that are printed.
+
+    In a page that `is_whole`, and no selected part, the others are margin.
+    """
+    banners = (
+        box for box in (consent.banners(layout) if quiet else ()) if not (box.node and box.node.mem_id in spared)
+    )
+    layout.keep([not is_banner for is_banner in layout.covered(banners)])
+    blocks = layout.blocks
+    _leave_out(scraps.in_boxes(layout, spared), layout)
+    if is_whole:
+        layout.marked = scraps.landmarks(layout)
+        _leave_out(scraps.around_content(layout), layout)
+        for block in blocks:
+            block.is_margin = not block.is_printed
+    return blocks
 
 
-def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str) -> Zones:
-    """Say of each block of a cleaned body whether it is margin."""
-    layout = Layout(blocks, body)
+def _leave_out(boxes: Iterable[Box], layout: Layout) -> None:
+    for block, is_scrap in zip(layout.blocks, layout.covered(boxes), strict=True):
+        block.is_printed &= not is_scrap
+    layout.keep([block.is_printed and bool(block.cells) for block in layout.blocks])
+
+
+def mark_margin(layout: Layout, title: str, address: str) -> int:
+    """Say of each printed block whether it is margin. Returns the place of the headline, or -1 without one."""
     headline = headline_of(layout, title)
     frame = [*evidence.unmarked_footer(layout, headline), *evidence.beyond_frame(layout, headline)]
     doubted = [
@@ -45,7 +58,7 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
     ]
     text = find_text(layout, headline, layout.covered(doubted))
     has_footer = evidence.has_footer(layout)
-    margin: list[Box | range] = [box for box in doubted if not _belongs_to_text(box, text, layout)]
+    margin: list[Extent] = [box for box in doubted if not _belongs_to_text(box, text, layout)]
     for box in layout.beside(text.start, text.stop):
         is_before = box.start < text.start
         if _is_above_text(box, text, layout) if is_before else _is_below_text(box, text, layout, has_footer):
@@ -54,15 +67,10 @@ def find(blocks: Sequence[Block], body: etree._Element, title: str, address: str
     is_margin = layout.covered(margin)
     for place in (*_headline_and_dates(layout, text), *_attachments(layout, text, frame)):
         is_margin[place] = False
-    if all(is_margin):  # the page is about something
-        is_margin = [False] * len(blocks)
-    return Zones(layout, headline, is_margin)
-
-
-def without_other_products(zones: Zones) -> Zones:
-    """Move the cards of other products to the margin, for a page that is known to offer one."""
-    others = zones.layout.covered(evidence.other_products(zones.layout, zones.headline))
-    return zones._replace(is_margin=[one or other for one, other in zip(zones.is_margin, others, strict=True)])
+    if not all(is_margin):  # the page is about something
+        for block, is_outside in zip(layout.blocks, is_margin, strict=True):
+            block.is_margin = is_outside
+    return headline
 
 
 def _belongs_to_text(box: Box, text: Text, layout: Layout) -> bool:
@@ -79,7 +87,7 @@ def _is_above_text(box: Box, text: Text, layout: Layout) -> bool:
     if layout.link_density(box) >= evidence.MOSTLY:
         may_be_list = not text.is_document or (text.headline < 0 and is_inside)
         return not (may_be_list and layout.has_titles(box))
-    return text.is_document and not layout.is_marked(box) and not (is_inside and box.element.tag in FLOW)
+    return text.is_document and not layout.is_marked(box) and not (is_inside and _is_in_flow(box))
 
 
 def _is_below_text(box: Box, text: Text, layout: Layout, has_footer: bool) -> bool:
@@ -90,11 +98,16 @@ def _is_below_text(box: Box, text: Text, layout: Layout, has_footer: bool) -> bo
     if text.is_document and not is_inside:
         ends_page = not has_footer and box.stop == layout.page.stop
         return is_links or (not layout.is_marked(box) and (ends_page or layout.links(box) > 0))
-    if has_footer or layout.is_marked(box) or (is_inside and box.element.tag in FLOW):
+    if has_footer or layout.is_marked(box) or (is_inside and _is_in_flow(box)):
         return False
     # It may be the footer, or else the list that the page is about.
-    outweighs_text = 2 * layout.size(box) > layout.size(Box(box.element, text.start, text.stop))
+    outweighs_text = 2 * layout.size(box) > layout.size(range(text.start, text.stop))
     return is_links and layout.links(box) > 1 and not layout.has_titles(box) and not outweighs_text
+
+
+def _is_in_flow(box: Box) -> bool:
+    """Whether a box is a paragraph, a list or the like, or a loose block within one."""
+    return (box.parent.tag if box.tag == LOOSE and box.parent else box.tag) in FLOW
 
 
 def _shows_price(box: Box, text: Text, layout: Layout) -> bool:
@@ -104,7 +117,11 @@ def _shows_price(box: Box, text: Text, layout: Layout) -> bool:
 
 def _attachments(layout: Layout, text: Text, frame: list[Box]) -> Iterator[int]:
     """Yield the places of the links to files, from the start of the text to the site's footer."""
-    places = [at for at, line in enumerate(layout.lines) if line.links and at > text.start and _FILE.search(line.link)]
+    places = [
+        at
+        for at, line in enumerate(layout.blocks)
+        if line.links and at > text.start and links.DOCUMENT.search(line.link)
+    ]
     if places:
         footers = (box for word, box in layout.named if word == "footer" and not layout.is_marked(box))
         is_frame = layout.covered([*frame, *footers])
@@ -114,8 +131,8 @@ def _attachments(layout: Layout, text: Text, frame: list[Box]) -> Iterator[int]:
 def _headline_and_dates(layout: Layout, text: Text) -> Iterator[int]:
     """Yield the places of the headline, of a date beside it, and of the lines that date the text at either end."""
     ends = (range(end - _DATELINE_REACH, end + _DATELINE_REACH) for end in (text.start, text.stop, text.headline))
-    for place in {place for end in ends for place in end if 0 <= place < len(layout.lines)}:
-        line = layout.lines[place]
+    for place in {place for end in ends for place in end if 0 <= place < len(layout.blocks)}:
+        line = layout.blocks[place]
         by_headline = text.headline >= 0 and abs(place - text.headline) <= 2
         is_date = datelines.is_dateline(line.text) or (by_headline and datelines.is_bare_date(line.text))
         if place == text.headline or (is_date and line.linked < line.size and "©" not in line.text):

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
-from lxml import etree
-
-from turbo.convert.html import furniture, substance
+from turbo.convert.blocks import PARAGRAPH, Block, Box
 from turbo.convert.html.zones import names
-from turbo.convert.html.zones.layout import Box, Layout, Line
+from turbo.convert.html.zones.layout import LOOSE, Layout, is_top_level
 from turbo.syntax import datelines, money
 
 MOSTLY = 0.5  # of a box's text, or of the page's
@@ -33,7 +32,7 @@ _LEAST_RUN = 3  # of links or cards, for them to be a series
 
 def named(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the boxes whose name says that they are surroundings, unless what they hold belies it."""
-    subject = re.findall(r"\w+", layout.lines[headline].text.lower()) if headline >= 0 else []
+    subject = re.findall(r"\w+", layout.blocks[headline].text.lower()) if headline >= 0 else []
     found = [
         (word, box)
         for word, box in layout.named
@@ -55,7 +54,7 @@ def named(layout: Layout, headline: int) -> Iterator[Box]:
 
 
 def _holds_page(box: Box, layout: Layout, headline: int) -> bool:
-    return box.covers(headline) or any(box.covers(one.start) for one in layout.marked if one.element.tag == "main")
+    return box.covers(headline) or any(box.covers(one.start) for one in layout.marked if one.tag == "main")
 
 
 def _is_the_list(word: str, box: Box, layout: Layout, headline: int) -> bool:
@@ -64,7 +63,7 @@ def _is_the_list(word: str, box: Box, layout: Layout, headline: int) -> bool:
     Its entries may say less than a sales text below them. Those of a menu or a footer have no prices or long titles.
     """
     is_most = box.stop - box.start > max(MOSTLY * (layout.page.stop - headline), _LARGE_MENU)
-    if not is_most or box.start < headline or layout.prose(Box(box.element, headline + 1, box.start)) > _INTRODUCTION:
+    if not is_most or box.start < headline or layout.prose(range(headline + 1, box.start)) > _INTRODUCTION:
         return False
     has_entries = layout.has_price(box) or layout.has_titles(box)
     return names.kind_of(word) in ("teaser", "extra") or (has_entries and word != "footer")
@@ -75,7 +74,7 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
     kind = names.kind_of(word)
     blocks, links, density = box.stop - box.start, layout.linking_blocks(box), layout.link_density(box)
     if kind == "header":
-        return _is_at_top(box, layout, headline) and (links > 1 or substance.holds(box.element, "nav"))
+        return _is_at_top(box, layout, headline) and (links > 1 or layout.holds(box, "nav"))
     if kind == "menu":
         is_large = blocks >= _LARGE_MENU and 4 * links >= blocks and not layout.is_marked(box)
         has_labels = not layout.has_titles(box) or blocks <= _SMALL_MENU
@@ -85,7 +84,7 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
     if kind != "teaser" and box.start > headline and _states_facts(box, layout):
         return False
     if kind == "footer":
-        ends_article = box.element.tag == "footer" and links > 0 and not layout.has_price(box)
+        ends_article = box.tag == "footer" and links > 0 and not layout.has_price(box)
         return density >= MOSTLY or not layout.is_marked(box) or (ends_article and not layout.prose(box))
     if kind != "teaser" and layout.has_buy_button(box) and layout.has_price(box) and _is_near(box, headline):
         return False
@@ -93,7 +92,7 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
         return True
     if kind in ("teaser", "sidebar"):
         return links > (1 if kind == "teaser" else _SMALL_MENU)
-    holds_facts = layout.has_price(box) or substance.holds(box.element, "table", "pre") or layout.has_buy_button(box)
+    holds_facts = layout.has_price(box) or layout.holds(box, "table", "pre") or layout.has_buy_button(box)
     return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
 
 
@@ -101,14 +100,14 @@ def _states_facts(box: Box, layout: Layout) -> bool:
     """Whether a box within the marked content has hardly a link, but a price or a short line with a figure."""
     if not layout.is_marked(box) or layout.linking_blocks(box) > 1 or box.stop - box.start > _CARD_LINES:
         return False
-    labels = (line.text for line in layout.lines[box.start : box.stop] if not line.links and not line.is_prose)
+    labels = (line.text for line in layout.blocks[box.start : box.stop] if not line.links and not line.is_prose)
     figures = (one for one in labels if re.search(r"\d", one) and len(one.split()) > 2)
     return layout.has_price(box) or any("©" not in one and not datelines.is_dateline(one) for one in figures)
 
 
 def _is_at_top(box: Box, layout: Layout, headline: int) -> bool:
     """Whether a box stands before the page's text. A headline late on the page does not show where that starts."""
-    prose_above = layout.prose(Box(box.element, 0, box.start))
+    prose_above = layout.prose(range(box.start))
     is_early = box.stop <= headline and prose_above < _SMALL_PRINT if headline >= 0 else not prose_above
     return is_early and not layout.is_marked(box)
 
@@ -128,28 +127,28 @@ def _is_most(box: Box, word: str, layout: Layout) -> bool:
 
 def announced(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the boxes that open with a heading such as "Related articles"."""
-    for place, line in enumerate(layout.lines):
+    for place, line in enumerate(layout.blocks):
         if place != headline and not line.is_prose and not line.links and names.announces_other_things(line.text):
-            box = next((box for box in layout.around(place) if box.stop > place + 1), None)
+            box = next((box for box in layout.blocks[place].around() if box.stop > place + 1), None)
             if box and box.start < place:  # no box of its own, so it announces the links that follow it
-                following = (one for one in layout.around(place + 1) if one.start > place)
+                following = (one for one in layout.blocks[place + 1].around() if one.start > place)
                 links = max(following, key=lambda one: one.stop, default=None)
-                box = links._replace(start=place) if links and layout.link_density(links) >= MOSTLY else None
+                box = replace(links, start=place) if links and layout.link_density(links) >= MOSTLY else None
             if box and not box.covers(headline) and not _is_most(box, "related", layout):
                 yield box
 
 
-def is_copyright(line: Line) -> bool:
+def is_copyright(line: Block) -> bool:
     return line.size <= _LONGEST_COPYRIGHT and bool(re.search(_COPYRIGHT, line.text))
 
 
 def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the copyright line at the page's end, with the box of links around it."""
-    for place in range(max(len(layout.lines) - _FOOTER_LINES, headline + 1), len(layout.lines)):
-        line = layout.lines[place]
+    for place in range(max(len(layout.blocks) - _FOOTER_LINES, headline + 1), len(layout.blocks)):
+        line = layout.blocks[place]
         if not is_copyright(line):
             continue
-        for box in layout.around(place):
+        for box in layout.blocks[place].around():
             own_prose = layout.prose(box) - line.size * line.is_prose
             if box.covers(headline) or own_prose > _SMALL_PRINT or _is_most(box, "", layout):
                 break
@@ -159,13 +158,13 @@ def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
 
 def sign_in_prompt(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the small box late on the page that invites the reader to sign in. Its link shows that in any language."""
-    late = range(max(len(layout.lines) // 2, headline + 1), len(layout.lines))
-    places = [place for place in late if layout.lines[place].links and _SIGN_IN.search(layout.lines[place].link)]
+    late = range(max(len(layout.blocks) // 2, headline + 1), len(layout.blocks))
+    places = [place for place in late if layout.blocks[place].links and _SIGN_IN.search(layout.blocks[place].link)]
     if not places or len(places) >= _LEAST_RUN:  # each post or review may have such a link
         return
-    for box in layout.around(places[0]):
-        lines = layout.lines[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
-        is_small = len(lines) <= _PROMPT_LINES and all(line.size < substance.PARAGRAPH for line in lines)
+    for box in layout.blocks[places[0]].around():
+        lines = layout.blocks[box.start : min(box.stop, box.start + _PROMPT_LINES + 1)]
+        is_small = len(lines) <= _PROMPT_LINES and all(line.size < PARAGRAPH for line in lines)
         if not is_small or box.covers(headline) or _is_most(box, "", layout) or layout.has_price(box):
             break
         yield box
@@ -173,7 +172,7 @@ def sign_in_prompt(layout: Layout, headline: int) -> Iterator[Box]:
 
 def stock_lines(layout: Layout) -> Iterator[range]:
     """Yield the lines that could stand on any page. In a list, a table or code, the same words are the page's own."""
-    for place, line in enumerate(layout.lines):
+    for place, line in enumerate(layout.blocks):
         if not line.is_prose and not layout.blocks[place].within and names.is_stock_line(line.text):
             yield range(place, place + 1)
 
@@ -182,9 +181,9 @@ def beyond_frame(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield what stands above the site's header or below its footer: notices, pop-ups and what scripts left there."""
     for tags, word, preceding in ((("header", "nav"), "header", True), (("footer",), "footer", False)):
         edge = _edge(layout, tags, word, preceding)
-        siblings = () if edge is None else furniture.beside(edge, layout.page.element, preceding)
-        boxes = [layout.boxes[one] for one in siblings if one in layout.boxes]
-        holds_text = any(substance.holds(box.element, "main", "article", "table") for box in boxes)
+        beside = layout.beside(edge.start, edge.stop) if edge else ()
+        boxes = [box for box in beside if edge and box.tag != LOOSE and (box.start < edge.start) == preceding]
+        holds_text = any(layout.holds(box, "main", "article", "table") for box in boxes)
         # Without a headline below it, a menu may as well be a table of contents after the introduction.
         is_past_text = all(box.stop <= headline if preceding else box.start > headline for box in boxes)
         is_little = sum(map(layout.weight, boxes)) <= _BEYOND * layout.weight(layout.page)
@@ -197,13 +196,13 @@ def has_footer(layout: Layout) -> bool:
     return _edge(layout, ("footer",), "footer", False) is not None
 
 
-def _edge(layout: Layout, tags: tuple[str, ...], word: str, first: bool) -> etree._Element | None:
-    """Find the site's header or footer, of which cleaning may have left only the shell."""
-    found = [one for one in layout.page.element.iter(*tags) if furniture.is_top_level(one)]
+def _edge(layout: Layout, tags: tuple[str, ...], word: str, first: bool) -> Box | None:
+    """Find the site's header or footer, of which only the shell may be left."""
+    found = list(filter(is_top_level, layout.tagged(*tags)))
     if not found:
         named = (box for name, box in layout.named if name == word)
         menus = (box for box in named if layout.link_density(box) >= LINKED and layout.links(box) >= _LEAST_RUN)
-        found = [box.element for box in menus if not layout.is_marked(box)]
+        found = [box for box in menus if not layout.is_marked(box)]
     return found[0 if first else -1] if found else None
 
 
@@ -212,31 +211,31 @@ def links_within_page(layout: Layout, address: str) -> Iterator[range]:
     start = address.partition("#")[0] + "#"
 
     def leads_within(place: int) -> bool:
-        line = layout.lines[place]
+        line = layout.blocks[place]
         is_link = line.links == 1 and not line.level and line.size - line.linked <= 5
         return is_link and line.link.startswith(start) and line.link[len(start) : len(start) + 1].isalnum()
 
-    for within, group in groupby(range(len(layout.lines)), leads_within):
+    for within, group in groupby(range(len(layout.blocks)), leads_within):
         run = list(group)
-        if within and (len(run) >= _LEAST_RUN or run[0] == 0) and len(run) < MOSTLY * len(layout.lines):
+        if within and (len(run) >= _LEAST_RUN or run[0] == 0) and len(run) < MOSTLY * len(layout.blocks):
             yield range(run[0], run[-1] + 1)
 
 
 def other_products(layout: Layout, headline: int) -> list[Box]:
     """Return the series of cards, each with a link and a price, on a page that offers one product."""
     cards: dict[Box, None] = {}
-    for place, line in enumerate(layout.lines):
+    for place, line in enumerate(layout.blocks):
         if not line.is_prose and money.first(line.text):
-            for box in layout.around(place):
+            for box in layout.blocks[place].around():
                 if box.covers(headline) or box.stop - box.start > _CARD_LINES or layout.prose(box) > _CARD_PROSE:
                     break
                 if layout.link_density(box) >= _SOME_LINKS:
                     cards[box] = None
-    series = Counter((box.element.getparent(), box.element.tag) for box in cards)
-    found = [box for box in cards if series[box.element.getparent(), box.element.tag] >= _LEAST_RUN]
+    series = Counter((box.parent, box.tag) for box in cards)
+    found = [box for box in cards if series[box.parent, box.tag] >= _LEAST_RUN]
     # Shops also declare an offer for a whole category. There, the cards come first, and are most of the page.
     first = min((box.start for box in found if box.start > headline), default=headline)
     shown = {place for box in found for place in range(box.start, box.stop)}
-    is_most = sum(layout.lines[place].size for place in shown) > LINKED * layout.size(layout.page)
-    is_sold_first = any(map(layout.is_buy_button, range(headline + 1, first)))
+    is_most = sum(layout.blocks[place].size for place in shown) > LINKED * layout.size(layout.page)
+    is_sold_first = layout.has_buy_button(range(headline + 1, max(first, headline + 1)))
     return found if is_sold_first or not is_most else []

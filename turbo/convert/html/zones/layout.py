@@ -1,123 +1,127 @@
-"""A page's blocks, measured once, and the boxes that hold them."""
+"""A page's blocks and the boxes that hold them, with the measures that the rules ask for."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, compress
+from operator import attrgetter
 
-from lxml import etree
-
-from turbo.convert.blocks import Block
-from turbo.convert.html import furniture, substance
+from turbo.convert.blocks import TITLE, Block, Box
+from turbo.convert.html.walk import Walked
 from turbo.convert.html.zones import names
 from turbo.syntax import money
 
-_ENTRY = 30  # bytes; a longer link is the title of something, and a shorter one may be an item of a menu
-_SENTENCE = 25
-_LONG_HEADING = 50
-_CONTACTS = ("mailto:", "tel:")  # such a link is a fact, and leads to no other page
-_FULL_STOPS = tuple(".!?:;。！？")
+Extent = Box | range  # of blocks
 
-
-class Line(NamedTuple):
-    """What the zones need to know of one block."""
-
-    text: str  # its words, without those of images
-    size: int  # in bytes, spaces aside
-    linked: int  # how much of that is in links
-    links: int  # how many there are
-    link: str  # the first of them
-    level: int  # of a heading; else 0
-    is_prose: bool  # a real paragraph, a sentence, code or a table's row
-
-    @property
-    def weight(self) -> int:
-        """How much the block says. The links of a menu say nothing; those of a list of titles do."""
-        return self.size if self.is_prose or self.linked >= _ENTRY > self.size // 10 else self.size - self.linked
-
-
-class Box(NamedTuple):
-    """An element, and the range of the blocks in it."""
-
-    element: etree._Element
-    start: int
-    stop: int
-
-    def covers(self, place: int) -> bool:
-        return self.start <= place < self.stop
+LOOSE = ""  # the tag of a box that stands in for a block without one of its own
+_SECTIONING = frozenset({"main", "article", "section", "aside", "blockquote", "figure", "li", "td"})
+_MEASURES: dict[str, Callable[[Block], int]] = {
+    **{name: attrgetter(name) for name in ("size", "linked", "links", "weight", "is_buy_button")},
+    "prose": lambda block: block.size * block.is_prose,
+    "linking": lambda block: block.links > 0,
+    "prices": lambda block: block.size < 2 * TITLE and bool(money.first(block.text)),
+}
 
 
 class Layout:
     """Running totals make any measure of any box one subtraction."""
 
-    def __init__(self, blocks: Sequence[Block], body: etree._Element) -> None:
-        self.blocks = blocks
-        self.lines = [_measured(block) for block in blocks]
-        starts = _reached(enumerate(blocks), body)
-        lasts = _reached(reversed(list(enumerate(blocks))), body)
-        self.boxes = {element: Box(element, start, lasts[element] + 1) for element, start in starts.items()}
-        self.page = Box(body, 0, len(blocks))
-        words = ((box, names.word_for(box.element, self._heading(box))) for box in self.boxes.values())
-        self.named = [(word, box) for box, word in words if word]
-        self.marked = [self.boxes[one] for one in furniture.landmarks(body) if one in self.boxes]
-        self._sizes = _totals(line.size for line in self.lines)
-        self._linked = _totals(line.linked for line in self.lines)
-        self._links = _totals(line.links for line in self.lines)
-        self._linking = _totals(line.links > 0 for line in self.lines)
-        self._weights = _totals(line.weight for line in self.lines)
-        self._prose = _totals(line.size * line.is_prose for line in self.lines)
+    def __init__(self, walked: Walked) -> None:
+        self.blocks, self.inputs = walked.blocks, walked.inputs
+        *self._every_box, self.page = walked.boxes
+        self.boxes = [box for box in self._every_box if box.start < box.stop]
+        self.marked: list[Box] = []  # what the page marks as its content, with `main` or `article`
+        self._children: defaultdict[Box | None, list[Box]] = defaultdict(list)
+        self._by_tag: defaultdict[str, list[Box]] = defaultdict(list)
+        for box in self._every_box:
+            if "role" in box.attributes or box.tag == "aside":
+                box.tag = names.tag_meant_by(box)
+            self._children[box.parent].append(box)
+            self._by_tag[box.tag].append(box)
+        self._holders: dict[str, set[Box]] = {}
+        self._totals: dict[str, list[int]] = {}
+        self._named: list[tuple[str, Box]] | None = None
 
-    def _heading(self, box: Box) -> str:
-        first = self.lines[box.start]
-        return first.text if first.level else ""
+    def keep(self, kept: Sequence[bool]) -> None:
+        """Take the other blocks out. A box that has none left stays as a shell, which still shows where it stood."""
+        places = list(accumulate(kept, initial=0))
+        for box in (*self._every_box, self.page):
+            box.start, box.stop = places[box.start], places[box.stop]
+        self.blocks = list(compress(self.blocks, kept))
+        self.boxes = [box for box in self.boxes if box.start < box.stop]
+        self.marked = [box for box in self.marked if box.start < box.stop]
+        self._holders, self._totals, self._named = {}, {}, None
 
-    def size(self, box: Box) -> int:
-        return self._sizes[box.stop] - self._sizes[box.start]
+    # Measures
 
-    def weight(self, box: Box) -> int:
-        return self._weights[box.stop] - self._weights[box.start]
+    def _total(self, measure: str, box: Extent) -> int:
+        if measure not in self._totals:
+            self._totals[measure] = list(accumulate(map(_MEASURES[measure], self.blocks), initial=0))
+        totals = self._totals[measure]
+        return totals[box.stop] - totals[box.start]
 
-    def prose(self, box: Box) -> int:
-        return self._prose[box.stop] - self._prose[box.start]
+    def size(self, box: Extent) -> int:
+        return self._total("size", box)
 
-    def link_density(self, box: Box) -> float:
-        return (self._linked[box.stop] - self._linked[box.start]) / (self.size(box) or 1)
+    def unlinked(self, box: Extent) -> int:
+        return self._total("size", box) - self._total("linked", box)
 
-    def has_titles(self, box: Box) -> bool:
+    def weight(self, box: Extent) -> int:
+        return self._total("weight", box)
+
+    def prose(self, box: Extent) -> int:
+        return self._total("prose", box)
+
+    def links(self, box: Extent) -> int:
+        return self._total("links", box)
+
+    def linking_blocks(self, box: Extent) -> int:
+        return self._total("linking", box)
+
+    def link_density(self, box: Extent) -> float:
+        return self._total("linked", box) / (self.size(box) or 1)
+
+    def has_titles(self, box: Extent) -> bool:
         """Whether the links of a box are long, as in a list of entries, and not short, as in a menu."""
         return 2 * self.weight(box) > self.size(box)
 
-    def is_marked(self, box: Box) -> bool:
-        """Whether a box stands within what the page marks as its content, with `main` or `article`."""
+    def has_buy_button(self, box: Extent) -> bool:
+        return self._total("is_buy_button", box) > 0
+
+    def has_price(self, box: Extent) -> bool:
+        """Whether a box shows a price, and does not only speak of money in a paragraph."""
+        return self._total("prices", box) > 0
+
+    def is_marked(self, box: Extent) -> bool:
+        """Whether a box stands within what the page marks as its content."""
         return bool(self.marked) and self.marked[0].start <= box.start and box.stop <= self.marked[-1].stop
 
-    def linking_blocks(self, box: Box) -> int:
-        return self._linking[box.stop] - self._linking[box.start]
+    # Structure
 
-    def links(self, box: Box) -> int:
-        return self._links[box.stop] - self._links[box.start]
+    def blocks_in(self, box: Extent) -> list[Block]:
+        return self.blocks[box.start : box.stop]
 
-    def has_buy_button(self, box: Box) -> bool:
-        return self._buttons[box.stop] > self._buttons[box.start]
+    def tagged(self, *tags: str) -> list[Box]:
+        """Return the boxes of these tags, shells too, in the page's order."""
+        return sorted((box for tag in tags for box in self._by_tag[tag]), key=lambda box: (box.start, -box.stop))
 
-    def is_buy_button(self, place: int) -> bool:
-        element = self.blocks[place].element
-        return element is not None and element.get(substance.BUY_BUTTON) is not None
+    def holds(self, box: Box, *tags: str) -> bool:
+        """Whether a box has one of these tags, or holds a box that has. Of a menu, the shell counts."""
+        for tag in tags:
+            if tag not in self._holders:
+                self._holders[tag] = _with_ancestors(
+                    one for one in self._by_tag[tag] if one.start < one.stop or tag == "nav"
+                )
+        return any(box in self._holders[tag] for tag in tags)
 
-    def has_price(self, box: Box) -> bool:
-        """Whether a box shows a price, and does not only speak of money in a paragraph."""
-        return self._prices[box.stop] > self._prices[box.start]
-
-    @cached_property
-    def _prices(self) -> list[int]:
-        return _totals(line.size < 2 * _ENTRY and bool(money.first(line.text)) for line in self.lines)
-
-    @cached_property
-    def _buttons(self) -> list[int]:
-        return _totals(map(self.is_buy_button, range(len(self.blocks))))
+    @property
+    def named(self) -> list[tuple[str, Box]]:
+        """The boxes that call themselves surroundings, each with the word by which it does."""
+        if self._named is None:
+            self._named = [(word, box) for box in self.boxes if (word := names.word_for(box, self.blocks[box.start]))]
+        return self._named
 
     def children(self, box: Box) -> list[Box]:
-        return [self.boxes[child] for child in box.element if child in self.boxes]
+        return [child for child in self._children.get(box, ()) if child.start < child.stop]
 
     def beside(self, start: int, stop: int) -> Iterator[Box]:
         """Yield the largest boxes that lie wholly before or after a range of blocks. A loose block counts as one."""
@@ -128,15 +132,13 @@ class Layout:
                 yield box
             elif box.start < start or box.stop > stop:
                 children = self.children(box)
-                stops, starts = (
-                    [box.start, *(one.stop for one in children)],
-                    [*(one.start for one in children), box.stop],
-                )
+                stops = [box.start, *(one.stop for one in children)]
+                starts = [*(one.start for one in children), box.stop]
                 loose = (place for gap in map(range, stops, starts) for place in gap if not start <= place < stop)
-                yield from (Box(box.element, place, place + 1) for place in loose)
+                yield from (Box(LOOSE, {}, place, place + 1, parent=box) for place in loose)
                 waiting += children
 
-    def covered(self, boxes: Iterable[Box | range]) -> list[bool]:
+    def covered(self, boxes: Iterable[Extent]) -> list[bool]:
         """Say of each block whether it lies in one of these boxes."""
         steps = [0] * (len(self.blocks) + 1)
         for box in boxes:
@@ -144,42 +146,17 @@ class Layout:
             steps[box.stop] -= 1
         return [depth > 0 for depth in accumulate(steps[:-1])]
 
-    def around(self, place: int) -> Iterator[Box]:
-        """Yield the boxes that hold a block, from the innermost outwards, without the page."""
-        element = self.blocks[place].element
-        while element is not None and element in self.boxes:
-            yield self.boxes[element]
-            element = element.getparent()
+
+def is_top_level(box: Box) -> bool:
+    """Whether a header, menu or footer belongs to the site, and not to some part of the page."""
+    return not any(outer.tag in _SECTIONING for outer in box.outwards() if outer is not box)
 
 
-def _totals(numbers: Iterable[int]) -> list[int]:
-    return list(accumulate(numbers, initial=0))
-
-
-def _reached(blocks: Iterator[tuple[int, Block]], body: etree._Element) -> dict[etree._Element, int]:
-    """Give each element the place of the first of these blocks that it holds. No element is visited twice."""
-    places: dict[etree._Element, int] = {}
-    for place, block in blocks:
-        element = block.element
-        while element is not None and element is not body and element not in places:
-            places[element] = place
-            element = element.getparent()
-    return places
-
-
-def _measured(block: Block) -> Line:
-    if len(block.cells) > 1:
-        spans = [span for cell in block.cells for span in cell]
-        text = " ".join("".join([span.text for span in cell if not span.image]) for cell in block.cells)
-    else:
-        spans = block.cells[0]
-        text = "".join([span.text for span in spans if not span.image])
-    size = substance.size_of_text(text)
-    links = [span for span in spans if span.link and not span.link.startswith(_CONTACTS)]
-    linked = substance.size_of_text("".join([span.text for span in links if not span.image])) if links else 0
-    level = block.level if block.kind == "heading" else 0
-    own = size - linked
-    is_sentence = own >= _SENTENCE and text.endswith(_FULL_STOPS)
-    is_data = block.kind == "code" or (block.kind == "row" and own > 0)
-    is_prose = own >= (_LONG_HEADING if level else substance.PARAGRAPH) or is_sentence or is_data
-    return Line(text, size, linked, len(links), links[0].link if links else "", level, is_prose)
+def _with_ancestors(boxes: Iterable[Box]) -> set[Box]:
+    found: set[Box] = set()
+    for box in boxes:
+        outer: Box | None = box
+        while outer and outer not in found:
+            found.add(outer)
+            outer = outer.parent
+    return found

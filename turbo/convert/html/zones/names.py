@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from lxml import etree
+from turbo.convert.blocks import Block, Box
 
 # A teaser leads to other pages, and an extra asks something of the reader.
 Kind = Literal["menu", "header", "footer", "sidebar", "teaser", "extra", "form"]
@@ -28,6 +28,8 @@ _ROLES = {
     "contentinfo": "footer", "complementary": "sidebar", "banner": "header", "dialog": "modal", "menu": "menu",
     "menubar": "menu", "toolbar": "toolbar",
 }  # fmt: skip
+_MEANT = {"main": "main", "complementary": "aside"}
+_NOTE = r"(?i)note\b|admonition|callout|warning|caution|important|danger|\btip\b"
 # Classes that tell of a state, a topic or a style, such as "has-sidebar", "tag-social" or "top-[var(--nav)]".
 _NO_NAME = re.compile(
     r"(?i)(?:^|[-_])(?:has|with|without|no|is|not|hide|show|above|below)[-_]|^(?:tag|category)-|[\[:]|search|layout|content.sidebar"
@@ -66,19 +68,28 @@ _STOCK_LINE = r"""(?ix)\W*(?:
 )\W*"""
 
 
-def word_for(element: etree._Element, heading: str) -> str:
-    """Return the word by which a box calls itself surroundings, or nothing. `heading` is one that opens it."""
-    tag, keys = str(element.tag), element.keys()
-    if tag in _TAGS:
-        return _TAGS[tag]
-    if "role" in keys and (word := _ROLES.get(element.get("role", ""))):
+def tag_meant_by(box: Box) -> str:
+    """Return the tag that a box's role stands for. Manuals put their notes into an `aside`, which is no sidebar."""
+    role = box.get("role")
+    if box.tag == "aside":
+        return "div" if re.search(_NOTE, f"{role} {box.get('class')}") else "aside"
+    return _MEANT.get(role, box.tag) if box.tag in ("div", "section", "ul") else box.tag
+
+
+def word_for(box: Box, first: Block) -> str:
+    """Return the word by which a box calls itself surroundings, or nothing. `first` is its first block."""
+    attributes = box.attributes
+    if box.tag in _TAGS:
+        return _TAGS[box.tag]
+    if "role" in attributes and (word := _ROLES.get(box.get("role"))):
         return word
-    if "class" in keys and (word := _word_in(element.get("class", ""))):
+    if (classes := attributes.get("class")) and (word := _word_in(classes)):
         return word
-    if "id" not in keys or tag in _ANCHORS:
+    if "id" not in attributes or box.tag in _ANCHORS:
         return ""
-    word = _word_in(element.get("id", ""))
-    return "" if word in heading.lower() else word  # the id may be made from the heading, as in "sharing-your-data"
+    word = _word_in(box.get("id"))
+    is_from_heading = first.level and word in first.text.lower()  # as in "sharing-your-data"
+    return "" if is_from_heading else word
 
 
 def kind_of(word: str) -> Kind:
@@ -97,6 +108,8 @@ def is_stock_line(line: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _word_in(names: str) -> str:
+    if not _MAY_TELL.search(names.lower()):
+        return ""
     found = [word for name in names.split() for word in _telling_words(name)]
     return next((word for word in found if _KINDS[word] not in ("menu", "header")), found[0] if found else "")
 

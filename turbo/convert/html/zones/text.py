@@ -5,11 +5,9 @@ from collections import Counter
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from lxml import etree
-
-from turbo.convert.html import substance
+from turbo.convert.blocks import Block, Box
 from turbo.convert.html.zones import evidence
-from turbo.convert.html.zones.layout import Box, Layout, Line
+from turbo.convert.html.zones.layout import Layout
 
 FLOW = ("p", "ul", "ol", "dl", "table", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "address", "li")
 
@@ -34,15 +32,15 @@ def headline_of(layout: Layout, title: str) -> int:
     """Find the heading that the window title repeats, else the first `h1`, else a plain line that the title repeats."""
     title_words = set(re.findall(r"\w+", title.casefold()))
 
-    def score(line: Line) -> float:
+    def score(line: Block) -> float:
         words = set(re.findall(r"\w+", line.text.casefold()))
         repeated = 2 * len(words & title_words) / (len(words) + len(title_words) or 1)
         is_logo = line.link.count("/") == 3 and line.link.endswith("/")  # it leads home
         return (0.6 + repeated if line.level == 1 else repeated * (repeated > 0.6)) - is_logo
 
-    lines = layout.lines
+    lines = layout.blocks
     headings = (place for place, line in enumerate(lines) if 1 <= line.level <= 3 and line.size)
-    before_text = takewhile(lambda place: layout.prose(Box(layout.page.element, 0, place)) < _SEQUEL, range(len(lines)))
+    before_text = takewhile(lambda place: layout.prose(range(place)) < _SEQUEL, range(len(lines)))
     plain = (place for place in before_text if not lines[place].links and not layout.blocks[place].within)
     for places in (headings, plain):
         scores = {place: score(lines[place]) for place in places}
@@ -53,7 +51,7 @@ def headline_of(layout: Layout, title: str) -> int:
 
 def find_text(layout: Layout, headline: int, is_doubted: list[bool]) -> Text:
     """Find the text among the blocks that are not doubted. It reaches as far as the headline, prose and buy button."""
-    lines = layout.lines
+    lines = layout.blocks
     places = [place for place, doubted in enumerate(is_doubted) if not doubted] or [0, len(lines) - 1]
     prose = [place for place in places if lines[place].is_prose]
     container = _container(layout, is_doubted)
@@ -84,23 +82,22 @@ def _is_document(container: Box, prose: list[int], layout: Layout) -> bool:
         return False
     if share >= _PURE:
         return True
-    runs: Counter[etree._Element | None] = Counter()
-    for place in prose:
-        element = layout.blocks[place].element
-        runs[None if element is None else element.getparent()] += layout.lines[place].size
+    runs: Counter[Box | None] = Counter()
+    for block in map(layout.blocks.__getitem__, prose):
+        runs[block.parent and block.parent.parent] += block.size
     return max(runs.values()) >= _DOCUMENT
 
 
 def _offer_by(headline: int, layout: Layout, is_doubted: list[bool]) -> list[int]:
     """Return the places of the buy buttons near the headline. Some shops put theirs before it."""
     near = range(max(headline - evidence.OFFER_REACH, 0), min(headline + evidence.OFFER_REACH, len(is_doubted)))
-    return [place for place in near if layout.is_buy_button(place) and not is_doubted[place]]
+    return [place for place in near if layout.blocks[place].is_buy_button and not is_doubted[place]]
 
 
 def _stands_apart(box: Box, layout: Layout) -> bool:
     """Whether a box beside a document has prose that is no part of it, as a call to action or an imprint has."""
-    lines = layout.lines[box.start : box.stop]
-    if layout.is_marked(box) or substance.holds(box.element, "table", "pre"):
+    lines = layout.blocks[box.start : box.stop]
+    if layout.is_marked(box) or layout.holds(box, "table", "pre"):
         return False
     if not any(re.search(r"[.,;!?。，।]", line.text) for line in lines):
         return True
@@ -109,15 +106,15 @@ def _stands_apart(box: Box, layout: Layout) -> bool:
 
 def _container(layout: Layout, is_doubted: list[bool]) -> Box:
     """Find the smallest box that holds nearly all that the page says, and is not one section among its like."""
-    weights = [0, *accumulate(line.weight * (not out) for line, out in zip(layout.lines, is_doubted, strict=True))]
+    weights = [0, *accumulate(line.weight * (not out) for line, out in zip(layout.blocks, is_doubted, strict=True))]
     box = layout.page
     while children := layout.children(box):
         child = max(children, key=lambda one: weights[one.stop] - weights[one.start])
-        look = (child.element.tag, child.element.get("class"))
-        alike = [one for one in children if (one.element.tag, one.element.get("class")) == look and layout.prose(one)]
+        look = (child.tag, child.get("class"))
+        alike = [one for one in children if (one.tag, one.get("class")) == look and layout.prose(one)]
         if weights[child.stop] - weights[child.start] <= _CONTAINED * weights[-1] or len(alike) > 1:
             break
-        if child.element.tag in FLOW:
+        if child.tag in FLOW:
             break
         box = child
     return box

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from turbo.convert import text
 from turbo.model.units import Span
@@ -20,7 +20,8 @@ _CONTACTS = ("mailto:", "tel:")  # such a link is a fact, and leads to no other 
 _FULL_STOPS = tuple(".!?:;。！？")
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Piece:
     """A run of text as the markup has it, with its white space."""
 
     text: str
@@ -98,14 +99,16 @@ class Block:
         """Take the block's text in its final form, and measure it."""
         self.cells = cells
         if len(cells) == 1 and len(cells[0]) == 1 and not cells[0][0].image:  # as most are
-            spans, self.text = cells[0], cells[0][0].text
+            self.text, link = cells[0][0][:2]
+            self.size = text.size(self.text)
+            if link and not link.startswith(_CONTACTS):
+                self.linked, self.links, self.link = self.size, 1, link
         else:
-            spans = [span for cell in cells for span in cell]
             self.text = " ".join(["".join([span.text for span in cell if not span.image]) for cell in cells])
-        self.size = text.size(self.text)
-        if links := [span for span in spans if span.link and not span.link.startswith(_CONTACTS)]:
-            self.linked = text.size("".join([span.text for span in links if not span.image]))
-            self.links, self.link = len(links), links[0].link
+            self.size = text.size(self.text)
+            if links := [span for cell in cells for span in cell if span.link and not span.link.startswith(_CONTACTS)]:
+                self.linked = text.size("".join([span.text for span in links if not span.image]))
+                self.links, self.link = len(links), links[0].link
         own = self.size - self.linked
         is_sentence = own >= _SENTENCE and self.text.endswith(_FULL_STOPS)
         is_data = self.kind == "code" or (self.kind == "row" and own > 0)

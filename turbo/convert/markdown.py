@@ -22,6 +22,10 @@ def markdown(units: Units) -> str:
     lines: list[str] = []
     before: list[str] = []
     for unit, written in _blocks(units):
+        if "marks" not in unit and "after_rule" not in unit:  # as most are
+            lines += ["", written] if lines else [written]
+            before = []
+            continue
         marks = [_in_markdown(mark) for mark in unit.get("marks", ())]
         shared = len(marks) - unit.get("opens", 0)
         if "after_rule" in unit:
@@ -85,9 +89,11 @@ def _block(unit: Unit) -> str:
         return text.code_block(unit["text"], unit.get("language", ""))
     if unit["kind"] == "field":
         return f"{unit['path'][0].capitalize()}: {text.escape(unit['value'])}"
-    line = _line(cells_of(unit)[0])
+    is_plain = "links" not in unit and "images" not in unit and "styles" not in unit
+    line = text.escape(unit["text"]) if is_plain else _line(cells_of(unit)[0])
     if unit["kind"] == "heading":
-        return re.sub(r" (#+)$", r" \\\1", f"{'#' * unit['level']} {line}")
+        heading = f"{'#' * unit['level']} {line}"
+        return re.sub(r" (#+)$", r" \\\1", heading) if line.endswith("#") else heading
     return text.escape_starts(line.replace("\n", "  \n"))
 
 
@@ -100,16 +106,21 @@ def _table(rows: list[Unit]) -> str:
 
 
 def _line(spans: list[Span]) -> str:
-    if len(spans) == 1 and not any(spans[0][1:]):  # as most are
-        return text.escape(spans[0].text)
+    if len(spans) == 1:  # as most are
+        return _linked(_span(spans[0]), spans[0].link)
     parts: list[str] = []
     for link, run in groupby(spans, key=lambda span: span.link):
         words = "".join(map(_span, run))
         if link and parts and parts[-1].endswith("!"):
             parts[-1] = parts[-1][:-1] + r"\!"  # or the link would be an image
-        is_spelled_out = words == link and "://" in link
-        parts.append(words if not link else f"<{link}>" if is_spelled_out else _template("a")(words, _address(link)))
+        parts.append(_linked(words, link))
     return "".join(parts)
+
+
+def _linked(words: str, link: str) -> str:
+    if not link:
+        return words
+    return f"<{link}>" if words == link and "://" in link else _template("a")(words, _address(link))
 
 
 def _span(span: Span) -> str:
@@ -124,7 +135,7 @@ def _span(span: Span) -> str:
 
 
 def _address(url: str) -> str:
-    return _IN_ADDRESS.sub(r"\\\g<0>", url)
+    return _IN_ADDRESS.sub(r"\\\g<0>", url) if _IN_ADDRESS.search(url) else url
 
 
 @cache

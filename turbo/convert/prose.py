@@ -64,7 +64,10 @@ def units_of(blocks: Sequence[Block], targets: Among[str] = ()) -> list[Unit]:
 def _unit(block: Block) -> Unit:
     unit: Unit = {"kind": block.kind, "text": block.text}
     first = block.cells[0]
-    if block.kind == "row" or len(first) > 1 or any(first[0][1:]):
+    if block.kind != "row" and len(first) == 1 and not first[0].style and not first[0].image:  # as most are
+        if first[0].link:
+            unit["links"] = [[0, len(block.text), first[0].link]]
+    else:
         cells = ["".join([span.text for span in cell]) for cell in block.cells]
         unit["text"] = " ".join(cells)
         _add_looks(unit, block.cells)

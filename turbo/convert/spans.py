@@ -12,20 +12,22 @@ _SPACE, _LINE_BREAK = Span(" "), Span("\n")
 
 def tidy(pieces: Sequence[Piece]) -> list[Span]:
     """Return the same words in one spelling, however markup split them. Spaces stand outside links and styles."""
-    runs = _joined(pieces)
+    runs = _joined(pieces) if len(pieces) > 1 else pieces
     if len(runs) == 1:
-        words = text.one_line(runs[0].text)
-        return [Span(words, *runs[0][1:4])] if words else []
+        run = runs[0]
+        return [Span(words, run.link, run.style, run.image)] if (words := text.one_line(run.text)) else []
     tidied: list[Span] = []
     gap: Span | None = None  # the space or line break that is due before the next word
     for run in runs:
         if run is BREAK:
             gap = _LINE_BREAK
             continue
-        written, link, style, image = text.visible(run.text), *run[1:4]
+        written, link, style, image = run.text, run.link, run.style, run.image
+        if not written.isascii():
+            written = text.visible(written)
         if written[:1].isspace():
             gap = gap or _SPACE
-        if words := " ".join(written.split()):
+        if words := text.one_line(written):
             if tidied and link and tidied[-1].link not in ("", link):
                 gap = gap or _SPACE  # a style sheet parts them, or a minifier has joined them
             if gap and tidied:
@@ -51,15 +53,15 @@ def without(pattern: re.Pattern[str], spans: list[Span]) -> list[Span]:
 
 
 def _joined(pieces: Sequence[Piece]) -> Sequence[Piece]:
-    """Make one of the neighbours that look alike."""
-    if len(pieces) < 2:
-        return pieces
+    """Make one of the neighbours that look alike. White space at the end is left out, as most blocks have some."""
+    stop = len(pieces) - pieces[-1].text.isspace()
     joined, start = [], 0
-    for at, (_, link, style, image, _, _) in enumerate([*pieces[1:], BREAK], 1):
+    for at, piece in enumerate([*pieces[1:stop], BREAK], 1):
         first = pieces[start]
-        if link != first.link or style != first.style or image or first.image or first is BREAK:
-            is_single = at == start + 1
-            joined.append(first if is_single else Piece("".join([one.text for one in pieces[start:at]]), *first[1:3]))
+        if piece.link != first.link or piece.style != first.style or piece.image or first.image or first is BREAK:
+            if at > start + 1:
+                first = Piece("".join([one.text for one in pieces[start:at]]), first.link, first.style)
+            joined.append(first)
             start = at
     return joined
 

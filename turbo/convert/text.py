@@ -24,15 +24,18 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Visible text with single spaces between its words."""
-    line = " ".join(text.split())
-    if not line.isprintable():
-        return " ".join(visible(text).split())
+    line = text.strip()
+    if "  " in line or not line.isprintable():  # of all white space, only the plain space is printable
+        line = " ".join(line.split())
+        if not line.isprintable():
+            return " ".join(visible(line).split())
     return line if line.isascii() else unicodedata.normalize("NFC", line)
 
 
 def size(text: str) -> int:
     """Count the bytes of a text, white space aside."""
-    return len(text.encode(errors="replace").translate(None, b" \t\r\n"))
+    spaces = text.count(" ") + (text.count("\n") + text.count("\t") if "\n" in text else 0)
+    return (len(text) if text.isascii() else len(text.encode(errors="replace"))) - spaces
 
 
 def lines(text: str) -> str:

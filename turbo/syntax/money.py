@@ -14,6 +14,7 @@ _AFTER = rf"[{_SIGNS}円元원]|(?:{_CODES}|[Ee]uros?|dollars?|kr|zł|Kč|Ft|lei
 _NUMBER = r"(?:\d{1,3}(?:,\d\d){0,3}(?:[.,' ]\d{3}){1,4}(?!\d)|\d{1,15})(?:(?:[.,]\^?|\^)\d\d?(?!\d))?"
 _AMOUNT = rf"({_BEFORE})\s?({_NUMBER})|(?<![\d.,])({_NUMBER})(?:[.,][-–])?\s?({_AFTER})"
 _DIGIT = re.compile("[0-9]")
+_MAY_NAME_CURRENCY = re.compile(f"[{_SIGNS}円元원đłčлруг]|[A-Z][A-Z]|[RKkF][sprt]|uro|dollar|lei")  # far quicker
 _CENTS = r"(.*?)(?:(?:[.,]\^?|\^)(\d\d?))?"
 
 
@@ -26,7 +27,7 @@ class Amount(NamedTuple):
 
 def first(text: str) -> Amount | None:
     """Return the first amount in a text, if there is one."""
-    found = re.search(_AMOUNT, text) if _DIGIT.search(text) else None
+    found = re.search(_AMOUNT, text) if _DIGIT.search(text) and _MAY_NAME_CURRENCY.search(text) else None
     if not found:
         return None
     return Amount(plain_number(found[2] or found[3]), found[1] or found[4], *found.span())

@@ -11,7 +11,7 @@ from turbo.convert.documents import parts
 from turbo.convert.documents.docx_runs import LEFT_OUT, runs_of
 from turbo.convert.documents.docx_styles import Styles, W, value
 from turbo.convert.documents.flow import Flow, Run, number, table
-from turbo.convert.tables import MAX_SPAN
+from turbo.convert.html.tables import MAX_SPAN
 from turbo.system.errors import Failure
 
 _NEEDED = {RELATED.OFFICE_DOCUMENT, RELATED.CORE_PROPERTIES, RELATED.STYLES, RELATED.NUMBERING, RELATED.HYPERLINK}

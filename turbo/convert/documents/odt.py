@@ -13,7 +13,7 @@ from odf.namespaces import DCNS, DRAWNS, MANIFESTNS, OFFICENS, STYLENS, TABLENS,
 from turbo.convert.documents import parts
 from turbo.convert.documents.flow import Flow, Run, heading, number, table
 from turbo.convert.documents.odt_objects import write_out_objects
-from turbo.convert.tables import MAX_SPAN
+from turbo.convert.html.tables import MAX_SPAN
 from turbo.system.errors import Failure
 
 MAX_REPEATED = 100_000  # elements that repeated rows and cells may add

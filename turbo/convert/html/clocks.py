@@ -59,11 +59,10 @@ def settle(runs: Runs, now: datetime) -> None:
     text = runs.whole
     minutes = "|".join(f"{(now.minute + step + half) % 60:02}" for step in range(-3, 4) for half in (0, 30))
     rules = [(rf"{sign}(?<=\d{sign})(?:{minutes})", _MOMENT, _settled_moment) for sign in ":h時时" if sign in text]
-    rules += [("oday is|oday.s date", _TODAY, _settled_day)] if "oday" in text else []
+    rules += [("oday(?: is|.s date)", _TODAY, _settled_day)] if "oday" in text else []
     rules += [(str(int(now.timestamp()))[:5], r"(?<![\d.])(\d{10})(?:\d{3}|\.\d+)?\b", _settled_seconds)]
     for hint, pattern, decide in rules:
-        if re.search(hint, text):
-            runs.replace(hint, pattern, partial(decide, now))
+        runs.replace([hint], pattern, partial(decide, now))
 
 
 def is_present(written: str, now: datetime) -> bool:

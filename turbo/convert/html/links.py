@@ -61,9 +61,9 @@ class Addresses(NamedTuple):
         )
 
 
-def is_permalink(link: Node, href: str) -> bool:
+def is_permalink(link: Node) -> bool:
     """Whether a link is only the sign beside a heading that leads to the heading."""
-    return "#" in href and link.text().strip() in _PERMALINK_SIGNS
+    return link.text().strip() in _PERMALINK_SIGNS
 
 
 def unmasked(code: str) -> str:
@@ -79,6 +79,8 @@ def unmasked(code: str) -> str:
 def _target(base: str, reference: str, quiet: bool) -> str:
     if _SIMPLE.fullmatch(reference) and urls.is_web(base):  # most are, and parsing is slow
         url = _start(base, reference[0]) + reference
+        if "=" not in url and "(" not in url and url.isascii():
+            return url
     else:
         url = urls.resolve(base, reference)
         if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _HARMLESS:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from turbo.convert.blocks import Attributes
-from turbo.convert.html.stylesheet import Sheet, names_of
+from turbo.convert.html.stylesheet import Sheet
 
 _TELLING = frozenset({"hidden", "aria-hidden", "role", "style", "data-cfemail"})
 _STRIKING = r"(?:^|\s)(?:[\w-]*line-through|[\w-]*strike-?through|(?:[\w-]*(?:text|price)[-_]+)?strike)(?:\s|$)"
@@ -27,7 +27,7 @@ class Looks:
 
     def of(self, attributes: Attributes) -> Look | None:
         """Return an element's look, or None if there is nothing to it."""
-        if not _TELLING.isdisjoint(attributes) or ("id" in attributes and f"#{attributes['id']}" in self._sheet.names):
+        if not _TELLING.isdisjoint(attributes) or attributes.get("id") in self._sheet.ids:
             return self._read(attributes)
         classes = attributes.get("class")
         if classes not in self._by_class:
@@ -36,7 +36,7 @@ class Looks:
 
     def _read(self, attributes: Attributes) -> Look | None:
         classes, style = attributes.get("class") or "", (attributes.get("style") or "").lower()
-        has_rule = bool(self._sheet.names) and not self._sheet.names.isdisjoint(names_of(attributes))
+        has_rule = attributes.get("id") in self._sheet.ids or not self._sheet.classes.isdisjoint(classes.split())
         is_doubtful = (
             has_rule
             or "none" in style

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from turbo.convert import text
 from turbo.syntax import urls
@@ -22,9 +22,9 @@ def parse(markup: bytes) -> Node:
     """Return the `html` element of markup in UTF-8, as it stands once the page has loaded."""
     if markup.count(b"<") > _MANY_TAGS and _count_open_tags(markup) > _MANY_TAGS:
         raise too_deep()  # the parser's time grows with the square of the depth
-    root = LexborHTMLParser(markup).root
+    root = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS).root
     assert root  # the parser implies one
-    if b"<template" in markup:
+    if tagged(root, "template"):
         _attach_shadow_roots(root)
         _place_streamed(root)
     return root
@@ -42,9 +42,14 @@ def title_of(root: Node) -> str:
 
 def base_of(root: Node, url: str) -> str:
     """Return what the page's links are relative to."""
-    base = root.css_first("base[href]:not([href=''])")
-    address = urls.resolve(url, get(base, "href")) if base else url
+    written = next(filter(None, (get(base, "href") for base in tagged(root, "base"))), "")
+    address = urls.resolve(url, written) if written else url
     return address if urls.is_web(address) else url
+
+
+def tagged(root: Node, tag: str) -> list[Node]:
+    """Return all the page's elements of one tag. This takes a fraction of the time for a selector."""
+    return root.parser.tags(tag)
 
 
 def get(node: Node, name: str) -> str:
@@ -71,7 +76,9 @@ def neighbour(node: Node, *, preceding: bool) -> Node | None:
 def size(node: Node) -> int:
     """Count the bytes of an element's text, white space and scripts aside."""
     whole = text.size(node.text())
-    return whole and whole - sum(text.size(one.text()) for one in node.css("script, style, title, desc"))
+    if not whole or not any(child.is_element_node for child in node.iter()):
+        return whole
+    return whole - sum(text.size(one.text()) for one in node.css("script, style, title, desc"))
 
 
 def _count_open_tags(markup: bytes) -> int:

@@ -1,8 +1,9 @@
 """Replacing words in a line that markup has cut into pieces, such as `<b>5</b> minutes ago`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, groupby
 
 from turbo.convert.blocks import BREAK, Block, Piece
 
@@ -16,24 +17,24 @@ class Runs:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._cells = [cell for block in blocks if block.kind != "code" for cell in block.pieces]
-        self._texts = [" ".join([piece.text for piece in cell]) for cell in self._cells]
-        self.whole = " ".join(self._texts)
+        texts = [cell[0].text if len(cell) == 1 else " ".join([piece.text for piece in cell]) for cell in self._cells]
+        self._stops = list(accumulate(len(words) + 1 for words in texts))
+        self.whole = " ".join(texts)
 
-    def replace(self, hint: str, pattern: str, decide: Decide) -> None:
-        """Replace the pattern's matches, in the cells that the hint is found in. The hint is the quicker to find."""
-        is_hinted = re.compile(hint).search
-        for cell, words in zip(self._cells, self._texts, strict=True):
-            if is_hinted(words):
-                cell[:] = _replaced(cell, pattern, decide)
-
-
-def _replaced(cell: list[Piece], pattern: str, decide: Decide) -> Iterator[Piece]:
-    for is_line, run in groupby(cell, lambda piece: not (piece is BREAK or piece.style == "code" or piece.image)):
-        pieces = list(run)
-        yield from _replaced_in_line(pieces, pattern, decide) if is_line else pieces
+    def replace(self, hints: Iterable[str], pattern: str, decide: Decide) -> None:
+        """Replace the pattern's matches, in the cells that a hint is found in. Hints are the quicker to find."""
+        hinted = {bisect(self._stops, found.end() - 1) for hint in hints for found in re.finditer(hint, self.whole)}
+        for at in hinted:
+            for is_line, run in groupby(self._cells[at], _is_in_line):
+                if is_line:
+                    _replace_in_line(list(run), pattern, decide)
 
 
-def _replaced_in_line(pieces: list[Piece], pattern: str, decide: Decide) -> Iterator[Piece]:
+def _is_in_line(piece: Piece) -> bool:
+    return not (piece is BREAK or piece.style == "code" or piece.image)
+
+
+def _replace_in_line(pieces: list[Piece], pattern: str, decide: Decide) -> None:
     line = JOINT.join(piece.text.replace(JOINT, " ") for piece in pieces)
     parts, done, counted, at = [], 0, 0, 0
     for found in re.finditer(pattern, line):
@@ -42,4 +43,5 @@ def _replaced_in_line(pieces: list[Piece], pattern: str, decide: Decide) -> Iter
             parts += [line[done : found.start()], settled, JOINT * found[0].count(JOINT)]
             done = found.end()
     texts = "".join([*parts, line[done:]]).split(JOINT)
-    return (piece._replace(text=words) for piece, words in zip(pieces, texts, strict=True))
+    for piece, words in zip(pieces, texts, strict=True):
+        piece.text = words

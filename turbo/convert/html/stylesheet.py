@@ -30,10 +30,10 @@ class Sheet:
     """The styles that hold on every screen, where scripts run. Only a plain class or id hides or strikes through."""
 
     def __init__(self, root: Node) -> None:
-        styles = (one for one in root.css("style:not(noscript *)") if parser.get(one, "media") in ("all", "screen", ""))
+        styles = (one for one in parser.tagged(root, "style") if _always_holds(one))
         self._root = root
         self._css, self._hiding, self._striking = _parsed("".join(one.text() for one in styles))
-        self.names = self._hiding | self._striking  # selectors, such as ".shut" and "#notice"
+        self.classes, self.ids = ({one[1:] for one in self._hiding | self._striking if one[0] == sign} for sign in ".#")
 
     def hides(self, attributes: Attributes) -> bool:
         """Whether a rule hides the element, and none could show it again, be it on another screen or on a click."""
@@ -92,6 +92,11 @@ class Sheet:
             for outer in takewhile(lambda one: one.mem_id not in elements, parser.ancestors(element)):
                 elements[outer.mem_id] = outer
         return {name for one in elements.values() for name in names_of(one.attributes)}
+
+
+def _always_holds(style: Node) -> bool:
+    is_for_screen = parser.get(style, "media") in ("all", "screen", "")
+    return is_for_screen and not any(one.tag == "noscript" for one in parser.ancestors(style))
 
 
 def names_of(attributes: Attributes) -> list[str]:

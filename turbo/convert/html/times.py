@@ -36,11 +36,11 @@ _RELATIVE = (
     r"|\d+\s*(?:秒|分[钟鐘]?|時間|小[时時]|[日天]|초|분|시간|일)\s*[前전])"
 )
 _IS_SHORT = rf"(?i)[\d\s](?:{_SHORT}|hour|hr|[hms]\b|moment)|just now|^(?:moments|seconds)|[秒分時时초분시]"
-_HINTS = (
-    " ago", "\xa0ago", "\nago", "\tago", " Ago", " AGO", "ust now", "ust Now", "esterday", "ast week", "ast month",
-    "ast year", "vor ", "Vor ", "l y a ", "hace ", "Hace ", "há ", "Há ", " atrás", " назад", " önce", "前", " 전",
+_HINTS = (  # each starts with plain letters, which makes the search quick
+    r"ago\b(?<=\sago)", "Ago", "AGO", "ust [nN]ow", "esterday", "ast (?:week|month|year)", r"or (?<=[vV]or )[\de]",
+    "l y a ", r"ace (?<=[hH]ace )[\du]", "á (?<=[hH]á )", "atrás", " geleden", " temu", r" s[ei]d[ae]n\b", r" fa\b",
+    "назад", "önce", "前", " 전",
 )  # fmt: skip
-_WORD_HINTS = (" geleden", " temu", " sedan", " siden", "i fa", "e fa", "a fa", "o fa")
 
 _VERB = (
     r"(?:post|updat|publish|edit|modifi|ask|answer|comment|open|clos|creat|add|releas|committ|check|refresh|sync|upload"
@@ -65,10 +65,7 @@ _BRIEF = r"(?i)(?:\d+\s*(?:[smhdwy]|min|hr|mo|wk|yr)s?\.?|now|today|yesterday)(?
 def settle(blocks: Sequence[Block], now: datetime | None) -> None:
     """Replace the times in the blocks' pieces by words that stay."""
     runs = Runs(blocks)
-    hints = [hint for hint in _HINTS if hint in runs.whole]
-    hints += [hint for hint in _WORD_HINTS if hint in runs.whole and re.search(rf"{hint}(?![a-z])", runs.whole)]
-    if hints:
-        runs.replace("|".join([r"\bago\b", *hints]), _RELATIVE, partial(_settled, now))
+    runs.replace(_HINTS, _RELATIVE, partial(_settled, now))
     if now:
         clocks.settle(runs, now)
 

@@ -81,17 +81,19 @@ class Sight:
 
     def _wraps_page(self, node: Node) -> bool:
         """Whether an element holds the page. Sites hide that behind an open dialog, or until a script has run."""
-        if node.mem_id not in self._around_landmark:
+        if not node.first_child or node.mem_id not in self._around_landmark:
             return False
         return bool(node.css_first("main")) or size(node) > max(self._size // 2, _LONG_PASSAGE)
 
     def _can_be_opened(self, node: Node, attributes: Attributes) -> bool:
         if attributes.get("role") in _POPUP_ROLES or node.tag in ("dialog", "nav"):
             return False
+        if not node.text().strip() and not node.css_first("img"):
+            return False
         name, before = attributes.get("id"), parser.neighbour(node, preceding=True)
         if name and any(map(self._is_seen, self._controls.get(name, ()))):
             return True
-        if before is None or not node.first_child:
+        if before is None:
             return False
         if (control := _control_of_next(before)) and self._is_seen(control):
             return True
@@ -105,7 +107,7 @@ class Sight:
 
     def _count_answers(self, tag: str) -> Counter[str]:
         """Count the elements of a tag that follow a question, by their class. A question or two make no list."""
-        elements = (one for one in self._root.traverse() if one.tag == tag)
+        elements = parser.tagged(self._root, tag)
         pairs = ((parser.neighbour(one, preceding=True), one) for one in elements)
         return Counter(parser.get(one, "class") for before, one in pairs if before and _is_question(before))
 
@@ -121,7 +123,7 @@ class Sight:
     @cached_property
     def _around_landmark(self) -> set[int]:
         """The page's only `main`, or else its only `h1`, and the elements around it."""
-        only = next((found[0] for tag in ("main", "h1") if len(found := self._root.css(tag)) == 1), None)
+        only = next((found[0] for tag in ("main", "h1") if len(found := parser.tagged(self._root, tag)) == 1), None)
         return {one.mem_id for one in (only, *parser.ancestors(only))} if only else set()
 
     @cached_property

@@ -88,8 +88,10 @@ class _Walker(Flow):
         while node is not None:
             tag = node.tag
             if tag == "-text":
-                self.add(node.text_content or "", node)
-            elif tag not in _UNSEEN or node.mem_id in self._spared:
+                words = node.text_content or ""
+                if self.pieces or not words.isspace() or self.mode == "code":  # as `add` does, less the call
+                    self.pieces.append(Piece(words, self.link, self.style, "", node, self.is_bold))
+            elif tag not in _UNSEEN or (self._spared and node.mem_id in self._spared):
                 self._element(node, tag or "")
             node = node.next
         self._depth -= 1
@@ -221,12 +223,12 @@ class _Walker(Flow):
         href = attributes.get("href") or ""
         if name := attributes.get("name"):
             self.anchors.append(name)
-        if links.is_permalink(node, href):
+        if "#" in href and links.is_permalink(node):
             return
         outer, self.link = self.link, self._addresses.of_link(attributes)
-        before = len(self.blocks), len(self.pieces)
+        blocks, pieces = len(self.blocks), len(self.pieces)
         self._children(node)
-        is_mute = len(self.blocks) == before[0] and all(one.text.isspace() for one in self.pieces[before[1] :])
+        is_mute = len(self.blocks) == blocks and not "".join([one.text for one in self.pieces[pieces:]]).strip()
         if is_mute and links.DOCUMENT.search(href):
             self.add(attributes.get("aria-label") or attributes.get("title") or "Download", node)
         self.link = outer
@@ -287,10 +289,8 @@ class _Walker(Flow):
         start = len(self.pieces)
         self._children(node)
         if last.isalpha() and re.fullmatch("[-+−]?[0-9]+[-+−]?", words.strip()):
-            self.pieces[start:] = [
-                piece if piece is BREAK else piece._replace(text=piece.text.translate(_RAISED))
-                for piece in self.pieces[start:]
-            ]
+            for piece in self.pieces[start:]:
+                piece.text = piece.text.translate(_RAISED)
 
     def _stamp(self, node: Node, _: Attributes) -> None:
         if self._addresses.quiet and (settled := times.brief_stamp(node, self._now)):

@@ -55,7 +55,7 @@ def _own_variants(products: list[_Product], root: Node, title: str) -> list[_Var
     products = [product for product in products if product.variants]
     if not products:
         return []
-    headings = (one.text(separator=" ") for one in root.css("h1")[:_HEADLINES])
+    headings = (one.text(separator=" ") for one in parser.tagged(root, "h1")[:_HEADLINES])
     headlines = list(map(_words, [re.split(r" [-|–—·] ", title)[0], *headings]))
 
     def likeness(name: str) -> float:
@@ -106,7 +106,7 @@ def _number(written: str) -> str:
 
 
 def _json_ld(root: Node) -> list[_Product]:
-    scripts = (one.text() for one in root.css("script[type*='ld+json' i]"))
+    scripts = (one.text() for one in parser.tagged(root, "script") if "ld+json" in get(one, "type").lower())
     nodes = [node for one in scripts if "ffer" in one for node in _nodes(_parsed(one), "@graph", "mainEntity")]
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
     products = []
@@ -180,7 +180,7 @@ def _value(element: Node) -> str:
 
 def _open_graph(root: Node) -> list[_Product]:
     tags: dict[str, str] = {}
-    for meta in root.css("meta"):
+    for meta in parser.tagged(root, "meta"):
         prefix, _, name = (get(meta, "property") or get(meta, "name")).partition(":")
         if prefix in ("product", "og"):
             tags.setdefault(name, get(meta, "content"))

@@ -63,9 +63,13 @@ def banners(layout: Layout) -> Iterator[Box]:
 
 def _hinted_boxes(boxes: list[Box]) -> list[Box]:
     """Return the boxes whose id or class hints at consent. Most pages have none, as one search of all names shows."""
-    named = [(f"{box.attributes.get('id')} {box.attributes.get('class')}", box) for box in boxes if box.tag in _BOXES]
-    hints = list(filter(" ".join({names for names, _ in named}).__contains__, _HINTS))
-    return [box for hint in hints for names, box in named if hint in names]
+    names = {box.attributes.get(name) or "" for name in ("id", "class") for box in boxes}
+    hinted = {name for hint in filter(" ".join(names).__contains__, _HINTS) for name in names if hint in name}
+    return (
+        [box for box in boxes if box.tag in _BOXES and not hinted.isdisjoint((box.get("id"), box.get("class")))]
+        if hinted
+        else []
+    )
 
 
 def _text(box: Box, layout: Layout) -> str:

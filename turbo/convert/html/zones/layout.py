@@ -43,6 +43,8 @@ class Layout:
 
     def keep(self, kept: Sequence[bool]) -> None:
         """Take the other blocks out. A box that has none left stays as a shell, which still shows where it stood."""
+        if all(kept):
+            return
         places = list(accumulate(kept, initial=0))
         for box in (*self._every_box, self.page):
             box.start, box.stop = places[box.start], places[box.stop]

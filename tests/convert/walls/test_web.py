@@ -98,3 +98,20 @@ def test_a_page_that_has_moved_is_read(url, markup):
 )
 def test_a_page_whose_own_address_names_the_subject_is_read(asked, wall):
     assert units(WALLS[wall], asked)
+
+
+def test_a_wall_under_a_long_menu_is_one_though_a_part_is_selected():
+    markup = bare("Acme", f"<nav>{'<a href=/a>A section of the site</a>' * 900}</nav><h1>Access denied</h1>")
+    with pytest.raises(Wall, match="bot wall"):
+        units(markup, rules=Rules(select=("h1",)))
+
+
+@pytest.mark.parametrize("text", [PROSE * 50, "<div>A line of a long list</div>" * 600], ids=["prose", "lines"])
+def test_only_the_selected_part_of_a_long_page_is_walked(text):
+    too_deep_to_walk = "<div>" * 2100
+    assert units(bare("Acme", f"<h1>Terms</h1>{text}{too_deep_to_walk}"), rules=Rules(select=("h1",)))
+
+
+def test_ignore_text_hides_no_wall():
+    with pytest.raises(Wall, match="bot wall"):
+        units(bare("Acme", "<h1>Access denied</h1>"), rules=Rules(ignore_text=("denied",)))

@@ -21,12 +21,13 @@ def convert(body: Body, markup: bytes) -> Page:
     """Make the page for a body, given its markup in UTF-8. Whatever is read of it must be part of its skeleton."""
     root, rules = parser.parse(markup), body.rules
     base, selected = parser.base_of(root, body.url), selection.apply(root, rules)
-    from turbo.convert.html.mirror import Mirror
-
-    web.refuse(Mirror(root).root, body, selected=bool(selected.parts))
+    title, layout = parser.title_of(root), layout_of(root, selected, base, body)
+    if not selected.parts:
+        web.refuse(root, layout, body, selected=False)
+    elif web.needs_a_look(root, body):
+        web.refuse(root, layout_of(root, Selection(), base, body), body, selected=True)
     if rules.select and not selected.parts:
         raise Failure(f"select {selection.quoted(rules.select)} matches nothing (turbo tune can propose another)")
-    title, layout = parser.title_of(root), layout_of(root, selected, base, body)
     blocks = zones.divide(layout, rules.quiet, is_whole=not rules.select, spared=selected.spared)
     fields: list[Unit] = []
     if layout.blocks and not rules.select:

@@ -64,7 +64,8 @@ class Sight:
         own = size(noscript)
         if own and noscript.css_first("td + td, th + td"):
             return True
-        if own < _LEAST_FALLBACK or (own < _LONGEST_PLEA and "javascript" in noscript.text().lower()):
+        is_slight = own < _LEAST_FALLBACK and not noscript.css_first("h1")
+        if is_slight or (own < _LONGEST_PLEA and "javascript" in noscript.text().lower()):
             return False
         return 2 * own > self._size
 

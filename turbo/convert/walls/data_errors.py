@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from turbo.convert.body import Body
 from turbo.convert.text import one_line
-from turbo.convert.walls import error_lines
+from turbo.convert.walls import addresses, error_lines
+from turbo.convert.walls.phrases import WORDS
 from turbo.syntax import urls
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure, Wall
@@ -49,9 +50,7 @@ def refuse(body: Body, form: str) -> None:
     message = _error_in(text, body, form)
     if message is None:
         return
-    from turbo.convert.walls import addresses, phrases
-
-    if not addresses.asked_for(phrases.STATUS, body):
+    if not addresses.asked_for(WORDS["status"], body):
         what = "page" if form == "text" else "data"
         raise Wall(f'the site sent an error in place of the {what}: "{one_line(message)[:_LONGEST_QUOTE]}"')
 

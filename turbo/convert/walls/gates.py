@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from lxml import etree
-
 from turbo.convert.body import Body
+from turbo.convert.html.parser import Node, get
+from turbo.convert.html.zones import consent
 from turbo.convert.walls import addresses, phrases
-from turbo.convert.walls.outline import Line, Outline, label_of, text_of
-from turbo.convert.walls.phrases import SMALL, TINY
+from turbo.convert.walls.phrases import SMALL, TINY, WORDS
+from turbo.convert.walls.view import Line, View, label_of
 
 # Only what a challenge page alone loads: the same vendors' other scripts sit on ordinary pages too.
 _CHALLENGE = r"""(?x)
@@ -27,39 +27,34 @@ _CHALLENGE_ADDRESS = r"\w*captcha|challenge|sorry|blocked|bot.?check|perfdrive|q
 _ACCOUNT_FIELD = r"(?i)e-?mail|user|login|identifier|account"
 _SIGN_IN_HELP = r"(?i)passw|forgot|lost|reset|regist|account|sign|log.?in|help|privacy|terms|^/?\W*$"
 _LONGEST_CONSENT = 400  # words; a privacy policy may have the same headline
-_COOKIES = r"(?i)cookie|consent|ciastecz|çerez|eväste|\bkakor|\bsüti|slapuk|kolači|piškot|куки|クッキー|쿠키"
-_AGREEMENT = r"""(?ix)
-    accept | agree | consent | allow | akzept | zustimm | einverstanden | acept | aceit | accett | akkoord | akcept
-  | zgadzam | godk[äe]nn? | godta | hyväksy | souhlas | přijm | elfogad | kabul | принять | соглас | 同意 | 接受 | 동의
-"""
+_COOKIES = rf"(?i)consent|{consent.COOKIES}"
+_AGREEMENT = rf"(?i)consent|{consent.AGREEING}"
 
 
-def is_challenge(page: Outline) -> bool:
+def is_challenge(page: View) -> bool:
     """Whether a short page loads what only a vendor's challenge loads."""
     return page.words <= SMALL and bool(re.search(_CHALLENGE, _machinery(page.root)))
 
 
-def is_captcha(page: Outline, body: Body) -> bool:
+def is_captcha(page: View, body: Body) -> bool:
     """Whether a captcha is all that there is to fill in. A contact form has other fields beside it."""
     answers = [field for field in page.fields if re.search(_CAPTCHA, _attributes(field))]
-    if page.all_words > SMALL or page.root.find(".//textarea") is not None:
+    if page.all_words > SMALL or page.has("textarea"):
         return False
     text = " ".join([page.title, page.headline, *page.prose])
     only_asks = page.all_words <= TINY and bool(page.buttons) and not page.has_figures
-    if only_asks and len(page.fields) <= 1 and not _asks_account(page) and re.search(phrases.NO_ROBOT_WORDS, text):
+    if only_asks and len(page.fields) <= 1 and not _asks_account(page) and re.search(WORDS["no_robot"], text):
         return True
-    widgets = (
-        one for one in page.root.iter("div", "img", "iframe", "altcha-widget") if one.get("data-size") != "invisible"
-    )
+    widgets = page.root.css(":is(div, img, iframe, altcha-widget):not([data-size=invisible])")
     shown = [one.tag for one in widgets if re.search(_CAPTCHA, _attributes(one))]
     if len(page.fields) == 1 and (answers or "img" in shown):
         return page.words <= 2 * TINY
     if page.fields or not shown:
         return False
-    return only_asks or bool(re.search(phrases.ROBOT_WORDS, text)) or addresses.led_to(_CHALLENGE_ADDRESS, body)
+    return only_asks or bool(re.search(WORDS["robot"], text)) or addresses.led_to(_CHALLENGE_ADDRESS, body)
 
 
-def is_sign_in_redirect(page: Outline, body: Body) -> bool:
+def is_sign_in_redirect(page: View, body: Body) -> bool:
     """Whether a redirect led to a sign-in page. It takes two signs, since a page that has merely moved may show one."""
     if not addresses.was_redirected(body):
         return False
@@ -75,7 +70,7 @@ def is_sign_in_redirect(page: Outline, body: Body) -> bool:
     return is_named + is_titled + returns + (_asks_account(page) or has_only_controls) >= 2
 
 
-def is_sign_in_form(page: Outline) -> bool:
+def is_sign_in_form(page: View) -> bool:
     """Whether a form for signing in is what the page is about, and no box beside its content."""
     if page.words > SMALL or not page.fields:
         return False
@@ -89,61 +84,61 @@ def is_sign_in_form(page: Outline) -> bool:
         return True
     if page.headline and page.headline.casefold() in (label_of(button).casefold() for button in page.buttons):
         return True
-    outside = [line for line in page.lines if not line.block.xpath("ancestor-or-self::form")]
-    links = _links_in(outside)
+    outside = [line for line in page.lines if not any(box.tag == "form" for box in line.block.around())]
     only_help = all(
-        re.search(_SIGN_IN_HELP, link.get("href", "")) or re.search(_SIGN_IN_HELP, text_of(link)) for link in links
+        re.search(_SIGN_IN_HELP, get(link, "href")) or re.search(_SIGN_IN_HELP, label_of(link))
+        for link in _links_in(outside)
     )
     # Some frameworks wrap the whole page in one form, whose paragraphs are then more than labels.
     only_labels = all(line.words <= 4 for line in page.lines)
     return only_help and only_labels and not any(line.words for line in outside)
 
 
-def _asks_account(page: Outline) -> bool:
+def _asks_account(page: View) -> bool:
     return len(page.fields) == 1 and bool(re.search(_ACCOUNT_FIELD, _attributes(page.fields[0])))
 
 
-def _asks_password(page: Outline) -> bool:
-    return any(field.get("type", "").lower() == "password" for field in page.fields)
+def _asks_password(page: View) -> bool:
+    return any(get(field, "type").lower() == "password" for field in page.fields)
 
 
-def is_consent(page: Outline, body: Body) -> bool:
+def is_consent(page: View, body: Body) -> bool:
     """Whether asking for consent is all that the page does. A banner stands beside other content."""
     answers = [*page.buttons, *_links_in(line for line in page.lines if line.linked <= 6)]
     if page.words <= TINY:
-        answers += (one for banner in page.banners for one in banner.iter("button", "input", "a"))
+        answers += (one for banner in page.banners for one in banner.css("button, input, a"))
     agrees = any(re.search(_AGREEMENT, f"{label_of(one)} {_attributes(one)}") for one in answers)
     if addresses.led_to(phrases.CONSENT.address, body):
         return agrees or addresses.promises_return(body)
-    has_second_headline = any(line.block.tag == "h1" for line in page.lines)
-    is_policy = re.search(phrases.POLICY_WORDS, f"{page.title} {page.headline}") or page.headline.lower() == "cookies"
+    has_second_headline = any(line.block.level == 1 for line in page.lines)
+    is_policy = re.search(WORDS["policy"], f"{page.title} {page.headline}") or page.headline.lower() == "cookies"
     if not agrees or has_second_headline or is_policy:
         return False
     if phrases.says(phrases.CONSENT.headline, page.title, page.headline):
         return page.words <= _LONGEST_CONSENT
     if not page.all_words:
-        return page.root.find(".//img") is None
+        return not page.has("img")
     return len(page.buttons) > 1 and page.words <= SMALL and _is_all_about_cookies(page)
 
 
-def _is_all_about_cookies(page: Outline) -> bool:
+def _is_all_about_cookies(page: View) -> bool:
     on_topic = [line for line in page.lines if re.search(_COOKIES, line.text)]
     lists_links = page.all_words - page.words > 12
     if lists_links or not on_topic or on_topic[0] is not page.lines[0]:
         return False
-    return len(on_topic) == len(page.prose) or bool(re.search(phrases.PRIVACY_WORDS, page.headline))
+    return len(on_topic) == len(page.prose) or bool(re.search(WORDS["privacy"], page.headline))
 
 
-def _links_in(lines: Iterable[Line]) -> list[etree._Element]:
-    blocks = dict.fromkeys(line.block for line in lines if line.linked)
-    return [link for block in blocks for link in (*block.findall("a"), *block.findall("*/a"))]
+def _links_in(lines: Iterable[Line]) -> list[Node]:
+    return [link for line in lines for link in line.links]
 
 
-def _attributes(element: etree._Element) -> str:
-    return " ".join(element.get(name, "")[:200] for name in ("id", "class", "name", "type", "src", "autocomplete"))
+def _attributes(element: Node) -> str:
+    return " ".join(get(element, name)[:200] for name in ("id", "class", "name", "type", "src", "autocomplete"))
 
 
-def _machinery(root: etree._Element) -> str:
+def _machinery(root: Node) -> str:
     """Return what the page runs and loads. Its text is left out, since a manual may quote any of this."""
-    places = ("//@id", "//@src", "//@action", "//meta[@http-equiv]/@content", "//script/text()")
-    return " ".join(value for place in places for value in root.xpath(place))
+    places = {"id": "[id]", "src": "[src]", "action": "[action]", "content": "meta[http-equiv]"}
+    values = [get(element, name) for name, selector in places.items() for element in root.css(selector)]
+    return " ".join([*values, *(script.text() for script in root.css("script"))])

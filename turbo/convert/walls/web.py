@@ -4,17 +4,25 @@ Size comes first: a page with much to say is read no further, unless a redirect 
 """
 
 import re
-from itertools import accumulate, islice
-
-from lxml import etree
+from itertools import accumulate
 
 from turbo.convert.body import Body
-from turbo.convert.walls import addresses, outline
+from turbo.convert.html import parser
+from turbo.convert.html.parser import Node
+from turbo.convert.html.zones.layout import Layout
+from turbo.convert.walls import addresses, view
+from turbo.convert.walls.view import View
 from turbo.system.errors import Wall
 
 _MOST_WORDS = 500  # links included
 _MOST_WORDS_IN_DOUBT = 5000
-_MUCH_PROSE = 4000  # characters in paragraphs, beyond which words need not be counted
+_MUCH_PROSE = 4000  # bytes, beyond which words need not be counted
+_MUCH_TEXT = 8000  # bytes, of a page that has not been walked
+_MAY_NOT_COUNT = (
+    "nav, aside, header, footer, dialog, noscript, select, textarea, svg, details, button, [hidden],"
+    " [aria-hidden=true], [style*=none], [role]:not([role=main]), div:is([id*=cookie i], [class*=cookie i],"
+    " [id*=consent i], [class*=consent i])"
+)
 # A quick look at the title and headings for the walls that may be long. It errs on the side of doubt.
 _DOUBT = r"""(?ix)
     404 | found | find | exist | gefunden | trouv | encontra | trovata | gevonden | найден | znalezion | löy
@@ -23,25 +31,48 @@ _DOUBT = r"""(?ix)
 """
 
 
-def refuse(root: etree._Element, body: Body, *, selected: bool) -> None:
-    """Raise Wall if this tree, not yet cleaned, is one. `selected` says that the track's `select` found something."""
-    if not body.rules.quiet or body.accepted:
+def refuse(root: Node, layout: Layout, body: Body, *, selected: bool) -> None:
+    """Raise Wall if the page is one. The layout is of all its body, even if a part is `selected`."""
+    if not _is_judged(body):
         return
-    headings = (outline.text_of(heading) for heading in islice(root.iter("h1"), 2))
-    heads = (outline.title_of(root), *root.xpath("body/@class"), *headings)
-    in_doubt = addresses.was_redirected(body) or any(re.search(_DOUBT, text) for text in heads)
-    if not in_doubt and _has_much_prose(root):
+    in_doubt = _is_in_doubt(root, body)
+    if not in_doubt and _has_much_prose(layout):
         return
-    page = outline.read(root, _MOST_WORDS_IN_DOUBT if in_doubt else _MOST_WORDS)
+    page = view.of(root, layout, _MOST_WORDS_IN_DOUBT if in_doubt else _MOST_WORDS)
     if page and (name := _name(page, body, selected)):
         raise Wall(f"the site sent {name} in place of the page")
 
 
-def _has_much_prose(root: etree._Element) -> bool:
-    return any(size > _MUCH_PROSE for size in accumulate(len((p.text or "").strip()) for p in root.iter("p")))
+def needs_a_look(root: Node, body: Body) -> bool:
+    """Whether a page is short or in doubt, so that all of it must be walked although only a part is selected."""
+    return _is_judged(body) and (_is_in_doubt(root, body) or not _has_much_text(view.area_of(root)))
 
 
-def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
+def _is_judged(body: Body) -> bool:
+    return body.rules.quiet and not body.accepted
+
+
+def _is_in_doubt(root: Node, body: Body) -> bool:
+    classes = (parser.get(child, "class") for child in root.iter() if child.tag == "body")
+    heads = (view.title_of(root), *classes, *map(view.label_of, root.css("h1")[:2]))
+    return addresses.was_redirected(body) or any(re.search(_DOUBT, text) for text in heads)
+
+
+def _has_much_prose(layout: Layout) -> bool:
+    sizes = (block.size - block.linked for block in layout.blocks if block.is_prose)
+    return any(size > _MUCH_PROSE for size in accumulate(sizes))
+
+
+def _has_much_text(area: Node) -> bool:
+    """Whether an element is surely long. What may not count is taken off, even twice if it is nested."""
+    paragraphs = (len(one.text(deep=False).strip()) for one in area.css("p"))
+    if any(size > _MUCH_PROSE for size in accumulate(paragraphs)):
+        return True
+    spare = parser.size(area) - _MUCH_TEXT
+    return spare > 0 and all(size < spare for size in accumulate(map(parser.size, area.css(_MAY_NOT_COUNT))))
+
+
+def _name(page: View, body: Body, selected: bool) -> str | None:
     from turbo.convert.walls import gates, notices, phrases
 
     def may_be(wall: phrases.Wording) -> bool:
@@ -52,7 +83,7 @@ def _name(page: outline.Outline, body: Body, selected: bool) -> str | None:
             return False
         if wall in (phrases.MAINTENANCE, phrases.ERROR):
             is_status_page = phrases.says(r"(?!http)(?:\S+ ){0,3}status", page.title, page.headline)
-            return not is_status_page and not addresses.asked_for(phrases.STATUS, body)
+            return not is_status_page and not addresses.asked_for(phrases.WORDS["status"], body)
         # Whoever selects a part of a sign-in page wants that page.
         return wall is not phrases.LOGIN or not selected or addresses.was_redirected(body)
 

@@ -29,19 +29,23 @@ _FLOATING = (
     r"(?i)banner|(?<!side)bar\b|pop-?up|modal|overlay|dialog|toast|msg\b"
     r"|position\s*:\s*(?:fixed|sticky)|(?:^|\s)fixed\b"
 )
-_COOKIES = r"(?:cookie|ciastecz|çerez|eväste|\bkakor|куки|クッキー|쿠키)"
+COOKIES = r"(?:cookie|ciastecz|çerez|eväste|\bkakor|\bsüti|slapuk|kolači|piškot|куки|クッキー|쿠키)"
 _USING = (
     r"(?:\b(?:us(?:e|ing)|accept|agree|consent|allow|store|verwende|nutz|akzept|utili[sz]|us[ao]|acept|aceit|gebruik"
     r"|korzyst|używa|bruger|använd|использ)|使用|사용)"
 )
 _TOPIC = (
-    rf"(?is)(?=.*{_COOKIES})(?=.*{_USING})"
+    rf"(?is)(?=.*{COOKIES})(?=.*{_USING})"
     r"|(?=.*\b(?:consent|privacy|tracking))(?=.*\b(?:partners|vendors|personali[sz]ed|advertising|analytics))"
 )
-_DECLARATION = rf"(?i){_USING}\S*(?: \S+){{0,2}} {_COOKIES}"
+_DECLARATION = rf"(?i){_USING}\S*(?: \S+){{0,2}} {COOKIES}"
+AGREEING = (
+    r"(?:accept|agree|allow|akzept|zustimm|einverstanden|acept|aceit|accett|akkoord|akcept|zgadzam|godk[äe]n|godta"
+    r"|hyväksy|souhlas|přijm|elfogad|kabul|принять|соглас|同意|接受|동의)"
+)
 _AGREEMENT = (
-    r"(?i)\W*(?:i |alle |tout )?(?:accept|agree|allow|reject|decline|got it|ok\b|okay|understand|akzeptieren|zustimmen"
-    r"|einverstanden|verstanden|j.accepte|acept|aceit|entendi|accett|akkoord|rozumiem|akceptuj|хорошо|принять|同意)"
+    rf"(?i)\W*(?:i |j.|alle |tout )?(?:{AGREEING}|reject|decline|got it|ok\b|okay|understand|verstanden|entendi"
+    r"|rozumiem|хорошо)"
 )
 
 

@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml import etree
 
 from turbo.convert import formats, skeleton
 from turbo.convert.body import Body, Rules
@@ -23,10 +22,14 @@ OFFER = '{"@type": "Product", "name": "Kettle", "offers": {"price": "%s", "price
 
 def readable(markup):
     root = parser.parse(markup)
-    for script in root.iter("script"):
-        if "ld+json" not in script.get("type", ""):
-            script.text = None
-    return etree.tostring(root)
+    for node in list(root.traverse(include_text=True)):
+        is_code = node.parent.tag == "script" and "ld+json" not in parser.get(node.parent, "type")
+        if node.is_comment_node or (node.is_text_node and is_code):
+            node.decompose()
+    return [
+        (len(list(parser.ancestors(node))), node.tag, node.attributes if node.is_element_node else node.text())
+        for node in root.traverse(include_text=True)
+    ]
 
 
 @settings(max_examples=1500, deadline=None)
@@ -67,8 +70,6 @@ def test_new_code_or_comments_are_not_even_parsed(markup, encoding, monkeypatch)
         ("<xmp><script>%s</script></xmp>", {}),
         ('<img src=a alt="<b><!-- %s -->">', {}),
         ("<!-- <script> --><p>%s</p><!-- </script> -->", {}),
-        ("<script/><p>%s</p></script>", {}),
-        ("<script>a</scr</body>ipt><p>%s</p></script>", {}),
         ("<script id=data>%s</script>", {"select": ("#data",)}),
         ("<div>Closed<script>%s</script></div>", {"ignore": ("//div[script = '1']",)}),
     ],
@@ -77,3 +78,8 @@ def test_what_only_looks_like_code_or_a_comment_still_counts(markup, rules):
     first = convert(markup % 1, **rules)
     second = convert(markup % 2, first.tree, **rules)
     assert second.pages[0]["text"] != first.pages[0]["text"]
+
+
+@pytest.mark.parametrize("markup", ["<script/><p>%s</p></script>", "<script>a</scr</body>ipt><p>%s</p></script>"])
+def test_a_script_runs_to_its_end_tag_as_in_a_browser(markup):
+    assert convert(markup % 1).pages == convert(markup % 2).pages == convert("").pages

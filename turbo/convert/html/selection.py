@@ -47,10 +47,10 @@ class Matcher:
             path = selectors.as_xpath(selector)
             if path is None:
                 return list({node.mem_id: node for node in self._root.css(selector)}.values())
-            found = selectors.run(path, self._mirror.root)
+            found = selectors.run(path, self.mirror.root)
         except ValueError as error:
             raise Failure(f'"{selector}" is no selector for a web page: {error}') from None
-        return [self._value(one) if isinstance(one, str) else self._mirror.original(one) for one in found]
+        return [self._value(one) if isinstance(one, str) else self.mirror.original(one) for one in found]
 
     def _value(self, match: str) -> Value:
         from lxml.etree import _ElementUnicodeResult
@@ -58,11 +58,11 @@ class Matcher:
         if not isinstance(match, _ElementUnicodeResult) or (owner := match.getparent()) is None:
             return Value(match)
         if match.attrname:
-            return Value(str(match), [self._mirror.original(owner)], match.attrname)
-        return Value(str(match), self._mirror.original_texts(owner, is_tail=match.is_tail))
+            return Value(str(match), [self.mirror.original(owner)], match.attrname)
+        return Value(str(match), self.mirror.original_texts(owner, is_tail=match.is_tail))
 
     @cached_property
-    def _mirror(self) -> "Mirror":
+    def mirror(self) -> "Mirror":
         from turbo.convert.html.mirror import Mirror
 
         return Mirror(self._root)

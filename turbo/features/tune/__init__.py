@@ -123,9 +123,7 @@ def _views(body: Body, kind: str) -> dict[str, View]:
     except Failure:
         return {}
     return {
-        key: dict(packed_fields.unpack(page["units"]))
-        if page["shape"] == "fields"
-        else outline.of_lines(line for unit in page["units"] for line in unit.value.splitlines())
+        key: dict(packed_fields.unpack(page["units"])) if page["shape"] == "fields" else outline.of_units(page["units"])
         for key, page in pages_of(body, kind, body.rules).items()
         if form != "file"
     }

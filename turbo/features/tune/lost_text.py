@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from heapq import nlargest
 
 from turbo.convert import formats
@@ -10,7 +9,7 @@ from turbo.convert.body import Body
 from turbo.features.tune import outline, selector_choice
 from turbo.features.tune.evidence import Proposal
 from turbo.model import packed_fields
-from turbo.model.pages import Unit
+from turbo.model.units import Units, is_printed
 from turbo.syntax.encoding import markup_in_utf8
 from turbo.syntax.fieldpaths import column_of
 from turbo.system.errors import Failure
@@ -22,7 +21,7 @@ _TRIED = 4  # elements of each sort
 _CLOSE = 0.02  # of likeness, which a better name is worth
 
 
-def new_select(body: Body, kind: str, old: Sequence[Unit]) -> Proposal | None:
+def new_select(body: Body, kind: str, old: Units) -> Proposal | None:
     """Return the `select` that finds the old text again, if one does. Each is tried by converting with it."""
     body = body.recoded()
     is_page = formats.format_of(body, kind) == "html"
@@ -47,9 +46,9 @@ def new_select(body: Body, kind: str, old: Sequence[Unit]) -> Proposal | None:
     )
 
 
-def _bag(units: Sequence[Unit], is_page: bool) -> Counter[str]:
+def _bag(units: Units, is_page: bool) -> Counter[str]:
     if is_page:
-        return _words(re.sub(r" <\S+>", "", " ".join(unit[1] for unit in units)))
+        return _words(" ".join(unit.get("text", "") for unit in units if is_printed(unit)))
     return Counter(part for path, value in packed_fields.unpack(units) for part in _field(path, value))
 
 

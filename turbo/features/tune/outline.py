@@ -1,21 +1,18 @@
-"""A page as blocks of text that remember the served elements they came from, which are what selectors see."""
+"""A page's blocks, each with the served elements that it came from, which are what selectors see."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lxml import etree
 
-from turbo.convert import text
+from turbo.convert import blocks, html, text
 from turbo.convert.body import Body
-from turbo.convert.html import links, parser, selection, times
-from turbo.syntax import selectors
+from turbo.convert.html import parser, selection, zones
+from turbo.convert.html.parser import Node
+from turbo.model.units import Units
 
-Element = etree._Element
-
-_INLINE = {
-    "a", "abbr", "b", "bdi", "br", "cite", "code", "data", "del", "em", "font", "i", "img", "ins", "kbd", "label",
-    "mark", "output", "picture", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var",
-}  # fmt: skip
+Element = etree._Element  # of the copy that XPath sees; unlike the page's own tree, `ignore` leaves that whole
 
 
 class Piece(NamedTuple):
@@ -37,14 +34,13 @@ class Block(NamedTuple):
 
 class Outline(NamedTuple):
     blocks: list[Block]
-    root: Element | None = None
+    named_by: Callable[[str], set[Element]] = lambda _: set()  # what a selector matches, and all that this holds
     ignore_text: Sequence[str] = ()
     in_lines: bool = False  # patterns see all the blocks at once, one to a line
 
     def split(self, selector: str) -> tuple[list[Block], list[Block]]:
         """Return the blocks that ignoring the selector would keep, and those that it would take."""
-        matches = [] if self.root is None else selectors.compiled(selector)(self.root)
-        inside = {element for match in matches for element in match.iter()}
+        inside = self.named_by(selector)
         kept, taken = [], []
         for block in self.blocks:
             if block.element in inside:
@@ -59,52 +55,47 @@ class Outline(NamedTuple):
 
 
 def of_markup(markup: bytes, body: Body, *, fragment: bool = False) -> Outline:
-    """Return a page's blocks, each with its element as it was served.
+    """Return the title and the printed blocks of a page. Each cell of a row counts as a block."""
+    root, rules = parser.parse(markup), body.rules
+    matcher = selection.Matcher(root)
+    copies = matcher.mirror.copies()
+    base, selected = parser.base_of(root, body.url), selection.apply(root, rules)
+    layout = html.layout_of(root, selected, base, body)
+    zones.divide(layout, rules.quiet, is_whole=not (fragment or rules.select), spared=selected.spared)
 
-    Converting changes the tree, so that is done to a copy.
-    """
-    served, root = parser.parse(markup), parser.parse(markup)
-    twins = dict(zip(root.iter(), served.iter(), strict=True))
-    rules = body.rules
-    roots = selection.cleaned(root, selection.apply(root, rules) or (root.findall("body") if fragment else []), rules)
-    title = text.one_line(text.without(rules.ignore_text, text.one_line(root.findtext("head/title") or "")))
-    blocks = [Block((title,))]
-    for top in roots:
-        if rules.quiet:
-            links.unmask_addresses(top)
-        links.settle(top, body.url, rules.quiet)
-        if rules.quiet:
-            times.settle(top, body.time)
-        for owner, pieces in _runs(top, twins, served):
-            blocks += _block(owner, pieces, rules.ignore_text)
-    return Outline(blocks, served, rules.ignore_text)
+    @cache
+    def named_by(selector: str) -> set[Element]:
+        matches = (one for one in matcher.matches(selector) if isinstance(one, Node))
+        return {element for match in matches for element in copies[match.mem_id].iter()}
 
-
-def of_lines(lines: Iterable[str]) -> Outline:
-    return Outline([Block((line,)) for line in lines], in_lines=True)
+    found = [Block((text.one_line(text.without(rules.ignore_text, parser.title_of(root))),))]
+    for block in layout.blocks:
+        holder = copies[((block.parent and block.parent.node) or root).mem_id]
+        for cell in block.pieces:
+            pieces = list(_pieces(cell, copies, holder))
+            owner = _cell_of(pieces, holder) if block.kind == "row" else holder
+            found += _block(owner, pieces, rules.ignore_text)
+    return Outline(found, named_by, rules.ignore_text)
 
 
-def _runs(top: Element, twins: dict[Element, Element], served: Element) -> Iterator[tuple[Element, list[Piece]]]:
-    owners, path, targets = [twins.get(top, served)], [twins.get(top, served)], [""]
-    run: list[Piece] = []
-    for event, element in etree.iterwalk(top, events=("start", "end")):
-        breaks = element.tag not in _INLINE and "-" not in str(element.tag)
-        if breaks and run:
-            yield owners[-1], run
-            run = []
-        if event == "start":
-            path.append(twins.get(element, path[-1]))
-            owners.append(path[-1] if breaks else owners[-1])
-            targets.append(element.get("href", "") if element.tag == "a" else targets[-1])
-            if element.tag == "img" and element.get("alt"):
-                run.append(Piece(element.get("alt", ""), element.get("src", ""), path[-1]))
-            words = " " if element.tag == "br" else element.text
-        else:
-            del path[-1], owners[-1], targets[-1]
-            words = None if element is top else element.tail
-        if words:
-            run.append(Piece(words, targets[-1], path[-1]))
-    yield owners[-1], run
+def of_units(units: Units) -> Outline:
+    """Return the lines of a document or of plain text."""
+    texts = (cell for unit in units for cell in unit.get("cells") or [unit["text"]])
+    return Outline([Block((line,)) for one in texts for line in one.splitlines()], in_lines=True)
+
+
+def _pieces(cell: list[blocks.Piece], copies: dict[int, Element], holder: Element) -> Iterator[Piece]:
+    for piece in cell:
+        node = piece.node.parent if piece.node and piece.node.is_text_node else piece.node
+        element = copies[node.mem_id] if node else holder
+        yield Piece(piece.text, piece.image or piece.link, element)
+        if piece.image and piece.link:
+            yield Piece("", piece.link, element)
+
+
+def _cell_of(pieces: list[Piece], row: Element) -> Element:
+    around = (one for piece in pieces for one in (piece.element, *piece.element.iterancestors()))
+    return next((one for one in around if one.getparent() is row), row)
 
 
 def _block(element: Element | None, run: Iterable[Piece], patterns: Sequence[str]) -> list[Block]:

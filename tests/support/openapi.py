@@ -2,7 +2,7 @@
 
 import json
 
-from turbo.compare import notes
+from turbo.compare.data import compare
 from turbo.convert.body import Body, Rules
 from turbo.convert.data import convert
 
@@ -15,7 +15,7 @@ def units(document, **rules):
 
 
 def items(old, new, **rules):
-    return list(notes.items("fields", units(old, **rules), units(new, **rules)))
+    return list(compare(units(old, **rules), units(new, **rules)).changes())
 
 
 def texts(old, new, **rules):
@@ -23,7 +23,7 @@ def texts(old, new, **rules):
 
 
 def summary(old, new, **rules):
-    return notes.describe("fields", units(old, **rules), units(new, **rules))
+    return compare(units(old, **rules), units(new, **rules)).summary()
 
 
 def breaks(old, new):

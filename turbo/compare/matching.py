@@ -1,7 +1,7 @@
 """Ways to pair the things of two versions, whether they are blocks, elements of a list or operations."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 
 def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
@@ -38,3 +38,23 @@ def by_best_score(scored: Iterable[tuple[float, int, int]]) -> dict[int, int]:
             found[j] = i
             taken.add(i)
     return found
+
+
+def in_page_order(
+    old_count: int, new_count: int, partners: Mapping[int, int]
+) -> Iterator[tuple[int | None, int | None]]:
+    """Yield the old and the new place of everything, in the new order. `partners` gives the old place for a new one.
+
+    What was removed follows the thing that it followed before.
+    """
+    kept = set(partners.values())
+
+    def removed_after(i: int) -> Iterator[tuple[int, None]]:
+        while (i := i + 1) < old_count and i not in kept:
+            yield i, None
+
+    yield from removed_after(-1)
+    for j in range(new_count):
+        yield partners.get(j), j
+        if j in partners:
+            yield from removed_after(partners[j])

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
-from turbo.compare.data import field_lines
 from turbo.compare.edits import gaps
 
 CONTEXT = 3
 _LONGEST_SAME = 100_000  # characters; a longer unchanged stretch is never split into lines
+_WHOLE_LINE = re.compile(r"(?m)^.*\n")
 _Gap = tuple[range, range]
 
 
@@ -32,12 +33,52 @@ def unified(old_text: str, new_text: str, old_label: str, new_label: str) -> Ite
 def _parts(old: str, new: str) -> Iterator[tuple[str, str, int]]:
     """Yield the parts of both texts that lie between long unchanged stretches, and how many lines follow each."""
     i = j = 0
-    for kind, before, after in field_lines.stretches(old, new):
-        if kind == "same" and len(before) > _LONGEST_SAME and (hidden := field_lines.inner_span(old, before, CONTEXT)):
-            shift = after.start - before.start
-            yield old[i : hidden.start], new[j : hidden.start + shift], old.count("\n", hidden.start, hidden.stop)
-            i, j = hidden.stop, hidden.stop + shift
+    for old_start, new_start, length in _long_stretches(old, new):
+        start, stop = old_start, old_start + length
+        for _ in range(CONTEXT):
+            start, stop = old.find("\n", start) + 1, old.rfind("\n", 0, max(stop - 1, 0)) + 1
+        if start < stop:
+            shift = new_start - old_start
+            yield old[i:start], new[j : start + shift], old.count("\n", start, stop)
+            i, j = stop, stop + shift
     yield old[i:], new[j:], 0
+
+
+def _long_stretches(old: str, new: str) -> Iterator[tuple[int, int, int]]:
+    """Yield where each long run of the same whole lines starts in both texts, and its length."""
+    i = j = 0
+    while i < len(old) and j < len(new):
+        length = _shared_length(old, i, new, j)
+        if length > _LONGEST_SAME:
+            yield i, j, length
+        i, j = _next_shared_line(old, i + length, new, j + length)
+
+
+def _shared_length(old: str, i: int, new: str, j: int) -> int:
+    """Return the length of the whole lines that are the same from these places on."""
+    length, step, room = 0, 64, min(len(old) - i, len(new) - j)
+    while step := min(step, room - length):
+        if old.startswith(new[j + length : j + length + step], i + length):
+            length, step = length + step, min(2 * step, _LONGEST_SAME)
+        else:
+            room, step = length + step - 1, step // 2
+    return max(0, old.rfind("\n", i, i + length) + 1 - i)
+
+
+def _next_shared_line(old: str, i: int, new: str, j: int) -> tuple[int, int]:
+    """Return where the nearest two equal lines start, or else where the texts end. Both texts are read in turn."""
+    in_old: dict[str, int] = {}
+    in_new: dict[str, int] = {}
+    for was, now in zip_longest(_WHOLE_LINE.finditer(old, i), _WHOLE_LINE.finditer(new, j)):
+        if was:
+            if was[0] in in_new:
+                return was.start(), in_new[was[0]]
+            in_old.setdefault(was[0], was.start())
+        if now:
+            if now[0] in in_old:
+                return in_old[now[0]], now.start()
+            in_new.setdefault(now[0], now.start())
+    return len(old), len(new)
 
 
 def _hunk(old: list[str], new: list[str], hunk: list[_Gap], lines_before: list[int]) -> Iterator[str]:

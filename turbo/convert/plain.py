@@ -28,4 +28,9 @@ def file_page(body: Body) -> Page:
         "sha256": digests.of_bytes(body.data),
     }
     lines = "".join(f"- {name}: {text.escape(value)}\n" for name, value in fields.items())
-    return {"title": "", "text": lines, "shape": "fields", "units": [Unit(*field) for field in fields.items()]}
+    return {
+        "title": "",
+        "text": lines,
+        "shape": "fields",
+        "units": [{"kind": "field", "path": [name], "value": value} for name, value in fields.items()],
+    }

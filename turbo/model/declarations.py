@@ -1,9 +1,8 @@
 """One name of a Go package's API, and how it travels as a unit from the converter to the comparison."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from turbo.model.pages import Unit
+from turbo.model.units import Unit
 
 
 class Declaration(NamedTuple):
@@ -24,15 +23,24 @@ class Declaration(NamedTuple):
 
 
 def as_unit(declaration: Declaration) -> Unit:
-    kind, name, owner, written, meaning, doc, traits = declaration
-    return Unit(f"{kind} {name}", "\n".join((written, meaning, doc, " ".join(traits))).rstrip("\n"), owner)
+    fields = declaration._asdict() | {
+        "kind": "declaration",
+        "keyword": declaration.kind,
+        "traits": [*declaration.traits],
+    }
+    return cast(Unit, {name: value for name, value in fields.items() if value})
 
 
-def from_unit(unit: Sequence[str]) -> Declaration:
-    key, value, owner = unit
-    kind, _, name = key.partition(" ")
-    written, meaning, doc, traits, *_ = (value + "\n\n\n").split("\n")
-    return Declaration(kind, name, owner, written, meaning, doc, tuple(traits.split()))
+def from_unit(unit: Unit) -> Declaration:
+    return Declaration(
+        unit.get("keyword", ""),
+        unit.get("name", ""),
+        unit.get("owner", ""),
+        unit.get("written", ""),
+        unit.get("meaning", ""),
+        unit.get("doc", ""),
+        tuple(unit.get("traits", ())),
+    )
 
 
 def is_exported(name: str) -> bool:

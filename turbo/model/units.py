@@ -5,18 +5,28 @@ A field that would be empty is left out. turbo-records(5) describes every field.
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple, Required, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, Required, TypedDict
 
 BULLET, QUOTE = "•", ">"  # among a unit's marks; any other mark is a number or a letter, or empty
 
 Stretch = list[Any]  # a start and a stop among the characters of a unit's text, and what holds between them
 
 
+class Label(TypedDict):
+    """The step to an element of a keyed list."""
+
+    label: str  # the value of its key
+    row: NotRequired[int]  # 2 for the second element with this label, and so on
+
+
+Step = str | int | Label  # a member's name, an element's position, or its label
+
+
 class Unit(TypedDict, total=False):
     """A block of prose, a field of data, a declaration or a dependency."""
 
     # Of prose: heading, paragraph, row, code, text (of a plain text file), or control (a button or a list of choices).
-    # Else: field.
+    # Else: field, pack, list, declaration or dependency. Only a diff has a gap.
     kind: Required[str]
     section: str  # the words of the heading that it stands under, or its own if it is one
 
@@ -40,8 +50,25 @@ class Unit(TypedDict, total=False):
     printed: bool  # false for what a visitor can read, but the Markdown leaves out
 
     # Fields: those of data, and the price and availability of an offer
-    path: list[str]
+    path: list[Step]  # of a keyed list too
     value: str
+    copy: int  # 2 for the second field whose path reads the same, as where two columns have one name
+    keys: list[str]  # of a keyed list: the fields whose values are its labels
+    first: list[str]  # and the labels at its first positions, in the file's order
+    packed: str  # of a pack: many fields, as packed_fields.py writes them
+    count: int  # of the fields in a pack or a gap
+
+    # Declarations, as declarations.py describes them, and dependencies
+    name: str
+    version: str  # of a dependency
+    keyword: str
+    owner: str
+    written: str
+    meaning: str
+    doc: str
+    traits: list[str]
+    about: list[str]  # of prose on a Go page: the names that it shows or documents
+    joined: bool  # it continues the block of code before it
 
 
 Units = Sequence[Unit]

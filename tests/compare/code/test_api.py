@@ -2,9 +2,12 @@ import json
 
 import pytest
 
-from turbo.compare.code.api import describe, items, removal
+from tests.support.comparisons import views
+from turbo.compare.code.api import compare, removal
 from turbo.convert.body import Body
 from turbo.convert.go import convert
+
+describe, items = views(compare)
 
 
 def page(source, path="example.com/m"):
@@ -176,7 +179,7 @@ def test_items_are_whole_and_in_order():
         page(f"func A({long}z int)\n// Old.\nfunc D()\nfunc R()"),
         page(f"func A({long}z uint)\nfunc D()\nfunc N()"),
     )
-    assert list(items(old["units"], new["units"])) == [
+    assert [item[:3] for item in items(old["units"], new["units"])] == [
         ("removed", "removed func R", True),
         ("changed", f'changed func A: "func A({long}z int)" → "func A({long}z uint)"', True),
         ("added", "added func N", False),

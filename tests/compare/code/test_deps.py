@@ -1,11 +1,19 @@
 import pytest
 
-from turbo.compare.code.deps import describe, items
+from tests.support.comparisons import views
+from turbo.compare.code.deps import compare
+from turbo.model.dependencies import Dependency, as_unit
+
+describe, items = views(compare)
+
+
+def listed(entries):
+    return [as_unit(Dependency(*entry)) for entry in entries]
 
 
 def units(listing):
     """`a 1, b 2 dev` is a 1 in the section main, and b 2 in dev."""
-    return [[*entry.split(), "main"][:3] for entry in listing.split(", ") if entry]
+    return listed([*entry.split(), "main"][:3] for entry in listing.split(", ") if entry)
 
 
 NOTES = {
@@ -38,7 +46,7 @@ def test_detail_quotes_the_first_edit_and_its_section():
 
 
 def test_a_long_note_counts_the_rest():
-    note = describe([], [[f"package{number}", "1.0", "main"] for number in range(100)]).note
+    note = describe([], listed([f"package{number}", "1.0", "main"] for number in range(100))).note
     assert note.endswith(f" and {100 - note.count('package')} more") and len(note) < 220
 
 
@@ -78,10 +86,10 @@ MAJOR = {
 @pytest.mark.parametrize("old, new, breaking", MAJOR.values(), ids=MAJOR)
 def test_another_major_version_is_breaking(old, new, breaking):
     (item,) = items(units(f"a {old}"), units(f"a {new}"))
-    assert (item.change, item.breaking) == ("changed", breaking) and item.text.endswith(f" a {old} → {new}")
+    assert (item.kind, item.breaking) == ("changed", breaking) and item.text.endswith(f" a {old} → {new}")
 
 
 def test_a_go_module_under_the_path_of_a_new_major_version_is_breaking():
     old = [["example.com/a", "v1.4.0", "direct requires"]]
     new = [["example.com/a/v2", "v2.0.0", "direct requires"], ["example.com/b/v2", "v2.0.0", "direct requires"]]
-    assert [item.text for item in items(old, new) if item.breaking] == ["added example.com/a/v2 v2.0.0"]
+    assert [item.text for item in items(listed(old), listed(new)) if item.breaking] == ["added example.com/a/v2 v2.0.0"]

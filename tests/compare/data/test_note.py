@@ -4,9 +4,12 @@ import re
 
 import pytest
 
-from turbo.compare.data.note import describe, items
+from tests.support.comparisons import views
+from turbo.compare.data import compare, text_of
 from turbo.convert.body import Body, Rules
 from turbo.convert.data import convert
+
+describe, items = views(compare)
 
 WORDS = "All prices include tax and delivery within the city, and can be refunded for "
 STOCKS = "Symbol,Security,Sector,CIK\nAAA,Alder Tools,Industry,1\nBBB,Birch Foods,Industry,2\n"
@@ -185,9 +188,9 @@ def test_order_is_news_where_select_names_positions():
 
 
 def test_units_without_keyed_lists_are_compared_too():
-    old, new = ([[path, value, ""] for path, value, _ in units(data)] for data in (FIRES, FIRES[1:]))
+    old, new = ([unit for unit in units(data) if unit["kind"] == "field"] for data in (FIRES, FIRES[1:]))
     assert describe(old, new).note == "removed [Alder]"
-    assert describe([["[A].price", "10", ""]], [["[A].price", "", ""]]).note == '[A].price 10 → ""'
+    assert describe(units("k,price\nA,10\n")[1:], units("k,price\nA,\n")[1:]).note == '[A].price 10 → ""'
 
 
 def test_items_are_whole_and_hold_all_values():
@@ -290,7 +293,7 @@ def test_note_names_exactly_the_elements_that_were_touched(element, written):
             chance.shuffle(new)
         edited = set() if isinstance(old[0], str) else edited - gone
         before, after = units(written(old)), units(written(new))
-        told = [(item.change, *set(re.findall(r"e\d+x", item.text))) for item in items(before, after)]
+        told = [(item.kind, *set(re.findall(r"e\d+x", item.text))) for item in items(before, after)]
         kinds = {"added": come, "removed": gone, "changed": edited}
         assert sorted(told) == sorted((kind, name) for kind, names in kinds.items() for name in names)
         summary = describe(before, after)
@@ -326,7 +329,7 @@ def test_whatever_is_more_than_a_new_order_is_news():
         old = {"data": anything(chance)}
         new = {"data": mutated(chance, old["data"])}
         before, after = units(old), units(new)
-        if without_order(old) != without_order(new) and [one[:2] for one in before] != [one[:2] for one in after]:
+        if without_order(old) != without_order(new) and text_of(before) != text_of(after):
             summary = describe(before, after)
             assert summary.note, (old, new)
             assert not summary.minor, (old, new)

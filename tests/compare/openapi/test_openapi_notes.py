@@ -28,7 +28,7 @@ def test_what_breaks_comes_first_and_wording_last():
         "Breaking: removed GET /engines, POST /pets now requires age. Added: GET /vets. Changed: info.version "
     )
     assert found.detail == "at components.schemas.Pet.required"
-    assert [(item.change, item.breaking) for item in items(OLD, NEW)] == [
+    assert [(item.kind, item.breaking) for item in items(OLD, NEW)] == [
         ("removed", True),
         ("changed", True),
         ("added", False),
@@ -84,7 +84,7 @@ def web(count, id_type):
 def test_a_change_in_a_shared_schema_is_told_once_and_each_schema_is_compared_once(monkeypatch):
     calls, compare = [], structure.Structure.compare
     monkeypatch.setattr(structure.Structure, "compare", lambda *given: calls.append(1) or compare(*given))
-    assert not units(web(1500, STRING))[0][0], "the page is large enough to be packed"
+    assert units(web(1500, STRING))[-1]["kind"] == "pack", "the page is large enough to be packed"
     assert texts(web(1500, STRING), web(1500, INTEGER)) == [
         "GET /p000 returns id with type string → integer (also GET /p001, GET /p002 and others)"
     ]

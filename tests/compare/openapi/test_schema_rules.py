@@ -182,7 +182,7 @@ def test_a_change_is_one_item(side, old, new, words):
 def test_a_name_may_look_like_several_steps_or_like_a_keyword(name):
     old, new = ({"io.k8s.Pod": thing(a=STRING, **{name: kind})} for kind in (STRING, INTEGER))
     found = items(taking(ref("io.k8s.Pod"), old), taking(ref("io.k8s.Pod"), new))
-    assert found == [("changed", f"POST /pets takes {name} with type string → integer", True)]
+    assert [one[:3] for one in found] == [("changed", f"POST /pets takes {name} with type string → integer", True)]
 
 
 @pytest.mark.parametrize("names", [("source", "source.type"), ("source.type", "source")])

@@ -2,6 +2,7 @@ import pytest
 
 from turbo.convert.body import Body, Rules
 from turbo.convert.data import convert
+from turbo.model.packed_fields import unpack
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +12,6 @@ def fields():
     def read(source, format, **rules):
         data = source.encode() if isinstance(source, str) else source
         page = convert(Body(data, rules=Rules(**{name: tuple(value) for name, value in rules.items()})), format)
-        return [f"{unit.key}: {unit.value}".rstrip() for unit in page["units"]]
+        return [f"{path}: {value}".rstrip() for path, value in unpack(page["units"])]
 
     return read

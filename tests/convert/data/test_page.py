@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from turbo.convert.body import Body
 from turbo.convert.data import convert
+from turbo.model.packed_fields import unpack
 from turbo.system.errors import Failure
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -23,7 +24,11 @@ def test_page_is_a_list_of_fields():
         "title": "",
         "text": "- a: \\*b\\*\n- plans[Pro].unit_price: 49\n",
         "shape": "fields",
-        "units": [("a", "*b*", '{"plans":[["name"],["Pro"]]}'), ("plans[Pro].unit_price", "49", "")],
+        "units": [
+            {"kind": "list", "path": ["plans"], "keys": ["name"], "first": ["Pro"]},
+            {"kind": "field", "path": ["a"], "value": "*b*"},
+            {"kind": "field", "path": ["plans", {"label": "Pro"}, "unit_price"], "value": "49"},
+        ],
     }
 
 
@@ -32,12 +37,13 @@ def test_page_is_a_list_of_fields():
 @example({"# a": "[x](http://y) <script>", "[b]": "http://z", "1. c": "d\n- e", "---": "![i](j)"})
 def test_keys_and_values_stay_text(data):
     page = page_of(data)
+    fields = list(unpack(page["units"]))
     tokens = MARKDOWN.parse(page["text"])
     inlines = [token.children for token in tokens if token.type == "inline"]
-    assert len(tokens) == 2 + 5 * len(page["units"])
+    assert len(tokens) == 2 + 5 * len(fields)
     assert {child.type for children in inlines for child in children} == {"text"}
     shown = ["".join(child.content for child in children) for children in inlines]
-    assert shown == [f"{unit.key}: {unit.value}" for unit in page["units"]]
+    assert shown == [f"{path}: {value}" for path, value in fields]
 
 
 def test_small_file_cannot_ask_for_a_huge_page():

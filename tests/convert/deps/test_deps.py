@@ -2,6 +2,7 @@ import pytest
 
 from turbo.convert.body import Body
 from turbo.convert.deps import convert
+from turbo.model.dependencies import from_unit
 from turbo.syntax.manifests import KNOWN
 from turbo.system.errors import Failure
 
@@ -159,7 +160,7 @@ version = "2.0.0"
 
 def listing(text, url):
     units = convert(Body(text.encode(), url))["units"]
-    return "\n".join(f"{section}: {name} {version}".strip() for name, version, section in units)
+    return "\n".join(f"{section}: {name} {version}".strip() for name, version, section in map(from_unit, units))
 
 
 @pytest.mark.parametrize("kind", KNOWN)

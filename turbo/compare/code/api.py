@@ -1,49 +1,72 @@
-"""The note for a change in a Go package's API."""
+"""Two versions of a Go package's API: the note, its changes, and the page's edits."""
 
 from collections.abc import Iterator
 
-from turbo.compare.code.apidiff import Edit, edits
+from turbo.compare.changes import Change, Edit
+from turbo.compare.code import api_page
+from turbo.compare.code.apidiff import Difference, differences
 from turbo.compare.heads import headed
 from turbo.compare.matching import shared_start
-from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Item, Summary, clipped
+from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped
 from turbo.model.declarations import Declaration, from_unit
-from turbo.model.pages import Units
+from turbo.model.units import Unit, Units
 
 _HEADS = {"removed": "Removed", "changed": "Changed", "added": "Added", "documented": "Documentation changed"}
 _VERBS = list(_HEADS)
 _KINDS = ("package", "type", "func")  # these come before variables, constants and members
 
 
-def items(old: Units, new: Units) -> Iterator[Item]:
-    """Yield every edit: those that break first, and removals before changes."""
-    for edit in _ranked(old, new):
-        label = _label(edit, cut=False)
-        if edit.verb == "documented":
-            yield Item("changed", f"changed the comment of {label}", False)
-        else:
-            yield Item(edit.verb, f"{edit.verb} {label}{_difference(edit)}", edit.breaking)
+def compare(old: Units, new: Units) -> "PackageComparison":
+    return PackageComparison(old, new)
 
 
-def describe(old: Units, new: Units) -> Summary:
-    found = _ranked(old, new)
-    if not found:
-        return Summary("")
-    # A note that has room for everything keeps its established order, with changes before removals.
-    whole = sorted(found, key=lambda edit: (not edit.breaking, edit.verb != "changed"))
-    if len(note := headed(map(_part, whole), len(whole), room=None)) <= NOTE_LENGTH:
-        return Summary(note, _detail(whole[0]))
-    return Summary(headed(map(_part, found), len(found)), _detail(found[0]))
+class PackageComparison:
+    def __init__(self, old: Units, new: Units) -> None:
+        self._old, self._new, self._found = old, new, _ranked(old, new)
+
+    def summary(self) -> Summary:
+        found = self._found
+        if not found:
+            return Summary("")
+        # A note that has room for everything keeps its established order, with changes before removals.
+        whole = sorted(found, key=lambda edit: (not edit.breaking, edit.verb != "changed"))
+        if len(note := headed(map(_part, whole), len(whole), room=None)) <= NOTE_LENGTH:
+            return Summary(note, _detail(whole[0]))
+        return Summary(headed(map(_part, found), len(found)), _detail(found[0]))
+
+    def changes(self) -> Iterator[Change]:
+        """Yield every change: those that break first, and removals before the others."""
+        for edit in self._found:
+            label = _label(edit, cut=False)
+            if edit.verb == "documented":
+                yield Change("changed", f"changed the comment of {label}")
+            else:
+                old, new = (side.written if side else "" for side in (edit.old, edit.new))
+                yield Change(edit.verb, f"{edit.verb} {label}{_difference(edit)}", edit.breaking, old=old, new=new)
+
+    def edits(self) -> Iterator[Edit]:
+        broken = [_subject(edit) for edit in self._found if edit.breaking]
+        return api_page.edits(blocks(self._old), blocks(self._new), broken)
+
+
+def blocks(units: Units) -> list[Unit]:
+    """Return the page as prose: headings, code and paragraphs."""
+    return [unit for unit in units if unit["kind"] != "declaration"]
+
+
+def _declarations(units: Units) -> list[Declaration]:
+    return [from_unit(unit) for unit in units if unit["kind"] == "declaration"]
 
 
 def removal(old: Units) -> str:
     """Return the reason in the note of a package that went away."""
-    package = next((found for found in map(from_unit, old) if found.kind == "package"), Declaration("package", ""))
+    package = next((found for found in _declarations(old) if found.kind == "package"), Declaration("package", ""))
     return f"{'' if 'internal' in package.traits else 'Breaking: '}removed package {package.name}".rstrip()
 
 
-def _ranked(old: Units, new: Units) -> list[Edit]:
-    before, after = [from_unit(unit) for unit in old], [from_unit(unit) for unit in new]
-    found = list(edits(before, after))
+def _ranked(old: Units, new: Units) -> list[Difference]:
+    before, after = _declarations(old), _declarations(new)
+    found = list(differences(before, after))
     # What a type only inherits is told once, where it was edited; unless that would hide a break.
     found = [edit for edit in found if edit.breaking or "inherited" not in _subject(edit).traits] or found
     if any("internal" in declaration.traits for declaration in after):
@@ -51,7 +74,7 @@ def _ranked(old: Units, new: Units) -> list[Edit]:
     return sorted(found, key=_rank)
 
 
-def _rank(edit: Edit) -> tuple[bool, int, int, str]:
+def _rank(edit: Difference) -> tuple[bool, int, int, str]:
     """Return an edit's place in the note.
 
     Removed types come before other removals, since each takes its members with it.
@@ -61,24 +84,24 @@ def _rank(edit: Edit) -> tuple[bool, int, int, str]:
     return not edit.breaking, _VERBS.index(edit.verb), weight, subject.full_name
 
 
-def _subject(edit: Edit) -> Declaration:
+def _subject(edit: Difference) -> Declaration:
     found = edit.new or edit.old
     assert found  # an edit has at least one side
     return found
 
 
-def _label(edit: Edit, *, cut: bool = True) -> str:
+def _label(edit: Difference, *, cut: bool = True) -> str:
     found = _subject(edit)
     if found.kind == "embedded":
         return f"{clipped(found.written) if cut else found.written} in type {found.owner}"
     return f"{found.kind} {found.full_name}"
 
 
-def _part(edit: Edit) -> tuple[str, str]:
+def _part(edit: Difference) -> tuple[str, str]:
     return ("Breaking", f"{edit.verb} {_label(edit)}") if edit.breaking else (_HEADS[edit.verb], _label(edit))
 
 
-def _difference(edit: Edit) -> str:
+def _difference(edit: Difference) -> str:
     """Return what follows the label in an item, uncut."""
     if edit.reason or not edit.old or not edit.new:
         return f": {edit.reason}" if edit.reason else ""
@@ -89,7 +112,7 @@ def _spellings(old: Declaration, new: Declaration) -> tuple[str, str]:
     return (old.meaning, new.meaning) if old.written == new.written else (old.written, new.written)
 
 
-def _detail(edit: Edit) -> str:
+def _detail(edit: Difference) -> str:
     label = _label(edit)
     if edit.reason:
         return f"{label}: {edit.reason}"

@@ -18,7 +18,7 @@ _WIDENING = (
 )
 
 
-class Edit(NamedTuple):
+class Difference(NamedTuple):
     verb: Literal["changed", "removed", "added", "documented"]
     breaking: bool
     old: Declaration | None
@@ -26,7 +26,7 @@ class Edit(NamedTuple):
     reason: str = ""  # where the two declarations do not show it
 
 
-def edits(before: Sequence[Declaration], after: Sequence[Declaration]) -> Iterator[Edit]:
+def differences(before: Sequence[Declaration], after: Sequence[Declaration]) -> Iterator[Difference]:
     named_before, new = _by_name(before), _by_name(after)
     renamed = dict(_renamed_types(named_before, new))
     old = _by_name([_respelled(declaration, renamed) for declaration in before]) if renamed else named_before
@@ -40,12 +40,12 @@ def edits(before: Sequence[Declaration], after: Sequence[Declaration]) -> Iterat
         elif key in new and (was.kind != "const" or is_exported(was.name)):
             yield from _compared(was, new[key], new, "its fields moved" if was.full_name in shuffled else "")
         elif key not in new and _stands_alone(was, new):
-            yield Edit("removed", "flattened" not in was.traits, was, None)
+            yield Difference("removed", "flattened" not in was.traits, was, None)
     for key, now in new.items():
         if key not in old and _stands_alone(now, old):
-            yield Edit("added", _burdens_implementers(now, old), None, now)
+            yield Difference("added", _burdens_implementers(now, old), None, now)
         elif now.name in renamed.values() and not now.owner and is_exported(now.name):
-            yield Edit("added", False, None, now)
+            yield Difference("added", False, None, now)
 
 
 def _by_name(declarations: Sequence[Declaration]) -> Api:
@@ -71,20 +71,20 @@ def _burdens_implementers(member: Declaration, old: Api) -> bool:
     return owner.meaning.endswith("interface") and not (is_method and "sealed" in owner.traits)
 
 
-def _compared(was: Declaration, now: Declaration, new: Api, other_reason: str) -> Iterator[Edit]:
+def _compared(was: Declaration, now: Declaration, new: Api, other_reason: str) -> Iterator[Difference]:
     if loss := _loss(was, now, new):
-        yield Edit("changed", True, was, now, loss if was.written == now.written else "")
+        yield Difference("changed", True, was, now, loss if was.written == now.written else "")
     elif not _compatible(was, now):
-        yield Edit("changed", True, was, now)
+        yield Difference("changed", True, was, now)
     elif was.written != now.written or was.meaning != now.meaning:
-        yield Edit("changed", False, was, now)
+        yield Difference("changed", False, was, now)
     elif "comparable" in was.traits and "incomparable" in now.traits:
         # apidiff calls this breaking. Here a new field never is, so it is only told.
-        yield Edit("changed", False, was, now, "it can no longer be compared with ==")
+        yield Difference("changed", False, was, now, "it can no longer be compared with ==")
     elif other_reason or _remarked(was) != _remarked(now):
-        yield Edit("changed", False, was, now, other_reason or "its unexported parts changed")
+        yield Difference("changed", False, was, now, other_reason or "its unexported parts changed")
     elif was.doc != now.doc:
-        yield Edit("documented", False, was, now)
+        yield Difference("documented", False, was, now)
 
 
 def _remarked(declaration: Declaration) -> set[str]:

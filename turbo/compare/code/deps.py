@@ -1,70 +1,124 @@
-"""The note for a change in a project's dependencies."""
+"""Two versions of a project's dependencies: the note, its changes, and the page's edits."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.code.versions import direction, series
 from turbo.compare.matching import shared_start
-from turbo.compare.summary import NOTE_LENGTH, Item, Summary, clipped, listed
-from turbo.model.pages import Unit, Units
+from turbo.compare.summary import NOTE_LENGTH, Summary, clipped, listed
+from turbo.model.dependencies import Dependency, from_unit, page_order
+from turbo.model.units import Unit, Units
 from turbo.syntax.gomod import without_major_version
 
 _VERBS = ("updated", "downgraded", "added", "removed", "moved")
+_COLUMNS = ("Name", "Version")
 
 
-class _Edit(NamedTuple):
+class _Difference(NamedTuple):
     verb: Literal["updated", "downgraded", "added", "removed", "moved"]
-    old: Unit | None
-    new: Unit | None
+    old: Dependency | None
+    new: Dependency | None
     is_major: bool = False  # it leads to another major version
 
-
-def items(old: Units, new: Units) -> Iterable[Item]:
-    """Return every edit in the order of the note. One that leads to another major version is breaking."""
-    return dict.fromkeys(
-        Item(
-            "changed" if edit.verb in ("updated", "downgraded") else edit.verb, _worded(edit, cut=False), edit.is_major
-        )
-        for edit in _ranked(old, new)
-    )
+    @property
+    def kind(self) -> Kind:
+        return "changed" if self.verb == "updated" or self.verb == "downgraded" else self.verb
 
 
-def describe(old: Units, new: Units) -> Summary:
-    edits = _ranked(old, new)
-    if not edits:
-        return Summary("")
-    # A note that has room for everything keeps its established order, with all updates before the rest.
-    whole = sorted(edits, key=lambda edit: edit.verb not in ("updated", "downgraded"))
-    if len("; ".join(dict.fromkeys(map(_worded, whole)))) + len("; ") <= NOTE_LENGTH:
-        edits = whole
-    note = listed(list(dict.fromkeys(map(_worded, edits))))
-    return Summary(note[0].upper() + note[1:], _detail(edits[0]))
+def compare(old: Units, new: Units) -> "DependencyComparison":
+    return DependencyComparison(old, new)
 
 
-def _ranked(old: Units, new: Units) -> list[_Edit]:
-    before, after = {Unit(*unit) for unit in old}, {Unit(*unit) for unit in new}
-    sides: dict[str, tuple[list[Unit], list[Unit]]] = defaultdict(lambda: ([], []))
-    for unit in sorted(before ^ after):
-        sides[unit.key][unit in after].append(unit)
+class DependencyComparison:
+    def __init__(self, old: Units, new: Units) -> None:
+        self._old, self._new = _dependencies(old), _dependencies(new)
+        self._found = _ranked(set(self._old), set(self._new))
+
+    def summary(self) -> Summary:
+        edits = self._found
+        if not edits:
+            return Summary("")
+        # A note that has room for everything keeps its established order, with all updates before the rest.
+        whole = sorted(edits, key=lambda edit: edit.kind != "changed")
+        if len("; ".join(dict.fromkeys(map(_worded, whole)))) + len("; ") <= NOTE_LENGTH:
+            edits = whole
+        note = listed(list(dict.fromkeys(map(_worded, edits))))
+        return Summary(note[0].upper() + note[1:], _detail(edits[0]))
+
+    def changes(self) -> Iterator[Change]:
+        """Yield every change in the order of the note. One that leads to another major version is breaking."""
+        return iter(dict.fromkeys(map(_change, self._found)))
+
+    def edits(self) -> Iterator[Edit]:
+        """Yield a table for each section. Its heading comes and goes with the section."""
+        old, new = _with_headings(self._old), _with_headings(self._new)
+        found = {(edit.old, edit.new): edit for edit in self._found}
+        earlier = {now: was for was, now in found if was and now}
+        kept, known = {*new, *earlier.values()}, set(old)
+        pairs: list[tuple[Dependency | None, Dependency | None]] = [(one, None) for one in old if one not in kept]
+        pairs += [(one if one in known else earlier.get(one), one) for one in new]
+        table = 0
+        for sides in sorted(pairs, key=lambda sides: page_order(sides[1] or sides[0] or Dependency("", "", ""))):
+            is_heading = any(one and not one.name for one in sides)
+            table += is_heading
+            before, after = (_block(one, table) if one else None for one in sides)
+            if edit := found.get(sides):
+                yield Edit(edit.kind, before, after, breaking=edit.is_major, columns=_COLUMNS)
+            else:
+                kind: Kind = "same" if before and after else "added" if after else "removed"
+                yield Edit(kind, before, after, columns=() if is_heading else _COLUMNS)
+
+
+def blocks(units: Units) -> list[Unit]:
+    """Return the page as prose: a heading and a table for each section."""
+    return [edit.new for edit in compare(units, units).edits() if edit.new]
+
+
+def _dependencies(units: Units) -> list[Dependency]:
+    return list(dict.fromkeys(from_unit(unit) for unit in units if unit["kind"] == "dependency"))
+
+
+def _with_headings(dependencies: list[Dependency]) -> list[Dependency]:
+    """Put an entry without a name before each section."""
+    return list(dict.fromkeys(each for one in dependencies for each in (Dependency("", "", one.section), one)))
+
+
+def _block(one: Dependency, table: int) -> Unit:
+    if not one.name:
+        return Unit(kind="heading", text=one.section, level=2, section=one.section)
+    cells = [one.name, one.version]
+    return Unit(kind="row", text=" ".join(cells), cells=cells, table=table, section=one.section)
+
+
+def _change(edit: _Difference) -> Change:
+    old, new = (one.version if one else "" for one in (edit.old, edit.new))
+    return Change(edit.kind, _worded(edit, cut=False), edit.is_major, old=old, new=new)
+
+
+def _ranked(before: set[Dependency], after: set[Dependency]) -> list[_Difference]:
+    sides: dict[str, tuple[list[Dependency], list[Dependency]]] = defaultdict(lambda: ([], []))
+    for one in sorted(before ^ after):
+        sides[one.name][one in after].append(one)
     edits = [edit for gone, come in sides.values() for edit in _edits(gone, come)]
     gone_modules = {_module(_subject(edit)) for edit in edits if edit.verb == "removed"} - {""}
     return sorted((edit._replace(is_major=_is_major(edit, gone_modules)) for edit in edits), key=_rank)
 
 
-def _module(unit: Unit) -> str:
+def _module(one: Dependency) -> str:
     """Return the path of a Go module without its major version, or "" for any other dependency."""
-    return without_major_version(unit.key) if unit.section.endswith("direct requires") else ""
+    return without_major_version(one.name) if one.section.endswith("direct requires") else ""
 
 
-def _is_major(edit: _Edit, gone_modules: set[str]) -> bool:
+def _is_major(edit: _Difference, gone_modules: set[str]) -> bool:
     if not edit.old or not edit.new:
         return edit.verb == "added" and _module(_subject(edit)) in gone_modules
-    was, now = series(edit.old.value), series(edit.new.value)
-    return bool(was and now and was != now and direction(edit.old.value, edit.new.value))
+    was, now = series(edit.old.version), series(edit.new.version)
+    return bool(was and now and was != now and direction(edit.old.version, edit.new.version))
 
 
-def _rank(edit: _Edit) -> tuple[int, bool, bool, int]:
+def _rank(edit: _Difference) -> tuple[int, bool, bool, int]:
     """Return an edit's place in the note.
 
     Major versions and downgrades lead, additions and removals follow, and other updates come last.
@@ -72,12 +126,12 @@ def _rank(edit: _Edit) -> tuple[int, bool, bool, int]:
     subject = _subject(edit)
     tier = 0 if edit.is_major or edit.verb == "downgraded" else 1 if edit.verb in ("added", "removed") else 2
     # Before 1.0 every minor version counts as a major one, and a lock file has many of those.
-    is_early = edit.is_major and edit.verb == "updated" and (series(subject.value) or (0,))[0] == 0
+    is_early = edit.is_major and edit.verb == "updated" and (series(subject.version) or (0,))[0] == 0
     # What the project asks for itself matters more than what came along with it.
     return tier, subject.section.startswith("indirect"), is_early, _VERBS.index(edit.verb)
 
 
-def _edits(gone: list[Unit], come: list[Unit]) -> Iterator[_Edit]:
+def _edits(gone: list[Dependency], come: list[Dependency]) -> Iterator[_Difference]:
     """Pair up the entries of one name: within a section first, and nearest versions first."""
     for within_section in (True, False):
         for was in _best_matched_first(gone, come):
@@ -86,33 +140,33 @@ def _edits(gone: list[Unit], come: list[Unit]) -> Iterator[_Edit]:
                 now = max(candidates, key=lambda now: _likeness(was, now))
                 gone.remove(was)
                 come.remove(now)
-                yield _Edit(_verb(was, now), was, now)
-    yield from (_Edit("removed", was, None) for was in gone)
-    yield from (_Edit("added", None, now) for now in come)
+                yield _Difference(_verb(was, now), was, now)
+    yield from (_Difference("removed", was, None) for was in gone)
+    yield from (_Difference("added", None, now) for now in come)
 
 
-def _best_matched_first(gone: list[Unit], come: list[Unit]) -> list[Unit]:
+def _best_matched_first(gone: list[Dependency], come: list[Dependency]) -> list[Dependency]:
     return sorted(gone, key=lambda was: max((_likeness(was, now) for now in come), default=(False, 0)), reverse=True)
 
 
-def _likeness(was: Unit, now: Unit) -> tuple[bool, int]:
+def _likeness(was: Dependency, now: Dependency) -> tuple[bool, int]:
     """Return how alike two entries are: whether they have one marker, and then how far they start alike."""
-    return was.value.partition(";")[2] == now.value.partition(";")[2], shared_start(was.value, now.value)
+    return was.version.partition(";")[2] == now.version.partition(";")[2], shared_start(was.version, now.version)
 
 
-def _verb(was: Unit, now: Unit) -> Literal["moved", "downgraded", "updated"]:
-    if was.value == now.value:
+def _verb(was: Dependency, now: Dependency) -> Literal["moved", "downgraded", "updated"]:
+    if was.version == now.version:
         return "moved"
-    return "downgraded" if direction(was.value, now.value, of_go=now.section == "Go") < 0 else "updated"
+    return "downgraded" if direction(was.version, now.version, of_go=now.section == "Go") < 0 else "updated"
 
 
-def _subject(edit: _Edit) -> Unit:
+def _subject(edit: _Difference) -> Dependency:
     found = edit.new or edit.old
     assert found  # an edit has at least one side
     return found
 
 
-def _worded(edit: _Edit, *, cut: bool = True) -> str:
+def _worded(edit: _Difference, *, cut: bool = True) -> str:
     name, version, section = _subject(edit)
     if cut:
         name, version, section = clipped(name, 120), clipped(version), clipped(section)
@@ -120,12 +174,12 @@ def _worded(edit: _Edit, *, cut: bool = True) -> str:
         return f"{edit.verb} {name} {version}".rstrip()
     if edit.verb == "moved":
         return f"moved {name} to {section}"
-    old, new = _versions(edit.old, edit.new) if cut else (edit.old.value or "any", version or "any")
+    old, new = _versions(edit.old, edit.new) if cut else (edit.old.version or "any", version or "any")
     words = f"{edit.verb} {name} {old} → {new}"
     return words if edit.old.section == edit.new.section else f"{words} (now in {section})"
 
 
-def _detail(edit: _Edit) -> str:
+def _detail(edit: _Difference) -> str:
     name, version, section = _subject(edit)
     if not edit.old or not edit.new:
         return f'{section}: {edit.verb} "{clipped(f"{name} {version}")}"'
@@ -135,11 +189,11 @@ def _detail(edit: _Edit) -> str:
     return f'{section}: {name} "{old}" → "{new}"'
 
 
-def _versions(was: Unit, now: Unit) -> tuple[str, str]:
+def _versions(was: Dependency, now: Dependency) -> tuple[str, str]:
     """Return both versions for a quote.
 
     Long ones, such as addresses that end in a commit, start shortly before they differ.
     """
-    start = shared_start(was.value, now.value) - 20
-    old, new = (f"…{unit.value[start:]}" if start > 30 else unit.value for unit in (was, now))
+    start = shared_start(was.version, now.version) - 20
+    old, new = (f"…{one.version[start:]}" if start > 30 else one.version for one in (was, now))
     return clipped(old) or "any", clipped(new) or "any"

@@ -1,1 +1,30 @@
-"""Comparing data files, field by field and element by element."""
+"""Comparing data files.
+
+`tree` reads the fields; `matching` pairs them, helped by the modules on elements; `changes` judges what differs; `note`
+and `wording` put that in words, and `rows` draws it.
+"""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from turbo.compare.changes import Comparison
+from turbo.compare.data.comparison import FieldComparison
+from turbo.compare.data.lookup import blame, text_of, values_at
+from turbo.compare.data.openapi_marks import is_openapi
+from turbo.model.units import Units
+
+__all__ = ["DataComparison", "blame", "compare", "is_openapi", "text_of", "values_at"]
+
+
+class DataComparison(Comparison, Protocol):
+    def added_entries(self) -> Iterator[str]:
+        """Yield, in words, each entry that has come."""
+
+
+def compare(old: Units, new: Units) -> DataComparison:
+    """Match two versions. An OpenAPI document has the shape of any data, and is known by its fields."""
+    if is_openapi(old) and is_openapi(new):
+        from turbo.compare.openapi import ApiComparison
+
+        return ApiComparison(old, new)
+    return FieldComparison(old, new)

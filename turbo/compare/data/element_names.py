@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbo.compare.data import elements
 from turbo.compare.data.elements import Element, unquoted
-from turbo.compare.data.field_tree import Branch, fields_in, value_in
+from turbo.compare.data.tree import Branch, fields_in, value_in
 
 
 class Owner(NamedTuple):

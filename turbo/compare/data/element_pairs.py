@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbo.compare.data import elements
 from turbo.compare.data.elements import SAMPLE, Element, unquoted
-from turbo.compare.data.field_tree import Branch, is_plain, value_in
+from turbo.compare.data.tree import Branch, is_plain, value_in
 from turbo.compare.edits import matches
 from turbo.compare.matching import by_best_score, by_equal_marks
 
@@ -16,12 +16,16 @@ _MOST_SAMPLED = 5000  # of the elements that differ, to find their key by
 _MOST_SCORED = 20_000  # elements that are left to be paired by likeness
 _COMMON = 30  # elements; a value that more of them hold does not suggest a pair
 _SENTENCE = 4  # words; a plain value with fewer is never edited, only replaced
+# The last words in the names of lists whose order is their meaning.
+_ORDERED = {"coordinates", "bbox", "point", "position", "range", "rank", "ranking", "rankings", "standings", "top"}
+_ORDERED |= {"leaderboard", "order", "priority", "queue", "sequence", "steps", "args", "argv", "command", "entrypoint"}
 
 
 class Pairs(NamedTuple):
-    """What became of the elements that did not simply stay, by their places in the two lists."""
+    """What became of the elements, by their places in the two lists."""
 
-    edited: dict[int, int]  # for a new element, the old one that it is
+    same: dict[int, int]  # for a new element, the old one that it equals
+    edited: dict[int, int]  # or that it is an edit of
     moved: dict[int, int]  # likewise, for one that only moved in a list whose order matters
     gone: list[int]
     come: list[int]
@@ -42,12 +46,13 @@ def pair_up(old: list[Element], new: list[Element], *, ordered: bool) -> Pairs:
         return take(by_equal_marks(((i, mark(old[i])) for i in gone), ((j, mark(new[j])) for j in come)))
 
     if ordered and len(old) + len(new) <= _LONGEST_ORDERED:
-        take({j: i for i, j in matches([one.branch for one in old], [one.branch for one in new])})
+        same = take({j: i for i, j in matches([one.branch for one in old], [one.branch for one in new])})
     else:
-        take_equal(lambda element: element)
+        same = take_equal(lambda element: element)
     moved = take_equal(lambda element: element.branch)
+    same |= moved
     if not (gone or come or (moved and ordered)):
-        return Pairs({}, {}, [], [], "", False)
+        return Pairs(same, {}, {}, [], [], "", False)
     left = set(come)
     stayed = elements.sample_of(element for j, element in enumerate(new) if j not in left)
     sides = ((old, gone), (new, come))
@@ -60,7 +65,7 @@ def pair_up(old: list[Element], new: list[Element], *, ordered: bool) -> Pairs:
         edited |= take(_alike(old, gone, new, come, has_key=bool(key)))
     if not key:  # nothing says that an element is another than the one that stood in its place
         edited |= take_equal(lambda one: one.label if ordered or not is_plain(one.branch) else object())
-    return Pairs(edited, moved if ordered else {}, gone, come, key, bool(usual))
+    return Pairs(same, edited, moved if ordered else {}, gone, come, key, bool(usual))
 
 
 def _alike(
@@ -95,3 +100,25 @@ def _features(branch: Branch) -> frozenset[str]:
         return frozenset(branch.split("\n")[1:])
     words = branch.split()
     return frozenset(words if len(words) >= _SENTENCE else ())
+
+
+def is_ordered(old: list[Element], new: list[Element], path: str) -> bool:
+    """Whether a list's order is its meaning: by its name, as a row of a table, or as a series of measurements."""
+    if not path.endswith("]") and elements.last_word(path) in _ORDERED:
+        return True
+    if not all(is_plain(element.branch) for side in (old, new) for element in side):
+        return False
+    values = [element.branch[2:] for element in new]
+    could_be_ids = all(map(str.isdecimal, values)) and len(set(values)) == len(values)
+    return path.endswith("]") or (not could_be_ids and all(map(_is_measurement, values)))
+
+
+def _is_measurement(value: str) -> bool:
+    return value == "null" or (elements.is_number(value) and value.count(".") < 2)
+
+
+def are_tuples(old: list[Element], new: list[Element], path: str) -> bool:
+    """Whether two ordered lists are best compared position by position."""
+    if len(old) != len(new) or not all(is_plain(element.branch) for element in (*old, *new)):
+        return False
+    return path.endswith("]") or sum(was != now for was, now in zip(old, new, strict=True)) <= 2

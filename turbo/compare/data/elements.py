@@ -1,18 +1,17 @@
 """The elements of a list in a data file, and the fields that identify and name them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from turbo.compare.data.field_tree import Branch, fields_in, value_in
-from turbo.syntax.fieldpaths import NUMBERED, USUAL_KEYS
+from turbo.compare.data.tree import Branch, fields_in, value_in
+from turbo.model.packed_fields import LABEL, with_signs
+from turbo.syntax.fieldpaths import USUAL_KEYS
 
 SAMPLE = 200  # elements that are enough to judge a list by
 _LONGEST_LABEL = 80
 _WRAPPER = re.compile(r"(?i)(?:\.(?:properties|attributes|metadata|fields|node|data))?\.")  # as in GeoJSON
-_FIRST_STEP = re.compile(r".?[^.\[]*")
 _CELL = re.compile(r"\.[^\[]+|\[\d+\]")  # a field outside the element's own lists, or a cell of a row that is a list
 _NO_VALUE = ("", '""', "null", "true", "false", "[]", "{}")
 _ID_WORDS = {"id", "uuid", "guid", "uid", "sku", "code", "symbol", "ticker", "isbn", "number", "no", "key", "year"}
@@ -26,42 +25,17 @@ Sample = list[dict[str, str]]  # the fields of some elements of one list
 class Element(NamedTuple):
     label: str  # what stands in its brackets on the page
     branch: Branch
+    is_position: bool = False  # the label only counts the elements
 
 
 def take_from(steps: dict[str, Branch]) -> list[Element]:
-    """Remove the elements from the children of a branch, and return them."""
-    return [Element(step[1:-1], steps.pop(step)) for step in list(steps) if step[:1] == "[" and step[-1] == "]"]
+    """Remove the elements from the children of a branch, and return them. Rows may share a label."""
+    return [element_of(step, steps.pop(step)) for step in list(steps) if step[:1] == "[" and step[-1] == "]"]
 
 
-def rows_in(branch: Branch) -> list[Branch]:
-    """Return the rows that share one label. The page numbers their fields, as in `[Ely].day (2)`."""
-    if ")\t" not in branch:
-        return [branch]
-    fields, paths, is_repeated = [], set[str](), False
-    for written, value in fields_in(branch):
-        numbered = NUMBERED.fullmatch(written)
-        path = numbered[1] if numbered and numbered[1] in paths else written
-        if path != written and "[" not in path:  # otherwise it is a list further down that repeats a label
-            is_repeated = True
-        paths.add(path)
-        fields.append((path, value))
-    if not is_repeated:
-        return [branch]
-    rows: list[list[str]] = [[]]
-    used, previous = Counter[str](), ""
-    for path, value in fields:
-        comes_again = path in used and (path != previous or len(paths) == 1)  # two columns may have one name
-        if comes_again or (path < previous and _first_step(path) < _first_step(previous)):
-            rows.append([])
-            used.clear()
-        used[path] += 1
-        rows[-1].append(f"\n{path}\t{value}" if used[path] == 1 else f"\n{path} ({used[path]})\t{value}")
-        previous = path
-    return ["".join(row) for row in rows]
-
-
-def _first_step(path: str) -> str:
-    return str(_FIRST_STEP.findall(path)[0])
+def element_of(step: str, branch: Branch) -> Element:
+    inside = step[1:-1]
+    return Element(with_signs(inside.partition(LABEL)[0]), branch, inside.isdecimal())
 
 
 def with_key_field(keyed: list[Element], key: str, others: list[Element]) -> list[Element]:
@@ -72,7 +46,7 @@ def with_key_field(keyed: list[Element], key: str, others: list[Element]) -> lis
     values = _values_by_label(others, key)
     return [
         Element(label, branch if f"\n{key}\t" in branch else f"{branch}\n{key}\t{values.get(label, label)}")
-        for label, branch in keyed
+        for label, branch, _ in keyed
     ]
 
 

@@ -1,4 +1,4 @@
-"""The note for a change in a data file, and its items."""
+"""The note for a change in a data file, and the order in which its changes are told."""
 
 import re
 from collections import Counter
@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from turbo.compare.data import field_wording as wording
+from turbo.compare.data import wording
+from turbo.compare.data.changes import Difference
 from turbo.compare.data.element_names import Owner
-from turbo.compare.data.field_changes import Change, Comparison
-from turbo.compare.data.field_tree import is_plain
-from turbo.compare.summary import NOTE_LENGTH, Item, Summary, counted, listed
-from turbo.model.pages import Units
+from turbo.compare.summary import NOTE_LENGTH, Summary, counted, listed
 
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
@@ -27,7 +25,7 @@ _BOOKKEEPING = re.compile(
 class _Group:
     """The changes of one kind at one path, whatever the labels in it."""
 
-    changes: list[Change] = field(default_factory=list)  # the first ones
+    changes: list[Difference] = field(default_factory=list)  # the first ones
     size: int = 0
 
     @property
@@ -48,15 +46,9 @@ class _Group:
         return came_or_went and self.size > _FEW and self.changes[0].column == self.changes[-1].column
 
 
-def describe(old: Units, new: Units) -> Summary:
-    comparison, counts = Comparison(old, new), Counter[tuple[str, str]]()
-    groups, fits = _ranked(_counting(comparison.changes(), counts), _WORDED)
-    if not groups:
-        return (
-            Summary("the same elements in another order", minor="only the order changed")
-            if comparison.differs
-            else Summary("")
-        )
+def summary(found: Iterable[Difference]) -> Summary:
+    counts = Counter[tuple[str, str]]()
+    groups, fits = _ranked(_counting(found, counts), _WORDED)
     if fits:
         changes = [change for group in groups for change in group.changes]
         return Summary("; ".join(map(wording.part, changes)), wording.detail(changes))
@@ -67,28 +59,13 @@ def describe(old: Units, new: Units) -> Summary:
     return Summary(note, wording.detail([change for _, change in chosen]))
 
 
-def items(old: Units, new: Units) -> Iterator[Item]:
-    """Yield every change in the note's order, whole. One for an element holds all its values."""
-    groups, _ = _ranked(Comparison(old, new).changes(), None)
-    return (Item(change.kind, wording.whole(change), False) for group in groups for change in group.changes)
+def in_order(found: Iterable[Difference]) -> Iterator[Difference]:
+    """Return every change, in the note's order."""
+    groups, _ = _ranked(found, None)
+    return (change for group in groups for change in group.changes)
 
 
-def added_entries(old: Units, new: Units) -> Iterator[str]:
-    """Yield what has come, less the cells of rows that were there before: a new column is no new row."""
-    for change in Comparison(old, new).changes():
-        if change.kind == "added" and not _is_of_a_cell(change):
-            yield wording.whole(change)
-
-
-def _is_of_a_cell(change: Change) -> bool:
-    """Whether what has come is a plain value directly in a row. One that lies deeper may be an entry of a map."""
-    if not change.owner or change.form != "field" or not is_plain(change.new):
-        return False
-    step = change.path.removeprefix(change.owner.path)
-    return step.count(".") + step.count("[") == 1
-
-
-def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], bool]:
+def _ranked(changes: Iterable[Difference], most: int | None) -> tuple[list[_Group], bool]:
     """Return the groups in the note's order, with at most so many changes each, and whether a note can name all.
 
     Where it cannot, elements that came or went lead, and the rare goes before the common: one new price says more
@@ -112,14 +89,14 @@ def _ranked(changes: Iterable[Change], most: int | None) -> tuple[list[_Group], 
     return groups, False
 
 
-def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Change]]:
+def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Difference]]:
     """Return the parts that fit, in the order of their groups. The groups take turns, so a large one hides no other."""
     turns = [
         (group.is_bookkeeping, at // _FEW if group.is_of_elements else at, rank, at)
         for rank, group in enumerate(groups[:_WORDED])
         for at in range(1 if group.is_a_column else len(group.changes))
     ]
-    chosen: dict[tuple[int, int], tuple[str, Change]] = {}
+    chosen: dict[tuple[int, int], tuple[str, Difference]] = {}
     for _, _, rank, at in sorted(turns):
         group, change = groups[rank], groups[rank].changes[at]
         part = wording.column_part(change, group.size) if group.is_a_column else wording.part(change)
@@ -130,7 +107,7 @@ def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Change]]:
     return [chosen[place] for place in sorted(chosen)]
 
 
-def _counting(changes: Iterable[Change], counts: Counter[tuple[str, str]]) -> Iterator[Change]:
+def _counting(changes: Iterable[Difference], counts: Counter[tuple[str, str]]) -> Iterator[Difference]:
     """Pass the changes on, and count them by noun and kind. An element counts once, however much in it changed."""
     latest: dict[int, Owner] = {}  # the element that was counted last, for each depth of lists
     for change in changes:

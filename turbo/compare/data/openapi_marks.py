@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import takewhile
 
 from turbo.model.packed_fields import unpack
-from turbo.model.pages import Units
+from turbo.model.units import Units
 
 _VERSION = re.compile(r'"?[23](?:\.\d|"?$)')
 _OPERATION = re.compile(
@@ -18,6 +18,7 @@ _OPERATION = re.compile(
 
 def is_openapi(units: Units) -> bool:
     """Whether the page states an OpenAPI version or, since `select` may have hidden that, holds an operation."""
+    units = [unit for unit in units if unit["kind"] in ("field", "pack")]
     for name in "openapi", "swagger":
         if any(path == name and _VERSION.match(value) for path, value in unpack(_near(units, name, 1))):
             return True

@@ -1,14 +1,18 @@
 """The note for a change in an OpenAPI document: what it means for each operation, and then the other fields."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
-from turbo.compare.data import note as fields
+from turbo.compare.changes import Change, Edit
+from turbo.compare.data.comparison import FieldComparison
+from turbo.compare.data.matching import Pair
 from turbo.compare.heads import headed
-from turbo.compare.openapi.document import Document
+from turbo.compare.openapi.document import Document, parent_of
 from turbo.compare.openapi.report import Report
-from turbo.compare.summary import NOTE_LENGTH, Item, Summary, clipped
+from turbo.compare.summary import NOTE_LENGTH, Summary, clipped
 from turbo.model.packed_fields import unpack
-from turbo.model.pages import Units
+from turbo.model.units import Units
 
 _PART_LENGTH = NOTE_LENGTH * 3 // 4
 _IS_WORDING = re.compile(
@@ -21,36 +25,63 @@ _IS_WORDING = re.compile(
 )
 
 
-def items(old: Units, new: Units) -> list[Item]:
-    """Return what breaks, the other changes to operations, the remaining fields, and last the wording."""
-    report = _report(old, new)
-    return _ordered(report, list(fields.items(*report.leftovers.units())))
+class ApiComparison:
+    def __init__(self, old: Units, new: Units) -> None:
+        self._fields = FieldComparison(old, new)
+        self._report = Report(Document(unpack(old)), Document(unpack(new)))
+
+    def summary(self) -> Summary:
+        report, others, found = self._report, self._others, list(self.changes())
+        if found == others:
+            return (self._leftovers if others else self._fields).summary()
+        note = headed((_part(item, report) for item in found), len(found))
+        # The detail gives the new version where the note had no room for it, and the first place that it does not name.
+        details = [item.text for item in others if item.text.startswith("info.version ") and item.text not in note]
+        details += [f"at {place}" for _, place in report.operations if place][:1]
+        return Summary(note, clipped("; ".join(details), NOTE_LENGTH))
+
+    def changes(self) -> Iterator[Change]:
+        """Yield what breaks, the other changes to operations, the remaining fields, and last the wording."""
+        return iter(_ordered(self._report, self._others))
+
+    def added_entries(self) -> Iterator[str]:
+        return (change.text for change in self.changes() if change.kind == "added")
+
+    def edits(self) -> Iterator[Edit]:
+        """Yield the edits of the fields. Those at, in or around a place that a breaking finding names are breaking."""
+        broken = self._report.breaking_places()
+        holders = [{holder for path in paths for holder in _upwards(path)} for paths in broken]
+
+        def breaks(pair: Pair) -> bool:
+            sides = zip((pair.old, pair.new), pair.place.on_pages, broken, holders, strict=True)
+            return any(
+                path in around or not at.isdisjoint(_upwards(path)) for branch, path, at, around in sides if branch
+            )
+
+        return self._fields.edits(breaks)
+
+    @cached_property
+    def _leftovers(self) -> FieldComparison:
+        return FieldComparison(*self._report.leftovers.units())
+
+    @cached_property
+    def _others(self) -> list[Change]:
+        return list(self._leftovers.changes())
 
 
-def describe(old: Units, new: Units) -> Summary:
-    report = _report(old, new)
-    others = list(fields.items(*report.leftovers.units()))
-    found = _ordered(report, others)
-    if found == others:
-        return fields.describe(*report.leftovers.units()) if others else fields.describe(old, new)
-    note = headed((_part(item, report) for item in found), len(found))
-    # The detail gives the new version where the note had no room for it, and the first place that it does not name.
-    details = [item.text for item in others if item.text.startswith("info.version ") and item.text not in note]
-    details += [f"at {place}" for _, place in report.operations if place][:1]
-    return Summary(note, clipped("; ".join(details), NOTE_LENGTH))
+def _upwards(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = parent_of(path)
 
 
-def _report(old: Units, new: Units) -> Report:
-    return Report(Document(unpack(old)), Document(unpack(new)))
-
-
-def _ordered(report: Report, others: list[Item]) -> list[Item]:
+def _ordered(report: Report, others: list[Change]) -> list[Change]:
     wording = [item for item in others if _IS_WORDING.match(item.text)]
     rest = [item for item in others if not _IS_WORDING.match(item.text)]
     return [*(item for item, _ in report.operations), *rest, *report.components, *wording]
 
 
-def _part(item: Item, report: Report) -> tuple[str, str]:
+def _part(item: Change, report: Report) -> tuple[str, str]:
     if item.breaking:
         return "Breaking", clipped(item.text, _PART_LENGTH)
     if item.text in report.added:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 
 from turbo.compare.openapi.document import ABSENT, Document, Node
-from turbo.model.pages import Unit
+from turbo.model.packed_fields import CLOSE, OPEN, pack
+from turbo.model.units import Unit
+from turbo.syntax.fieldpaths import ELEMENT
 
 _VARYING = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")  # an element's label, or the name of a path parameter
 
@@ -78,8 +80,13 @@ def _fields(
 
 def _units(fields: dict[str, str], others: dict[str, str], other: Document) -> list[Unit]:
     """Return the fields as units, less each empty list or object that the other version has filled."""
-    return [
-        Unit(path[1:], value)
+    lines = "".join(
+        f"\n{ELEMENT.sub(_coded, path)}\t{value}"
         for path, value in fields.items()
         if value not in ("[]", "{}") or path in others or not other.nodes.get(path, ABSENT).children
-    ]
+    )
+    return [pack(lines)] if lines else []
+
+
+def _coded(element: re.Match[str]) -> str:
+    return f"[{element[0][1:-1].replace('[', OPEN).replace(']', CLOSE)}]"

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from turbo.compare.changes import Change
 from turbo.compare.openapi import messages, reach, security
 from turbo.compare.openapi.document import Document, Node, entries, one_of
 from turbo.compare.openapi.findings import Finding
@@ -13,7 +14,6 @@ from turbo.compare.openapi.operations import TEMPLATE, Operation, operations
 from turbo.compare.openapi.pairing import paired
 from turbo.compare.openapi.schemas import is_schema_keyword
 from turbo.compare.openapi.structure import Pair, Structure
-from turbo.compare.summary import Item
 
 NAMED_OPERATIONS = 3  # of those that share a change
 TRAIL_STEPS = 8  # of the way from a body to the property that changed
@@ -61,6 +61,16 @@ class Report:
         self.operations = self._operation_items()
         self.added = {f"added {operation.name}" for operation in self._come}  # the texts of those items
         self.components = list(_components(old, new, self.leftovers, changed))
+
+    def breaking_places(self) -> tuple[set[str], set[str]]:
+        """Return the paths, in the old and the new document, that the breaking changes account for."""
+        findings = [told.finding for told in self._told.values() if told.finding.breaking]
+        gone = _places_of(
+            [operation for operation in self._gone if operation.is_stable], [old for old, _ in self._pairs]
+        )
+        old = [*gone, *(node for finding in findings for node in finding.old)]
+        new = [node for finding in findings for node in finding.new]
+        return {node.path for node in old if node}, {node.path for node in new if node}
 
     def _roots(self) -> Iterator[tuple[_Visit, Pair]]:
         """Compare what each operation declares itself, and yield the schemas that it uses."""
@@ -113,15 +123,15 @@ class Report:
         if len(names := self._told[key].names) <= NAMED_OPERATIONS:
             names[visit.operation.name] = None
 
-    def _operation_items(self) -> list[tuple[Item, str]]:
+    def _operation_items(self) -> list[tuple[Change, str]]:
         """Return the items in the order of a note, each with its place in the document unless its words name that."""
-        found = [(Item("removed", f"removed {gone.name}", gone.is_stable), "") for gone in self._gone]
-        found += [(Item("added", f"added {come.name}", False), "") for come in self._come]
+        found = [(Change("removed", f"removed {gone.name}", gone.is_stable), "") for gone in self._gone]
+        found += [(Change("added", f"added {come.name}", False), "") for come in self._come]
         for told in sorted(self._told.values(), key=lambda told: told.finding.change != "removed"):
             place = next((node.path for node in (*told.finding.new, *told.finding.old) if node), "")
-            found.append((Item(told.finding.change, _worded(told), told.finding.breaking), place))
+            found.append((Change(told.finding.change, _worded(told), told.finding.breaking), place))
         # One edit to each media type of a body reads the same each time.
-        unique: dict[str, tuple[Item, str]] = {}
+        unique: dict[str, tuple[Change, str]] = {}
         for item, place in sorted(found, key=lambda each: not each[0].breaking):
             unique.setdefault(item.text, (item, place[1:]))
         return list(unique.values())
@@ -158,7 +168,7 @@ def _worded(told: _Told) -> str:
     return " ".join(filter(None, (first, finding.before, subject, finding.after, status, shared)))
 
 
-def _components(old: Document, new: Document, leftovers: Leftovers, changed: set[str]) -> Iterator[Item]:
+def _components(old: Document, new: Document, leftovers: Leftovers, changed: set[str]) -> Iterator[Change]:
     """Yield one item for each shared definition that came or went, in place of all its fields."""
     for section, noun in _COMPONENTS.items():
         if changed.isdisjoint(document.target(section).path for document in (old, new)):
@@ -168,7 +178,7 @@ def _components(old: Document, new: Document, leftovers: Leftovers, changed: set
         for name in before | after:
             if name not in after:
                 leftovers.tell([before[name]], [])
-                yield Item("removed", f"removed {noun} {name}", False)
+                yield Change("removed", f"removed {noun} {name}", False)
             elif name not in before:
                 leftovers.tell([], [after[name]])
-                yield Item("added", f"added {noun} {name}", False)
+                yield Change("added", f"added {noun} {name}", False)

@@ -1,7 +1,7 @@
 """A tree as fields: a path and a value each, in an order that does not depend on the file's."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -10,7 +10,7 @@ from turbo.convert.data.keys import column_names, element_keys, first_column, na
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, LINK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
-from turbo.model.packed_fields import LONG_LIST, NOTED_LISTS, KeyedList
+from turbo.model.packed_fields import COPY, DOT, LONG_LIST, NOTED_LISTS, KeyedList, label_step, name_step, unnumbered
 from turbo.syntax import fieldpaths
 from turbo.system.errors import Failure
 
@@ -18,8 +18,8 @@ _MAY_CLASH = re.compile(r"[.\[]| \(\d+\)$")
 
 # How often each path was used. Only parts of the tree where two paths can meet have one, as it would not fit for all.
 Seen = dict[str, int] | None
-Members = list[tuple[str, int]]  # the step to each, and its place among the values
-Add = Callable[[str, str], None]
+Members = list[tuple[str, str, int]]  # the step to each, as a rule names it and coded, and its place among the values
+Add = Callable[[str, str, str], None]  # takes a coded path, a value, and the page's path if that may be another
 
 
 def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add) -> dict[str, KeyedList]:
@@ -70,45 +70,43 @@ class _Walk:
             seen = {}
         before = self.count
         for group in members, key_members:
-            for step, at in group:
+            for step, coded, at in group:
                 if inner := scope.enter(step) if step else scope:
-                    self.node(node.values[at], path + step if path else step[1:], inner, seen, depth + 1)
+                    self.node(node.values[at], path + coded, inner, seen, depth + 1)
             if self.count > before:  # the keys get a line only when nothing else does
                 break
 
     def elements(self, elements: list[Node], path: str, scope: Scope, seen: Seen, depth: int) -> None:
         names, labels = element_keys(elements, self.rules.key, scope.ignores_in_elements)
         if not names:
-            if fieldpaths.by_position(scope.select):
-                self.lists[path] = KeyedList((), ())
+            # An element that `select` names by its position is known by that, and not by what it holds.
+            are_labels = fieldpaths.by_position(scope.select)
             for at, element in enumerate(elements):
                 if inner := scope.enter(step := f"[{at}]"):
-                    self.node(element, path + step, inner, seen, depth + 1)
+                    self.node(element, path + (label_step(str(at)) if are_labels else step), inner, seen, depth + 1)
             return
         keys, positions = tuple(names), self.keyed(path, names, labels, scope)
         if seen is None and any("]" in label for label in labels):
             seen = {}
         for at, selected in scope.selected_positions(labels, positions):
-            self.node(elements[at], f"{path}[{at}]", selected, seen, depth + 1)
-        step, own = "", seen
-        for at in sorted(range(len(labels)), key=labels.__getitem__):
-            previous, step = step, f"[{labels[at]}]"
-            if seen is None and self.rules.key and step != previous:  # only the user's own key can repeat
-                own = {}
-            element, inner = elements[at], scope.enter_keyed(labels[at], at if at in positions else None)
-            if inner and isinstance(element, Object) and element.names:
-                self.members(element, path + step, inner, own, depth + 1, keys)
-            elif inner:
-                self.node(element, path + step, inner, own, depth + 1)
+            self.node(elements[at], path + label_step(str(at)), selected, seen, depth + 1)
+        for label, places in _by_label(labels):
+            own: Seen = {} if seen is None and len(places) > 1 else seen
+            for row, at in enumerate(places, 1):
+                element, inner = elements[at], scope.enter_keyed(label, at if at in positions else None)
+                if inner and isinstance(element, Object) and element.names:
+                    self.members(element, path + label_step(label, row), inner, own, depth + 1, keys)
+                elif inner:
+                    self.node(element, path + label_step(label, row), inner, own, depth + 1)
 
     def keyed(self, path: str, keys: list[str], labels: list[str], scope: Scope) -> range:
         """Note a keyed list, and return the numbers that stand for positions in it."""
         positions = fieldpaths.positions_in(labels)
         if any(scope.selected_positions(labels, positions)):
-            self.lists[path] = KeyedList((), ())
-        elif len(self.lists) < NOTED_LISTS:
+            return positions
+        if len(self.lists) < NOTED_LISTS:
             self.lists[path] = KeyedList(keys, labels[: min(LONG_LIST, len(positions))])
-        elif not positions or len(labels) >= LONG_LIST:  # its labels could be taken for positions
+        elif len(labels) >= LONG_LIST:
             self.lists[path] = KeyedList(keys, ())
         return positions
 
@@ -121,47 +119,59 @@ class _Walk:
             keys = [first_column(table, scope.ignores_in_elements)]
         labels = list(map(row_labeller(keys), table.rows))
         positions = self.keyed(path, [names[at] for at in keys], labels, scope)
-        padding = [""] * len(names)
+        padding, names_repeat = [""] * len(names), len(set(names)) < len(names)
 
         always = {at for at, name in enumerate(table.columns) if name and at not in table.links}  # even when empty
 
         @cache
         def columns_in(inner: Scope) -> tuple[Members, Members]:
             steps = sorted(("." + name, at) for at, name in enumerate(names))
-            left = [(step, at) for step, at in steps if _is_in_scope(inner, step, at in table.links)]
-            return [each for each in left if each[1] not in keys], [each for each in left if each[1] in keys]
+            left = [
+                (step, name_step(names[at]), at) for step, at in steps if _is_in_scope(inner, step, at in table.links)
+            ]
+            return [each for each in left if each[2] not in keys], [each for each in left if each[2] in keys]
 
-        def fields_of(row: int, inner: Scope | None, *, with_keys: bool = False) -> list[tuple[str, str]]:
+        def fields_of(row: int, inner: Scope | None, *, with_keys: bool = False) -> list[tuple[str, str, str]]:
             cells, patterns = table.rows[row].split(CELL_BREAK) + padding, self.rules.ignore_text
             others, own = columns_in(inner) if inner else ([], [])
             for group in (sorted(others + own),) if with_keys else (others, own):
-                fields = [(step, spelled(cells[at], patterns)) for step, at in group if cells[at] or at in always]
+                fields = [
+                    (step, spelled(cells[at], patterns), coded)
+                    for step, coded, at in group
+                    if cells[at] or at in always
+                ]
                 if fields:
                     break
             return fields
 
-        def add_rows(label: str, rows: list[list[tuple[str, str]]]) -> None:
-            seen: dict[str, int] = {}
-            for fields in rows:
-                for step, value in fields:
-                    self.field(f"{path}[{label}]{step}", value, seen)
+        def add_rows(label: str, rows: list[list[tuple[str, str, str]]]) -> None:
+            seen: Seen = {} if names_repeat or len(rows) > 1 else None
+            for number, fields in enumerate(filter(None, rows), 1):
+                row = path + label_step(label, number)
+                for _, value, step in fields:
+                    self.field(row + step, value, seen)
 
         for at, selected in scope.selected_positions(labels, positions):
             add_rows(str(at), [fields_of(at, selected, with_keys=True)])
-        for label, group in groupby(sorted(range(len(labels)), key=labels.__getitem__), labels.__getitem__):
+        for label, group in _by_label(labels):
             # Rows that share a label are sorted by what they show, so that their order in the file is no change.
             rows = [fields_of(at, scope.enter_keyed(label, at if at in positions else None)) for at in group]
             add_rows(label, sorted(rows))
 
     def field(self, path: str, value: str, seen: Seen) -> None:
-        path = path or fieldpaths.ROOT
-        if seen is not None:
-            if path in seen or path[-1] == ")":
-                path = _unused(path, seen)
-            else:
-                seen[path] = 1
         self.count += 1
-        self.add(path, value)
+        if seen is None:
+            self.add(path, value, "")
+            return
+        # The page numbers a path that it has shown before. A field needs that only if no step tells it apart either.
+        on_page, copy = unnumbered(path), _number("\0" + path.replace(DOT, "."), seen)
+        self.add(path + (copy and COPY + copy), value, on_page + _number(on_page, seen))
+
+
+def _by_label(labels: list[str]) -> Iterator[tuple[str, list[int]]]:
+    """Yield the labels in order, each with the places of the elements that have it."""
+    ordered = sorted(range(len(labels)), key=labels.__getitem__)
+    return ((label, list(places)) for label, places in groupby(ordered, labels.__getitem__))
 
 
 def _is_in_scope(row: Scope, column: str, holds_links: bool) -> bool:
@@ -177,15 +187,16 @@ def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Membe
     shown = ["" if name == OWN_TEXT else "." + (spelled(name) or '""') for name in names]
     key_places = {names.index(key) for key in keys if key in names}
     order = sorted(range(len(names)), key=lambda at: (shown[at], names[at]))
+    coded = [step and name_step(step[1:]) for step in shown]
     return (
-        [(shown[at], at) for at in order if at not in key_places],
-        [(shown[at], at) for at in order if at in key_places],
+        [(shown[at], coded[at], at) for at in order if at not in key_places],
+        [(shown[at], coded[at], at) for at in order if at in key_places],
         len(set(shown)) < len(shown) or any(_MAY_CLASH.search(step, 1) for step in shown),
     )
 
 
-def _unused(path: str, seen: dict[str, int]) -> str:
-    """Return the path, or `path (2)` and so on where it is taken; a name in the data may itself end like that."""
+def _number(path: str, seen: dict[str, int]) -> str:
+    """Return "", or " (2)" and so on where the path is taken; a name in the data may itself end like that."""
     number = seen.get(path, 0) + 1
     if (
         number == 1
@@ -196,7 +207,7 @@ def _unused(path: str, seen: dict[str, int]) -> str:
     while number > 1 and f"{path} ({number})" in seen:
         number += 1
     seen[path] = number
-    return f"{path} ({number})" if number > 1 else path
+    return f" ({number})" if number > 1 else ""
 
 
 def _quoted(rules: Sequence[str]) -> str:

@@ -9,13 +9,14 @@ from turbo.convert.body import Body
 from turbo.convert.deps import cargo, golang, npm, pyproject, python
 from turbo.convert.deps.tables import from_json, without_secrets
 from turbo.convert.text import code_span, escape, one_line
-from turbo.model.pages import Page, Unit
+from turbo.model.dependencies import Dependency, as_unit, page_order
+from turbo.model.pages import Page
 from turbo.syntax.encoding import decode
 from turbo.syntax.manifests import KNOWN, manifest_kind
 from turbo.syntax.urls import is_web, path_of
 from turbo.system.errors import Failure
 
-_READERS: dict[str, Callable[[str], Iterable[Unit]]] = {
+_READERS: dict[str, Callable[[str], Iterable[Dependency]]] = {
     "go.mod": golang.go_mod,
     "package.json": npm.package_json,
     "package-lock.json": npm.package_lock,
@@ -44,14 +45,15 @@ def convert(body: Body) -> Page:
     kind = named or _kind_by_content(text, body.suffix)
     if not text.strip() and (is_web(body.url) or kind != "requirements.txt"):
         raise Failure(f"{kind} is empty")
-    found = {Unit(*(without_secrets(one_line(part)) for part in unit)) for unit in _READERS[kind](text)}
+    found = {Dependency(*(without_secrets(one_line(part)) for part in one)) for one in _READERS[kind](text)}
     if not (found or named or kind in ("package.json", "package-lock.json")):
         raise _unknown()  # many other files have a [project] or [package] table
-    units = sorted(found, key=lambda unit: (unit.section.lower(), unit.section, unit.key, unit.value))
+    ordered = sorted(found, key=page_order)
     blocks = []
-    for section, listed in groupby(units, lambda unit: unit.section):
+    for section, listed in groupby(ordered, lambda one: one.section):
         blocks += [f"## {escape(section)}", "\n".join(map(_line, listed))]
-    return Page(title="", text="\n\n".join(blocks or ["No dependencies."]) + "\n", shape="deps", units=units)
+    markdown = "\n\n".join(blocks or ["No dependencies."]) + "\n"
+    return Page(title="", text=markdown, shape="deps", units=list(map(as_unit, ordered)))
 
 
 def _kind_by_content(text: str, suffix: str) -> str:
@@ -74,5 +76,5 @@ def _unknown() -> Failure:
     return Failure(f"not a manifest that turbo knows; it reads {', '.join(KNOWN)}")
 
 
-def _line(unit: Unit) -> str:
-    return f"- {code_span(f'{unit.key} {unit.value}'.strip())}"
+def _line(dependency: Dependency) -> str:
+    return f"- {code_span(f'{dependency.name} {dependency.version}'.strip())}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turbo.model.pages import Unit
+from turbo.model.dependencies import Dependency
 from turbo.syntax import gomod
 from turbo.system.errors import Failure
 
@@ -17,19 +17,19 @@ _USAGE = {
 }
 
 
-def go_mod(text: str) -> Iterator[Unit]:
+def go_mod(text: str) -> Iterator[Dependency]:
     found = gomod.directives(text)
     gomod.module_path(found)
     for verb, words, comment, line in found:
         match verb, words:
             case "go" | "toolchain", [version]:
-                yield Unit(verb, version, "Go")
+                yield Dependency(verb, version, "Go")
             case "require", [path, version]:
                 is_indirect = comment == "indirect" or comment.startswith("indirect;")
-                yield Unit(path, version, "indirect requires" if is_indirect else "direct requires")
+                yield Dependency(path, version, "indirect requires" if is_indirect else "direct requires")
             case "replace", [_, "=>", _] | [_, "=>", _, _] | [_, _, "=>", _] | [_, _, "=>", _, _]:
                 arrow = words.index("=>")
-                yield Unit(" ".join(["replace", *words[: arrow + 1]]), " ".join(words[arrow + 1 :]), "replaces")
+                yield Dependency(" ".join(["replace", *words[: arrow + 1]]), " ".join(words[arrow + 1 :]), "replaces")
             case _ if verb in _USAGE:
                 raise Failure(f"go.mod line {line}: expected {_USAGE[verb]}")
             case _ if verb not in _NO_DEPENDENCIES and not _is_for_a_newer_go(found):

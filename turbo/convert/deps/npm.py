@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turbo.convert.deps.tables import Table, from_json, string, table
-from turbo.model.pages import Unit
+from turbo.model.dependencies import Dependency
 from turbo.system.errors import Failure
 
 _KINDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -21,20 +21,20 @@ _OTHER_FILES = {
 }
 
 
-def package_json(text: str) -> Iterator[Unit]:
+def package_json(text: str) -> Iterator[Dependency]:
     document = from_json(text)
     if not document.keys() & LISTS:
         _refuse_other_json(document)
     for kind in _KINDS:
         for name, wanted in _entries(table(document, kind)):
-            yield Unit(name, string(wanted, name), kind)
+            yield Dependency(name, string(wanted, name), kind)
     for path in _OVERRIDES:
         yield from _overrides(table(document, *path))
     workspaces = document.get("workspaces")
     for holder in (document, workspaces if isinstance(workspaces, dict) else {}):
         named = {f"catalog {name}": table(holder, "catalogs", name) for name in table(holder, "catalogs")}
         for section, catalog in ({"catalog": table(holder, "catalog")} | named).items():
-            yield from (Unit(name, string(wanted, name), section) for name, wanted in _entries(catalog))
+            yield from (Dependency(name, string(wanted, name), section) for name, wanted in _entries(catalog))
 
 
 def _refuse_other_json(document: Table) -> None:
@@ -51,17 +51,17 @@ def _entries(listed: Table) -> Iterator[tuple[str, object]]:
     return ((name, wanted) for name, wanted in listed.items() if not name.startswith("//"))
 
 
-def _overrides(listed: Table) -> Iterator[Unit]:
+def _overrides(listed: Table) -> Iterator[Dependency]:
     """Yield the forced versions. One that holds only below another package is named `parent>child`, as in pnpm."""
     waiting = list(_entries(listed))
     for name, wanted in waiting:
         if isinstance(wanted, dict):
             waiting += [(name if child == "." else f"{name}>{child}", inner) for child, inner in _entries(wanted)]
         else:
-            yield Unit(f"override {name}", string(wanted, name), "overrides")
+            yield Dependency(f"override {name}", string(wanted, name), "overrides")
 
 
-def package_lock(text: str) -> Iterator[Unit]:
+def package_lock(text: str) -> Iterator[Dependency]:
     """Yield each locked package, but not where it is installed: npm moves packages about the tree at will."""
     document = from_json(text)
     if not document.keys() & {"lockfileVersion", "dependencies"}:
@@ -80,7 +80,7 @@ def package_lock(text: str) -> Iterator[Unit]:
             waiting.append(table(level, name, "dependencies"))
 
 
-def _locked(name: str, package: Table) -> Unit:
+def _locked(name: str, package: Table) -> Dependency:
     version = string(package.get("version", ""), name)
     if package.get("name", name) != name:
         version = f"npm:{package['name']}@{version}"
@@ -88,4 +88,4 @@ def _locked(name: str, package: Table) -> Unit:
     resolved = package.get("resolved")
     if isinstance(resolved, str) and resolved.startswith("git"):
         version += f" ({resolved})"
-    return Unit(name, version, "locked packages")
+    return Dependency(name, version, "locked packages")

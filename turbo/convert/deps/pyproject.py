@@ -6,20 +6,20 @@ from packaging.utils import canonicalize_name
 
 from turbo.convert.deps.python import requirement
 from turbo.convert.deps.tables import Table, array, from_toml, specification, string, table
-from turbo.model.pages import Unit
+from turbo.model.dependencies import Dependency
 from turbo.system.errors import Failure
 
 
-def manifest(text: str) -> Iterator[Unit]:
+def manifest(text: str) -> Iterator[Dependency]:
     document = from_toml(text)
     if not document.keys() & {"project", "build-system", "dependency-groups", "tool"}:
         raise Failure("not a pyproject.toml: it has no [project], [build-system] or [tool]")
     project = table(document, "project")
     if "requires-python" in project:
-        yield Unit("python", "".join(string(project["requires-python"], "requires-python").split()), "Python")
+        yield Dependency("python", "".join(string(project["requires-python"], "requires-python").split()), "Python")
     for name in ("dependencies", "optional-dependencies"):
         if name in array(project, "dynamic"):
-            yield Unit(f"dynamic {name}", "(listed outside this file)", "dependencies")
+            yield Dependency(f"dynamic {name}", "(listed outside this file)", "dependencies")
     yield from _listed(project, "dependencies", "dependencies")
     yield from _listed(table(document, "build-system"), "requires", "build-system")
     groups = {"extra": table(project, "optional-dependencies"), "group": table(document, "dependency-groups")}
@@ -31,14 +31,14 @@ def manifest(text: str) -> Iterator[Unit]:
         yield from read(table(document, "tool", tool))
 
 
-def _flit(flit: Table) -> Iterator[Unit]:
+def _flit(flit: Table) -> Iterator[Dependency]:
     yield from _tool_list(table(flit, "metadata"), "requires", "dependencies")
     extras = table(flit, "metadata", "requires-extra")
     for name in extras:
         yield from _tool_list(extras, name, f"extra {canonicalize_name(name)}")
 
 
-def _hatch(hatch: Table) -> Iterator[Unit]:
+def _hatch(hatch: Table) -> Iterator[Dependency]:
     for name in table(hatch, "envs"):
         for key in ("dependencies", "extra-dependencies"):
             yield from _tool_list(table(hatch, "envs", name), key, f"environment {name}")
@@ -49,15 +49,15 @@ def _hatch(hatch: Table) -> Iterator[Unit]:
             yield from _tool_list(holder, "dependencies", "build-system")
 
 
-def _pdm(pdm: Table) -> Iterator[Unit]:
+def _pdm(pdm: Table) -> Iterator[Dependency]:
     groups = table(pdm, "dev-dependencies")
     for name in groups:
         yield from _tool_list(groups, name, f"group {canonicalize_name(name)}")
     for name, wanted in table(pdm, "resolution", "overrides").items():
-        yield Unit(f"override {canonicalize_name(name)}", specification(wanted, name), "overrides")
+        yield Dependency(f"override {canonicalize_name(name)}", specification(wanted, name), "overrides")
 
 
-def _pixi(pixi: Table) -> Iterator[Unit]:
+def _pixi(pixi: Table) -> Iterator[Dependency]:
     features = {f"pixi feature {name}": table(pixi, "feature", name) for name in table(pixi, "feature")}
     for title, feature in ({"pixi": pixi} | features).items():
         targets = {f"{title} {name}": table(feature, "target", name) for name in table(feature, "target")}
@@ -67,7 +67,7 @@ def _pixi(pixi: Table) -> Iterator[Unit]:
                     yield from _alternatives(name, wanted, f"{section} {key}")
 
 
-def _poetry(poetry: Table) -> Iterator[Unit]:
+def _poetry(poetry: Table) -> Iterator[Dependency]:
     sections = [("dependencies", table(poetry, "dependencies")), ("group dev", table(poetry, "dev-dependencies"))]
     for name in table(poetry, "group"):
         sections.append((f"group {canonicalize_name(name)}", table(poetry, "group", name, "dependencies")))
@@ -76,11 +76,11 @@ def _poetry(poetry: Table) -> Iterator[Unit]:
             yield from _alternatives(name, wanted, "Python" if name == "python" else section)
 
 
-def _rye(rye: Table) -> Iterator[Unit]:
+def _rye(rye: Table) -> Iterator[Dependency]:
     return _tool_list(rye, "dev-dependencies", "group dev")
 
 
-def _uv(uv: Table) -> Iterator[Unit]:
+def _uv(uv: Table) -> Iterator[Dependency]:
     yield from _listed(uv, "dev-dependencies", "group dev")
     for word in ("override", "constraint", "build-constraint"):
         for unit in _tool_list(uv, f"{word}-dependencies", f"{word}s"):
@@ -89,23 +89,23 @@ def _uv(uv: Table) -> Iterator[Unit]:
         yield from _alternatives(name, sources, "sources")
 
 
-def _listed(holder: Table, key: str, section: str) -> Iterator[Unit]:
+def _listed(holder: Table, key: str, section: str) -> Iterator[Dependency]:
     for number, entry in enumerate(array(holder, key), 1):
         if isinstance(entry, dict) and "include-group" in entry:
-            yield Unit(f"group {canonicalize_name(string(entry['include-group'], key))}", "", section)
+            yield Dependency(f"group {canonicalize_name(string(entry['include-group'], key))}", "", section)
         elif unit := requirement(string(entry, key).strip(), section):
             yield unit
         else:
             raise Failure(f"entry {number} of {key!r} is not a requirement")
 
 
-def _tool_list(holder: Table, key: str, section: str) -> Iterator[Unit]:
+def _tool_list(holder: Table, key: str, section: str) -> Iterator[Dependency]:
     """Read a tool's own list of requirements. An entry in its own syntax, such as `{env:X}`, stays as written."""
     for entry in array(holder, key):
         written = specification(entry, key).strip().removeprefix("-e ")
-        yield requirement(written, section) or Unit(written, "", section)
+        yield requirement(written, section) or Dependency(written, "", section)
 
 
-def _alternatives(name: str, wanted: object, section: str) -> Iterator[Unit]:
+def _alternatives(name: str, wanted: object, section: str) -> Iterator[Dependency]:
     for alternative in wanted if isinstance(wanted, list) else [wanted]:
-        yield Unit(canonicalize_name(name), specification(alternative, name), section)
+        yield Dependency(canonicalize_name(name), specification(alternative, name), section)

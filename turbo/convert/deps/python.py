@@ -7,7 +7,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from turbo.convert.deps.tables import from_toml, locked_packages, string, table
-from turbo.model.pages import Unit
+from turbo.model.dependencies import Dependency
 from turbo.system.errors import Failure
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -22,7 +22,7 @@ _ERROR_WORD = re.compile(r"(?i)error|forbidden|unauthori[sz]ed|not_?found|null|u
 _LINK_TARGET = re.compile(r"[\w./][\w./-]*\.(?:txt|in)")  # what a git host serves for a symbolic link
 
 
-def requirements(text: str) -> Iterator[Unit]:
+def requirements(text: str) -> Iterator[Dependency]:
     if _ERROR_WORD.fullmatch(text.strip()):
         raise Failure(f"this is the error message {text.strip()!r}, not a requirements file")
     if _LINK_TARGET.fullmatch(text.strip()):
@@ -35,12 +35,12 @@ def requirements(text: str) -> Iterator[Unit]:
                 raise Failure(f"line {number} is not a requirement")
             yield unit
         elif option[1] in ("-e", "--editable"):
-            yield requirement(option[2], "requirements") or Unit(option[2], "", "requirements")
+            yield requirement(option[2], "requirements") or Dependency(option[2], "", "requirements")
         elif option[1] in _INCLUDES:
-            yield Unit(f"{_INCLUDES[option[1]]} {option[2]}", "", "other files")
+            yield Dependency(f"{_INCLUDES[option[1]]} {option[2]}", "", "other files")
 
 
-def lock(text: str) -> Iterator[Unit]:
+def lock(text: str) -> Iterator[Dependency]:
     for package in locked_packages(from_toml(text)):
         name, source = package["name"], table(package, "source")
         if "." in (source.get("virtual"), source.get("editable")):  # the project itself
@@ -50,14 +50,14 @@ def lock(text: str) -> Iterator[Unit]:
             version += f" ({source.get('url', '')}#{source.get('resolved_reference', '')})"
         elif "git" in source:
             version += f" ({source['git']})"
-        yield Unit(canonicalize_name(name), version, "locked packages")
+        yield Dependency(canonicalize_name(name), version, "locked packages")
 
 
-def requirement(line: str, section: str) -> Unit | None:
+def requirement(line: str, section: str) -> Dependency | None:
     """Bring a requirement to one spelling, so that spaces, quotes and the order of its parts are no change."""
     if _LOCATION.match(line):
         egg = _EGG.search(line)
-        return Unit(canonicalize_name(egg[1]), f"@ {line}", section) if egg else Unit(line, "", section)
+        return Dependency(canonicalize_name(egg[1]), f"@ {line}", section) if egg else Dependency(line, "", section)
     try:
         found = Requirement(line)
     except (InvalidRequirement, RecursionError, ValueError, SyntaxError):
@@ -65,13 +65,13 @@ def requirement(line: str, section: str) -> Unit | None:
         name = _NAME.match(line)
         rest = line[name.end() :].strip() if name else ""
         is_plausible = re.match(r"(?:\[[\w, .-]*\]\s*)?(?:[<>=!~]=|[<>@])\s*[\w$]", rest)
-        return Unit(canonicalize_name(name[0]), rest, section) if name and is_plausible else None
+        return Dependency(canonicalize_name(name[0]), rest, section) if name and is_plausible else None
     # Lower bounds first, as people write them.
     specifiers = sorted(map(str, found.specifier), key=lambda specifier: (specifier[0] in "<!", specifier))
     wanted = f"@ {found.url}" if found.url else ",".join(specifiers)
     if found.extras:
         wanted += f" [{','.join(sorted(map(canonicalize_name, found.extras)))}]"
-    return Unit(canonicalize_name(found.name), f"{wanted} ; {found.marker}" if found.marker else wanted, section)
+    return Dependency(canonicalize_name(found.name), f"{wanted} ; {found.marker}" if found.marker else wanted, section)
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:

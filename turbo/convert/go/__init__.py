@@ -39,8 +39,9 @@ def _page(path: str, scope: Scope, internal: dict[str, Files]) -> Page:
     package = _package(path, scope)
     listed = [package, *sorted(entries, key=lambda found: found.declaration.name)]
     listed += [member for found in types for member in (found.entry, *found.inner, *found.methods)]
-    text = page.markdown(package, entries, types, meanings.imports_used)
-    return Page(title=path, text=text, shape="api", units=[as_unit(found.declaration) for found in listed])
+    blocks = page.blocks(package, entries, types, meanings.imports_used)
+    units = [*blocks, *(as_unit(found.declaration) for found in listed)]
+    return Page(title=path, text=page.markdown(blocks), shape="api", units=units)
 
 
 def _unpacked(data: bytes) -> tuple[str, Files, dict[str, Files]]:

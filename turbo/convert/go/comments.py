@@ -3,13 +3,13 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
 from turbo.convert.go.syntax import text
-from turbo.convert.text import code_block, escape, escape_starts, lines, one_line
+from turbo.convert.text import lines, one_line
+from turbo.model.units import BULLET, Unit
 
 _DIRECTIVE = re.compile(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9]|nolint\b|\s*\+build )")
 _STARS = re.compile(r"(?m)^[ \t]*\*(?: |$)")
@@ -63,11 +63,13 @@ def read(comments: Sequence[Node]) -> list[Block]:
     return blocks
 
 
-def as_markdown(blocks: Sequence[Block]) -> list[str]:
-    written: list[str] = []
-    for is_list, run in groupby(blocks, lambda block: block.kind == "item"):
-        written.append(("\n" if is_list else "\n\n").join(map(_markdown, run)))
-    return written
+def as_unit(block: Block) -> Unit:
+    unit = Unit(kind="code" if block.kind == "code" else "paragraph", text=block.words)
+    if block.kind == "heading":  # it is no real one, so that the page's outline holds only its declarations
+        unit["heads"] = True
+    elif block.kind == "item":
+        unit["marks"], unit["opens"] = [block.marker.strip().replace("-", BULLET)], 1
+    return unit
 
 
 def as_comment(blocks: Sequence[Block]) -> list[str]:
@@ -121,11 +123,3 @@ def _items(span: list[str]) -> list[Block]:
         else:
             items[-1][1].append(line)
     return [Block("item", one_line(" ".join(words)), marker) for marker, words in items]
-
-
-def _markdown(block: Block) -> str:
-    if block.kind == "code":
-        return code_block(block.words)
-    words = escape(block.words)
-    # In bold, so that the page's outline holds only its declarations.
-    return f"**{words}**" if block.kind == "heading" else block.marker + escape_starts(words)

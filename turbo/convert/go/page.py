@@ -7,24 +7,59 @@ from itertools import groupby
 from turbo.convert.go import comments
 from turbo.convert.go.entries import Entry, Type
 from turbo.convert.go.scope import Group
-from turbo.convert.text import code_block, code_span, escape
+from turbo.convert.text import code_block, code_span, escape, escape_starts
+from turbo.model.units import BULLET, Unit
 
 
-def markdown(package: Entry, entries: Sequence[Entry], types: Sequence[Type], imports: Iterable[str]) -> str:
+def blocks(package: Entry, entries: Sequence[Entry], types: Sequence[Type], imports: Iterable[str]) -> list[Unit]:
     homes = _homes(entries, {found.entry.declaration.name for found in types})
     sections = {
         "Constants": _values(homes["", "const"]),
         "Variables": _values(homes["", "var"]),
-        "Functions": _functions(homes["", "func"], "###"),
+        "Functions": _functions(homes["", "func"], 3),
         "Types": (block for found in types for block in _type(found, homes)),
         # `yaml.Node` reads the same when its package moves from v2 to v3, but is another type.
-        "Packages named in the API": filter(None, ["\n".join(f"- {code_span(path)}" for path in sorted(imports))]),
+        "Packages named in the API": map(_import, sorted(imports)),
     }
-    blocks = list(_documented(package.declaration.written, package))
+    units = list(_documented(package.declaration.written, ["package"], package.doc))
     for heading, section in sections.items():
         if content := list(section):
-            blocks += [f"## {heading}", *content]
-    return "\n\n".join(blocks) + "\n"
+            units += [Unit(kind="heading", text=heading, level=2), *content]
+    heading = ""
+    for unit in units:
+        if heading := unit["text"] if unit["kind"] == "heading" else heading:
+            unit["section"] = heading
+    return units
+
+
+def markdown(units: Iterable[Unit]) -> str:
+    runs: list[list[Unit]] = []
+    for unit in units:
+        if unit.get("joined") or ("marks" in unit and "marks" in runs[-1][-1]):
+            runs[-1].append(unit)
+        else:
+            runs.append([unit])
+    return "\n\n".join(map(_run_as_markdown, runs)) + "\n"
+
+
+def _run_as_markdown(run: list[Unit]) -> str:
+    if run[0]["kind"] == "code":
+        return code_block("\n".join(unit["text"] for unit in run), run[0].get("language", ""))
+    return "\n".join(map(_line_of_markdown, run))
+
+
+def _line_of_markdown(unit: Unit) -> str:
+    words = escape(unit["text"])
+    if unit["kind"] == "heading":
+        return f"{'#' * unit['level']} {words}"
+    if unit.get("heads"):
+        return f"**{words}**"
+    marker = "".join(f"{mark.replace(BULLET, '-')} " for mark in unit.get("marks", ()))
+    return marker + (code_span(unit["text"]) if "styles" in unit else escape_starts(words))
+
+
+def _import(path: str) -> Unit:
+    return Unit(kind="paragraph", text=path, styles=[[0, len(path), "code"]], marks=[BULLET], opens=1)
 
 
 def _homes(entries: Sequence[Entry], types: set[str]) -> dict[tuple[str, str], list[Entry]]:
@@ -39,40 +74,38 @@ def _homes(entries: Sequence[Entry], types: set[str]) -> dict[tuple[str, str], l
     return homes
 
 
-def _documented(code: str, found: Entry) -> Iterator[str]:
-    yield code_block(code, "go")
-    yield from comments.as_markdown(found.doc)
+def _documented(code: str, names: list[str], doc: Iterable[comments.Block]) -> Iterator[Unit]:
+    yield Unit(kind="code", text=code, language="go", about=names)
+    yield from (comments.as_unit(block) | {"about": names} for block in doc)
 
 
-def _values(entries: list[Entry]) -> Iterator[str]:
+def _values(entries: list[Entry]) -> Iterator[Unit]:
     groups: dict[Group | str, list[Entry]] = defaultdict(list)
     for found in entries:
         groups[found.group or found.declaration.name].append(found)
     ordered = sorted(groups.values(), key=lambda group: min(found.declaration.name for found in group))
     for is_bare, run in groupby(ordered, lambda group: not group[0].group and not group[0].doc):
-        if is_bare:
-            yield code_block("\n".join(f"{found.declaration.kind} {_line(found)}" for (found,) in run), "go")
-        else:
-            yield from (block for group in run for block in _group(group))
+        for at, unit in enumerate(block for group in run for block in _group(group)):
+            yield unit | {"joined": True} if is_bare and at else unit
 
 
-def _group(entries: list[Entry]) -> Iterator[str]:
+def _group(entries: list[Entry]) -> Iterator[Unit]:
     first = entries[0]
     if not first.group:
-        yield from _documented(f"{first.declaration.kind} {_line(first)}", first)
-        return
+        return _documented(f"{first.declaration.kind} {_line(first)}", [first.declaration.name], first.doc)
     ordered = entries if first.group.counts else sorted(entries, key=lambda found: found.declaration.name)
-    yield code_block(f"{first.declaration.kind} (\n{_indented(ordered)}\n)", "go")
-    yield from comments.as_markdown(comments.read(first.group.above))
+    names = [found.declaration.name for found in ordered]
+    return _documented(f"{first.declaration.kind} (\n{_indented(ordered)}\n)", names, comments.read(first.group.above))
 
 
-def _functions(entries: Iterable[Entry], level: str) -> Iterator[str]:
+def _functions(entries: Iterable[Entry], level: int) -> Iterator[Unit]:
     for found in sorted(entries, key=lambda found: found.declaration.name):
-        yield f"{level} {found.declaration.kind} {escape(found.declaration.full_name)}"
-        yield from _documented(_line(found), found)
+        name = found.declaration.full_name
+        yield Unit(kind="heading", text=f"{found.declaration.kind} {name}", level=level, about=[name])
+        yield from _documented(_line(found), [name], found.doc)
 
 
-def _type(found: Type, homes: dict[tuple[str, str], list[Entry]]) -> Iterator[str]:
+def _type(found: Type, homes: dict[tuple[str, str], list[Entry]]) -> Iterator[Unit]:
     name, code = found.entry.declaration.name, found.entry.declaration.written
     if found.target:
         code += f"\n\n{found.target}"
@@ -84,12 +117,12 @@ def _type(found: Type, homes: dict[tuple[str, str], list[Entry]]) -> Iterator[st
         code += f" {{\n{body}\n}}" if body else "{}"
     elif remarks:
         code += f" // {' '.join(remarks)}"
-    yield f"### type {escape(name)}"
-    yield from _documented(code, found.entry)
+    yield Unit(kind="heading", text=f"type {name}", level=3, about=[name])
+    yield from _documented(code, [name], found.entry.doc)
     yield from _values(homes[name, "const"])
     yield from _values(homes[name, "var"])
-    yield from _functions(homes[name, "func"], "####")
-    yield from _functions(_shown(found.methods), "####")
+    yield from _functions(homes[name, "func"], 4)
+    yield from _functions(_shown(found.methods), 4)
 
 
 def _shown(members: list[Entry]) -> list[Entry]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from turbo.compare.data import elements, field_tree
+from turbo.compare.data import elements, tree
 from turbo.compare.data.elements import Element, unquoted
-from turbo.compare.data.field_tree import Branch, value_in
+from turbo.compare.data.tree import Branch, value_in
 from turbo.features.tune.evidence import Proposal
 from turbo.model import packed_fields
-from turbo.model.pages import Units
+from turbo.model.units import Units
 
 _LEAST = 3  # elements; among fewer, any field may differ by chance
 _DEEPEST = 6  # names above a list
@@ -15,11 +15,11 @@ _DEEPEST = 6  # names above a list
 
 def proposals(units: Units) -> list[Proposal]:
     """Return a proposal for each field of the key that would serve the page's largest list without one."""
-    keyed = packed_fields.keyed_lists(units) or {}
-    lists = sorted(_lists(field_tree.root_of(units), ""), key=lambda found: -len(found[1]))
+    keyed = packed_fields.keyed_lists(units)
+    lists = sorted(_lists(tree.root_of(units), ""), key=lambda found: -len(found[1]))
     for path, members in lists:
-        where = f" of {path}" if path else ""
-        if path not in keyed and len(members) >= _LEAST and (key := _field_for(members)):
+        where = f" of {tree.shown(path)}" if path else ""
+        if members[0].is_position and len(members) >= _LEAST and (key := _field_for(members)):
             return [Proposal("key", key, f"the elements{where} go by position, and this tells them apart")]
         if path in keyed and (keys := _columns_for(members, keyed[path].keys)):
             why = f"rows{where} share their {', '.join(keyed[path].keys)}"
@@ -29,9 +29,9 @@ def proposals(units: Units) -> list[Proposal]:
 
 def _lists(branch: Branch, path: str, depth: int = 0) -> Iterator[tuple[str, list[Element]]]:
     """Yield the lists that lie in no other list, with their paths."""
-    steps = field_tree.children(branch)
+    steps = tree.children(branch)
     if members := elements.take_from(steps):
-        yield path.removeprefix("."), members
+        yield packed_fields.uncoded(path), members
     for step, child in steps.items():
         if step and "[" in child and depth < _DEEPEST:
             yield from _lists(child, path + step, depth + 1)
@@ -40,25 +40,24 @@ def _lists(branch: Branch, path: str, depth: int = 0) -> Iterator[tuple[str, lis
 def _field_for(members: list[Element]) -> str:
     sample = elements.sample_of(members)
     path = elements.usual_key(sample) or elements.likely_key(sample, sample)
-    return path[1:] if path.startswith(".") and _tells_apart(members, path, with_label=False) else ""
+    return tree.shown(path) if path.startswith(".") and _tells_apart(members, path, with_label=False) else ""
 
 
-def _columns_for(members: list[Element], own: Sequence[str]) -> list[str]:
+def _columns_for(rows: list[Element], own: Sequence[str]) -> list[str]:
     """Return the columns that tell apart rows with one label: a usual key alone, or the label and one more."""
-    rows = [Element(label, row) for label, branch in members for row in elements.rows_in(branch)]
-    if len(rows) == len(members) or not own:
+    if len({row.label for row in rows}) == len(rows) or not own:
         return []
     sample = elements.sample_of(rows)
     if (path := elements.usual_key(sample)) and _tells_apart(rows, path, with_label=False):
-        return [path[1:]]
+        return [tree.shown(path)]
     variety = {path: {fields.get(path, "") for fields in sample} for path in sample[0]}
     for path in sorted(variety, key=lambda path: len(variety[path])) if len(variety) > 1 else ():
         is_amount = any(map(elements.is_number, variety[path])) and not elements.is_called_an_id(path)
         if not is_amount and _tells_apart(rows, path, with_label=True):
-            return [*own, path[1:]]
+            return [*own, tree.shown(path)]
     return []
 
 
 def _tells_apart(rows: list[Element], path: str, *, with_label: bool) -> bool:
-    keys = {(label if with_label else "", unquoted(value_in(branch, path))) for label, branch in rows}
+    keys = {(label if with_label else "", unquoted(value_in(branch, path))) for label, branch, _ in rows}
     return len(keys) == len(rows) and all(value for _, value in keys)

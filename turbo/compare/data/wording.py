@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
+from turbo.compare.data.changes import Difference
 from turbo.compare.data.elements import is_called_an_id, unquoted
-from turbo.compare.data.field_changes import Change
-from turbo.compare.data.field_tree import Branch, fields_in, is_plain, shown
+from turbo.compare.data.tree import Branch, fields_in, is_plain, shown
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, clipped, counted
+from turbo.model.packed_fields import uncoded
 
 VALUE_LENGTH = 40
 _CONTEXT = 12  # characters kept before the place where two long values part
 
 
-def part(change: Change) -> str:
+def part(change: Difference) -> str:
     """Return the change as the note tells it, such as `plans[Pro].price 49 → 59` or `added [VEEV]`."""
     if change.kind == "changed" and change.form != "outline":
         return f"{_short(_path(change))} {_edit(change, VALUE_LENGTH)}"
     return _action(change, _short(_path(change)), _quoted(_beginning(change.new or change.old), VALUE_LENGTH))
 
 
-def column_part(change: Change, count: int) -> str:
+def column_part(change: Difference, count: int) -> str:
     """Return the words for a field that came to, or left, many elements."""
     noun = change.owner.noun if change.owner else "element"
     direction = "to" if change.kind == "added" else "from"
     return f"{change.kind} {_short(shown(change.column))} {direction} {counted(count, noun)}"
 
 
-def whole(change: Change) -> str:
+def whole(change: Difference) -> str:
     """Return the change with all its values, uncut."""
     if change.kind == "changed" and change.form != "outline":
         return f"{_path(change)} {_contents(change.old)} → {_contents(change.new)}"
@@ -35,7 +36,7 @@ def whole(change: Change) -> str:
     return f"{action}: {values}" if values else action
 
 
-def detail(changes: Sequence[Change]) -> str:
+def detail(changes: Sequence[Difference]) -> str:
     """Return what the note leaves out of these changes: the names of elements, and values that it cuts or omits."""
     parts: list[str] = []
     for words in dict.fromkeys(words for change in changes for words in _unsaid(change)):
@@ -44,7 +45,7 @@ def detail(changes: Sequence[Change]) -> str:
     return "; ".join(parts)
 
 
-def _unsaid(change: Change) -> Iterator[str]:
+def _unsaid(change: Difference) -> Iterator[str]:
     owner, path, link = change.owner, _short(_path(change)), " was" if change.kind == "removed" else ":"
     name = owner.name if owner else ""
     if change.form == "element":
@@ -63,7 +64,7 @@ def _unsaid(change: Change) -> Iterator[str]:
         yield f"{path}{link if change.form == 'field' else ':'} {_quoted(new or old, QUOTE_LENGTH)}"
 
 
-def _action(change: Change, path: str, value: str) -> str:
+def _action(change: Difference, path: str, value: str) -> str:
     if change.form == "outline":
         return f"{path} changed"
     move = f" from [{change.positions[0]}] to [{change.positions[1]}]" if change.kind == "moved" else ""
@@ -73,7 +74,7 @@ def _action(change: Change, path: str, value: str) -> str:
     return f"{change.kind} {value}{place}{move}"
 
 
-def _path(change: Change) -> str:
+def _path(change: Difference) -> str:
     """Return the path of a change. An element with one field goes by that field's, as in `added plans[Max].price`."""
     branch = change.new or change.old
     if change.form == "element" and branch.count("\n") == 1 and (fields := _beside_label(change)):
@@ -81,7 +82,7 @@ def _path(change: Change) -> str:
     return shown(change.path)
 
 
-def _beside_label(change: Change) -> list[tuple[str, str]]:
+def _beside_label(change: Difference) -> list[tuple[str, str]]:
     """Return the fields of an element, less those that its label already shows."""
     label = f", {change.path[change.path.rfind('[') + 1 : -1]}, "
     fields = []
@@ -94,7 +95,7 @@ def _beside_label(change: Change) -> list[tuple[str, str]]:
     return fields
 
 
-def _values(change: Change, separator: str = "; ") -> str:
+def _values(change: Difference, separator: str = "; ") -> str:
     """Return all values of what came or went. An element's name leads, and needs no path."""
     branch = change.new or change.old
     if change.form != "element":
@@ -118,10 +119,10 @@ def _beginning(branch: Branch) -> str:
 
 
 def _field(path: str, value: str) -> str:
-    return " ".join(filter(None, [path.removeprefix("."), value or '""']))
+    return " ".join(filter(None, [uncoded(path).removeprefix("."), value or '""']))
 
 
-def _edit(change: Change, length: int) -> str:
+def _edit(change: Difference, length: int) -> str:
     """Return the old and the new value. Long ones are quoted from just before their first difference."""
     before, after = _beginning(change.old), _beginning(change.new)
     start = shared_start(before, after) - _CONTEXT

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from turbo.compare.data.field_tree import values_at
+from turbo.compare.data import values_at
 from turbo.convert.body import Body
 from turbo.convert.data import convert
 

@@ -1,0 +1,64 @@
+"""The edits between two pages of a Go package. Blocks are paired by the names that they are about."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from turbo.compare.changes import Edit
+from turbo.compare.edits import matches
+from turbo.compare.matching import in_page_order
+from turbo.model.declarations import Declaration
+from turbo.model.units import Unit, Units
+
+
+def edits(old_blocks: Units, new_blocks: Units, broken: Sequence[Declaration]) -> Iterator[Edit]:
+    """Yield the edits. The code of a broken declaration is breaking; a member without its own is in its type's."""
+    old, new = _entries(old_blocks), _entries(new_blocks)
+    places = {name: i for i, entry in enumerate(old) for name in _names(entry[0])}
+    on_pages = {*places, *(name for entry in new for name in _names(entry[0]))}
+    shown = {
+        "package" if one.kind == "package" else one.full_name if one.full_name in on_pages else one.owner
+        for one in broken
+    }
+    partners: dict[int, int] = {}
+    for j, entry in enumerate(new):
+        if found := [places[name] for name in _names(entry[0]) if name in places]:
+            partners[j] = found[0]
+            for name in _names(old[found[0]][0]):
+                places.pop(name, None)
+    for i, j in in_page_order(len(old), len(new), partners):
+        for edit in _within([] if i is None else old[i], [] if j is None else new[j]):
+            code = [unit for unit in (edit.old, edit.new) if unit and "language" in unit and edit.kind != "same"]
+            yield edit._replace(breaking=any(not shown.isdisjoint(_names(unit)) for unit in code))
+
+
+def _entries(blocks: Units) -> list[list[Unit]]:
+    """Return the blocks of each declaration, or of each group of them."""
+    return [list(run) for _, run in groupby(blocks, _names)]
+
+
+def _names(block: Unit) -> list[str]:
+    return block.get("about") or [f"{block['kind']} {block.get('text')}"]
+
+
+def _within(old: list[Unit], new: list[Unit]) -> Iterator[Edit]:
+    """Yield the edits of one entry. Between the blocks that stayed, those of one sort are taken for edits."""
+    partners = {j: i for i, j in matches(list(map(_content, old)), list(map(_content, new)))}
+    i = j = 0
+    for new_end, old_end in [*partners.items(), (len(new), len(old))]:
+        sorts = list(map(_sort, old[i:old_end])), list(map(_sort, new[j:new_end]))
+        partners.update((j + b, i + a) for a, b in matches(*sorts))
+        i, j = old_end + 1, new_end + 1
+    for a, b in in_page_order(len(old), len(new), partners):
+        was, now = None if a is None else old[a], None if b is None else new[b]
+        if was and now:
+            yield Edit("same" if _content(was) == _content(now) else "changed", was, now)
+        else:
+            yield Edit("removed" if was else "added", was, now)
+
+
+def _sort(block: Unit) -> tuple[str, str]:
+    return block["kind"], block.get("language", "")
+
+
+def _content(block: Unit) -> tuple[object, ...]:
+    return _sort(block), block.get("text"), block.get("heads"), *block.get("marks", ())

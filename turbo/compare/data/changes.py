@@ -1,0 +1,67 @@
+"""What changed between two versions of a data file, with an element that came or went as one change."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from turbo.compare.data.element_names import Owner
+from turbo.compare.data.matching import Matching, Pair, Place
+from turbo.compare.data.tree import DEEPEST, OWN, Branch, children, is_plain
+
+Kind = Literal["changed", "added", "removed", "moved"]
+Form = Literal["field", "element", "value", "outline"]  # a plain value in a list; the many points of a geometry
+
+
+class Difference(NamedTuple):
+    kind: Kind
+    form: Form
+    path: str  # from the root, with labels that identify the elements; for a value that came or went, its list's
+    column: str  # that path with * for every label
+    old: Branch
+    new: Branch
+    owner: Owner | None  # the innermost element that is or holds the change
+    positions: tuple[str, str] = ("", "")  # of what has moved
+
+
+def differences(matching: Matching, pair: Pair) -> Iterator[Difference]:
+    """Yield the changes within a pair. A new order where order means nothing is none."""
+    if pair.old == pair.new:
+        return
+    place = pair.place
+    if pair.is_opaque or pair.is_replaced:
+        form: Form = "outline" if pair.is_outline else "field"
+        yield Difference("changed", form, place.path, place.column, pair.old, pair.new, place.owner)
+        return
+    before, after, elements = matching.parts(pair)
+    for step in after | before:
+        old, new = before.get(step, ""), after.get(step, "")
+        if not old or not new:
+            yield _lone_member(old, new, place.member(step))
+        elif old != new:
+            yield from differences(matching, Pair(old, new, place.member(step)))
+    for element in elements.differing() if elements else ():
+        if element.has_moved:
+            yield _lone_element(element._replace(old=""), place)._replace(kind="moved", positions=element.labels)
+        elif element.old and element.new:
+            yield from differences(matching, element)
+        else:
+            yield _lone_element(element, place)
+
+
+def _lone_member(old: Branch, new: Branch, place: Place) -> Difference:
+    """Return the change for a member that came or went. Its path goes on for as long as there is one name to follow."""
+    branch = old or new
+    while place.depth < DEEPEST and len(steps := children(branch)) == 1:
+        ((step, inner),) = steps.items()
+        if step == OWN or step.startswith("["):
+            break
+        branch, place = inner, place.member(step)
+    kind: Kind = "removed" if old else "added"
+    return Difference(kind, "field", place.path, place.column, old and branch, new and branch, place.owner)
+
+
+def _lone_element(element: Pair, of_list: Place) -> Difference:
+    old, new, place = element.old, element.new, element.place
+    kind: Kind = "removed" if old else "added"
+    if is_plain(old or new):
+        return Difference(kind, "value", of_list.path, place.column, old, new, of_list.owner)
+    return Difference(kind, "element", place.path, place.column, old, new, place.owner)

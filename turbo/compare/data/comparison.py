@@ -1,0 +1,64 @@
+"""Two versions of a data file, and the views of their matching."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+
+from turbo.compare.changes import Change, Edit
+from turbo.compare.data import note, rows, tree, wording
+from turbo.compare.data.changes import Difference, differences
+from turbo.compare.data.matching import Matching
+from turbo.compare.data.rows import Breaks, Drawing
+from turbo.compare.summary import Summary
+from turbo.model.packed_fields import keyed_lists
+from turbo.model.units import Units
+
+
+class FieldComparison:
+    def __init__(self, old: Units, new: Units) -> None:
+        self._lists = keyed_lists(old), keyed_lists(new)
+        self._old, self._new = ([unit for unit in units if unit["kind"] in ("field", "pack")] for units in (old, new))
+
+    def summary(self) -> Summary:
+        summary, root = note.summary(self._differences()), self._matching.root
+        if summary.note or root.old == root.new:
+            return summary
+        return Summary("the same elements in another order", minor="only the order changed")
+
+    def changes(self) -> Iterator[Change]:
+        """Yield every change in the note's order, whole. One for an element holds all its values."""
+        for found in note.in_order(self._differences()):
+            old, new = (side[2:] if tree.is_plain(side) else "" for side in (found.old, found.new))
+            yield Change(found.kind, wording.whole(found), field=tree.shown(found.path), old=old, new=new)
+
+    def added_entries(self) -> Iterator[str]:
+        """Yield what has come, less the cells of rows that were there before: a new column is no new row."""
+        return (wording.whole(one) for one in self._differences() if one.kind == "added" and not _is_of_a_cell(one))
+
+    def edits(self, breaks: Breaks = lambda _: False) -> Iterator[Edit]:
+        if self._old and self._new:
+            drawn = Drawing(self._matching, breaks).rows()
+            is_large = tree.is_packed(self._old) or tree.is_packed(self._new)
+            return rows.in_tables(rows.with_gaps(drawn, self._roots.cuts) if is_large else drawn)
+        # One version alone has nothing to match, so it is opened only as far as it is read.
+        sides = ((portion, "") if self._old else ("", portion) for portion in tree.portions(self._old or self._new))
+        return rows.in_tables(chain.from_iterable(Drawing(Matching(*one, self._lists), breaks).rows() for one in sides))
+
+    @cached_property
+    def _roots(self) -> tree.Roots:
+        return tree.differing_roots(self._old, self._new)
+
+    @cached_property
+    def _matching(self) -> Matching:
+        return Matching(self._roots.old, self._roots.new, self._lists)
+
+    def _differences(self) -> Iterator[Difference]:
+        return differences(self._matching, self._matching.root)
+
+
+def _is_of_a_cell(found: Difference) -> bool:
+    """Whether what has come is a plain value directly in a row. One that lies deeper may be an entry of a map."""
+    if not found.owner or found.form != "field" or not tree.is_plain(found.new):
+        return False
+    step = found.path.removeprefix(found.owner.path)
+    return step.count(".") + step.count("[") == 1

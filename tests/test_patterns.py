@@ -27,5 +27,6 @@ def test_a_plain_possessive_group_is_found():
 
 
 def test_every_possessive_group_is_atomic():
-    found = {path: list(plain_possessive_groups(path.read_text("utf-8"))) for path in ROOT.glob("turbo/**/*.py")}
+    paths = [*ROOT.glob("turbo/**/*.py"), *ROOT.glob("turbo/convert/**/*.toml")]
+    found = {path: list(plain_possessive_groups(path.read_text("utf-8"))) for path in paths}
     assert not {path: groups for path, groups in found.items() if groups}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.comparisons import views
+from tests.support.comparisons import drawn, views
 from turbo.compare.code.api import compare, removal
 from turbo.convert.body import Body
 from turbo.convert.go import convert
@@ -185,3 +185,39 @@ def test_items_are_whole_and_in_order():
         ("added", "added func N", False),
         ("changed", "changed the comment of func D", False),
     ]
+
+
+DIFFS = {
+    "another function is no edit": (
+        "func Old(a int)",
+        "func New(a int)",
+        [
+            ("removed", "func Old", None),
+            ("removed", "func Old(a int)", None),
+            ("added", None, "func New"),
+            ("added", None, "func New(a int)"),
+        ],
+    ),
+    "a comment": (
+        "// Do works twice.\nfunc Do()",
+        "// Do works once.\nfunc Do()",
+        [("changed", "Do works twice.", "Do works once.")],
+    ),
+    "a constant parts two others": (
+        "const A = 1\nconst C = 3",
+        "const A = 1\n// Two.\nconst B = 2\nconst C = 3",
+        [("added", None, "const B = 2"), ("added", None, "Two.")],
+    ),
+}
+
+
+@pytest.mark.parametrize("old, new, expected", DIFFS.values(), ids=DIFFS)
+def test_blocks_are_paired_by_what_they_are_about(old, new, expected):
+    assert drawn(compare(page(old)["units"], page(new)["units"])) == expected
+
+
+def test_only_the_code_of_what_breaks_is_breaking():
+    old = page("type T struct{ A, B int }\ntype U struct{}\nfunc (T) M()\nfunc F()")
+    new = page("type T struct{ A int }\ntype U struct{ N int }\nfunc (T) M(int)\nfunc F()\nfunc G()")
+    edits = compare(old["units"], new["units"]).edits()
+    assert [edit.new["about"] for edit in edits if edit.breaking] == [["T"], ["T.M"]]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.comparisons import views
+from tests.support.comparisons import drawn, views
 from turbo.compare.code.deps import compare
 from turbo.model.dependencies import Dependency, as_unit
 
@@ -93,3 +93,15 @@ def test_a_go_module_under_the_path_of_a_new_major_version_is_breaking():
     old = [["example.com/a", "v1.4.0", "direct requires"]]
     new = [["example.com/a/v2", "v2.0.0", "direct requires"], ["example.com/b/v2", "v2.0.0", "direct requires"]]
     assert [item.text for item in items(listed(old), listed(new)) if item.breaking] == ["added example.com/a/v2 v2.0.0"]
+
+
+def test_the_diff_pairs_as_the_note_does():
+    comparison = compare(units("a 1.0, b 1, m 1 old"), units("a 2.0, c 1, m 1"))
+    assert drawn(comparison) == [
+        ("changed", ["a", "1.0"], ["a", "2.0"]),
+        ("removed", ["b", "1"], None),
+        ("added", None, ["c", "1"]),
+        ("moved", ["m", "1"], ["m", "1"]),
+        ("removed", "old", None),
+    ]
+    assert [edit.new["text"] for edit in comparison.edits() if edit.breaking] == ["a 2.0"]

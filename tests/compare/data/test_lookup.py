@@ -1,8 +1,10 @@
 import json
+import random
 
 import pytest
 
-from turbo.compare.data import values_at
+from tests.compare.data.test_note import units
+from turbo.compare.data import blame, compare, text_of, values_at
 from turbo.convert.body import Body
 from turbo.convert.data import convert
 
@@ -25,3 +27,32 @@ LOOKUPS = {
 @pytest.mark.parametrize("data, path, expected", LOOKUPS.values(), ids=LOOKUPS)
 def test_values_at_a_path(data, path, expected):
     assert values_at(convert(Body(json.dumps(data).encode()), "json")["units"], path) == expected
+
+
+def test_a_path_covers_every_row_with_its_label_unless_it_numbers_one():
+    table = units("town,day\nEly,Mon\nEly,Thu\n")
+    assert values_at(table, "[Ely].day") == [("[Ely].day", "Mon"), ("[Ely].day (2)", "Thu")]
+    assert values_at(table, "[Ely].day (2)") == [("[Ely].day (2)", "Thu")]
+
+
+def test_the_text_has_no_escapes():
+    assert text_of(units({"a": "*b*", "c.d": [1]})) == "a: *b*\nc.d[0]: 1"
+
+
+def test_a_new_column_is_no_entry():
+    old, new = units("k,a\nx,1\n"), units("k,a,b\nx,1,2\ny,3,4\n")
+    assert list(compare(old, new).added_entries()) == ["added [y]: a 3; b 4"]
+
+
+@pytest.mark.parametrize("size", [60, 10_003])
+def test_fields_keep_the_version_that_brought_them_through_random_edits(size):
+    chance, fields, versions = random.Random(5), {f"k{key:05}": 0 for key in range(size)}, []
+    for number in range(8):
+        for key in chance.sample(range(size), 4):
+            if chance.random() < 0.3:
+                fields.pop(f"k{key:05}", None)
+            else:
+                fields[f"k{key:05}"] = number
+        versions.insert(0, (number, units(fields)))
+        found = [(label, line) for label, run in blame(*versions[0], versions[1:]) for line in run.split("\n")]
+        assert found == [(value, f"{key}: {value}") for key, value in sorted(fields.items())]

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from tests.support.openapi import INTEGER, OK, STRING, api, content, items, ref, summary, taking, texts, thing, units
-from turbo.compare.data.openapi_marks import is_openapi
+from turbo.compare.data import compare, is_openapi
 from turbo.compare.openapi import report, structure
 
 
@@ -82,8 +82,8 @@ def web(count, id_type):
 
 
 def test_a_change_in_a_shared_schema_is_told_once_and_each_schema_is_compared_once(monkeypatch):
-    calls, compare = [], structure.Structure.compare
-    monkeypatch.setattr(structure.Structure, "compare", lambda *given: calls.append(1) or compare(*given))
+    calls, real = [], structure.Structure.compare
+    monkeypatch.setattr(structure.Structure, "compare", lambda *given: calls.append(1) or real(*given))
     assert units(web(1500, STRING))[-1]["kind"] == "pack", "the page is large enough to be packed"
     assert texts(web(1500, STRING), web(1500, INTEGER)) == [
         "GET /p000 returns id with type string → integer (also GET /p001, GET /p002 and others)"
@@ -156,3 +156,14 @@ def test_no_edit_hides_a_new_description_elsewhere():
             found = texts(varied(), new)
             # An edit can make the described thing a new one, which is then told as a whole.
             assert any(word in text for text in found for word in ("Marked", " now ", "added")), new
+
+
+def test_the_diff_marks_the_fields_of_what_breaks():
+    edits = [edit for edit in compare(units(OLD), units(NEW)).edits() if edit.kind != "same"]
+    assert {(edit.new or edit.old)["cells"][0]: edit.breaking for edit in edits} == {
+        "components.schemas.Pet.required[0]": True,
+        "info.version": False,
+        "paths./engines.get.responses.200.description": True,
+        "paths./pets.post.description": False,
+        "paths./vets.get.responses.200.description": False,
+    }

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from turbo.convert.body import Body, Rules
@@ -7,11 +9,14 @@ from turbo.model.packed_fields import unpack
 
 @pytest.fixture(scope="session")
 def fields():
-    """Convert a text, and give its fields as "path: value"."""
+    """Convert a text, and give the lines of its page as "path: value"."""
 
     def read(source, format, **rules):
         data = source.encode() if isinstance(source, str) else source
         page = convert(Body(data, rules=Rules(**{name: tuple(value) for name, value in rules.items()})), format)
-        return [f"{path}: {value}".rstrip() for path, value in unpack(page["units"])]
+        lines = [re.sub(r"\\(.)", r"\1", line[2:]) for line in page["text"].splitlines()]
+        assert all(map(str.endswith, lines, (value for _, value in unpack(page["units"]))))
+        assert len(lines) == len(list(unpack(page["units"])))
+        return lines
 
     return read

@@ -49,3 +49,16 @@ def test_keys_and_values_stay_text(data):
 def test_small_file_cannot_ask_for_a_huge_page():
     with pytest.raises(Failure, match="times the size of the file"):
         page_of({"k" * 200_000: [0] * 1000})
+
+
+PATHS = {
+    "a name with a dot or brackets": ('{"a.b": {"c[0]": [1]}}', "json", [["a.b", "c[0]", 0]]),
+    "a label that is a number": ('[{"id": 0, "n": 1}]', "json", [[{"label": "0"}, "n"]]),
+    "rows with one label": ("k,n\nx],1\nx],2\n", "csv", [[{"label": "x]"}, "n"], [{"label": "x]", "row": 2}, "n"]]),
+    "one value": ("1", "json", [[]]),
+}
+
+
+@pytest.mark.parametrize("source, form, paths", PATHS.values(), ids=PATHS)
+def test_a_path_is_a_list_of_steps(source, form, paths):
+    assert [unit["path"] for unit in convert(Body(source.encode()), form)["units"] if unit["kind"] == "field"] == paths

@@ -83,8 +83,8 @@ def _rye(rye: Table) -> Iterator[Dependency]:
 def _uv(uv: Table) -> Iterator[Dependency]:
     yield from _listed(uv, "dev-dependencies", "group dev")
     for word in ("override", "constraint", "build-constraint"):
-        for unit in _tool_list(uv, f"{word}-dependencies", f"{word}s"):
-            yield unit._replace(key=f"{word} {unit.key}")
+        for dependency in _tool_list(uv, f"{word}-dependencies", f"{word}s"):
+            yield dependency._replace(name=f"{word} {dependency.name}")
     for name, sources in table(uv, "sources").items():
         yield from _alternatives(name, sources, "sources")
 
@@ -93,8 +93,8 @@ def _listed(holder: Table, key: str, section: str) -> Iterator[Dependency]:
     for number, entry in enumerate(array(holder, key), 1):
         if isinstance(entry, dict) and "include-group" in entry:
             yield Dependency(f"group {canonicalize_name(string(entry['include-group'], key))}", "", section)
-        elif unit := requirement(string(entry, key).strip(), section):
-            yield unit
+        elif dependency := requirement(string(entry, key).strip(), section):
+            yield dependency
         else:
             raise Failure(f"entry {number} of {key!r} is not a requirement")
 

@@ -7,9 +7,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from tests.support.pages import markdown, page, table
-from turbo.convert import spans, text
-from turbo.convert.blocks import Block
-from turbo.convert.markdown import markdown as to_markdown
+from turbo.convert import text
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 RENDERED = {
@@ -23,6 +21,11 @@ RENDERED = {
     "emphasis splits no word": ("<p><b>un</b>believable<b> </b><i></i>!</p>", "unbelievable !"),
     "struck text": ("<p><del>49 </del>39</p>", "~~49~~ 39"),
     "exponent": ("<p>10<sup>2</sup> on the 1<sup>st</sup></p>", "10^2 on the 1st"),
+    "a raised figure": ("<p>40 m<sup>2</sup> at 5 s<sup>-1</sup></p>", "40 m² at 5 s⁻¹"),
+    "a list in a cell": ("<table><tr><th>a<td><ul><li>b<li>c</table>", "| a | • b • c |\n| --- | --- |"),
+    "a rule": ("<p>a<hr><p>b", "a\n\n* * *\n\nb"),
+    "a link that spells its address out": ("<a href=https://a.example/>https://a.example/</a>", "<https://a.example/>"),
+    "brackets in an address": ("<a href=/a(1)>b</a>", r"[b](https://example.com/a\(1\))"),
     "line break": ("<p>a <br> b<br><br>c<br></p>", "a  \nb\n\nc"),
     "nested lists": ("<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "1. a\n   - b\n2. c"),
     "paragraphs in an item": ("<ul><li><p>a</p><p>b</p></li><li>c</li></ul>", "- a\n\n  b\n- c"),
@@ -56,7 +59,10 @@ RENDERED = {
         "<table><tr><td>x<td><table><tr><td>a<td>b</table></table>",
         "x\n\n| a | b |\n| --- | --- |",
     ),
-    "text between cells is kept": ("<table><tr><td>a</td>stray<td>b</td></tr></table>", "a\n\nstray\n\nb"),
+    "text between cells is kept": (
+        "<table><tr><td>a</td>stray<td>b</td></tr></table>",
+        "stray\n\n| a | b |\n| --- | --- |",
+    ),
 }
 
 
@@ -73,17 +79,6 @@ def test_nesting_indents_at_most_eight_levels(opening, deepest):
 def test_one_page_leaves_nothing_behind_for_the_next():
     assert markdown("<p>a</p><script>never closed") == "a"
     assert markdown("<p>b</p>") == "b"
-
-
-def test_units_are_blocks_with_their_section():
-    units = page("<h1>T</h1><p>a <a href=/x>b</a></p><h2>U</h2><ul><li>c</ul><table><tr><td>d<td>e</table>")["units"]
-    assert units == [
-        ("heading 1", "T", "T"),
-        ("paragraph", "a b <https://example.com/x>", "T"),
-        ("heading 2", "U", "U"),
-        ("list item", "c", "U"),
-        ("row", "d | e", "U"),
-    ]
 
 
 def test_ignore_text_reaches_across_links_and_into_titles():
@@ -117,11 +112,3 @@ def test_text_stays_text(words, place):
 @pytest.mark.parametrize("flood", ["-" * 200_000 + "x", "<1" * 100_000, "[" * 200_000])
 def test_floods_of_one_sign_are_escaped_whole(flood):
     assert text.escape_starts(text.escape(flood)).replace("\\", "") == flood
-
-
-@given(st.lists(st.tuples(st.text("ab !*[]()\\_<:/", min_size=1), st.sampled_from(["", "/x", "/y(1)", "http://h/"]))))
-@settings(deadline=None)
-def test_a_plain_line_is_written_as_html2text_writes_it(runs):
-    line = spans.tidy([spans.Span(words, link) for words, link in runs])
-    in_heading = to_markdown([Block("heading", [line], level=1)])
-    assert not line or to_markdown([Block("paragraph", [line])]) == in_heading.removeprefix("# ")

@@ -41,13 +41,13 @@ def _heading_in(block: Block, unit: Unit, following: Sequence[Block]) -> str:
     if not (is_numbered or block.pieces[0][0].is_bold):
         return ""
     pieces = takewhile(lambda piece: piece.is_bold or _is_number_or_space(piece.text), block.pieces[0])
-    bold = text.one_line("".join(piece.text for piece in pieces).strip().partition("\n\n")[0])
+    bold = text.one_line("".join(piece.text for piece in pieces))
     heads_text = bool(rest) or any(one.size > block.size or one.within or one.is_prose for one in following)
     if _WORD.search(bold):
         is_whole_line = len(bold) >= len(line.rstrip(".:"))
         if is_whole_line:
-            return line.rstrip(".:") if _is_title(line) and (heads_text or is_numbered) else ""
-        return bold.rstrip(".:") if is_numbered and _is_title(bold) and _ends_title(bold, line) else ""
+            return line.rstrip(".:") if is_numbered or (_is_title(line) and heads_text) else ""
+        return bold.rstrip(".:") if is_numbered and _ends_title(bold, line) else ""
     # An item of a plain list is short too, but the next item follows it at once.
     has_next_item = not rest and any(_is_sibling(block, one) for one in following)
     is_label = len(line.split()) <= _MOST_WORDS and not line.endswith((".", ":", "。")) and _is_title(line)

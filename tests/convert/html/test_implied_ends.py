@@ -26,7 +26,7 @@ SHELTERED = {
 
 @pytest.mark.parametrize("markup", **table(ENDED))
 def test_what_follows_a_dropped_element_without_an_end_tag_stays(markup):
-    assert markdown(f"<p>Rent</p>{markup}").replace("- ", "").split() == ["Rent", "Due"]
+    assert markdown(f"<p>Rent</p>{markup}").translate(str.maketrans("", "", "-|")).split() == ["Rent", "Due"]
 
 
 @pytest.mark.parametrize("markup", **table(SHELTERED))

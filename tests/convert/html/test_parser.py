@@ -15,7 +15,14 @@ KEPT = {
     "no body tag": ("<title>t</title><section>a</section><p>b", "a\n\nb"),
     "void elements": ("<p>long<wbr>word <embed src=x> <picture><source src=y>after</picture>", "longword after"),
     "a control character beside a dropped element": ("<p>a&#11;<script>x</script>b\x01<button>y</button>c", "a bc"),
-    "NUL": ("<p>a\0b<p>c", "a\ufffdb\n\nc"),
+    "NUL": ("<p>a\0b<p>c", "ab\n\nc"),
+    "a table's foot in a template": ("<template><tfoot><tr><td>x</template><p>a", "a"),
+    "a heading after an open drawing": ("<svg><path d=M0><h5>a</h5>", "a"),
+    "a break written as an end tag": ("<p>a</br>b", "a  \nb"),
+    "a table only in noscript": (
+        "<p>a</p><noscript><table><tr><td>b<td>c</table></noscript>",
+        "a\n\n| b | c |\n| --- | --- |",
+    ),
     "text after a comment": ("<p>a<!-- x -->b<?pi?>c", "abc"),
     "a marked section": ("<p>a<![foo[ x ]]>b", "ab"),
 }
@@ -48,3 +55,19 @@ TITLES = {
 @pytest.mark.parametrize("markup, title", **table(TITLES))
 def test_the_title(markup, title):
     assert page(markup)["title"] == title
+
+
+@pytest.mark.parametrize("box", ["nav", "aside", "template", "button", "dialog", "object", "NAV"])
+def test_a_box_that_is_dropped_ends_at_its_end_tag(box):
+    assert markdown(f"<p>Rent</p><{box}><div><div>Home</{box}><p>Due on Monday") == "Rent\n\nDue on Monday"
+
+
+def test_a_template_for_a_row_leaves_its_table_whole():
+    markup = "<table><tr><th>Rent<th>Due</tr><template><tr><td>a<td>b</template><tr><td>900<td>Monday</table>"
+    assert markdown(markup) == "| Rent | Due |\n| --- | --- |\n| 900 | Monday |"
+
+
+def test_a_flood_of_open_tags_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.delattr("turbo.convert.html.parser.LexborHTMLParser")
+    with pytest.raises(Failure, match="levels deep"):
+        page("<div>" * 300_000)

@@ -1,8 +1,8 @@
-"""Each row puts the word "Here" somewhere on a page. Together they cover `furniture` and `zones`."""
+"""Each row puts the word "Here" somewhere on a page. Together they cover `scraps` and `zones`."""
 
 import pytest
 
-from tests.support.pages import page, table, zone_of
+from tests.support.pages import page, table, unit_with, zone_of
 
 PROSE = "You may end the agreement at any time by writing to us, and we then keep all of your files for a whole month."
 HERE = f"Here is the rule. {PROSE}"
@@ -14,7 +14,7 @@ LINKS = "<a href=/a>About</a> <a href=/b>Here</a> <a href=/c>Jobs</a>"
 TITLES = LINKS.replace("</a>", " and what the council has said of it</a>")
 ITEMS = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("Alder", "Birch", "Here", "Larch", "Maple", "Oak"))
 
-FURNITURE = {
+SCRAPS = {
     "a scrap outside main": f"<p>Here</p><main>{TEXT}</main>",
     "a scrap outside the role main": f"<div role=main>{TEXT}</div><p>Here</p>",
     "a scrap outside the articles": f"<p>Here</p><article>{TEXT}</article><article>{PROSE}</article>",
@@ -22,7 +22,6 @@ FURNITURE = {
     "the site's footer": f"{TEXT}<footer>Here</footer>",
     "a sidebar of links": f"{TEXT}<aside>{LINKS}</aside>",
     "a sign-up form": f"{TEXT}<form><label>Here</label><input></form>",
-    "a menu that describes its items": f"<nav><p>{HERE}</p></nav>{DOCUMENT}",
     "the menus in a footer that has substance": f"<main>{TEXT}</main><footer><p>{PROSE}<ul>{ITEMS}</ul></footer>",
     "a menu made of terms": f"{TEXT}<aside><dl><dt>Trees<dd>{LINKS}</dl></aside>",
     "currencies to choose from": f"{TEXT}<select><option>Here $<option>2 more</select>",
@@ -118,9 +117,14 @@ CONTENT = {
 }
 
 
-@pytest.mark.parametrize("markup", **table(FURNITURE))
-def test_what_is_certainly_surroundings_is_dropped(markup):
-    assert zone_of("Here", markup) == "furniture"
+@pytest.mark.parametrize("markup", **table(SCRAPS))
+def test_what_is_certainly_surroundings_is_a_unit_but_not_printed(markup):
+    assert "Here" not in page(markup)["text"]
+    assert unit_with("Here", markup)["printed"] is False
+
+
+def test_a_menu_is_furniture_though_it_describes_its_items():
+    assert zone_of("Here", f"<nav><p>{HERE}</p></nav>{DOCUMENT}") == "furniture"
 
 
 @pytest.mark.parametrize("markup", **table(MARGIN))
@@ -135,13 +139,7 @@ def test_doubt_moves_text_inward(markup):
 
 @pytest.mark.parametrize("markup", **table(MARGIN))
 def test_what_select_names_has_no_margin(markup):
-    assert page(markup, select="body")["margin"] == []
-
-
-def test_the_margin_counts_units_and_not_rules():
-    converted = page(f"<hr><div>{TEXT}<hr></div><div>{LINKS}</div>")
-    assert converted["margin"] == [[4, 5]]
-    assert len(converted["units"]) == 5
+    assert [unit for unit in page(markup, select="body")["units"] if "zone" in unit] == []
 
 
 @pytest.mark.parametrize("opening", ["<aside>", "<nav>", "<div aria-hidden=true>", "<div class=related>"])

@@ -71,7 +71,7 @@ def _lists_facts(box: Box, layout: Layout) -> bool:
 
 def _is_notice(part: Box, layout: Layout) -> bool:
     """Whether a part of the surroundings is a whole sentence that stands in no box, as a short notice does."""
-    is_sentence = part.tag == "p" and layout.blocks[part.stop - 1].text.endswith((".", "!", "。", "！"))
+    is_sentence = part.tag in ("p", LOOSE) and layout.blocks[part.stop - 1].text.endswith((".", "!", "。", "！"))
     return is_sentence and 2 * layout.unlinked(part) > layout.size(part)
 
 
@@ -104,9 +104,7 @@ def _parts_around(layout: Layout) -> Iterator[Box]:
     headline = next((at for at, block in enumerate(layout.blocks) if block.level == 1), start)
     is_outside = not any(layout.holds(one, "h1") for one in layout.marked)
     for part in layout.beside(start, stop):
-        follows_headline = is_outside and headline < part.start < start
-        is_bare_text = part.tag == LOOSE and not layout.links(part)
-        if not (follows_headline or is_bare_text):
+        if not (is_outside and headline < part.start < start):
             yield part
 
 

@@ -12,6 +12,26 @@ SHOWN = {
     "numerals by style": ('<ol start=4 style="list-style-type: upper-roman"><li>x<li>y</ol>', "- IV. x\n- V. y"),
     "a letter before a heading": ("<ol type=A><li><h2>x</h2></ol>", "- A.\n\n  ## x"),
     "a hidden item does not count": ("<ol><li>a<li hidden>x<li>b</ol>", "1. a\n2. b"),
+    "letters by the page's rule": (
+        "<style>ol ol{list-style:lower-alpha} ol{list-style:decimal}</style><ol><li>x<ol><li>y</ol></ol>",
+        "1. x\n   - a. y",
+    ),
+    "a rule for another list": ("<style>.sub{list-style:lower-alpha}</style><ol><li>x</ol>", "1. x"),
+    "letters on a list without an order": (
+        "<style>.a{list-style-type:upper-alpha}</style><ul class=a><li>x</ul>",
+        "- A. x",
+    ),
+    "a type beside no image": ("<ol style='list-style: outside none lower-roman'><li>x</ol>", "- i. x"),
+    "a counter": (
+        "<style>ol{list-style:none;counter-reset:n} li::before{counter-increment:n;content:'(' counter(n,lower-alpha) ') '}</style><ol><li>x<li>y</ol>",
+        "- (a) x\n- (b) y",
+    ),
+    "nested counters": (
+        "<style>ol{counter-reset:n} li{counter-increment:n} li:before{content:counters(n,'.') '. '}</style><ol><li>x<ol><li>y</ol><li>z<ol><li>w</ol></ol>",
+        "1. x\n   - 1.1. y\n2. z\n   - 2.1. w",
+    ),
+    "no marks, and typed letters": ("<ol style='list-style: none'><li>(a) x</ol>", "- (a) x"),
+    "typed letters on every item": ("<ol><li>(a) x<li>(b) y</ol>", "- (a) x\n- (b) y"),
     "no number": ("<ol start=x><li value=''>a</ol>", "1. a"),
 }
 

@@ -45,7 +45,7 @@ def lines(*texts, top=100, **style):
 
 
 def blocks(data):
-    return [unit.value for unit in convert(Body(data))["units"]]
+    return [unit["text"] for unit in convert(Body(data))["units"]]
 
 
 def prose(count):

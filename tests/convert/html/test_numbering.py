@@ -23,11 +23,13 @@ SHOWN = {
     ),
     "a type beside no image": ("<ol style='list-style: outside none lower-roman'><li>x</ol>", "- i. x"),
     "a counter": (
-        "<style>ol{list-style:none;counter-reset:n} li::before{counter-increment:n;content:'(' counter(n,lower-alpha) ') '}</style><ol><li>x<li>y</ol>",
+        "<style>ol{list-style:none;counter-reset:n}"
+        "li::before{counter-increment:n;content:'(' counter(n,lower-alpha) ') '}</style><ol><li>x<li>y</ol>",
         "- (a) x\n- (b) y",
     ),
     "nested counters": (
-        "<style>ol{counter-reset:n} li{counter-increment:n} li:before{content:counters(n,'.') '. '}</style><ol><li>x<ol><li>y</ol><li>z<ol><li>w</ol></ol>",
+        "<style>ol{counter-reset:n} li{counter-increment:n}"
+        "li:before{content:counters(n,'.') '. '}</style><ol><li>x<ol><li>y</ol><li>z<ol><li>w</ol></ol>",
         "1. x\n   - 1.1. y\n2. z\n   - 2.1. w",
     ),
     "no marks, and typed letters": ("<ol style='list-style: none'><li>(a) x</ol>", "- (a) x"),

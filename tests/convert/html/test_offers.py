@@ -98,8 +98,8 @@ OFFERS = {
 def test_an_offer_gives_the_first_units(markup, price, availability):
     expected = [(key, value) for key, value in (("price", price), ("availability", availability)) if value]
     units = page(markup)["units"]
-    assert [unit[:2] for unit in units if unit.key in ("price", "availability")] == expected
-    assert [unit[:2] for unit in units[: len(expected)]] == expected
+    assert [(*unit["path"], unit["value"]) for unit in units if unit["kind"] == "field"] == expected
+    assert all(unit["kind"] == "field" for unit in units[: len(expected)])
 
 
 def test_an_offer_stands_at_the_top_of_the_page():

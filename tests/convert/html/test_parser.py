@@ -17,7 +17,7 @@ KEPT = {
     "a control character beside a dropped element": ("<p>a&#11;<script>x</script>b\x01<button>y</button>c", "a bc"),
     "NUL": ("<p>a\0b<p>c", "ab\n\nc"),
     "a table's foot in a template": ("<template><tfoot><tr><td>x</template><p>a", "a"),
-    "a heading after an open drawing": ("<svg><path d=M0><h5>a</h5>", "a"),
+    "a heading after an open drawing": ("<svg><path d=M0><h5>a</h5>", "##### a"),
     "a break written as an end tag": ("<p>a</br>b", "a  \nb"),
     "a table only in noscript": (
         "<p>a</p><noscript><table><tr><td>b<td>c</table></noscript>",

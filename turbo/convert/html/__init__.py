@@ -67,9 +67,7 @@ def layout_of(root: Node, selected: Selection, base: str, body: Body) -> Layout:
         times.settle(walked.blocks, body.time)
     prose.settle(walked.blocks, body.rules.ignore_text)
     for block in walked.blocks:
-        if (
-            block.kind == "paragraph" and block.text[:3] in controls.BOXES and not block.text.strip("[x] ")
-        ):  # without words, it drives a menu or a slider
+        if block.kind == "paragraph" and controls.is_switch(block.text):
             block.cells, block.size = (), 0
     return Layout(walked)
 

@@ -26,6 +26,11 @@ _SOLD_OUT = re.compile(SOLD_OUT)
 _BUYING_NAME = r"(?i)add[-_]?to[-_]?(?:cart|bag|basket)|(?:cart|basket)[-_/]add|buy[-_]?(?:now|button)"
 
 
+def is_switch(line: str) -> bool:
+    """Whether a line is check boxes with no words beside them, which only drive a menu or a slider."""
+    return line.startswith(BOXES) and not line.strip("[x] ")
+
+
 def says_sold_out(line: str) -> bool:
     """Whether a line says that the product is sold out, and nothing else."""
     return len(line) < LONGEST_LABEL and _SOLD_OUT.fullmatch(line.rstrip(".!")) is not None

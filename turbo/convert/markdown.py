@@ -88,7 +88,7 @@ def _block(unit: Unit) -> str:
     if unit["kind"] == "code":
         return text.code_block(unit["text"], unit.get("language", ""))
     if unit["kind"] == "field":
-        return f"{unit['path'][0].capitalize()}: {text.escape(unit['value'])}"
+        return f"{str(unit['path'][0]).capitalize()}: {text.escape(unit['value'])}"
     is_plain = "links" not in unit and "images" not in unit and "styles" not in unit
     line = text.escape(unit["text"]) if is_plain else _line(cells_of(unit)[0])
     if unit["kind"] == "heading":

@@ -22,7 +22,7 @@ def name(blocks: Sequence[Block], units: Sequence[Unit]) -> None:
     for at, (block, unit) in enumerate(zip(blocks, units, strict=True)):
         if block.level:
             heading = unit["text"]
-        elif heading := block.kind == "paragraph" and _heading_in(block, unit, blocks[at + 1 : at + 2]):
+        elif heading := _heading_in(block, unit, blocks[at + 1 : at + 2]):
             unit["heads"] = True
         if heading:
             in_margin = _clipped(f"{_number_of(unit)} {heading}")
@@ -34,7 +34,7 @@ def name(blocks: Sequence[Block], units: Sequence[Unit]) -> None:
 
 def _heading_in(block: Block, unit: Unit, following: Sequence[Block]) -> str:
     """Return the words with which a paragraph heads what follows, if it does."""
-    if block.linked > block.size // 2 or unit.get("marks", [""])[-1] in (BULLET, QUOTE):
+    if block.kind != "paragraph" or block.linked > block.size // 2 or unit.get("marks", [""])[-1] in (BULLET, QUOTE):
         return ""
     line, _, rest = block.text.partition("\n")
     is_numbered = bool(_number_of(unit) or NUMBER.match(line))

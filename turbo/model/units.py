@@ -96,7 +96,7 @@ def cells_of(unit: Unit) -> list[list[Span]]:
     cells = unit.get("cells") or [unit["text"]]
     if "links" not in unit and "images" not in unit and "styles" not in unit:
         return [[Span(cell)] if cell else [] for cell in cells]
-    links = unit.get("links", ())
+    links = unit.get("links", [])
     is_one_link = len(links) == 1 and links[0][1] - links[0][0] == len(unit["text"])
     if is_one_link and len(cells) == 1 and "images" not in unit and "styles" not in unit:  # as most links are
         return [[Span(unit["text"], links[0][2])]]

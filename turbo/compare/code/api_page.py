@@ -11,24 +11,33 @@ from turbo.model.units import Unit, Units
 
 
 def edits(old_blocks: Units, new_blocks: Units, broken: Sequence[Declaration]) -> Iterator[Edit]:
-    """Yield the edits. The code of a broken declaration is breaking; a member without its own is in its type's."""
+    """Yield the edits. Those of the code that shows a broken declaration are breaking."""
     old, new = _entries(old_blocks), _entries(new_blocks)
+    on_pages = {name for entry in (*old, *new) for name in _names(entry[0])}
+    broken_names = {_shown_under(declaration, on_pages) for declaration in broken}
+    for i, j in in_page_order(len(old), len(new), _partners(old, new)):
+        for edit in _within([] if i is None else old[i], [] if j is None else new[j]):
+            code = [unit for unit in (edit.old, edit.new) if unit and "language" in unit and edit.kind != "same"]
+            yield edit._replace(breaking=any(not broken_names.isdisjoint(_names(unit)) for unit in code))
+
+
+def _shown_under(declaration: Declaration, on_pages: set[str]) -> str:
+    """Return the name of the entry that shows a declaration. A member without its own is in that of its type."""
+    if declaration.kind == "package":
+        return "package"
+    return declaration.full_name if declaration.full_name in on_pages else declaration.owner
+
+
+def _partners(old: list[list[Unit]], new: list[list[Unit]]) -> dict[int, int]:
+    """Return, for each new entry, an old one that is about one of the same names."""
     places = {name: i for i, entry in enumerate(old) for name in _names(entry[0])}
-    on_pages = {*places, *(name for entry in new for name in _names(entry[0]))}
-    shown = {
-        "package" if one.kind == "package" else one.full_name if one.full_name in on_pages else one.owner
-        for one in broken
-    }
-    partners: dict[int, int] = {}
+    partners = {}
     for j, entry in enumerate(new):
         if found := [places[name] for name in _names(entry[0]) if name in places]:
             partners[j] = found[0]
             for name in _names(old[found[0]][0]):
                 places.pop(name, None)
-    for i, j in in_page_order(len(old), len(new), partners):
-        for edit in _within([] if i is None else old[i], [] if j is None else new[j]):
-            code = [unit for unit in (edit.old, edit.new) if unit and "language" in unit and edit.kind != "same"]
-            yield edit._replace(breaking=any(not shown.isdisjoint(_names(unit)) for unit in code))
+    return partners
 
 
 def _entries(blocks: Units) -> list[list[Unit]]:

@@ -90,9 +90,14 @@ class Drawing:
 
 
 def _merged(old: list[str], new: list[str]) -> Iterator[str]:
+    """Yield the steps of both versions once, in the order of the page."""
     places = {step: i for i, step in enumerate(old)}
     partners = {j: places[step] for j, step in enumerate(new) if step in places}
-    return (old[i or 0] if j is None else new[j] for i, j in in_page_order(len(old), len(new), partners))
+    for i, j in in_page_order(len(old), len(new), partners):
+        if j is not None:
+            yield new[j]
+        elif i is not None:
+            yield old[i]
 
 
 def _title(element: Pair) -> str:
@@ -122,7 +127,8 @@ def _cells(branch: Branch) -> dict[str, str] | None:
 
 def _columns(listed: ListMatch) -> list[str]:
     """Return the columns of a list that makes a table, with that of the names first. Any other list has none."""
-    everything, shapes = (*listed.new, *listed.old), {}
+    everything = *listed.new, *listed.old
+    shapes: dict[tuple[str, ...], None] = {}  # the columns that elements have, in the order of their first use
     for element in everything:
         cells = None if is_plain(element.branch) else _cells(element.branch)
         if cells is None or len(cells) > MOST_COLUMNS:

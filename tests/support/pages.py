@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 
-from turbo.compare.prose import note as blocks
+from turbo.compare import compare
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
+from turbo.model.pages import version_of
 
 URL = "https://example.com/a/page"
 NOW = datetime(2026, 10, 24, 14, 5, 9, tzinfo=UTC)
@@ -22,8 +23,7 @@ def markdown(markup, **options):
 
 def change(old, new, **rules):
     """What the note says of two versions of a page."""
-    old, new = page(old, **rules), page(new, **rules)
-    return blocks.describe(old["units"], new["units"], old["margin"], new["margin"])
+    return compare(version_of(page(old, **rules)), version_of(page(new, **rules))).summary()
 
 
 def zone_of(words, markup, **rules):

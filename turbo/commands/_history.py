@@ -1,23 +1,22 @@
 """What log, show, diff and blame share: which page and revision a command line means, and their contents."""
 
-import json
 import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from turbo import config
 from turbo.commands._arguments import Parser, count
-from turbo.compare.diff import Version
 from turbo.config.values import suggestion
 from turbo.model import places, repository_paths
 from turbo.model.journal_lines import Line
-from turbo.model.pages import are_units
+from turbo.model.pages import Version
 from turbo.model.tracks import kind_named
 from turbo.pipeline import locate
-from turbo.store import Store, pagefile, purge, verification
+from turbo.store import Store, pagefile, purge, verification, versions
 from turbo.store.history import History, Query
 from turbo.syntax import dates, urls
 from turbo.system import clock
@@ -137,21 +136,27 @@ class Browser:
         hint = f"; its last version is -r {last['revision']}" if last else ""
         raise Fatal(f"{line['path']} was {what} on {self.when(line)}, in revision {line['revision']}{hint}")
 
-    def content(self, line: Line, role: Literal["text", "units", "source"]) -> bytes:
-        try:
+    def content(self, line: Line, role: Literal["text", "source"]) -> bytes:
+        with self._reading(line):
             return self.store.objects.get(line["objects"].get(role, "") if "objects" in line else "")
-        except Failure as failure:
-            cause = purge.why_gone(self.store, line["revision"]) or failure
-            raise Failure(f"revision {line['revision']} of {line['path']} cannot be read: {cause}") from None
 
     def file(self, line: Line) -> bytes:
         return pagefile.render(line, self.content(line, "text").decode())
 
-    def version(self, line: Line) -> Version:
-        """Load a version to compare. Only prose is compared by its units."""
-        text, shape = self.content(line, "text").decode(), line.get("shape", "blocks")
-        units = json.loads(self.content(line, "units")) if shape == "blocks" else []
-        return Version(text, units if are_units(units) else [], shape)
+    def version(self, line: Line | None) -> Version:
+        if line is None:
+            return Version()
+        with self._reading(line):
+            return versions.load(self.store.objects, line)
+
+    @contextmanager
+    def _reading(self, line: Line) -> Iterator[None]:
+        """Say of a failure which revision it concerns, and whether that was purged."""
+        try:
+            yield
+        except Failure as failure:
+            cause = purge.why_gone(self.store, line["revision"]) or failure
+            raise Failure(f"revision {line['revision']} of {line['path']} cannot be read: {cause}") from None
 
     def _meanings(self, word: str) -> Iterator[Query]:
         if urls.is_web(word):

@@ -119,7 +119,7 @@ def _show(track: Track, source: Source | None, web: Web) -> None:
     print(f"A {track.kind} track of {counted(count or len(record['pages']), 'page')}.")
     for page in record["pages"][:1]:
         # The start of a page with a margin is mostly its menu.
-        start = dry_run.zones(page)[0] if page.get("margin") else page["text"][:20_000].splitlines()
+        start = dry_run.zones(page)[0] if dry_run.has_margin(page) else page["text"][:20_000].splitlines()
         lines = [line for line in start if line.strip()]
         for line in [*filter(None, [page["title"]]), *lines[:SHOWN_LINES], *(["…"] if lines[SHOWN_LINES:] else [])]:
             print(f"  | {printable(clipped(line, 110))}")

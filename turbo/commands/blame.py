@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from turbo.commands import _history
 from turbo.commands._arguments import Parser
 from turbo.compare.blame import blame
-from turbo.compare.data import field_lines
-from turbo.compare.diff import Version, lines_of
+from turbo.compare.lines import lines_of
+from turbo.compare.prose import parts
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit
+from turbo.model.pages import Version
+from turbo.model.units import Unit
 from turbo.pipeline import stream
 from turbo.store.history import Query
 from turbo.system import clock
@@ -28,8 +29,8 @@ def main() -> int:
     troubles: list[Failure] = []
     version = browser.version(line)
     blamed = blame(line, version, _older(browser, line, troubles))
-    if version.shape in field_lines.SHAPES and options.json:
-        blamed = ((origin, field) for origin, run in blamed for field in lines_of(run.value))
+    if version.shape == "fields" and options.json:
+        blamed = ((origin, field) for origin, run in blamed for field in lines_of(run["text"]))
     if options.json:
         stream.report(_as_object(origin, block) for origin, block in blamed)
     else:
@@ -42,7 +43,7 @@ def main() -> int:
 def _as_object(origin: Line, block: Unit) -> dict[str, object]:
     about = {"revision": origin["revision"], "time": origin["time"], "cause": origin["cause"]}
     minor = {"minor": origin["minor"]} if origin.get("minor") else {}
-    return about | minor | {"section": block.section, "text": block.value}
+    return about | minor | {"section": block.get("section", ""), "text": parts.written(parts.of(block))}
 
 
 def _print(blamed: list[tuple[Line, Unit]], timezone: str) -> None:
@@ -51,8 +52,8 @@ def _print(blamed: list[tuple[Line, Unit]], timezone: str) -> None:
     for origin, block in blamed:
         day, mark = clock.local(origin["time"], timezone), _MINOR if origin.get("minor") else ""
         margin = f"r{origin['revision']:<{width}} {day:%Y-%m-%d}{mark:<{room}}  "
-        level = block.key.removeprefix("heading ")
-        text = f"{'#' * int(level)} {block.value}" if level in list("123456") else block.value
+        text = parts.written(parts.of(block))
+        text = f"{'#' * block['level']} {text}" if "level" in block else text
         print(margin + _history.harmless(text).replace("\n", f"\n{margin}"))
 
 

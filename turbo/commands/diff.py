@@ -1,23 +1,23 @@
 """Show what a revision changed, word by word."""
 
-import json
 import re
 import sys
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from turbo.commands import _history
 from turbo.commands._arguments import Parser
 from turbo.commands._history import Browser, harmless, paint
-from turbo.compare import notes, patch
-from turbo.compare.diff import Piece, Version, each_edit
-from turbo.compare.edits import Edit
-from turbo.compare.excerpts import Excerpt, excerpts
-from turbo.compare.summary import Item
+from turbo.compare import compare, patch, redline
+from turbo.compare.changes import Change, Edit
+from turbo.compare.prose import parts
+from turbo.compare.redline import Piece
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit, are_units
+from turbo.model.pages import Version
+from turbo.model.units import Unit
 from turbo.pipeline import stream
-from turbo.system.errors import Failure, Fatal
+from turbo.system.errors import Fatal, contained
 from turbo.system.messages import printable
 
 _BOLD, _RED, _GREEN, _CYAN = 1, 31, 32, 36
@@ -43,17 +43,25 @@ def main() -> int:
     sides = [line if line and line["change"] != "removed" else None for line in (old, new)]
     if options.unified:
         _print_patch(browser, *sides)
-    elif options.json:
-        stream.report(dict(item._asdict()) for item in _items(browser, *sides))
+        return 0
+    before, after = map(browser.version, sides)
+    with contained("the comparison"):
+        _print(browser, options, (old, new), before, after)
+    return 0
+
+
+def _print(browser: Browser, options: Any, lines: tuple[Line | None, Line], before: Version, after: Version) -> None:
+    old, new = lines
+    if options.json:
+        stream.report(map(_as_object, _changes(before, after)))
     elif options.list:
-        for item in _items(browser, *sides):
-            print(paint(harmless(printable(f"{'Breaking: ' * item.breaking}{item.text}")), _RED * item.breaking))
+        for one in _changes(before, after):
+            print(paint(harmless(printable(f"{'Breaking: ' * one.breaking}{one.text}")), _RED * one.breaking))
     else:
         minor = f", minor: {new['minor']}" if new.get("minor") and options.start is None else ""
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
         print(paint(printable(f"{new['path']}: {' → '.join(labels)}{minor}"), _BOLD))
-        _print_words(browser, *sides)
-    return 0
+        _print_words(before, after)
 
 
 def _start(browser: Browser, new: Line, word: str) -> Line | None:
@@ -73,44 +81,54 @@ def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
         print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
 
 
-def _items(browser: Browser, old: Line | None, new: Line | None) -> Iterator[Item]:
-    """Yield the items between two versions. Where their shapes differ, all of one went and all of the other came."""
-    if old and new and old.get("shape") != new.get("shape"):
-        yield from chain(_items(browser, old, None), _items(browser, None, new))
-        return
-    before, after = (json.loads(browser.content(line, "units") if line else "[]") for line in (old, new))
-    if not (are_units(before) and are_units(after)):
-        raise Failure("a script has replaced the units of a version, so it has no items; leave out --list")
-    # What a minor revision changed lies in the margin, and is what was asked for.
-    is_minor = bool(new and new.get("minor"))
-    margins = [line.get("margin", []) if line and not is_minor else [] for line in (old, new)]
-    shape = next((line.get("shape", "blocks") for line in (new, old) if line), "blocks")
-    yield from notes.items(shape, before, after, (margins[0], margins[1]))
-    if old and new and old["title"] != new["title"]:
-        yield Item("changed", f'Title: "{old["title"]}" → "{new["title"]}"')
+def _changes(old: Version, new: Version) -> Iterator[Change]:
+    """Yield the changes that the note counts: the news, or else the minor ones."""
+    is_reshaped = old.shape != new.shape and old.text and new.text  # then all of one went, and all of the other came
+    pairs = [(old, Version()), (Version(), new)] if is_reshaped else [(old, new)]
+    has_news = False
+    for change in chain.from_iterable(compare(*pair).changes() for pair in pairs):
+        has_news |= not change.minor
+        if not (has_news and change.minor):
+            yield change
+    if _is_retitled(old, new):
+        yield Change("changed", f'Title: "{old.title}" → "{new.title}"', old=old.title, new=new.title)
 
 
-def _print_words(browser: Browser, old: Line | None, new: Line | None) -> None:
-    versions = [browser.version(line) if line else None for line in (old, new)]
-    nothing = Version(shape=next((one.shape for one in versions if one), "blocks"))
-    found = excerpts(each_edit(versions[0] or nothing, versions[1] or nothing))
-    if old and new and old.get("title") != new.get("title"):
-        titles = (Unit("title", line.get("title", ""), "(title)") for line in (old, new))
-        found = chain(excerpts([Edit("changed", *titles)]), found)
-    section, excerpt = "", None
-    for excerpt in found:
-        if excerpt.section != section:
-            section = excerpt.section
+def _is_retitled(old: Version, new: Version) -> bool:
+    return bool(old.text and new.text) and old.title != new.title
+
+
+def _as_object(change: Change) -> dict[str, object]:
+    given = {"minor": change.minor, "field": change.field, "old": change.old, "new": change.new}
+    always = {"change": change.kind, "text": change.text, "breaking": change.breaking}
+    return always | {name: value for name, value in given.items() if value}
+
+
+def _print_words(old: Version, new: Version) -> None:
+    edits = compare(old, new).edits()
+    if _is_retitled(old, new):
+        titles = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
+        edits = chain([Edit("changed", *titles)], edits)
+    section, unit = "", None
+    for edit in (edit for edit in edits if edit.kind != "same"):
+        unit = edit.new or edit.old
+        assert unit
+        if parts.section_of(unit) != section:
+            section = parts.section_of(unit)
             print(paint(f"@ {harmless(printable(section or '(top)'))}", _CYAN))
-        print(_drawn(excerpt))
-    if excerpt is None:
+        text = "".join(_piece(piece, marked=edit.kind == "changed") for piece in _pieces(edit, unit))
+        print(f"{_SIGNS[edit.kind]} " + text.replace("\n", f"\n{_SIGNS[edit.kind]} "))
+    if unit is None:
         print("The words are the same.")
 
 
-def _drawn(excerpt: Excerpt) -> str:
-    text = "".join(_piece(piece, marked=excerpt.kind == "changed") for piece in excerpt.pieces)
-    sign = _SIGNS[excerpt.kind]
-    return f"{sign} " + text.replace("\n", f"\n{sign} ")
+def _pieces(edit: Edit, unit: Unit) -> list[Piece]:
+    """Return a block that came or went, or the edits to one with a few words around each."""
+    if not (edit.old and edit.new):
+        return [Piece("ins" if edit.new else "del", parts.written(parts.of(unit)))]
+    pieces = list(redline.shortened(redline.by_words(parts.of(edit.old), parts.of(edit.new))))
+    was, now = parts.type_of(edit.old), parts.type_of(edit.new)
+    return pieces if was == now else [*pieces, Piece("same", f" (now a {now}, not a {was})")]
 
 
 def _piece(piece: Piece, *, marked: bool) -> str:

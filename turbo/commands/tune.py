@@ -19,6 +19,7 @@ from turbo.model.records import Source
 from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import dry_run, pool
 from turbo.store import Store
+from turbo.store.versions import units
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import complain, printable
 
@@ -95,7 +96,7 @@ def _new_select(track: Track, source: Source, store: Store, past: Past) -> Propo
     line = store.journal.find(page["revision"]) if page else None
     if not line or "objects" not in line:
         raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
-    proposal = lost_text.new_select(samples.body_of(source), track.kind, store.objects.units(line["objects"]["units"]))
+    proposal = lost_text.new_select(samples.body_of(source), track.kind, units(store.objects, line) or ())
     if not proposal:
         raise Failure("select matches nothing, and nothing on the page is like the stored text; choose another by hand")
     print(f"{track.name}: select matches nothing. The text is now here:\n{printable(_rule(proposal))}")

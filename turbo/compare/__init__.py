@@ -1,1 +1,36 @@
-"""Two versions in, a change out; the wording of notes; file names. No I/O."""
+"""Comparing two versions of a page. `compare` matches them once, and all that tells of a change reads its result."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from turbo.compare.changes import Comparison
+    from turbo.model.pages import Version
+
+
+def compare(old: "Version", new: "Version") -> "Comparison":
+    """Match two versions by their units, or by the lines of their Markdown where the units cannot show the change.
+
+    They cannot if the shape has changed, or if a script has edited only the text or has spoiled the units.
+    """
+    from turbo.compare.lines import LineComparison
+
+    shapes = {version.shape for version in (old, new) if version.text or version.units}
+    only_text_differs = old.text != new.text and old.units == new.units
+    if len(shapes) > 1 or old.lacks_units or new.lacks_units or only_text_differs:
+        return LineComparison(old.text, new.text)
+    if shapes == {"fields"}:
+        from turbo.compare import data
+
+        return data.compare(old.units, new.units)
+    if shapes == {"api"}:
+        from turbo.compare.code import api
+
+        return api.compare(old.units, new.units)
+    if shapes == {"deps"}:
+        from turbo.compare.code import deps
+
+        return deps.compare(old.units, new.units)
+    from turbo.compare.prose.note import ProseComparison
+
+    found = ProseComparison(old.units, new.units)
+    return found if old.text == new.text or found.shows_a_difference() else LineComparison(old.text, new.text)

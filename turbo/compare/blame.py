@@ -1,13 +1,14 @@
 """Since which version each block of a page has stood as it is."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from turbo.compare.data import field_lines
-from turbo.compare.diff import Version, lines_of
 from turbo.compare.edits import matches
-from turbo.model.pages import Unit
+from turbo.compare.lines import lines_of
+from turbo.compare.matching import by_equal_marks
+from turbo.compare.prose import parts
+from turbo.model.pages import Version
+from turbo.model.units import Unit, Units
 
 _Label = TypeVar("_Label")
 
@@ -18,16 +19,18 @@ def blame(label: _Label, version: Version, older: Iterable[tuple[_Label, Version
     `older` runs from the newest to the oldest, and is read only as far as needed. On a page of fields, one unit
     holds many lines that have the same label.
     """
-    if version.shape in field_lines.SHAPES:
-        spans = _blame_spans(label, version.text, older)
-        return ((one, Unit("line", part)) for span, one in spans for part in field_lines.parts(version.text, span))
+    if version.shape == "fields" and version.units:
+        from turbo.compare import data
+
+        runs = data.blame(label, version.units, ((one, old.units) for one, old in older))
+        return ((one, {"kind": "text", "text": text}) for one, text in runs)
     by_block = version.shape == "blocks" and bool(version.units)
-    blocks = newer = _blocks(version, by_block)
-    labels = [label] * len(blocks)
+    blocks = _blocks(version, by_block)
+    labels, newer = [label] * len(blocks), _marks(blocks)
     followed = {at: at for at in range(len(blocks))}  # a place in the version at hand → the place in the newest
     for older_label, older_version in older:
-        old = _blocks(older_version, by_block)
-        places = _old_places([unit[:2] for unit in old], [unit[:2] for unit in newer])
+        old = _marks(_blocks(older_version, by_block))
+        places = _old_places(old, newer)
         followed, newer = {places[at]: final for at, final in followed.items() if at in places}, old
         if not followed:
             break
@@ -36,42 +39,19 @@ def blame(label: _Label, version: Version, older: Iterable[tuple[_Label, Version
     return zip(labels, blocks, strict=True)
 
 
-def _blame_spans(label: _Label, text: str, older: Iterable[tuple[_Label, Version]]) -> list[tuple[range, _Label]]:
-    """Return the spans of the text in order, each with its label."""
-    settled: list[tuple[range, _Label]] = []
-    followed = [(range(len(text)), 0)]  # a span of the version at hand, and how far it lies from its place in `text`
-    newer = text
-    for older_label, older_version in older:
-        ahead, followed = deque(followed), []
-        for kind, before, after in field_lines.stretches(older_version.text, newer):
-            while after and ahead and ahead[0][0].start < after.stop:
-                span, shift = ahead.popleft()
-                if span.stop > after.stop:
-                    ahead.appendleft((range(after.stop, span.stop), shift))
-                    span = range(span.start, after.stop)
-                if kind == "same":
-                    back = after.start - before.start
-                    followed.append((_shifted(span, -back), shift + back))
-                else:
-                    settled.append((_shifted(span, shift), label))
-        if not followed:
-            break
-        label, newer = older_label, older_version.text
-    settled += [(_shifted(span, shift), label) for span, shift in followed]
-    return sorted(settled, key=lambda one: one[0].start)
+def _blocks(version: Version, by_block: bool) -> Units:
+    """Return the blocks of prose, and of any other page its lines, which are finer than a Go page's blocks of code."""
+    return version.units if by_block and version.shape == "blocks" else lines_of(version.text)
 
 
-def _shifted(span: range, by: int) -> range:
-    return range(span.start + by, span.stop + by)
-
-
-def _blocks(version: Version, by_block: bool) -> list[Unit]:
-    return [Unit(*unit) for unit in version.units] if by_block else lines_of(version.text)
+def _marks(blocks: Units) -> list[tuple[str, str]]:
+    return [(parts.type_of(block), parts.identity(block)) for block in blocks]
 
 
 def _old_places(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> dict[int, int]:
     places = {j: i for i, j in matches(old, new)}
-    left: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
-    for i in sorted(set(range(len(old))) - set(places.values())):
-        left[old[i]].append(i)
-    return places | {j: left[block].popleft() for j, block in enumerate(new) if j not in places and left.get(block)}
+    taken = set(places.values())
+    return places | by_equal_marks(
+        ((i, mark) for i, mark in enumerate(old) if i not in taken),
+        ((j, mark) for j, mark in enumerate(new) if j not in places),
+    )

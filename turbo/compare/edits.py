@@ -1,30 +1,11 @@
-"""Lining up two versions: which blocks, lines or words stayed, and what became of the others."""
+"""Lining up two versions: which blocks, lines or words stayed."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Literal, NamedTuple
 
-from turbo.compare.matching import by_equal_marks, shared_start
-from turbo.compare.prose import partners
-from turbo.model.pages import Unit, Units
+from turbo.compare.matching import shared_start
 
 _LONGEST_EXACT = 20_000  # lines that differ; beyond that, counting them disregards their order
-
-Kind = Literal["same", "changed", "added", "removed", "moved"]
-
-
-class Edit(NamedTuple):
-    kind: Kind
-    old: Unit | None
-    new: Unit | None
-
-
-class Pairing(NamedTuple):
-    """An edit that names its blocks by their places."""
-
-    kind: Kind
-    old: int | None  # None for a block that was added
-    new: int | None  # None for one that was removed
 
 
 def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
@@ -52,39 +33,6 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[ran
         if a > i or b > j:
             yield range(i, a), range(j, b)
         i, j = a + 1, b + 1
-
-
-def align(old_units: Units, new_units: Units) -> list[Edit]:
-    """Return every block of both versions once, in the order of `pairings`."""
-    old, new = [Unit(*unit) for unit in old_units], [Unit(*unit) for unit in new_units]
-    return [
-        Edit(kind, None if i is None else old[i], None if j is None else new[j]) for kind, i, j in pairings(old, new)
-    ]
-
-
-def pairings(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Pairing]:
-    """Yield what became of each block, in the new version's order.
-
-    A removed block stands where it stood, and a moved one stands once, at its new place.
-    """
-    stretches = list(gaps([unit[:2] for unit in old], [unit[:2] for unit in new]))
-    moves = by_equal_marks(
-        ((i, old[i][:2]) for gone, _ in stretches for i in gone),
-        ((j, new[j][:2]) for _, come in stretches for j in come),
-    )
-    moved = set(moves.values())
-    done_old = done_new = 0
-    for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
-        yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
-        left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
-        found = partners.find([old[i] for i in left], [new[j] for j in right])
-        yield from _in_gap(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
-        done_old, done_new = gone.stop, come.stop
-
-
-def in_order(places: Sequence[int]) -> list[int]:
-    """Return the most of these places that rise. The others are those of blocks that have passed their neighbours."""
-    return [places[at] for at, _ in matches(places, sorted(places))]
 
 
 def line_counts(old: str, new: str) -> tuple[int, int]:
@@ -120,18 +68,3 @@ def _common(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
 
     for block in Indel.editops(a, b).as_matching_blocks():
         yield from ((block.a + n, block.b + n) for n in range(block.size))
-
-
-def _in_gap(gone: list[int], come: range, changes: dict[int, int], moves: dict[int, int]) -> Iterator[Pairing]:
-    """Yield the pairings of one gap. Between two changed blocks, those that went precede those that came."""
-    removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(in_order(list(changes.values())))
-    for j in come:
-        while removed and (not ahead or removed[0] < ahead[0]):
-            yield Pairing("removed", removed.popleft(), None)
-        if j in changes:
-            yield Pairing("changed", changes[j], j)
-            if ahead and ahead[0] == changes[j]:
-                ahead.popleft()
-        else:
-            yield Pairing("moved" if j in moves else "added", moves.get(j), j)
-    yield from (Pairing("removed", i, None) for i in removed)

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+from turbo.syntax.ideographs import IDEOGRAPHS
+from turbo.system import clock
 
 NOTE_LENGTH = 200
 QUOTE_LENGTH = 80
 
 # Chinese and Japanese have no spaces; two of their signs make a word, on average.
-_WORD = r"(\]\(\S*)|[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w[^\s\]\u3040-\u30ff\u3400-\u9fff]*"
+_WORD = rf"(\]\(\S*)|[{IDEOGRAPHS}]{{1,2}}|\w[^\s\]{IDEOGRAPHS}]*"
 
 
 class Summary(NamedTuple):
@@ -18,12 +21,18 @@ class Summary(NamedTuple):
     minor: str = ""  # why the change is no news, in a few words; empty for news
 
 
-class Item(NamedTuple):
-    """One thing that changed, as `turbo diff --list` prints it and `when` looks at it."""
-
-    change: Literal["added", "removed", "changed", "moved"]
-    text: str  # one whole line, never cut
-    breaking: bool = False  # it can break a program that uses the API or the dependency
+def dated(opening: str, what: str, time: str, timezone: str, previous: str = "") -> str:
+    """Return a note with its time. Patchwork sees no revision in a note that repeats, so add seconds, then a count."""
+    ending = f": {what}." if what else "."
+    minute, second = clock.shown(time, timezone), clock.shown(time, timezone, with_seconds=True)
+    stamp, _, zone = minute.rpartition(" ")
+    repeat = re.fullmatch(
+        rf"{opening} on ({re.escape(stamp)}(?::\d\d)? {re.escape(zone)})(?: \((\d+)\))?{re.escape(ending)}", previous
+    )
+    if not repeat:
+        return f"{opening} on {minute}{ending}"
+    counter = f" ({int(repeat[2] or 1) + 1})" if repeat[1] == second else ""
+    return f"{opening} on {second}{counter}{ending}"
 
 
 def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH, total: int | None = None) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from turbo.compare import conditions
+from turbo.compare.judge import conditions
 from turbo.compare.summary import clipped, counted, word_count
 from turbo.model import packed_fields
-from turbo.model.pages import Page
+from turbo.model.pages import Page, version_of
 from turbo.model.records import Source
 from turbo.model.settings import Condition
 from turbo.pipeline.dry_run import zones_in_words
@@ -43,10 +43,10 @@ class Findings:
         yield from (f"  {line}" for line in (*self.zones, *self.standings))
 
     def _check_conditions(self, page: Page) -> None:
-        side = conditions.side_of_page(page)
-        self.warning = conditions.faults(self._when, side)
+        version = version_of(page)
+        self.warning = conditions.faults(self._when, version)
         self.standings = [
-            f"When {conditions.worded(one)}: {conditions.present_values(one, side)}" for one in self._when
+            f"When {conditions.worded(one)}: {conditions.present_values(one, version)}" for one in self._when
         ]
 
 

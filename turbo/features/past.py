@@ -3,15 +3,15 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from turbo.compare import change
-from turbo.compare.stored_version import StoredVersion
+from turbo.compare.judge.stored_version import StoredVersion
+from turbo.compare.judge.verdict import judge
 from turbo.model import digests, records
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, text_digest
 from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.pipeline import pool
-from turbo.store import Store, revisions, wayback
+from turbo.store import Store, revisions, versions, wayback
 from turbo.store.history import History, Query
 from turbo.system.errors import Failure
 
@@ -49,7 +49,7 @@ class Past:
         before = max(reversed(earlier), key=lambda line: line["time"], default=None)
         last = self._version(before) if before and before["change"] != "removed" else None
         # As `stored`, it is never held back: there is no next run to confirm the past.
-        verdict = change.judge(page, source | {"stored": "archive"}, last, {}, self._track.settings | {"when": []})
+        verdict = judge(page, source | {"stored": "archive"}, last, {}, self._track.settings | {"when": []})
         page = {**page, **verdict}
         if page["change"] == "unchanged":
             return None
@@ -86,7 +86,7 @@ class Past:
                 page = source["pages"][0] | {"path": self._path, "change": "added", "note": line["note"]}
                 return self._unstored(source, page)
         try:
-            text, units = objects.text(names["text"]), objects.units(names["units"])
+            text, units = objects.text(names["text"]), versions.units(objects, line)
         except Failure:  # `turbo verify` tells of lost objects; here they only make the note plain
             text, units = "", None
         return StoredVersion(line, lambda: text, lambda: units)

@@ -52,10 +52,11 @@ class NewLine(TypedDict):
     origin: Origin  # what was read
     shape: NotRequired[Shape]  # what the units are; a removal has none
     objects: NotRequired[ObjectNames]  # a removal has none
-    margin: NotRequired[list[list[int]]]  # the units of a web page that probably only surround its content
-    content: NotRequired[str]  # where there is a margin, a digest of the other units
+    web: NotRequired[bool]  # it is a web page, so its title counts as margin
+    content: NotRequired[str]  # of a web page: a digest of the units that are not margin
     minor: NotRequired[str]  # why nobody is told of this revision
     standing: NotRequired[Standing]  # on a minor revision, unless it is the page's first
+    file_minor: NotRequired[str]  # on a minor revision that leaves the page's file alone: the `minor` that it shows
     returns_to: NotRequired[int]  # an earlier revision that had this very content
     swapping: NotRequired[bool]  # the page swaps between two versions on run after run
     previous: NotRequired[int]  # the page's revision before this one

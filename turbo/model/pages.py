@@ -1,25 +1,37 @@
 """What a converter makes and a comparison reads."""
 
 import json
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeGuard
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeGuard
 
-from turbo.model import digests
+from turbo.model import digests, field_types
+from turbo.model.units import Unit, Units, is_content
 
 Shape = Literal["blocks", "fields", "api", "deps"]
 Cause = Literal["source", "rules", "archive"]  # the page itself, an edited track or a new release, or an import
 
 
-class Unit(NamedTuple):
-    """One block, field, declaration or dependency. In a record it is a list of three strings."""
-
-    key: str  # a block's kind, a field's path, or a name
-    value: str  # what is compared
-    section: str = ""  # the heading, type or group that it stands under
+_UNIT = field_types.of(Unit)
+_LISTS = frozenset(name for name, held in _UNIT.items() if held is list)
+_SAID = ("kind", "text", "links", "images", "styles", "cells", "value")  # what makes a version of the content
 
 
-Units = Sequence[Unit]
-Margin = Sequence[Sequence[int]]  # ranges of positions among the units, each a start and a stop that is left out
+class Version(NamedTuple):
+    """A page at one time, as it is compared and shown. That before the first, or after a removal, is empty."""
+
+    text: str = ""
+    units: Units = ()
+    shape: str = "blocks"
+    title: str = ""
+    web: bool = False
+    lacks_units: bool = False  # they are lost, or a script has spoiled them, so only the text can be compared
+
+    @classmethod
+    def of(cls, about: Mapping[str, Any], text: str, units: Units | None) -> "Version":
+        """Make the version of a page or of a journal line."""
+        shape = about.get("shape", "blocks")
+        lacks_units = units is None or (shape == "blocks" and not units and bool(text.strip()))
+        return cls(text, units or (), shape, about.get("title", ""), about.get("web", False), lacks_units)
 
 
 class HeldPage(TypedDict):
@@ -67,29 +79,38 @@ def text_digest(page: Page) -> str:
     return digests.of_bytes(page["text"].encode("utf-8", "replace"))
 
 
+def version_of(page: Page) -> Version:
+    units = page.get("units")
+    return Version.of(page, page["text"], units if are_units(units, page.get("shape", "blocks")) else None)
+
+
 def content_digest(page: Page) -> str:
-    """Return a digest of the page without its margin, or "" if it has none, since that of its text then serves."""
-    if not page.get("margin"):
-        return ""
-    return digests.short(repr([tuple(unit[:2]) for unit in content_units(page["units"], page["margin"])]))
+    """Return a digest of a web page without its margin, or "" for another page, where that of the text serves."""
+    units = version_of(page).units if page.get("web") else ()
+    said = [[unit.get(name) for name in _SAID] for unit in units if is_content(unit)]
+    return digests.short(repr(said)) if said else ""
 
 
-def margin_positions(units: Units, margin: Margin) -> set[int]:
-    """Return the positions of the units that are in the margin."""
-    return {at for start, stop in margin for at in range(start, min(stop, len(units)))}
-
-
-def content_units(units: Units, margin: Margin) -> Units:
-    """Return the units that are not in the margin."""
-    outside = margin_positions(units, margin)
-    return [unit for at, unit in enumerate(units) if at not in outside]
-
-
-def are_units(units: object) -> TypeGuard[Units]:
+def are_units(units: object, shape: str) -> TypeGuard[Units]:
     """Whether these have the form of units. A user's script may have written them."""
-    return isinstance(units, list) and all(
-        isinstance(unit, list | tuple) and len(unit) == 3 and all(isinstance(part, str) for part in unit)
-        for unit in units
+    if not isinstance(units, list):
+        return False
+    are_typed = all(isinstance(one, dict) and "kind" in one and not field_types.mistyped(one, _UNIT) for one in units)
+    return are_typed and (shape != "blocks" or all(map(_is_prose, units)))
+
+
+def _is_prose(unit: Unit) -> bool:
+    """Whether a unit of prose has the fields that it needs, and whether its lists hold what they should."""
+    if unit["kind"] == "field":
+        return "value" in unit and set(map(type, unit.get("path", ()))) == {str}
+    if "text" not in unit or not 1 <= unit.get("level", 1) <= 6:
+        return False
+    if _LISTS.isdisjoint(unit):
+        return True
+    texts = (*unit.get("cells", ()), *unit.get("marks", ()), *unit.get("anchors", ()), *unit.get("path", ()))
+    stretches = (*unit.get("links", ()), *unit.get("images", ()), *unit.get("styles", ()))
+    return all(isinstance(text, str) for text in texts) and all(
+        isinstance(stretch, list) and list(map(type, stretch)) == [int, int, str] for stretch in stretches
     )
 
 

@@ -52,16 +52,10 @@ def faults(record: Mapping[str, Any], sound_settings: object = None) -> Iterator
         yield from _mistyped(known, _KNOWN) if isinstance(known, dict) else ['"known" must hold objects']
     for page in record.get("pages", ()):
         yield from _mistyped(page, _PAGE) if isinstance(page, dict) and "text" in page else ['a page has no "text"']
-        if "margin" in page and not ("units" in page and all(map(_is_range, page["margin"]))):
-            yield '"margin" must hold pairs of positions among the "units"'
 
 
 def _mistyped(fields: Mapping[str, object], types: FieldTypes) -> list[str]:
     return [f'"{name}" has the wrong type' for name in field_types.mistyped(fields, types)]
-
-
-def _is_range(pair: object) -> bool:
-    return isinstance(pair, list) and list(map(type, pair)) == [int, int] and 0 <= pair[0] <= pair[1]
 
 
 def _are_strings(values: Collection[object]) -> bool:

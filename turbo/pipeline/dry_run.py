@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turbo.compare.prose.form import TARGET
+from turbo.compare.prose import parts
 from turbo.compare.summary import clipped, counted, word_count
 from turbo.fetch import sources
 from turbo.fetch.web import Web
-from turbo.model.pages import Page, margin_positions
+from turbo.model.pages import Page
 from turbo.model.records import End, Source, TrackRecord, is_source
 from turbo.model.tracks import KINDS, Track
+from turbo.model.units import is_content
 from turbo.pipeline import client, pool, track_choice
 from turbo.store import paths
 from turbo.system import clock
@@ -42,7 +43,7 @@ def troubles(record: Source | End) -> Iterator[str]:
         yield from filter(None, (record.get("error"), record.get("warning")))
     if record["type"] == "source" and KINDS[record.get("kind", "url")].reads_anything:
         for page in record.get("pages", ()):
-            is_web_page = "margin" in page or "html" in record.get("content_type", "")
+            is_web_page = page.get("web") or "html" in record.get("content_type", "")
             if is_web_page and page.get("shape") == "blocks" and (count := word_count(page["text"])) < FEW_WORDS:
                 yield (
                     f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
@@ -52,15 +53,18 @@ def troubles(record: Source | End) -> Iterator[str]:
 
 def zones(page: Page) -> tuple[list[str], list[str]]:
     """Return the words of each block of a page's content, and those of each block of its margin."""
-    outside = margin_positions(page.get("units", ()), page.get("margin", ()))
-    texts = [TARGET.sub("", unit[1]) for unit in page.get("units", ())]
-    return [text for at, text in enumerate(texts) if at not in outside], [texts[at] for at in sorted(outside)]
+    texts = [(is_content(unit), parts.plain(parts.of(unit))) for unit in page.get("units", ())]
+    return [text for inside, text in texts if inside], [text for inside, text in texts if not inside]
+
+
+def has_margin(page: Page) -> bool:
+    return not all(map(is_content, page.get("units", ())))
 
 
 def zones_in_words(record: Source) -> list[str]:
     """Say which part of a source's page counts as content, and how to overrule that. Without a margin, all does."""
     pages = record.get("pages", [])
-    if not pages or not pages[0].get("margin") or not record.get("rules", {}).get("quiet", True):
+    if not pages or not has_margin(pages[0]) or not record.get("rules", {}).get("quiet", True):
         return []
     content, margin = ([f'"{clipped(text, _QUOTED)}"' for text in zone] for zone in zones(pages[0]))
     return [

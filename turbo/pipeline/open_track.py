@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from turbo.compare import change, names
-from turbo.compare.stored_version import StoredVersion
+from turbo.compare import names
+from turbo.compare.judge import differences, verdict
+from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
-from turbo.model.pages import Page, Units
+from turbo.model.pages import Page, version_of
 from turbo.model.records import Source, TrackRecord, track_of
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
+from turbo.model.units import Units
 from turbo.pipeline.feed_items import FeedItems
 from turbo.pipeline.old_bodies import pages_today
-from turbo.store import Store, revisions
+from turbo.store import Store, revisions, versions
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure
 
@@ -21,12 +23,15 @@ if TYPE_CHECKING:
     from turbo.store.history import History
 
 
-def _parted_like(page: Page, last: StoredVersion) -> StoredVersion:
+def _with_units_of(page: Page, last: StoredVersion) -> StoredVersion:
     """Return the last version with the units of a page that was made of the same body."""
-    line = last.line | {"shape": page["shape"]}
-    if "margin" in page:
-        line["margin"] = page["margin"]
+    line = last.line | {"shape": page["shape"], "web": page.get("web", False)}
     return last._replace(line=line, units=lambda: page["units"])
+
+
+def _as_read(page: Page) -> tuple[object, ...]:
+    """Return all that a visitor can read of a page."""
+    return page.get("title"), page["text"], differences.unprinted(version_of(page))
 
 
 class OpenTrack:
@@ -61,13 +66,13 @@ class OpenTrack:
                 entry = entry | {"cause": "rules"}
             last = self._last(source, page) if "previous" in page else self._removed(source, page, entry)
             if last and not items and (then := self._without_replay(source, entry, last.line)):
-                last = _parted_like(then, last)
-                if (then["title"], then["text"]) == (page.get("title"), page["text"]):
+                last = _with_units_of(then, last)
+                if _as_read(then) == _as_read(page):
                     entry = entry | {"cause": "rules"}
-            verdict = change.judge(page, source, last, entry, track.settings)
-            if "warning" in verdict:
-                source["warning"] = verdict["warning"]
-            source["pages"][at] = {**page, **verdict}
+            found = verdict.judge(page, source, last, entry, track.settings)
+            if "warning" in found:
+                source["warning"] = found["warning"]
+            source["pages"][at] = {**page, **found}
 
     def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
         """Give a page its key, its address and its path, and the number of its last revision if it has one."""
@@ -105,7 +110,7 @@ class OpenTrack:
         track = track_of(self._record)
         is_outdated = entry.get("rules", track.rules_digest) != track.rules_digest
         counts_bytes = track.settings.get("raw")  # other bytes are then news, whatever the rules make of them
-        if not is_outdated or counts_bytes or source.get("stored") or change.cause_of(source, entry) == "rules":
+        if not is_outdated or counts_bytes or source.get("stored") or verdict.cause_of(source, entry) == "rules":
             return None
         return next(iter(pages_today(self._store, track, source["key"], line)), None)
 
@@ -126,7 +131,7 @@ class OpenTrack:
         return History(self._store)
 
     def _version(self, source: Source, line: Line) -> StoredVersion:
-        text, units = partial(self._text, source, line["objects"]), partial(self._units, source, line["objects"])
+        text, units = partial(self._text, source, line["objects"]), partial(self._units, source, line)
         return StoredVersion(line, text, units, partial(self._earlier, source, line))
 
     def _earlier(self, source: Source, line: Line) -> Iterator[StoredVersion]:
@@ -154,9 +159,9 @@ class OpenTrack:
             source["warning"] = f"the last version cannot be read: {failure}"
             return ""
 
-    def _units(self, source: Source, objects: ObjectNames) -> Units | None:
+    def _units(self, source: Source, line: Line) -> Units | None:
         try:
-            return self._store.objects.units(objects["units"])
+            return versions.units(self._store.objects, line)
         except Failure as failure:
             source["warning"] = f"the last version cannot be read: {failure}"
             return None

@@ -15,7 +15,8 @@ from turbo.store.state import TrackState
 from turbo.system import files
 from turbo.system.errors import Failure, Fatal
 
-FORMAT = 1
+FORMAT = 2
+_READ = ("1", "2")  # a release of format 1 would misread typed units, so writing raises the number
 
 
 class Store:
@@ -30,8 +31,8 @@ class Store:
         self._check_format()
 
     def prepare(self) -> None:
-        """Create the folder and its format number. Call this before writing."""
-        if not self._prepared and not paths.format_number(self.folder).exists():
+        """Create the folder and its format number, or raise that. Call this before writing."""
+        if not self._prepared and self._check_format() != str(FORMAT):
             with self.journal.locked():
                 files.replace(paths.format_number(self.folder), b"%d\n" % FORMAT, self.temporary(".journal"))
         self._prepared = True
@@ -122,16 +123,18 @@ class Store:
         state.damaged = bool(state.pages) or self.state_path(name).exists()
         return state
 
-    def _check_format(self) -> None:
+    def _check_format(self) -> str:
+        """Return the folder's format number, or nothing if it is new. Raises Fatal for one that cannot be read."""
         try:
             found = paths.format_number(self.folder).read_text("ascii", "replace").strip()
         except FileNotFoundError:
-            return
+            return ""
         except NotADirectoryError:
             raise Fatal(f"the state folder {self.folder} is not a folder") from None
-        if found != str(FORMAT):
+        if found not in _READ:
             age = "was written by a newer release of turbo" if found.isdigit() else "has a damaged `format` file"
             raise Fatal(f"{self.folder} {age} (format {found[:20]}, not {FORMAT}); nothing was touched")
+        return found
 
 
 def wall_key(key: str) -> str:

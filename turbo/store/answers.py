@@ -4,7 +4,7 @@ from turbo.model import digests, records
 from turbo.model.journal_lines import NewLine, standing_of
 from turbo.model.pages import HeldPage
 from turbo.model.records import Source
-from turbo.store import Store, revisions, wall_key
+from turbo.store import Store, pagefile, revisions, wall_key
 from turbo.store.run import Run
 from turbo.store.state import TrackState
 from turbo.system import compression
@@ -34,6 +34,11 @@ def keep(store: Store, run: Run, state: TrackState, source: Source) -> list[tupl
     for line, _ in lines:
         if "minor" in line and (last := store.journal.find(line.get("previous", 0))):
             line["standing"] = standing_of(last)
+            if "objects" in last and (last["objects"]["text"], last["title"]) == (
+                line["objects"]["text"],
+                line["title"],
+            ):
+                line["file_minor"] = pagefile.minor_of(last)
     for page in pages:
         if page["change"] == "unchanged" and "replaces" in page and page["replaces"] in state.pages:
             state.set_page(page["key"], state.pages[page["replaces"]])

@@ -1,11 +1,11 @@
 """Contents, gzipped and named by the SHA-256 of what they hold."""
 
-import json
 import re
 from pathlib import Path
 
 from turbo.model import digests
-from turbo.model.pages import Units, encoded
+from turbo.model.pages import encoded
+from turbo.model.units import Units
 from turbo.store import paths
 from turbo.system import compression, files
 from turbo.system.errors import Failure
@@ -30,10 +30,6 @@ class Objects:
 
     def text(self, digest: str) -> str:
         return self.get(digest).decode()
-
-    def units(self, digest: str) -> Units:
-        units: Units = json.loads(self.text(digest))
-        return units
 
     def put(self, data: bytes, temporary: Path, packed: bytes | None = None) -> str:
         """Take the data for storing, and return its name.

@@ -24,11 +24,18 @@ def render(line: Line, text: str) -> bytes:
         "source": line["source"],
         "revision": standing["note"],
         "detail": standing["detail"],
+        "minor": minor_of(line),
     }
-    if line.get("minor") and line["cause"] != "rules":  # new rules that leave the text alone leave the file alone
-        fields["minor"] = f"{line['note'].removesuffix('.')} ({line['minor']})."
     front = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
     return f"---\n{front}---\n\n".encode() + text.encode("utf-8", "replace")
+
+
+def minor_of(line: Line) -> str:
+    """Return the `minor` of a revision's file. A revision that leaves the text alone leaves the file alone."""
+    if "file_minor" in line:
+        return line["file_minor"]
+    is_shown = line.get("minor") and line["cause"] != "rules"
+    return f"{line['note'].removesuffix('.')} ({line['minor']})." if is_shown else ""
 
 
 def belongs_to(path: str, name: str, kind: str) -> bool:

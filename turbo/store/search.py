@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from turbo.model import digests
 from turbo.model.journal_lines import Line
-from turbo.store import Store, paths, purge
+from turbo.model.units import Unit
+from turbo.store import Store, paths, purge, versions
 from turbo.store.history import History
 from turbo.store.index import storable
+from turbo.syntax.ideographs import IDEOGRAPHS
 from turbo.system import files
 from turbo.system.errors import Failure
 
@@ -29,7 +31,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS progress (revision INTEGER, basis TEXT);
 """
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”„]|(\S+)')
-_IDEOGRAPH = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # written without spaces, so each is a word
+_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 _NOTE_TIME = re.compile(r" on \d{4}-\d\d-\d\d [\d:]+")
 
 
@@ -126,7 +128,12 @@ def _blocks(store: Store, line: Line | None) -> set[str] | None:
         names, title = line["objects"], str(line.get("title", ""))
         if store.objects.path(names["text"]).stat().st_size > LARGEST_SEARCHED:
             return None
-        if line.get("shape", "blocks") == "blocks" and (units := store.objects.units(names["units"])):
-            return {title, *(str(unit[1]) for unit in units)}
+        if line.get("shape", "blocks") == "blocks" and (units := versions.units(store.objects, line)):
+            return {title, *map(_searched, units)}
         return {title, *store.objects.text(names["text"]).split("\n")}
     return set()
+
+
+def _searched(unit: Unit) -> str:
+    """Return a block's words, and the addresses of its links."""
+    return " ".join([unit.get("text") or unit.get("value", ""), *(link[2] for link in unit.get("links", ()))])

@@ -41,7 +41,7 @@ def test_the_text_has_no_escapes():
 
 def test_a_new_column_is_no_entry():
     old, new = units("k,a\nx,1\n"), units("k,a,b\nx,1,2\ny,3,4\n")
-    assert list(compare(old, new).added_entries()) == ["added [y]: a 3; b 4"]
+    assert list(compare(old, new).entries("added")) == ["added [y]: a 3; b 4"]
 
 
 @pytest.mark.parametrize("size", [60, 10_003])

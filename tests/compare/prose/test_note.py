@@ -61,8 +61,8 @@ def test_the_note_counts_and_the_detail_quotes(old, new, note, detail):
     assert change(HEAD + old, HEAD + new)[:2] == (note, detail and f"Fees: {detail}")
 
 
-def test_a_row_is_named_by_its_first_cell():
-    assert change(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro: "49" → "59"'
+def test_a_cell_is_named_by_its_row_and_column():
+    assert change(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro, Price: "49" → "59"'
 
 
 def test_a_renamed_heading_is_one_change():

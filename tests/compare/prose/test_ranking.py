@@ -33,7 +33,7 @@ FIRST = {
     "rewording before a clause's new number": (
         "<p>3. Fees</p>" + REWORDED.format("gladly"),
         "<p>4. Fees</p>" + REWORDED.format("happily"),
-        '"gladly answer" → "happily answer"',
+        '4. Fees: "gladly answer" → "happily answer"',
     ),
     "the figure within a block": (
         "<p>We gladly keep all of your records for 30 days now.",

@@ -7,7 +7,7 @@ and `wording` put that in words, and `rows` draws it.
 from collections.abc import Iterator
 from typing import Protocol
 
-from turbo.compare.changes import Comparison
+from turbo.compare.changes import Comparison, Kind
 from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.lookup import blame, text_of, values_at
 from turbo.compare.data.openapi_marks import is_openapi
@@ -17,8 +17,8 @@ __all__ = ["DataComparison", "blame", "compare", "is_openapi", "text_of", "value
 
 
 class DataComparison(Comparison, Protocol):
-    def added_entries(self) -> Iterator[str]:
-        """Yield, in words, each entry that has come."""
+    def entries(self, kind: Kind) -> Iterator[str]:
+        """Yield, in words, each entry that was added, or each that was removed."""
 
 
 def compare(old: Units, new: Units) -> DataComparison:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from turbo.compare.changes import Change, Edit
+from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.data import note, rows, tree, wording
 from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import Matching
@@ -31,9 +31,9 @@ class FieldComparison:
             old, new = (side[2:] if tree.is_plain(side) else "" for side in (found.old, found.new))
             yield Change(found.kind, wording.whole(found), field=tree.shown(found.path), old=old, new=new)
 
-    def added_entries(self) -> Iterator[str]:
-        """Yield what has come, less the cells of rows that were there before: a new column is no new row."""
-        return (wording.whole(one) for one in self._differences() if one.kind == "added" and not _is_of_a_cell(one))
+    def entries(self, kind: Kind) -> Iterator[str]:
+        """Yield what has come or gone, less the cells of rows that stay: a new column is no new row."""
+        return (wording.whole(one) for one in self._differences() if one.kind == kind and not _is_of_a_cell(one))
 
     def edits(self, breaks: Breaks = lambda _: False) -> Iterator[Edit]:
         if self._old and self._new:
@@ -57,8 +57,8 @@ class FieldComparison:
 
 
 def _is_of_a_cell(found: Difference) -> bool:
-    """Whether what has come is a plain value directly in a row. One that lies deeper may be an entry of a map."""
-    if not found.owner or found.form != "field" or not tree.is_plain(found.new):
+    """Whether what came or went is a plain value directly in a row. One that lies deeper may be a map's entry."""
+    if not found.owner or found.form != "field" or not tree.is_plain(found.new or found.old):
         return False
     step = found.path.removeprefix(found.owner.path)
     return step.count(".") + step.count("[") == 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from turbo.compare.changes import Change, Edit
+from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.matching import Pair
 from turbo.compare.heads import headed
@@ -44,8 +44,8 @@ class ApiComparison:
         """Yield what breaks, the other changes to operations, the remaining fields, and last the wording."""
         return iter(_ordered(self._report, self._others))
 
-    def added_entries(self) -> Iterator[str]:
-        return (change.text for change in self.changes() if change.kind == "added")
+    def entries(self, kind: Kind) -> Iterator[str]:
+        return (change.text for change in self.changes() if change.kind == kind)
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edits of the fields. Those at, in or around a place that a breaking finding names are breaking."""

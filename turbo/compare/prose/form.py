@@ -2,15 +2,14 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from urllib.parse import unquote
 
-from turbo.model.pages import Unit
+from turbo.compare.prose import parts
+from turbo.compare.prose.parts import Address, Border
+from turbo.model.units import Unit, Units
+from turbo.syntax.clauses import NUMBER
 
-TARGET = re.compile(r" <((?:[a-z]+:|/)[^<>\s]*)>")  # of a link or an image, after its words
-ITEM_NUMBER = re.compile(
-    r"(?i)\(?(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+|(?:[a-z]|[ivxl]{2,6})[.)]) +(?=\D)"
-)
 INVISIBLE = "\u200c\u200d\u200e\u200f\u202a\u202b\u202c\ufe0f"
 
 _STYLES = str.maketrans(
@@ -23,7 +22,6 @@ _STYLES = str.maketrans(
 _BULLET = re.compile(r"(?m)^(?:[•·●○◦▪■‣⁃∙►▶➢\uf0b7\uf0a7] *|[-*] +(?=[^\W\d]|['(\[]))")
 _CLOSING = ".,;:)'"  # marks that a link may take in or leave out at its end
 _IDLE_SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
-_PERMALINK = re.compile(r" <[^<>\s#]*#[^<>\s]*>")
 _ADDRESS = re.compile(r"(?:https?://[^/?#]*)?([^?#]*)\??([^#]*)(?:#(.*))?", re.S)
 _LANGUAGES = (
     "ar bg cs da de el en es et fi fr he hi hr hu id it ja ko lt lv nb nl no pl pt ro ru sk sl sv th tr uk vi zh"
@@ -37,15 +35,16 @@ _NAMES_TARGET = re.compile(
 )
 
 
-def words(value: str) -> str:
-    """Return a block's text in one spelling, with single spaces between its words."""
-    parts = TARGET.split(value)
-    parts[::2] = [part.translate(_STYLES).casefold() for part in parts[::2]]
-    for at in range(1, len(parts), 2):
-        label = parts[at - 1].rstrip(_CLOSING)
-        target = "" if _spells_out(label, parts[at]) else f" <{_address(parts[at])}> "
-        parts[at - 1 : at + 1] = label, target + parts[at - 1][len(label) :]
-    return " ".join(_BULLET.sub("", "".join(parts)).split())
+def normalize(block: Iterable[str]) -> str:
+    """Return the parts of a block in one spelling, with single spaces between its words. An address is one word."""
+    done, run = [], ""
+    for part in block:
+        if not isinstance(part, Address):
+            run += " \0 " if isinstance(part, Border) else part.translate(_STYLES).casefold()
+        elif not _spells_out(label := run.rstrip(_CLOSING), part):
+            done.append(f"{label} <{_address(part).encode(errors='replace').hex()}> ")
+            run = run[len(label) :]
+    return " ".join(_BULLET.sub("", "".join(done) + run).split())
 
 
 def _spells_out(label: str, url: str) -> bool:
@@ -55,36 +54,38 @@ def _spells_out(label: str, url: str) -> bool:
     return last_word.rstrip("/") == address
 
 
-def says_the_same(old: Sequence[Unit], new: Sequence[Unit]) -> bool:
+def says_the_same(old: Units, new: Units) -> bool:
     """Whether two runs of blocks differ only in form, which includes where one block ends and the next begins."""
-    old_keys, new_keys = {unit.key for unit in old}, {unit.key for unit in new}
-    if "code" in old_keys and "code" in new_keys:  # there, case and indentation have meaning
-        return [unit.value for unit in old] == [unit.value for unit in new]
-    # A number that was typed, and that a list now counts by itself, is a bullet's style.
-    counted = ("list item" in old_keys) != ("list item" in new_keys)
-    tabled = "row" in old_keys and "row" in new_keys
-    if _letters(old, tabled) == _letters(new, tabled):
+    old_types, new_types = set(map(parts.type_of, old)), set(map(parts.type_of, new))
+    if "code" in old_types and "code" in new_types:  # there, case and indentation have meaning
+        return list(map(parts.identity, old)) == list(map(parts.identity, new))
+    keep_cells = "row" in old_types and "row" in new_types
+    before, after = ([_without_structure(unit, keep_cells) for unit in side] for side in (old, new))
+    if _letters(before) == _letters(after):
         return True
-    typed, listed = (old, new) if "list item" in new_keys else (new, old)
-    bare = [unit._replace(value=without_number(unit.value)) for unit in typed]
-    return counted and _letters(bare, tabled) == _letters(listed, tabled)
+    # A number that was typed, and that a list now counts by itself, is a bullet's style.
+    is_counted = ("list item" in old_types) != ("list item" in new_types)
+    typed, listed = (before, after) if "list item" in new_types else (after, before)
+    return is_counted and _letters(map(without_number, typed)) == _letters(listed)
 
 
-def without_number(value: str) -> str:
+def without_number(text: str) -> str:
     """Return a block's text without the number or letter of a clause that opens it."""
-    found = ITEM_NUMBER.match(value)
-    return value[found.end() :] if found else value
+    found = NUMBER.match(text)
+    return text[found.end() :] if found else text
 
 
-def _letters(units: Sequence[Unit], keep_cells: bool) -> str:
+def _letters(blocks: Iterable[str]) -> str:
     """Join the blocks without white space, except between digits: "1 5" is not "15"."""
-    return _IDLE_SPACE.sub("", " ".join(words(_without_structure(unit, keep_cells)) for unit in units))
+    return _IDLE_SPACE.sub("", " ".join(blocks))
 
 
 def _without_structure(unit: Unit, keep_cells: bool) -> str:
-    if unit.key.startswith("heading"):
-        return _PERMALINK.sub("", unit.value)
-    return unit.value.replace(" | ", " ") if unit.key == "row" and not keep_cells else unit.value
+    """Normalize a block without a heading's link to itself, and unless they are to be kept, without its borders."""
+    block = parts.of(unit)
+    if unit["kind"] == "heading":
+        block = [part for part in block if not (isinstance(part, Address) and "#" in part)]
+    return normalize(" " if isinstance(part, Border) and not keep_cells else part for part in block)
 
 
 def _address(url: str) -> str:

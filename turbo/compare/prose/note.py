@@ -1,82 +1,94 @@
-"""The note for prose: what became of an offer, how many blocks of the content changed, and the weightiest edits."""
+"""The words for a change to prose: what became of an offer, how many blocks changed, and the weightiest edits."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from turbo.compare.edits import Edit
-from turbo.compare.prose import quotes, triage
-from turbo.compare.summary import Item, Summary, counted, listed
-from turbo.model.pages import Margin, Unit, Units
+from turbo.compare.changes import Change, Edit
+from turbo.compare.prose import judge, parts, quotes
+from turbo.compare.summary import Summary, counted, listed
+from turbo.model.units import Unit, Units
 
 _KINDS = ("changed", "added", "removed", "moved")
-_OFFER = ("price", "availability")  # the keys of an offer's units, which come first
+_UNSEEN = ("section", "heads", "anchors", "zone")  # fields of a unit that leave no trace in the Markdown
 _MOST_QUOTED = 5  # where they are short enough to fit
 _DETAIL_LENGTH = 300  # characters
 _MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as another
 
 
-class _Field(NamedTuple):
-    """A field of an offer that differs. It is empty in a version that lacks it."""
+class ProseComparison:
+    """Two versions of prose, matched once."""
 
-    key: str
-    old: str
-    new: str
+    def __init__(self, old: Units, new: Units) -> None:
+        self._old, self._new = old, new
+        self._offer = list(_offer_edits(old, new))
+        self._blocks = list(judge.edits(*([unit for unit in side if unit["kind"] != "field"] for side in (old, new))))
+        self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
+        changed = [edit for edit in self._blocks if edit.kind != "same"]
+        self._news = [edit for edit in changed if not edit.minor]
+        self._minor = [edit for why in (judge.MARGIN, judge.FORM) for edit in changed if edit.minor == why]
 
-    def worded(self, separator: str) -> str:
-        return f"{self.key}{separator}{self.old or 'none'} → {self.new or 'none'}"
+    def shows_a_difference(self) -> bool:
+        """Whether the units can account for another text, if only by the nesting or the style of a block."""
+        return bool(self._fields or self._news or self._minor) or _as_seen(self._old) != _as_seen(self._new)
 
+    def summary(self) -> Summary:
+        """Say what changed in the content. Where nothing did, say what else changed, and why that is minor."""
+        if fields := self._fields:
+            rest = [edit for edit in self._news if not _repeats_price(edit, fields[0])]
+            note = "; ".join(filter(None, [*(field.text for field in fields), _counts(rest)]))
+            return Summary(note, _detail(rest, [field.text.replace(" ", ": ", 1) for field in fields]))
+        if self._news:
+            return Summary(_counts(self._news), _detail(self._news, []))
+        if self._minor:
+            what = " and the ".join(dict.fromkeys(edit.minor for edit in self._minor))
+            return Summary(_counts(self._minor), _detail(self._minor, []), f"only the {what} changed")
+        return Summary("the text changed", minor="only the form changed") if self.shows_a_difference() else Summary("")
 
-def describe(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Summary:
-    """Say what changed in the content. Where nothing did, say what else changed, and why that is minor."""
-    fields, edits = _compare(old, new, old_margin, new_margin)
-    if fields or edits.news:
-        rest = [edit for edit in edits.news if not (fields and _repeats_price(edit, fields[0]))]
-        note = "; ".join(filter(None, [*(field.worded(" ") for field in fields), _counts(rest)]))
-        return Summary(note, _detail(rest, [field.worded(": ") for field in fields]))
-    what = " and ".join(name for name, found in (("the margin", edits.margin), ("the form", edits.form)) if found)
-    minor = edits.margin + edits.form
-    return Summary(_counts(minor), _detail(minor, []), what and f"only {what} changed")
+    def changes(self) -> Iterator[Change]:
+        yield from self._fields
+        for edits in (self._news, self._minor):
+            yield from map(quotes.whole, sorted(edits, key=lambda edit: min(one.rank for one in quotes.of(edit))))
 
-
-def items(old: Units, new: Units, old_margin: Margin = (), new_margin: Margin = ()) -> Iterator[Item]:
-    """Yield the fields and blocks that `describe` counts, uncut, the weightiest first."""
-    fields, edits = _compare(old, new, old_margin, new_margin)
-    for field in fields:
-        yield Item("changed" if field.old and field.new else "added" if field.new else "removed", field.worded(" "))
-    told = edits.news if fields or edits.news else edits.margin + edits.form
-    for edit in sorted(told, key=lambda edit: quotes.of(edit).rank):
-        assert edit.kind != "same"
-        sides = dict.fromkeys(" ".join(unit.value.split()) for unit in (edit.old, edit.new) if unit)
-        yield Item(edit.kind, f"{edit.kind} " + " → ".join(f'"{side}"' for side in sides))
-
-
-def _compare(old: Units, new: Units, old_margin: Margin, new_margin: Margin) -> tuple[list[_Field], triage.Triage]:
-    (old_offer, old_side), (new_offer, new_side) = _parts(old, old_margin), _parts(new, new_margin)
-    fields = (_Field(key, old_offer.get(key, ""), new_offer.get(key, "")) for key in _OFFER)
-    return [field for field in fields if field.old != field.new], triage.of(old_side, new_side)
+    def edits(self) -> Iterator[Edit]:
+        yield from self._offer
+        yield from self._blocks
 
 
-def _parts(units: Units, margin: Margin) -> tuple[dict[str, str], triage.Side]:
-    """Part a version into its offer's fields and its blocks."""
-    offer = {unit[0]: unit[1] for unit in units[: len(_OFFER)] if unit[0] in _OFFER}
-    places = {place - len(offer) for start, stop in margin for place in range(max(start, 0), min(stop, len(units)))}
-    return offer, triage.Side([Unit(*unit) for unit in units[len(offer) :]], places)
+def _as_seen(units: Units) -> list[dict[str, object]]:
+    return [{name: value for name, value in unit.items() if name not in _UNSEEN} for unit in units]
 
 
-def _repeats_price(edit: Edit, field: _Field) -> bool:
+def _offer_edits(old: Units, new: Units) -> Iterator[Edit]:
+    """Yield what became of each field of an offer, the price first."""
+    before, after = ({parts.section_of(one): one for one in side if one["kind"] == "field"} for side in (old, new))
+    for name in sorted(before | after, key=lambda name: name != "price"):
+        was, now = before.get(name), after.get(name)
+        if was and now:
+            yield Edit("same" if was["value"] == now["value"] else "changed", was, now)
+        else:
+            yield Edit("added" if now else "removed", was, now)
+
+
+def _field_change(edit: Edit) -> Change:
+    unit = edit.new or edit.old
+    assert unit
+    name, (old, new) = parts.section_of(unit), (one["value"] if one else "" for one in (edit.old, edit.new))
+    return Change(edit.kind, f"{name} {old or 'none'} → {new or 'none'}", field=name, old=old, new=new)
+
+
+def _repeats_price(edit: Edit, field: Change) -> bool:
     """Whether a block only shows the new price in place of the old one, which the note tells already."""
-    if not (field.key == "price" and field.old and field.new and edit.old and edit.new):
+    if not (field.field == "price" and field.old and field.new and edit.old and edit.new):
         return False
 
-    def without(price: str, value: str) -> str:
+    def without(price: str, unit: Unit) -> str:
         whole, _, cents = price.partition(" ")[0].partition(".")
         digits = r"[.,' ]?".join(map(re.escape, whole))
         ending = rf"[.,^]{{0,2}}{re.escape(cents)}" if cents.strip("0") else r"(?:[.,^]{1,2}00)?"
-        return re.sub(rf"(?<![\d.,]){digits}{ending}(?![.,]?\d)", "\0", value)
+        return re.sub(rf"(?<![\d.,]){digits}{ending}(?![.,]?\d)", "\0", parts.identity(unit))
 
-    return edit.kind == "changed" and without(field.old, edit.old.value) == without(field.new, edit.new.value)
+    return edit.kind == "changed" and without(field.old, edit.old) == without(field.new, edit.new)
 
 
 def _counts(edits: Sequence[Edit]) -> str:
@@ -86,12 +98,12 @@ def _counts(edits: Sequence[Edit]) -> str:
 
 def _detail(edits: Sequence[Edit], leading: list[str]) -> str:
     """Quote the edits that rank highest, each under its section. One that is made in several places is told once."""
-    ranked = sorted(map(quotes.of, edits[:_MOST_RANKED]), key=lambda quote: quote.rank)
+    ranked = sorted((quote for edit in edits[:_MOST_RANKED] for quote in quotes.of(edit)), key=lambda quote: quote.rank)
     first_places: dict[str, str] = {}
     for quote in ranked:
         first_places.setdefault(quote.text, quote.place)
-    parts, section = list(leading), ""
+    said, section = list(leading), ""
     for text, place in list(first_places.items())[: _MOST_QUOTED - len(leading)]:
-        parts.append(f"{place}: {text}" if place and place != section else text)
+        said.append(f"{place}: {text}" if place and place != section else text)
         section = place
-    return listed(parts, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(edits[_MOST_RANKED:]))
+    return listed(said, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(edits[_MOST_RANKED:]))

@@ -1,54 +1,80 @@
-"""One edit of prose in a few words, with its rank among the others."""
+"""One edit of prose in words: whole, or as a short quote with its rank among the others."""
 
 import re
 from typing import NamedTuple
 
-from turbo.compare.edits import Edit, gaps
-from turbo.compare.prose import ranking
-from turbo.compare.prose.form import TARGET
+from turbo.compare.changes import Change, Edit
+from turbo.compare.edits import gaps
+from turbo.compare.matching import shared_start
+from turbo.compare.prose import parts, ranking
+from turbo.compare.prose.parts import Address, Border
 from turbo.compare.prose.ranking import Rank
 from turbo.compare.summary import clipped
+from turbo.model.units import Unit
 
 _BRIDGE = 3  # unchanged words between two edits that are quoted as one
 _LONGEST_BRIDGED = 12  # words
-_IDEOGRAPHS = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # written without spaces, so each is a word
-_WORD = re.compile(rf"<[^<>\s]+>\s*|[{_IDEOGRAPHS}]\s*|[^\s{_IDEOGRAPHS}]+\s*|\s+")
+_LONGEST_NAME = 40  # characters of a row's or a column's name
 _ENDS_CLAUSE = re.compile(r"\w[.,;]\s*$")
 
 
 class Quote(NamedTuple):
     rank: Rank
-    place: str  # its section, and for a table its row
+    place: str  # its section, and for a cell its row and column
     text: str
 
 
-def words(text: str) -> list[str]:
-    """Split a text into words, each with the space after it, so that they join to the text again."""
-    return _WORD.findall(text)
+def whole(edit: Edit) -> Change:
+    """Word an edit with all of its blocks."""
+    old, new = (" ".join(parts.written(parts.of(unit)).split()) if unit else "" for unit in (edit.old, edit.new))
+    sides = " → ".join(f'"{side}"' for side in dict.fromkeys((old, new)) if side)
+    return Change(edit.kind, f"{edit.kind} {sides}", minor=edit.minor, old=old, new=new)
 
 
-def of(edit: Edit) -> Quote:
-    """Quote a block that came, went or moved, or the weightiest place at which one changed."""
+def of(edit: Edit) -> list[Quote]:
+    """Quote a block that came, went or moved, or the weightiest place at which it changed; of a row, each cell."""
     unit = edit.new or edit.old
     assert unit
-    text = TARGET.sub("", unit.value)
+    new, section = parts.of(unit), "" if unit["kind"] == "heading" else unit.get("section", "")
+    text = parts.plain(new)
     if edit.kind != "changed" or not edit.old:
-        line = text if unit.key == "code" else max(text.split("\n"), key=len)  # a short first line is only a title
-        return Quote(ranking.of_edit(edit), _place(edit), f'{edit.kind} "{clipped(line)}"')
-    if edit.old.value == unit.value:
-        return Quote(Rank.PLACE, _place(edit), f'"{clipped(text)}" is now a {unit.key}, not a {edit.old.key}')
-    rank, before, after = _excerpts(words(edit.old.value), words(unit.value))
-    return Quote(Rank.DATELINE if ranking.is_dateline(text) else rank, _place(edit), f'"{before}" → "{after}"')
+        line = text if unit["kind"] == "code" else max(text.split("\n"), key=len)  # a short first line is only a title
+        rank = Rank.PLACE if edit.kind == "moved" else ranking.of_block(text)
+        return [Quote(rank, section, f'{edit.kind} "{clipped(line)}"')]
+    if parts.identity(edit.old) == parts.identity(unit):
+        types = f"is now a {parts.type_of(unit)}, not a {parts.type_of(edit.old)}"
+        return [Quote(Rank.PLACE, section, f'"{clipped(text)}" {types}')]
+    found = _of_cells(edit.old, unit, edit.columns) or [_of_parts(parts.of(edit.old), new, _row_name(edit.old, unit))]
+    is_dateline = ranking.is_dateline(text)
+    return [Quote(Rank.DATELINE if is_dateline else one.rank, _joined(section, one.place), one.text) for one in found]
 
 
-def _place(edit: Edit) -> str:
-    unit = edit.new or edit.old
-    assert unit
-    if unit.key.startswith("heading"):
-        return ""
-    label = TARGET.sub("", unit.value.partition(" | ")[0])
-    same_row = unit.key == "row" and edit.old and edit.old.value.startswith(unit.value.partition(" | ")[0] + " | ")
-    return ", ".join(filter(None, (unit.section, clipped(label, 40) if edit.kind == "changed" and same_row else "")))
+def _of_cells(old: Unit, new: Unit, columns: tuple[str, ...]) -> list[Quote]:
+    """Quote each cell that changed, unless the cells have shifted or it is no row."""
+    before, after = old.get("cells", []), new.get("cells", [])
+    if not after or len(before) != len(after):
+        return []
+    names = dict(enumerate(columns)) if tuple(after) != columns else {}
+    return [
+        _of_parts(was, now, _joined(_row_name(old, new) if at else "", clipped(names.get(at, ""), _LONGEST_NAME)))
+        for at, (was, now) in enumerate(zip(parts.cells(old), parts.cells(new), strict=True))
+        if parts.written(was) != parts.written(now)
+    ]
+
+
+def _of_parts(old: list[str], new: list[str], place: str) -> Quote:
+    rank, before, after = _excerpts(parts.words(old), parts.words(new))
+    return Quote(rank, place, f'"{before}" → "{after}"')
+
+
+def _row_name(old: Unit, new: Unit) -> str:
+    """Return the first cell of a row, if it has stayed as it was."""
+    before, after = old.get("cells") or [""], new.get("cells") or [""]
+    return clipped(after[0], _LONGEST_NAME) if before[0] == after[0] else ""
+
+
+def _joined(*places: str) -> str:
+    return ", ".join(filter(None, places))
 
 
 def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
@@ -58,14 +84,16 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
         return Rank.PLACE, clipped("".join(old)), clipped("".join(new))
     ranks = [_rank(old, new, gone, come) for gone, come in stretches]
     gone, come = stretches[ranks.index(min(ranks))]
-    last = old[gone.stop - 1].strip() if gone else ""
+    last = old[gone.stop - 1] if gone else ""
+    ends_phrase = isinstance(last, Address) or last.strip().endswith((".", ","))
     short = min(len(gone), len(come)) < 2
-    follows = short and gone.stop < len(old) and old[gone.stop].strip() != "|" and not last.endswith((".", ",", ">"))
-    leads = gone.start > 0 and old[gone.start - 1].strip() != "|" and (not gone or not come or (short and not follows))
-    after_link = leads and min(gone.start, come.start) > 1 and old[gone.start - 1].startswith("<")
+    follows = short and gone.stop < len(old) and not isinstance(old[gone.stop], Border) and not ends_phrase
+    has_word_before = gone.start > 0 and not isinstance(old[gone.start - 1], Border)
+    leads = has_word_before and (not gone or not come or (short and not follows))
+    after_link = leads and min(gone.start, come.start) > 1 and isinstance(old[gone.start - 1], Address)
     before_edit = 2 if after_link else leads  # a link's address is no word to show
-    texts = ["".join(side[part.start - before_edit : part.stop + follows]) for side, part in ((old, gone), (new, come))]
-    bare = [TARGET.sub("", f" {text}") for text in texts]
+    sides = [side[part.start - before_edit : part.stop + follows] for side, part in ((old, gone), (new, come))]
+    texts, bare = list(map("".join, sides)), list(map(parts.without_addresses, sides))
     if bare[0].split() != bare[1].split():
         texts = bare
     if texts[0].rstrip()[-1:] == texts[1].rstrip()[-1:] and all(map(_ENDS_CLAUSE.search, texts)):
@@ -95,7 +123,7 @@ def _rank(old: list[str], new: list[str], gone: range, come: range) -> Rank:
 
 def _around_difference(old: str, new: str) -> tuple[str, str]:
     """A long address differs near its end, which plain clipping would cut off."""
-    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    shared = shared_start(old, new)
     if shared > 60:
         old, new = "…" + old[shared - 30 :], "…" + new[shared - 30 :]
     return clipped(old), clipped(new)

@@ -3,8 +3,7 @@
 import re
 from enum import IntEnum
 
-from turbo.compare.edits import Edit
-from turbo.compare.prose import form
+from turbo.compare.prose import form, parts
 from turbo.syntax import datelines, money
 
 
@@ -38,13 +37,8 @@ _SENTENCE_WORDS = 6
 _SMALL_EDIT = 8  # words; a figure among many more that changed is only part of a new sentence
 
 
-def of_edit(edit: Edit) -> Rank:
-    """Rank a block that came, went or moved, or that dates the document. Other changes go by their stretches."""
-    unit = edit.new or edit.old
-    assert unit
-    text = form.TARGET.sub("", unit.value)
-    if edit.kind == "moved":
-        return Rank.PLACE
+def of_block(text: str) -> Rank:
+    """Rank a block that came or went."""
     if is_dateline(text):
         return Rank.DATELINE
     return Rank.SENTENCE if len(text.split()) >= _SENTENCE_WORDS or len(text.encode()) > 50 else Rank.LABEL
@@ -57,7 +51,7 @@ def is_dateline(text: str) -> bool:
 
 def of_stretch(gone: list[str], come: list[str], around: str, opens_block: bool) -> Rank:
     """Rank the words that went and came at one place. `around` is the new words with one more on either side."""
-    before, after = (form.TARGET.sub("", " " + "".join(side)).strip() for side in (gone, come))
+    before, after = (parts.without_addresses(side).strip() for side in (gone, come))
     if _letters(before) == _letters(after) and not re.search(r"[-+−$€£¥%<>=]|\d[.,]\d", before + after):
         return Rank.PLACE
     if opens_block and all(not side or form.without_number(f"{side} x") == "x" for side in (before, after)):

@@ -5,8 +5,9 @@ from html import escape
 from typing import NamedTuple
 
 from turbo.compare import redline
-from turbo.compare.diff import Piece
-from turbo.compare.edits import Edit
+from turbo.compare.changes import Edit
+from turbo.compare.prose import parts
+from turbo.compare.redline import Piece
 
 FEED_ROWS, FEED_SIGNS = 30, 6000
 _AROUND = 160  # signs of unchanged text on each side of an edit, in a feed
@@ -15,7 +16,7 @@ _COLOURS = {"ins": "#c9f0d3", "del": "#ffd9d6"}
 
 class Row(NamedTuple):
     kind: str  # an Edit's
-    block: str  # heading, paragraph, list, row, quote, code or line
+    block: str  # a unit's kind
     section: str
     pieces: list[Piece]
 
@@ -23,13 +24,12 @@ class Row(NamedTuple):
 def _row_of(edit: Edit) -> Row:
     unit = edit.new or edit.old
     assert unit
-    pieces = redline.pieces(edit.old.value if edit.old else "", edit.new.value if edit.new else "")
-    return Row(edit.kind, unit.key.partition(" ")[0], unit.section, pieces)
+    return Row(edit.kind, unit["kind"], parts.section_of(unit), redline.of_edit(edit))
 
 
 def cut(edits: Sequence[Edit]) -> tuple[list[Row], int]:
-    """Return the first changed rows, shortened, and how many are left out."""
-    changed = [edit for edit in edits if edit.kind != "same"]
+    """Return the first changed rows, shortened, and how many are left out. News comes before minor edits."""
+    changed = sorted((edit for edit in edits if edit.kind != "same"), key=lambda edit: bool(edit.minor))
     rows, room = [], FEED_SIGNS
     for row in map(_row_of, changed[:FEED_ROWS]):
         pieces = []

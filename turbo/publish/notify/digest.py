@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turbo.compare import notes
-from turbo.compare.summary import Summary
+from turbo.compare import compare
+from turbo.compare.summary import Summary, dated
 from turbo.model.journal_lines import Line
-from turbo.store import Store
+from turbo.store import Store, versions
 from turbo.system.errors import Failure, contained
 
 _CONDITION = re.compile(r".*(?: \(|: )(when: .*?)\)?\.")  # it ends a note, as in "1 block changed (when: breaking)."
@@ -56,7 +56,7 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
     with contained("the comparison"):
         summary = _summary(old, last, store)
     said = f"{summary.note}, over {len(span)} revisions{_conditions(span)}"
-    note = notes.dated("Changed", said, last["time"], timezone)
+    note = dated("Changed", said, last["time"], timezone)
     return last | {"change": "changed", "note": note, "detail": summary.detail, "previous": old["revision"]}
 
 
@@ -70,9 +70,5 @@ def _conditions(lines: Sequence[Line], said: str = "") -> str:
 def _summary(old: Line, new: Line, store: Store) -> Summary:
     if old["objects"]["text"] == new["objects"]["text"]:
         return Summary("back as it was" if old["title"] == new["title"] else "title changed")
-    if old["shape"] == new["shape"]:
-        before, after = (store.objects.units(line["objects"]["units"]) for line in (old, new))
-        summary = notes.describe(new["shape"], before, after, (old.get("margin", ()), new.get("margin", ())))
-        if summary.note:
-            return summary
-    return Summary("the text changed")
+    summary = compare(versions.load(store.objects, old), versions.load(store.objects, new)).summary()
+    return summary if summary.note else Summary("the text changed")

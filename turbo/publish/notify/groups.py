@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from turbo.compare import diff
+from turbo.compare import redline
 from turbo.model.journal_lines import Event, Line
 from turbo.publish import versions
 from turbo.publish.feeds.wording import gist
@@ -61,10 +61,10 @@ def _edit(line: Line, journal: Journal, objects: Objects) -> tuple[Hashable, ...
     if not last or "objects" not in last:
         return ()
     try:
-        edits = [edit for edit in versions.edits(objects, last, line) if edit.kind != "same"]
+        edits = versions.edits(objects, last, line)
     except Failure:
         return ()
-    marked = [[piece for piece in diff.pieces(edit) if piece.mark != "same"] for edit in edits]
+    marked = [[piece for piece in redline.of_edit(edit) if piece.mark != "same"] for edit in edits]
     return tuple(
         tuple(pieces) or (edit.kind, str(edit.old), str(edit.new)) for edit, pieces in zip(edits, marked, strict=True)
     )

@@ -3,7 +3,7 @@
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from turbo.compare.stored_version import StoredVersion
+from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line
 
 LOOKED_AT = 12  # revisions before the last

@@ -3,11 +3,12 @@
 import re
 import string
 
-from turbo.compare.stored_version import StoredVersion
+from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.summary import word_count
 from turbo.model import digests
-from turbo.model.pages import HeldPage, Page, are_units, content_units
+from turbo.model.pages import HeldPage, Page, version_of
 from turbo.model.records import Source, body_of
+from turbo.model.units import Unit, is_content
 from turbo.syntax import multipart, urls
 from turbo.system.errors import Wall
 
@@ -70,13 +71,17 @@ def refuse_front_page(source: Source, last: StoredVersion, page: Page) -> None:
     was_front = any(_is_front(url) and ("?" in now or "?" not in url) for url in (asked, was))
     if was_front or not _is_front(now):
         return
-    old, new = last.units(), page.get("units")
-    if not (are_units(old) and are_units(new)):
+    old, new = last.units(), version_of(page)
+    if old is None or new.lacks_units:
         return
-    blocks = [unit[1] for unit in content_units(old, last.line.get("margin", ()))]
-    still_there = {unit[1] for unit in new}
+    blocks = [_said_by(unit) for unit in old if is_content(unit)]
+    still_there = set(map(_said_by, new.units))
     if 2 * sum(len(block) for block in blocks if block in still_there) < sum(map(len, blocks)):
         raise Wall("the page now redirects to the site's front page")
+
+
+def _said_by(unit: Unit) -> str:
+    return unit.get("text") or unit.get("value") or unit.get("packed", "")
 
 
 def _is_front(url: str) -> bool:

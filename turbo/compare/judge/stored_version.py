@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Units
+from turbo.model.pages import Version
+from turbo.model.units import Units
 
 
 class StoredVersion(NamedTuple):
@@ -12,8 +13,11 @@ class StoredVersion(NamedTuple):
 
     line: Line
     text: Callable[[], str]  # empty if it is lost
-    units: Callable[[], Units | None]  # None if they are lost
+    units: Callable[[], Units | None]  # None if they are lost or spoiled
     earlier: Callable[[], Iterable["StoredVersion"]] = tuple  # the page's versions before this one, newest first
     was_removed: bool = False  # the page was removed after this version
     is_lost: bool = False  # its objects are gone, so the page must be stored again even if it has not changed
     body: Callable[[], bytes] = bytes  # its source's last good body; empty if it is lost
+
+    def load(self) -> Version:
+        return Version.of(self.line, self.text(), self.units())

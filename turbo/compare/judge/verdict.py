@@ -1,12 +1,15 @@
 """A converted page against its last version: whether it is a revision, whether that is news, and in what words."""
 
-from turbo.compare import conditions, differences, edits, holds, notes, returns
-from turbo.compare.conditions import Side
-from turbo.compare.stored_version import StoredVersion
-from turbo.compare.summary import Summary
+from functools import cached_property
+
+from turbo.compare import compare, edits
+from turbo.compare.changes import Comparison
+from turbo.compare.judge import conditions, differences, holds, returns
+from turbo.compare.judge.stored_version import StoredVersion
+from turbo.compare.summary import Summary, dated
 from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
-from turbo.model.pages import Cause, Page, Verdict, content_digest, encoded, text_digest
+from turbo.model.pages import Cause, Page, Verdict, Version, content_digest, encoded, text_digest, version_of
 from turbo.model.records import Source
 from turbo.model.settings import Settings
 from turbo.model.state_entries import SourceEntry
@@ -27,19 +30,21 @@ def judge(page: Page, source: Source, last: StoredVersion | None, entry: SourceE
 
     Raises Wall if the comparison shows that the answer is not the page.
     """
-    return _Comparison(page, source, entry, settings).against(last)
+    return _Case(page, source, last, entry, settings).verdict()
 
 
-class _Comparison:
+class _Case:
     """One page of one answer, on its way to a verdict."""
 
-    def __init__(self, page: Page, source: Source, entry: SourceEntry, settings: Settings) -> None:
-        self._page, self._source, self._entry, self._settings = page, source, entry, settings
+    def __init__(
+        self, page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings
+    ) -> None:
+        self._page, self._source, self._last, self._entry, self._settings = page, source, last, entry, settings
         self._cause = cause_of(source, entry)
         self._text_digest = text_digest(page)
 
-    def against(self, last: StoredVersion | None) -> Verdict:
-        """Return the verdict on the page, given its last version if it has one."""
+    def verdict(self) -> Verdict:
+        last = self._last
         if last:
             self._refuse_front_page(last)
         if last is None or last.was_removed:
@@ -50,6 +55,8 @@ class _Comparison:
             return self._revision(page["text"]) | {"cause": "rules", "note": note, "minor": "its objects were lost"}
         others = differences.beside_text(page, self._source, last.line, self._settings, same_text=same_text)
         has_new_address = self._cause == "rules" and page["source"] != last.line["source"]
+        if same_text and self._cause != "rules":
+            others += self._beyond_markdown(last)
         if same_text and not others and not has_new_address:
             return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
         old = page["text"] if same_text else last.text()
@@ -59,12 +66,37 @@ class _Comparison:
         if self._cause == "rules":
             return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
         del old  # a data file's page may be huge, and its units are still to be loaded
-        summaries = others if same_text else [differences.in_text(page, last, self._settings), *others]
+        summaries = others if same_text else [differences.in_text(self._comparison), *others]
         summary, marks = self._with_return(differences.joined(summaries, self._settings), last)
         if self._settings.get("when"):
             summary, marks = self._with_conditions(summary, marks, last)
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
         return _worded({**revision, **marks}, self._dated("Changed", summary.note, previous), summary)
+
+    @cached_property
+    def _versions(self) -> tuple[Version, Version]:
+        """The last version and the new one."""
+        last, new = self._last, version_of(self._page)
+        if last and new.shape == "fields" and not self._settings.get("when"):
+            last = last._replace(text=str)  # it may be huge, and no note quotes it
+        old = last.load() if last else Version(shape=new.shape)
+        if differences.tells_all(self._settings):
+            return differences.without_zones(old), differences.without_zones(new)
+        return old, new
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return compare(*self._versions)
+
+    def _beyond_markdown(self, last: StoredVersion) -> list[Summary]:
+        """Say what has changed in the parts of a web page that its Markdown leaves out.
+
+        The other units are not looked at: if they differ, a script has taken that difference out of the text.
+        """
+        if not self._page.get("web") or self._has_units_of(last.line) or any(one.lacks_units for one in self._versions):
+            return []
+        summary = compare(*(Version(units=differences.unprinted(one)) for one in self._versions)).summary()
+        return [summary] if summary.note else []
 
     def _refuse_front_page(self, last: StoredVersion) -> None:
         is_fetched = not self._source.get("stored") and self._cause != "rules"
@@ -74,19 +106,26 @@ class _Comparison:
     def _added(self, last: StoredVersion | None) -> Verdict:
         """Word a page's first version, or the first after its removal."""
         added = self._revision("") | {"change": "added", "baseline": bool(self._entry.get("baseline"))}
-        summary = Summary("")
-        if last:
-            same_text = self._has_text_of(last.line)
-            summary = differences.since_removal(self._page, self._source, last, self._settings, same_text=same_text)
+        summary = self._since_removal(last.line) if last else Summary("")
         if self._settings.get("when"):
             summary, added = self._with_conditions(summary, added, last)
         return _worded(added, self._dated("Changed" if last else "First seen", summary.note), summary)
 
+    def _since_removal(self, line: Line) -> Summary:
+        """Say how a page that is back differs from the version that it had before its removal."""
+        rules = digests.of_settings(self._source["kind"], self._source.get("rules", {}))
+        if self._has_text_of(line):
+            summary = Summary("as it was")
+        elif line["origin"].get("rules") != rules:
+            summary = Summary("the text differs, perhaps through other rules")
+        else:
+            summary = differences.in_text(self._comparison)
+        return Summary(f"back after its removal; {summary.note}", summary.detail)
+
     def _new_units(self, line: Line) -> Verdict:
-        """Store a page whose text is the same if new rules part it differently. The next comparison relies on that."""
+        """Store a page whose text is the same if new rules give other units. The next comparison relies on that."""
         page = self._page
-        old = line.get("shape"), line.get("margin"), line["objects"].get("units")
-        if old == (page.get("shape", "blocks"), page.get("margin"), digests.of_bytes(encoded(page.get("units", [])))):
+        if line.get("shape") == page.get("shape", "blocks") and self._has_units_of(line):
             return {"change": "unchanged"}
         note = self._dated("Converted again", "", line["note"])
         return self._revision(page["text"]) | {"note": note, "minor": "the text is the same"}
@@ -121,10 +160,9 @@ class _Comparison:
 
     def _with_conditions(self, summary: Summary, marks: Verdict, last: StoredVersion | None) -> tuple[Summary, Verdict]:
         """Let `when` alone decide whether the change is news. One that cannot be checked is told, with a warning."""
-        when, new = self._settings["when"], conditions.side_of_page(self._page)
-        old = conditions.side_of(last) if last and not last.was_removed else Side(new.shape)
-        if differences.tells_all(self._settings):
-            old, new = old._replace(margin=()), new._replace(margin=())
+        when, (old, new) = self._settings["when"], self._versions
+        is_back = last is not None and last.was_removed
+        old = Version(shape=new.shape) if is_back else old
         # Among the pages of a listing, those that never had a field are not the ones that the user means.
         means_all = not KINDS[self._source["kind"]].has_listing
         meant = [condition for condition in when if means_all or not conditions.faults([condition], old)]
@@ -132,7 +170,8 @@ class _Comparison:
             marks = marks | {"warning": warning}
         if self._entry.get("baseline") or self._cause == "rules":
             return summary, marks
-        met = conditions.met(when, old, new, lambda: conditions.last_told(last) if last else ())
+        comparison = compare(old, new) if is_back else self._comparison
+        met = conditions.met(when, old, new, comparison, lambda: conditions.last_told(last) if last else ())
         if reason := f"when: {met}" if met else warning:
             note = f"{summary.note} ({reason})" if summary.note else reason
             return summary._replace(note=note, minor="" if met else summary.minor), marks
@@ -141,13 +180,16 @@ class _Comparison:
     def _has_text_of(self, line: Line) -> bool:
         return self._text_digest == line["objects"]["text"]
 
+    def _has_units_of(self, line: Line) -> bool:
+        return digests.of_bytes(encoded(self._page.get("units", []))) == line["objects"].get("units")
+
     def _revision(self, old: str) -> Verdict:
         added, removed = edits.line_counts(old, self._page["text"])
         revision: Verdict = {"change": "changed", "cause": self._cause, "baseline": False, "detail": ""}
         return revision | {"lines_added": added, "lines_removed": removed}
 
     def _dated(self, opening: str, what: str, previous: str = "") -> str:
-        return notes.dated(opening, what, self._source["time"], self._settings["timezone"], previous)
+        return dated(opening, what, self._source["time"], self._settings["timezone"], previous)
 
 
 def _worded(revision: Verdict, note: str, summary: Summary) -> Verdict:

@@ -1,0 +1,124 @@
+"""Sorting the edits between two versions of prose into news, edits in the margin, and edits of form."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from turbo.compare.changes import Edit
+from turbo.compare.prose import form, match, parts
+from turbo.compare.prose.match import Pairing
+from turbo.model.units import Units, is_content
+
+MARGIN, FORM = "margin", "form"  # why an edit is minor
+
+_ALIKE = 0.5  # the share of its words that a block keeps, if it crosses a border and changes
+
+
+def edits(old: Units, new: Units) -> Iterator[Edit]:
+    """Yield what became of each block. It is content if it is so in either version, wherever a border moves."""
+    pairings = _pairings(old, new)
+    false_moves = _false_moves(pairings, old, new)
+    old_columns, new_columns = _columns(old), _columns(new)
+    for is_same, run in groupby(pairings, key=lambda pairing: pairing.kind == "same"):
+        if is_same:
+            judged = (_restyled(pairing.edit(old, new)) for pairing in run)
+        else:
+            split = [part for pairing in run for part in _split_if_unrelated(pairing, old, new)]
+            judged = _judged(split, false_moves, old, new)
+        for edit in judged:
+            unit, columns = edit.new or edit.old, new_columns if edit.new else old_columns
+            yield edit._replace(columns=columns[unit["table"]]) if unit and "table" in unit else edit
+
+
+def _pairings(old: Units, new: Units) -> list[Pairing]:
+    """Line the blocks up by their words. Most are in both versions as they are, and need no other spelling."""
+    before, after = list(map(parts.identity, old)), list(map(parts.identity, new))
+    shared = set(before).intersection(after)
+
+    def spelled(units: Units, identities: list[str]) -> list[str]:
+        return [
+            identity if identity in shared or unit["kind"] == "code" else form.normalize(parts.of(unit))
+            for unit, identity in zip(units, identities, strict=True)
+        ]
+
+    return list(match.pairings(spelled(old, before), spelled(new, after)))
+
+
+def _restyled(edit: Edit) -> Edit:
+    """Make an edit of form of two blocks that have the same words, but are not written alike."""
+    assert edit.old
+    assert edit.new
+    if edit.old == edit.new:
+        return edit
+    old, new = ((parts.type_of(unit), parts.identity(unit)) for unit in (edit.old, edit.new))
+    return edit if old == new else edit._replace(kind="changed", minor=FORM)
+
+
+def _judged(run: list[Pairing], false_moves: set[Pairing], old: Units, new: Units) -> Iterator[Edit]:
+    """Yield a run of neighbouring edits, each with the reason why it is minor, if it is."""
+    content = {pairing for pairing in run if pairing not in false_moves and any(_in_content(pairing, old, new))}
+    is_recut = _only_split_or_joined(content, old, new)
+    come_or_gone = (pairing.edit(old, new) for pairing in content if pairing.kind in ("added", "removed"))
+    numbers = {parts.stated_number(unit) for edit in come_or_gone for unit in (edit.old, edit.new) if unit}
+    for pairing in run:
+        edit = pairing.edit(old, new)
+        if pairing not in content:
+            yield edit._replace(minor=MARGIN)
+        else:
+            yield edit._replace(minor=FORM) if is_recut or _is_form(edit, numbers) else edit
+
+
+def _in_content(pairing: Pairing, old: Units, new: Units) -> tuple[bool, bool]:
+    """Whether the old block is content, and whether the new one is."""
+    _, before, after = pairing
+    return before is not None and is_content(old[before]), after is not None and is_content(new[after])
+
+
+def _false_moves(pairings: list[Pairing], old: Units, new: Units) -> set[Pairing]:
+    """Return the moves that leave the content's order alone. A menu that jumps over a short text moves no text."""
+    moves = {pairing for pairing in pairings if pairing.kind == "moved"}
+    if not moves:
+        return moves
+    kept = (pairing for pairing in pairings if pairing.kind in ("same", "moved"))
+    order = [pairing.old or 0 for pairing in kept if all(_in_content(pairing, old, new))]
+    return moves if order == sorted(order) else {move for move in moves if not all(_in_content(move, old, new))}
+
+
+def _split_if_unrelated(pairing: Pairing, old: Units, new: Units) -> list[Pairing]:
+    """Undo the pairing of a block of the content with an unrelated one of the margin."""
+    was_content, is_content_now = _in_content(pairing, old, new)
+    if pairing.kind != "changed" or was_content == is_content_now:
+        return [pairing]
+    edit = pairing.edit(old, new)
+    before, after = (set(form.normalize(parts.of(unit)).split()) for unit in (edit.old, edit.new) if unit)
+    if len(before & after) >= _ALIKE * max(len(before), len(after)):
+        return [pairing]
+    return [Pairing("removed", pairing.old, None), Pairing("added", None, pairing.new)]
+
+
+def _only_split_or_joined(run: set[Pairing], old: Units, new: Units) -> bool:
+    if len(run) < 2 or any(pairing.kind == "moved" for pairing in run):
+        return False
+    before = [old[place] for place in sorted(pairing.old for pairing in run if pairing.old is not None)]
+    after = [new[place] for place in sorted(pairing.new for pairing in run if pairing.new is not None)]
+    return bool(before and after) and form.says_the_same(before, after)
+
+
+def _is_form(edit: Edit, passed_on: set[str]) -> bool:
+    """Whether a block is a spacer, only changed its form, or passed a list's first number to an item put before it."""
+    old, new = edit.old, edit.new
+    if edit.kind != "changed" or not old or not new:
+        return not any(parts.written(parts.of(unit)).strip(form.INVISIBLE + " \n") for unit in (old, new) if unit)
+    numbers = {parts.stated_number(old), parts.stated_number(new)} - {""}
+    is_passed_on = old.get("renumbers") != new.get("renumbers") and numbers <= passed_on
+    if numbers and (is_passed_on or parts.number(old) == parts.number(new)):
+        old, new = old | {"renumbers": False}, new | {"renumbers": False}
+    return form.says_the_same([old], [new])
+
+
+def _columns(units: Units) -> dict[int, tuple[str, ...]]:
+    """Return the names of each table's columns: its header, or else its first row, unless that holds figures."""
+    rows = [unit for unit in reversed(units) if "table" in unit]
+    first = {row["table"]: row.get("cells", []) for row in rows}
+    names = {table: [] if any(map(str.isdigit, "".join(cells))) else cells for table, cells in first.items()}
+    names |= {row["table"]: row.get("cells", []) for row in rows if row.get("header")}
+    return {table: tuple(cells) for table, cells in names.items()}

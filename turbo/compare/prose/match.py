@@ -1,0 +1,122 @@
+"""Lining up the blocks of two versions: which stayed, which moved, and which old one each new one replaces."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from math import sqrt
+from typing import NamedTuple
+
+from turbo.compare.changes import Edit, Kind
+from turbo.compare.edits import gaps, matches
+from turbo.compare.matching import by_best_score, by_equal_marks
+from turbo.model.units import Units
+from turbo.syntax.ideographs import IDEOGRAPHS
+
+ALIKE = 0.4  # two unrelated paragraphs of one document share up to a third of their words
+_MOST_PAIRS = 10_000  # up to here, every old block is tried against every new one
+_FEW = 3  # blocks; in a longer stretch that grew or shrank, a block's place says nothing of what it replaces
+_RARE = 3  # old blocks that may have a word, for it to point at a partner
+_SHORT = 5  # words; so short a block may lose all of them to one edit, as in "In stock" and "Sold out"
+_WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+")
+
+Words = frozenset[str]
+
+
+class Pairing(NamedTuple):
+    """An edit that names its blocks by their places."""
+
+    kind: Kind
+    old: int | None  # None for a block that was added
+    new: int | None  # None for one that was removed
+
+    def edit(self, old: Units, new: Units) -> Edit:
+        return Edit(self.kind, None if self.old is None else old[self.old], None if self.new is None else new[self.new])
+
+
+def pairings(old: Sequence[str], new: Sequence[str]) -> Iterator[Pairing]:
+    """Yield what became of each block, in the new version's order.
+
+    A removed block stands where it stood, and a moved one stands once, at its new place.
+    """
+    stretches = list(gaps(old, new))
+    moves = by_equal_marks(
+        ((i, old[i]) for gone, _ in stretches for i in gone),
+        ((j, new[j]) for _, come in stretches for j in come),
+    )
+    moved = set(moves.values())
+    done_old = done_new = 0
+    for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
+        yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
+        left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
+        found = _partners([old[i] for i in left], [new[j] for j in right])
+        yield from _in_gap(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
+        done_old, done_new = gone.stop, come.stop
+
+
+def in_order(places: Sequence[int]) -> list[int]:
+    """Return the most of these places that rise. The others are those of blocks that have passed their neighbours."""
+    return [places[at] for at, _ in matches(places, sorted(places))]
+
+
+def _in_gap(gone: list[int], come: range, changes: dict[int, int], moves: dict[int, int]) -> Iterator[Pairing]:
+    """Yield the pairings of one gap. Between two changed blocks, those that went precede those that came."""
+    removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(in_order(list(changes.values())))
+    for j in come:
+        while removed and (not ahead or removed[0] < ahead[0]):
+            yield Pairing("removed", removed.popleft(), None)
+        if j in changes:
+            yield Pairing("changed", changes[j], j)
+            if ahead and ahead[0] == changes[j]:
+                ahead.popleft()
+        else:
+            yield Pairing("moved" if j in moves else "added", moves.get(j), j)
+    yield from (Pairing("removed", i, None) for i in removed)
+
+
+def _partners(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """Return, for the place of each new block that replaces an old one, the place of that old one.
+
+    The most alike are paired first. A block that resembles none stays single, so a rewrite is not told as edits.
+    """
+    if not old or not new:
+        return {}
+    if len(old) == len(new) == 1:
+        return {0: 0}
+    before, after = list(map(words_of, old)), list(map(words_of, new))
+    partners = by_best_score(
+        (score, i, j) for i, j in _candidates(before, after) if (score := likeness(before[i], after[j])) >= ALIKE
+    )
+    free = set(range(len(old))).difference(partners.values())
+    places_tell = len(old) == len(new) or max(len(old), len(new)) <= _FEW
+    i = -1
+    for j in range(len(new)):  # what is left may replace the block that stood in its place
+        i = partners.get(j, i + 1)
+        if j in partners or i not in free:
+            continue
+        are_short = max(len(before[i]), len(after[j])) <= _SHORT
+        if (are_short and places_tell) or likeness(before[i], after[j]) >= ALIKE:
+            partners[j] = i
+            free.remove(i)
+    return partners
+
+
+def words_of(text: str) -> Words:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def likeness(old: Words, new: Words) -> float:
+    """Return the share of words that two blocks have in common, from 0 to 1."""
+    return len(old & new) / sqrt(len(old) * len(new) or 1)
+
+
+def _candidates(old: list[Words], new: list[Words]) -> Iterable[tuple[int, int]]:
+    """Return the pairs that are worth scoring. In a long stretch, those share a word that few old blocks have."""
+    if len(old) * len(new) <= _MOST_PAIRS:
+        return product(range(len(old)), range(len(new)))
+    owners: defaultdict[str, list[int]] = defaultdict(list)
+    for i, words in enumerate(old):
+        for word in words:
+            owners[word].append(i)
+    rare = {word: places for word, places in owners.items() if len(places) <= _RARE}
+    return {(i, j) for j, words in enumerate(new) for word in words for i in rare.get(word, ())}

@@ -1,0 +1,26 @@
+"""Loading the version that a journal line names. Every command and page that compares or shows one loads it here."""
+
+import json
+
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Version, are_units
+from turbo.model.units import Units
+from turbo.store.objects import Objects
+
+
+def load(objects: Objects, line: Line | None) -> Version:
+    """Load a line's version; that of a removal is empty. Raises Failure if an object is lost."""
+    if line is None or "objects" not in line:
+        return Version()
+    version = Version.of(line, objects.text(line["objects"]["text"]), units(objects, line))
+    return version._replace(web=True) if "margin" in line else version  # format 1 knew a web page by its margin
+
+
+def units(objects: Objects, line: Line) -> Units | None:
+    """Load a version's units in today's form, or None if a script has spoiled them. Raises Failure if they are lost."""
+    stored = json.loads(objects.text(line["objects"]["units"]))
+    if are_units(stored, line.get("shape", "blocks")):
+        return stored
+    from turbo.store import earlier_units
+
+    return earlier_units.read(stored, line, objects)

@@ -27,9 +27,10 @@ def test_folds(pattern, expected):
 def test_the_parts_of_a_huge_diff_hold_every_change_once():
     whole, start, seen = weights(("+" * 900 + "=" * 50 + "+=" + "~=" * 2100) * 4), 0, []
     while start is not None:
-        stretches, start = folds.stretches(whole, start)
+        stretches, rest = folds.stretches(whole[start:])
         assert sum(len(one.places) for one in stretches) <= folds.PAGE_ROWS
-        seen += [at for one in stretches for at in one.places if whole[at] != "same"]
+        seen += [start + at for one in stretches for at in one.places if whole[start + at] != "same"]
+        start = rest and start + rest
     assert seen == [at for at, weight in enumerate(whole) if weight != "same"]
 
 

@@ -32,9 +32,7 @@ def test_a_version_reads_like_the_document(tab, project, site, other_site):
     )
     server = versions(project, site, contract(("A party is insolvent.", harmful)))
     tab.goto(f"{server.url}/versions/1")
-    clause = tab.locator("article li li", has_text=NOTICE)
-    assert clause.evaluate("item => [item.parentElement.closest('li').value, item.value]") == [5, 2]
-    assert clause.evaluate("item => getComputedStyle(item).listStyleType") == "decimal"
+    assert tab.locator("article .block", has_text=NOTICE).locator(".mark").all_inner_texts() == ["", "2."]
     assert (tab.locator("article h2").count(), tab.locator("article h3").all_inner_texts()) == (14, ["Plans"])
     assert rows(tab, "article tr")[:2] == [["Plan", "Seats", "Monthly price"], ["Plan A", "1", "49 euros"]]
     assert "Run <script>x()</script> Image: Seal" in tab.inner_text("article")
@@ -43,6 +41,53 @@ def test_a_version_reads_like_the_document(tab, project, site, other_site):
     assert all(address.startswith(server.url) for address in tab.asked)
     tab.set_viewport_size({"width": 360, "height": 700})
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+NUMBERED = """
+<style>.letters { list-style-type: lower-alpha } .typed { list-style: none }</style>
+<h1>Rules</h1>
+<ol><li><a href="#change-1">Boats</a></li><li><a href="#n%C3%A9ts">Nets</a></li></ol>
+<ol>
+  <li id="change-1">Boats are moored by {hour} o'clock.
+    <ol class="letters"><li>Sails are furled.</li><li>Oars are kept for {hour} days.</li></ol></li>
+  <li id="néts">Nets are dried on the quay.
+    <ol class="typed"><li>(a) Torn nets are mended.</li></ol>
+    <p>Nobody else may touch them.</p></li>
+  <li value="7">Fish is sold at dawn.<ol type="I" start="4"><li>Crabs are sold last.</li></ol></li>
+</ol>
+"""
+SHOWN = [
+    "Rules",
+    "1. Boats",
+    "2. Nets",
+    "1. Boats are moored by 9 o'clock.",
+    "a. Sails are furled.",
+    "b. Oars are kept for 9 days.",
+    "2. Nets are dried on the quay.",
+    "(a) Torn nets are mended.",
+    "Nobody else may touch them.",
+    "7. Fish is sold at dawn.",
+    "IV. Crabs are sold last.",
+]
+
+
+def test_the_clause_numbers_on_screen_are_those_of_the_source(tab, project, site):
+    server = versions(project, site, *(html(NUMBERED.replace("{hour}", hour)) for hour in "89"))
+    for path in ("/versions/2", "/diff/2"):
+        tab.goto(server.url + path)
+        tab.evaluate("document.querySelectorAll('details').forEach(fold => { fold.open = true })")
+        tab.evaluate("document.querySelectorAll('del, .unseen').forEach(old => old.remove())")
+        assert [" ".join(text.split()) for text in tab.locator(".block").all_inner_texts()] == SHOWN
+
+
+def test_a_contents_link_leads_to_the_section_of_its_own_version(tab, project, site):
+    server = versions(project, site, *(html(NUMBERED.replace("{hour}", hour)) for hour in "89"))
+    for path, name, words in (("/versions/1", "Boats", "by 8 o'clock"), ("/diff/1", "Nets", "Nets are dried")):
+        tab.goto(server.url + path)
+        tab.get_by_role("link", name=name).click()
+        tab.wait_for_url(f"{server.url}/versions/1#*")
+        assert words in tab.inner_text(".block:has(:target)")
+        assert not tab.locator("#change-1").count()
 
 
 def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, project, site):
@@ -77,7 +122,7 @@ def test_a_diff_is_true_and_says_where(tab, project, site):
     places = ["Payment › Plans › column Monthly price", "Audits › item 1", "Termination › item 5.2"]
     assert tab.locator(".trail").all_inner_texts() == [f"Service agreement › {place}" for place in places]
     assert "Monthly price" in tab.inner_text("#change-1 thead")
-    assert "Moved here from Service agreement › Security › item 5," in tab.inner_text(".moved")
+    assert "Moved here from Service agreement › Security › item 5." in tab.inner_text(".moved")
     assert not tab.locator("details :is(.changed, .added, .removed, .moved)").count()
     tab.set_viewport_size({"width": 800, "height": 300})
     for step, number in (("Next change", 2), ("Previous change", 1)):

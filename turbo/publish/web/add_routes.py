@@ -25,7 +25,7 @@ from turbo.system.errors import Failure
 routes = Blueprint("adding", __name__)
 routes.after_request(accounts.unkept)
 
-PREVIEW_LINES = 120
+PREVIEW_BLOCKS = 80
 # A url track would take a feed or a sitemap for raw XML, and leave a packed file packed.
 _NEEDS_ANOTHER_KIND = re.compile(r"(?i)(?<![a-z])(?:feeds?|rss|atom|rdf|xml|sitemaps?|gz)(?![a-z])")
 
@@ -53,7 +53,7 @@ def preview() -> Any:
         url=url,
         source=source,
         pages=pages,
-        part=pages and reading.part_of(reading.version_of(pages[0]), 0, PREVIEW_LINES),
+        part=pages and reading.of_page(pages[0], url, count=PREVIEW_BLOCKS),
         mine=any(one.url == url and user in one.users for one in view().catalog.added),
         dropped=dropped,
         needs_signature=advice.lacks_its_signature(dropped, error),

@@ -1,38 +1,123 @@
-"""One block of a diff, as the pages draw it."""
+"""The blocks that a diff or a version is drawn from: a comparison's edits, each with its place in the document."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from turbo.compare import redline
-from turbo.compare.diff import Piece
-from turbo.compare.edits import Kind
+from turbo.compare.changes import Edit
+from turbo.model.units import BULLET, QUOTE, Unit, cells_of, is_content
 from turbo.publish.web.folds import Weight
-from turbo.publish.web.outline import Place
+
+_LOWEST = 7  # the level of a line that heads what follows, which stands below every heading
 
 
 class Block(NamedTuple):
-    kind: Kind
-    key: str  # that of its unit, such as "heading 2", "list item", "row" or "line"
-    old: tuple[str, ...]  # its cells before; only a row has more than one, and an added block has none
-    new: tuple[str, ...]  # its cells now
-    place: Place  # in the new version; for a removed block, in the old one
-    was: str = ""  # its key before, where that has changed
-    origin: Place | None = None  # where it stood, if it has moved
-    followed: str = ""  # the text that stood before it there
-    is_minor: bool = False  # its change is in the margin, or one of form alone
+    edit: Edit
+    trail: tuple[str, ...] = ()  # the headings above it, the outermost first
+    origin: tuple[str, ...] = ()  # where it stood in the old version, if that was elsewhere
+    header: tuple[str, ...] = ()  # of a row: what to draw above its table
+
+    @property
+    def unit(self) -> Unit:
+        """The block as it is now, or as it was if it is removed."""
+        unit = self.edit.new or self.edit.old
+        assert unit
+        return unit
 
     @property
     def weight(self) -> Weight:
-        return "same" if self.kind == "same" else "minor" if self.is_minor else "change"
+        return "same" if self.edit.kind == "same" else "minor" if self.edit.minor else "change"
 
     @property
-    def cells(self) -> list[list[Piece]]:
-        """The text of each cell, with what went and what came marked."""
-        return [redline.pieces(old, new) for old, new in zip_longest(self.old, self.new, fillvalue="")]
+    def is_heading(self) -> bool:
+        return _level(self.unit) > 0
 
     @property
-    def changed_columns(self) -> list[str]:
-        """The headers of the cells that differ in a changed row. Where only one column can differ, it goes unsaid."""
-        cells = zip_longest(self.place.header, self.old, self.new, fillvalue="")
-        is_edited_row = self.kind == "changed" and not self.place.heads_table and len(self.place.header) > 2
-        return [name for name, old, new in cells if name and old != new] if is_edited_row else []
+    def place(self) -> tuple[str, ...]:
+        """Its headings, its clause, and in a changed row the columns that differ."""
+        columns = ", ".join(self.changed_columns.values())
+        return *self.trail, *_clause(self.unit), *([f"column {columns}"] if columns else [])
+
+    @property
+    def changed_columns(self) -> dict[int, str]:
+        """The names of the cells that differ in a row, by their places. Where only one can differ, it goes unsaid."""
+        old, new, names = self.edit.old, self.edit.new, self.edit.columns
+        if self.edit.kind == "same" or not (old and new) or "header" in new or len(names) <= 2:
+            return {}
+        cells = enumerate(zip_longest(cells_of(old), cells_of(new), names))
+        return {at: name or f"{at + 1}" for at, (before, after, name) in cells if (before or []) != (after or [])}
+
+
+def blocks_of(edits: Iterable[Edit]) -> Iterator[Block]:
+    old_headings: dict[int, str] = {}
+    new_headings: dict[int, str] = {}
+    tables: set[tuple[int, int]] = set()  # those that have started, each with its side
+    plain_starts: set[tuple[str, ...]] = set()  # a first row may name the columns for the note, yet be no header
+    for edit in edits:
+        for side, unit in enumerate((edit.old, edit.new)):
+            if unit and "table" in unit and (side, unit["table"]) not in tables:
+                tables.add((side, unit["table"]))
+                plain_starts.add(() if "header" in unit else tuple(unit.get("cells", ())))
+        before = _trail(edit.old, old_headings) if edit.old else ()
+        trail = _trail(edit.new, new_headings) if edit.new else before
+        origin = (*before, *_clause(edit.old)) if edit.old and _was_elsewhere(edit) else ()
+        yield Block(edit, trail, origin, () if edit.columns in plain_starts else edit.columns)
+
+
+def _was_elsewhere(edit: Edit) -> bool:
+    if edit.kind != "changed" or not edit.old or not edit.new or _level(edit.new):
+        return edit.kind == "moved"
+    return edit.old.get("section") != edit.new.get("section")
+
+
+def _level(unit: Unit) -> int:
+    """Return the level at which a unit heads what follows, or 0."""
+    return unit.get("level", _LOWEST if "heads" in unit else 0)
+
+
+def by_table(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """Yield the rows of each table together, and the other blocks between them."""
+    run: list[Block] = []
+    for block in blocks:
+        if run and not _continues(run, block):
+            yield run
+            run = []
+        run.append(block)
+    if run:
+        yield run
+
+
+def _continues(run: list[Block], block: Block) -> bool:
+    """Whether a block belongs with those before it. Each version numbers its tables in its own way."""
+    if "cells" not in block.unit or "cells" not in run[-1].unit:
+        return ("cells" in block.unit) == ("cells" in run[-1].unit)
+    last = run[-1].edit
+    sides = [(last.new, block.edit.new), (last.old, block.edit.old)]
+    numbers = [one.get("table") == other.get("table") for one, other in sides if one and other]
+    return all(numbers[:1]) and (last.columns, run[-1].trail) == (block.edit.columns, block.trail)
+
+
+def _trail(unit: Unit, headings: dict[int, str]) -> tuple[str, ...]:
+    """Return the headings above a unit. `headings` holds those that are open, by level, and is kept up to date."""
+    section, level = unit.get("section", ""), _level(unit)
+    if not is_content(unit):
+        return (section,) if section and not level else ()
+    if not level:
+        trail = tuple(headings.values())
+        return trail if not section or section in trail[-1:] else (*trail, section)
+    for closed in [other for other in headings if other >= level]:
+        del headings[closed]
+    headings[level] = section
+    return tuple(name for other, name in headings.items() if other < level or other == _LOWEST)
+
+
+def _clause(unit: Unit) -> tuple[str, ...]:
+    """Name the numbered item that a unit stands in, if any: "item 5.2", or "item 4(b)"."""
+    number = ""
+    for mark in unit.get("marks", ()):
+        if mark in ("", BULLET, QUOTE):
+            continue
+        own = mark.removesuffix(".")
+        is_whole = not number or own.startswith(f"{number}.")
+        number = own if is_whole else number + own if own.startswith("(") else f"{number}.{own}"
+    return (f"item {number}",) if number else ()

@@ -20,11 +20,11 @@ class Stretch(NamedTuple):
     minor: int = 0  # how many of them changed in a minor way
 
 
-def stretches(weights: Sequence[Weight], start: int = 0) -> tuple[list[Stretch], int | None]:
+def stretches(weights: Sequence[Weight]) -> tuple[list[Stretch], int | None]:
     """Return one page of stretches, and the place at which the next starts."""
     found: list[Stretch] = []
     room = PAGE_ROWS
-    for is_fold, part in _parts(weights, start):
+    for is_fold, part in _parts(weights):
         minor = [at for at in part if weights[at] == "minor"] if is_fold else []
         if is_fold and len(minor) <= room:
             drawn = part if len(part) <= min(LARGEST_FOLD, room) else minor
@@ -54,10 +54,10 @@ def by_section(stretch: Stretch, weights: Sequence[Weight], headings: Container[
     yield stretch._replace(places=stretch.places[start:])
 
 
-def _parts(weights: Sequence[Weight], start: int) -> Iterator[tuple[bool, range]]:
+def _parts(weights: Sequence[Weight]) -> Iterator[tuple[bool, range]]:
     """Yield the folds, and what is shown between them."""
-    shown_from = start
-    for is_change, run in groupby(weights[start:], lambda weight: weight == "change"):
+    shown_from = start = 0
+    for is_change, run in groupby(weights, lambda weight: weight == "change"):
         whole = range(start, start := start + sum(1 for _ in run))
         head, tail = CONTEXT if whole.start else 0, CONTEXT if whole.stop < len(weights) else 0
         if is_change or len(whole) <= head + tail + 1:

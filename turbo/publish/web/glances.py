@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
-from turbo.compare import redline
-from turbo.compare.diff import Piece
-from turbo.compare.edits import Edit
-from turbo.compare.excerpts import shortened
+from turbo.compare import compare, redline
 from turbo.compare.prose import quotes
+from turbo.compare.redline import Piece, shortened
 from turbo.compare.summary import clipped
 from turbo.model.journal_lines import Line
-from turbo.model.pages import Unit
 from turbo.publish import versions
 from turbo.publish.feeds.catalog import Catalog
-from turbo.publish.web import comparison
-from turbo.publish.web.blocks import Block
+from turbo.publish.web.blocks import Block, blocks_of
+from turbo.publish.web.markup import texts_of
+from turbo.store.versions import load
 from turbo.system.errors import Failure
 
 SHOWN = 2  # edits of one revision
@@ -57,30 +56,36 @@ class Glances:
 
     def _make(self, revision: int, words: tuple[str, ...]) -> list[Glance]:
         old, new = self._before(revision), self._catalog.store.journal.find(revision)
-        blocks = comparison.blocks_between(self._catalog.store.objects, old, new, numbered=False)
-        changed = [block for block in blocks if block.kind != "same"]
-        matching = [block for block in changed if _find(" ".join(block.old + block.new), words) >= 0]
-        weighty = [block for block in changed if not block.is_minor] or changed
+        objects = self._catalog.store.objects
+        blocks = blocks_of(compare(load(objects, old), load(objects, new)).edits())
+        changed = [block for block in blocks if block.weight != "same"]
+        matching = [block for block in changed if _find(_words_in(block), words) >= 0]
+        weighty = [block for block in changed if block.weight == "change"] or changed
         found = [_glance(block, words) for block in sorted((matching or weighty)[:_MOST_RANKED], key=_rank)[:SHOWN]]
         if old and new and old.get("title") != new.get("title"):
             found.append(Glance("Title", "changed", redline.pieces(old.get("title", ""), new.get("title", ""))))
         return found
 
 
+def _words_in(block: Block) -> str:
+    return " ".join(texts_of(block.edit.old) + texts_of(block.edit.new))
+
+
 def _rank(block: Block) -> int:
     """Rank an edit as the detail does. An offer's fields come before all else."""
-    old, new = (Unit(block.key, " | ".join(cells)) if cells else None for cells in (block.old, block.new))
-    return -1 if block.key in ("price", "availability") else quotes.of(Edit(block.kind, old, new)).rank
+    return -1 if block.unit["kind"] == "field" else min(quote.rank for quote in quotes.of(block.edit))
 
 
 def _glance(block: Block, words: Sequence[str]) -> Glance:
-    cells, places = block.cells, list(block.place.trail[-1:])
+    cells = list(zip_longest(texts_of(block.edit.old), texts_of(block.edit.new), fillvalue=""))
+    places = list(block.trail[-1:])
     if columns := block.changed_columns:
-        is_named = block.old[0] == block.new[0]
-        places += [*(block.new[:1] if is_named else ()), ", ".join(columns)]
-        cells = [cell for cell in cells if any(piece.mark != "same" for piece in cell)]
-    pieces = [piece for cell in cells for piece in (Piece("same", " | "), *cell)][1:]
-    return Glance(" › ".join(clipped(one, 60) for one in places), block.kind, _brief(pieces, words))
+        places += [*(() if 0 in columns else cells[0][:1]), ", ".join(columns.values())]
+        cells = [cells[at] for at in columns]
+    pieces = [piece for old, new in cells for piece in (Piece("same", " · "), *redline.pieces(old, new))][1:]
+    if all(old == new for old, new in cells):  # then the edit, if it has one, is in an address
+        pieces = redline.of_edit(block.edit) if block.edit.kind == "changed" else pieces
+    return Glance(" › ".join(clipped(one, 60) for one in places), block.edit.kind, _brief(pieces, words))
 
 
 def _brief(pieces: list[Piece], words: Sequence[str]) -> list[Piece]:

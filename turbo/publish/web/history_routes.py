@@ -7,10 +7,10 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 
 from turbo.compare import redline
 from turbo.model.journal_lines import Line
-from turbo.publish import versions
-from turbo.publish.web import chart, comparison, folds, paging, reading
+from turbo.model.pages import Version
+from turbo.publish.web import chart, paging, reading
 from turbo.publish.web.site import line_at, number, selected, sentence, view
-from turbo.store import purge, search
+from turbo.store import purge, search, versions
 from turbo.store.history import Query
 from turbo.system.errors import Failure
 
@@ -60,17 +60,11 @@ def diff(revision: int) -> str:
     old, path = line_at(chosen) if chosen else None, catalog.history.path_of(new)
     try:
         old = old or catalog.before(new)
-        blocks = comparison.blocks_between(catalog.store.objects, old, new)
+        before, after = (versions.load(catalog.store.objects, line) for line in (old, new))
+        links = _own_links(old, before) | _own_links(new, after)
+        part, lost = reading.of_diff(before, after, links, number("start") or 0), ""
     except Failure:
-        blocks, lost = [], _why_lost(old, new)
-    else:
-        lost = ""
-    weights = [block.weight for block in blocks]
-    if "change" not in weights:  # there is nothing for the minor changes to make room for
-        weights = ["same" if weight == "same" else "change" for weight in weights]
-    stretches, rest = folds.stretches(weights, number("start") or 0)
-    headings = {at for at, block in enumerate(blocks) if block.key.startswith("heading")}
-    stretches = [part for stretch in stretches for part in folds.by_section(stretch, weights, headings)]
+        part, lost = None, _why_lost(old, new)
     is_retitled = old and "objects" in new and old.get("title") != new.get("title")
     return render_template(
         "diff.html",
@@ -82,8 +76,8 @@ def diff(revision: int) -> str:
         earlier=catalog.find(Query(paths=[path], before=revision), 1),
         later=paging.newer(Query(paths=[path]), revision, 1),
         retitled=redline.pieces(old.get("title", ""), new.get("title", "")) if old and is_retitled else [],
-        stretches=[(stretch, [blocks[at] for at in stretch.places]) for stretch in stretches],
-        more=rest and paging.changed(start=rest),
+        part=part,
+        more=part and part.following and paging.changed(start=part.following),
         lost=lost,
     )
 
@@ -92,10 +86,10 @@ def diff(revision: int) -> str:
 def version(revision: int) -> str:
     catalog, line = view().catalog, _stored(revision)
     try:
-        stored = versions.load(catalog.store.objects, line, with_all_units=True)
+        stored = versions.load(catalog.store.objects, line)
     except Failure:
         _gone(line)
-    part = reading.part_of(stored, number("start") or 0)
+    part = reading.of_version(stored, _own_links(line, stored), number("start") or 0)
     more = part.following and paging.changed(start=part.following)
     return render_template("version.html", line=line, path=catalog.history.path_of(line), part=part, more=more)
 
@@ -115,6 +109,16 @@ def download(revision: int, part: str) -> Response:
         kept = suffix if suffix in (".pdf", ".docx", ".odt", ".xlsx", ".csv", ".json") else ".txt"
         response.headers["Content-Disposition"] = f'attachment; filename="revision-{revision}{kept}"'
     return response
+
+
+def _own_links(line: Line | None, stored: Version) -> dict[str, str]:
+    """Lead a page's links to itself to the stored version, and not to today's page."""
+    if line is None:
+        return {}
+    revision = line["revision"]
+    return reading.own_links(
+        stored, line["source"], lambda start: url_for(".version", revision=revision, start=start or None)
+    )
 
 
 def _is_later(line: Line, other: Line) -> bool:

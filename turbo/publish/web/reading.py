@@ -1,87 +1,76 @@
-"""One version of a page, made ready to read: prose as a document, and data as tables."""
+"""As much of a version, or of a diff, as one page shows."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from markupsafe import Markup
+from turbo.compare import compare
+from turbo.compare.changes import Edit
+from turbo.model.pages import Page, Version, version_of
+from turbo.model.units import is_printed
+from turbo.publish.web import folds
+from turbo.publish.web.blocks import Block, blocks_of
+from turbo.publish.web.folds import Stretch
+from turbo.publish.web.markup import Links, anchor_id
 
-from turbo.compare.data import field_lines
-from turbo.compare.diff import Version
-from turbo.model.packed_fields import keyed_lists, unpack
-from turbo.model.pages import Page, Units
-from turbo.publish.web import markdown
-
-PART_LINES = 4000  # of Markdown on one page
-MOST_COLUMNS = 40  # elements with more are no rows of a table, but trees
-FIELD_COLUMNS = ("Field", "Value")  # of a table of single fields
-
-_NAME = re.compile(r"(?i)(?:.*[ _.-]|display|full|product|company)?(name|title|label|summary|description)")
-_IN_ELEMENT = re.compile(r"([^\[]*)\[(.*?)\]\.(.+)", re.DOTALL)  # plans[pro].price
-
-
-class Table(NamedTuple):
-    caption: str  # the path of the list
-    columns: list[str]  # the first holds what tells the rows apart
-    rows: list[list[str]]
+PART_BLOCKS = 4000  # of a version on one page
+_MOST_HELD = 100_000  # blocks of a diff, of which most may be folded
 
 
 class Part(NamedTuple):
-    """As much of a version as one page shows."""
+    blocks: list[Block]
+    links: Links
+    following: int | None  # the block at which the next part starts
+    stretches: Sequence[Stretch] = ()  # of a diff
 
-    html: Markup  # of prose
-    tables: list[Table]  # of data
-    following: int | None  # the line at which the next part starts
+    def blocks_in(self, stretch: Stretch) -> list[Block]:
+        return [self.blocks[at] for at in stretch.places]
 
-
-def version_of(page: Page) -> Version:
-    return Version(page["text"], page["units"], page["shape"])
-
-
-def part_of(version: Version, start: int = 0, count: int = PART_LINES) -> Part:
-    if version.shape not in field_lines.SHAPES or not version.units:
-        shown, following = markdown.cut(version.text, start, count)
-        return Part(markdown.html(shown), [], following)
-    fields = list(islice(unpack(version.units), start, start + count + MOST_COLUMNS + 1))
-    end = min(count, len(fields))
-    while end < min(len(fields), count + MOST_COLUMNS) and _are_one_row(fields[end - 1][0], fields[end][0]):
-        end += 1
-    return Part(Markup(), list(_tables(fields[:end], key_names(version.units))), start + end if fields[end:] else None)
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some blocks stand for many, so that counting them would mislead."""
+        return any(block.unit["kind"] == "gap" for block in self.blocks)
 
 
-def split_path(path: str) -> tuple[str | None, str, str]:
-    """Return the list, the element and the column that a field's path names. A field outside any list has None."""
-    found = _IN_ELEMENT.fullmatch(path)
-    return (found[1], found[2], found[3]) if found else (None, "", path)
+def of_version(version: Version, links: Links, start: int = 0, count: int = PART_BLOCKS) -> Part:
+    """Return a version as the diff from nothing, without its marks. So every shape is drawn in one way."""
+    edits = compare(Version(), version).edits()
+    shown = (Edit("same", one.new, one.new, columns=one.columns) for one in edits if one.new and is_printed(one.new))
+    blocks = list(islice(blocks_of(shown), start, start + count + 1))
+    return Part(blocks[:count], links, start + count if blocks[count:] else None)
 
 
-def key_names(units: Units) -> dict[str, str]:
-    """Return, by the path of each list, the fields that tell its elements apart. The paths give only their values."""
-    return {path: ", ".join(found.keys) for path, found in (keyed_lists(units) or {}).items()}
+def of_page(page: Page, source: str, start: int = 0, count: int = PART_BLOCKS) -> Part:
+    """Return a part of a version that is not stored."""
+    version = version_of(page)
+    return of_version(version, own_links(version, page.get("source", source)), start, count)
 
 
-def name_column(columns: Iterable[str]) -> str:
-    """Return the column that best tells a reader which element a row is, or an empty string."""
-    named = [(found[1].lower() == "description", len(one), one) for one in columns if (found := _NAME.fullmatch(one))]
-    return min(named)[2] if named else ""
+def of_diff(old: Version, new: Version, links: Links, start: int = 0) -> Part:
+    blocks = list(islice(blocks_of(compare(old, new).edits()), start, start + _MOST_HELD + 1))
+    weights = [block.weight for block in blocks[:_MOST_HELD]]
+    if "change" not in weights:  # there is nothing for the minor changes to make room for
+        weights = ["same" if weight == "same" else "change" for weight in weights]
+    stretches, rest = folds.stretches(weights)
+    headings = {at for at, block in enumerate(blocks) if block.is_heading}
+    stretches = [part for stretch in stretches for part in folds.by_section(stretch, weights, headings)]
+    if rest is None and blocks[_MOST_HELD:]:
+        rest = _MOST_HELD
+    return Part(blocks, links, rest and start + rest, stretches)
 
 
-def _are_one_row(path: str, other: str) -> bool:
-    return split_path(path)[0] is not None and split_path(path)[:2] == split_path(other)[:2]
+def own_links(version: Version, source: str, part_at: Callable[[int], str] = lambda _: "") -> dict[str, str]:
+    """Return where a page's links to itself lead in this version. `part_at` gives a part's address, by its start.
 
-
-def _tables(fields: Iterable[tuple[str, str]], keys: dict[str, str]) -> Iterator[Table]:
-    for caption, run in groupby(fields, key=lambda field: split_path(field[0])[0]):
-        listed = list(run)
-        rows: dict[str, dict[str, str]] = {}
-        for path, value in listed:
-            _, element, column = split_path(path)
-            rows.setdefault(element, {})[column] = value
-        columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
-        columns.sort(key=name_column(columns).__ne__)
-        if caption is None or len(columns) > MOST_COLUMNS:
-            yield Table("", list(FIELD_COLUMNS), [list(field) for field in listed])
-        else:
-            lines = [[element, *(cells.get(column, "") for column in columns)] for element, cells in rows.items()]
-            yield Table(caption, [keys.get(caption, ""), *columns], lines)
+    After a redirect, those links do not name the source. The page is then the one whose links meet most anchors.
+    """
+    printed = list(filter(is_printed, version.units))
+    places = {anchor: at for at, unit in enumerate(printed) for anchor in unit.get("anchors", ())}
+    by_page: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for *_, link in (stretch for unit in version.units for stretch in unit.get("links", ())):
+        page, _, fragment = link.partition("#")
+        if (anchor := unquote(fragment)) in places:
+            by_page[page][link] = f"{part_at(places[anchor] // PART_BLOCKS * PART_BLOCKS)}#{anchor_id(anchor)}"
+    return by_page.get(source.partition("#")[0]) or max(by_page.values(), key=len, default={})

@@ -52,7 +52,7 @@ def held(name: str) -> str:
     waiting = store.load(name).sources.get(key, {}).get("held", {}).get("pages", {})
     pages = [page for page in source.get("pages", []) if not found.traits.has_items or page.get("key") in waiting]
     start = number("start") or 0
-    parts = [(page, reading.part_of(reading.version_of(page), start)) for page in pages]
+    parts = [(page, reading.of_page(page, key, start)) for page in pages]
     following = max((part.following or 0 for _, part in parts), default=0)
     more = following and changed(start=following)
     return render_template("held.html", name=name, trouble=trouble, time=source.get("fetched"), held=parts, more=more)

@@ -2,10 +2,10 @@
 
 import random
 import timeit
-from functools import partial
 
 from tests.bench.measuring import at_most
-from turbo.compare.prose import note as blocks
+from turbo.compare import compare
+from turbo.model.pages import Version
 
 EDITS = {
     "one changed": lambda values: [*values[: len(values) // 2], "Other words", *values[len(values) // 2 + 1 :]],
@@ -16,8 +16,10 @@ EDITS = {
 
 def seconds(edit, count):
     values = [f"Clause {number} says that nothing may be resold" for number in range(count)]
-    old, new = ([["paragraph", value, ""] for value in side] for side in (values, edit(values)))
-    return min(timeit.repeat(partial(blocks.describe, old, new), number=1, repeat=9))
+    old, new = (
+        Version(units=[{"kind": "paragraph", "text": value} for value in side]) for side in (values, edit(values))
+    )
+    return min(timeit.repeat(lambda: compare(old, new).summary(), number=1, repeat=9))
 
 
 def main() -> bool:

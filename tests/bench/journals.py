@@ -64,7 +64,7 @@ def wording(store, days):
     blocks[20] = f"Either party may end this agreement with {days} days of notice."
     contents = {
         "text": "\n\n".join(blocks) + "\n",
-        "units": json.dumps([["paragraph", block, "Termination"] for block in blocks]),
+        "units": json.dumps([{"kind": "paragraph", "text": block, "section": "Termination"} for block in blocks]),
         "source": "<main>" + "".join(f"<p>{block}</p>\n" for block in blocks) + "</main>",
     }
     names = {role: digests.of_bytes(content.encode()) for role, content in contents.items()}

@@ -29,3 +29,13 @@ def test_the_pieces_hold_both_texts(old, new):
     pieces = redline.pieces(old, new)
     for whole, other in ((old, "ins"), (new, "del")):
         assert "".join(text for mark, text in pieces if mark != other).replace(" ", "") == whole.replace(" ", "")
+
+
+def test_a_long_block_is_cut_down_to_the_words_around_its_edit():
+    old = " ".join(f"w{n}" for n in range(60))
+    assert list(redline.shortened(redline.by_words([old], [old.replace("w30", "new")]))) == [
+        ("same", "… w22 w23 w24 w25 w26 w27 w28 w29 "),
+        ("del", "w30"),
+        ("ins", "new"),
+        ("same", " w31 w32 w33 w34 w35 w36 w37 w38 …"),
+    ]

@@ -20,12 +20,13 @@ from tests.support.fetching import fetch, fetch_again, no_proxies, wire  # noqa:
 from tests.support.pages import NOW, table
 from tests.support.project import PATIENCE, ROOT
 from turbo import config
-from turbo.compare import notes
+from turbo.compare import compare
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
 from turbo.features.wayback import captures
 from turbo.fetch import gobuild, redirects, robots, sitemap_file
 from turbo.model import record_faults
+from turbo.model.pages import version_of
 from turbo.pipeline import pool
 from turbo.syntax import dates, fieldpaths, gomod
 from turbo.system.errors import Failure, Fatal
@@ -75,7 +76,7 @@ def converter(kind, name="", **rules):
         new, old = (formats.convert(Body(one, f"{URL}/{name}", "", Rules(**rules), NOW), kind) for one in (data, good))
         for page, before in zip(new.pages, old.pages, strict=False):
             if page["shape"] == before["shape"]:
-                assert "\n" not in notes.describe(page["shape"], before["units"], page["units"]).note
+                assert "\n" not in compare(version_of(before), version_of(page)).summary().note
 
     return read
 

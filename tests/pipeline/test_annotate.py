@@ -17,7 +17,7 @@ if any(word.endswith("turbo-{stage}") for word in sys.orig_argv):
 """
 PLACES = {
     "converter": {"stage": "convert", "module": "turbo.convert.formats", "function": "convert"},
-    "comparison": {"stage": "diff-note", "module": "turbo.compare.change", "function": "judge"},
+    "comparison": {"stage": "diff-note", "module": "turbo.compare.judge.verdict", "function": "judge"},
 }
 
 
@@ -62,6 +62,6 @@ def test_a_bug_in_quoting_an_edit_leaves_the_feeds_written(project, site, tmp_pa
     project.configure({"url": site.serve("/", html("Tea"))}, feeds={"folder": "site"})
     project.turbo("once")
     site.serve("/", html("Poison"))
-    plant(project, tmp_path, "Poison", stage="feeds", module="turbo.compare.diff", function="edits_between")
+    plant(project, tmp_path, "Poison", stage="feeds", module="turbo.compare", function="compare")
     project.turbo("once")
     assert "The text of this change is not available." in (project.root / "site/all.xml").read_text("utf-8")

@@ -40,18 +40,16 @@ def main() -> int:
         while "renamed_from" in new and (before := browser.history.earlier(new)):
             new = before
     old = browser.history.earlier(new) if options.start is None else _start(browser, new, options.start)
-    sides = [line if line and line["change"] != "removed" else None for line in (old, new)]
     if options.unified:
-        _print_patch(browser, *sides)
-        return 0
-    before, after = map(browser.version, sides)
-    with contained("the comparison"):
-        _print(browser, options, (old, new), before, after)
+        _print_patch(browser, *(line if line and line["change"] != "removed" else None for line in (old, new)))
+    else:
+        with contained("the comparison"):
+            _print(browser, options, old, new)
     return 0
 
 
-def _print(browser: Browser, options: Any, lines: tuple[Line | None, Line], before: Version, after: Version) -> None:
-    old, new = lines
+def _print(browser: Browser, options: Any, old: Line | None, new: Line) -> None:
+    before, after = browser.version(old), browser.version(new)
     if options.json:
         stream.report(map(_as_object, _changes(before, after)))
     elif options.list:
@@ -107,8 +105,8 @@ def _as_object(change: Change) -> dict[str, object]:
 def _print_words(old: Version, new: Version) -> None:
     edits = compare(old, new).edits()
     if _is_retitled(old, new):
-        titles = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
-        edits = chain([Edit("changed", *titles)], edits)
+        was, now = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
+        edits = chain([Edit("changed", was, now)], edits)
     section, unit = "", None
     for edit in (edit for edit in edits if edit.kind != "same"):
         unit = edit.new or edit.old

@@ -65,6 +65,21 @@ def test_a_cell_is_named_by_its_row_and_column():
     assert change(HEAD + ROW.format(49), HEAD + ROW.format(59)).detail == 'Fees, Pro, Price: "49" → "59"'
 
 
+TABLES = {
+    "its own table": (
+        ROW.format(5) + "<table><tr><th>Zone<th>Day<th>Year<tr><td>US | CA<td>1<td>{}</table>",
+        "US | CA, Year: ",
+    ),
+    "a first row of names": ("<table><tr><td>Plan<td>Price<tr><td>Pro<td>{}</table>", "Pro, Price: "),
+    "a first row of figures": ("<table><tr><td>Depth<td>2 m<tr><td>Width<td>{}</table>", "Width: "),
+}
+
+
+@pytest.mark.parametrize("markup, place", **table(TABLES))
+def test_a_column_is_named_only_by_its_own_table(markup, place):
+    assert change(markup.format(49), markup.format(59)).detail == f'{place}"49" → "59"'
+
+
 def test_a_renamed_heading_is_one_change():
     assert change("<h2>Fees</h2><p>a<p>b", "<h2>Costs</h2><p>a<p>b")[:2] == ("1 block changed", '"Fees" → "Costs"')
 

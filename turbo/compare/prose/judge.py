@@ -20,7 +20,7 @@ def edits(old: Units, new: Units) -> Iterator[Edit]:
     old_columns, new_columns = _columns(old), _columns(new)
     for is_same, run in groupby(pairings, key=lambda pairing: pairing.kind == "same"):
         if is_same:
-            judged = (_restyled(pairing.edit(old, new)) for pairing in run)
+            judged: Iterator[Edit] = (_restyled(pairing.edit(old, new)) for pairing in run)
         else:
             split = [part for pairing in run for part in _split_if_unrelated(pairing, old, new)]
             judged = _judged(split, false_moves, old, new)

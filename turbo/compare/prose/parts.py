@@ -125,4 +125,4 @@ def type_of(unit: Unit) -> str:
 
 def section_of(unit: Unit) -> str:
     """Return the name under which a diff shows a block. A field of an offer stands under its own."""
-    return ".".join(unit["path"]) if unit["kind"] == "field" else unit.get("section", "")
+    return ".".join(map(str, unit["path"])) if unit["kind"] == "field" else unit.get("section", "")

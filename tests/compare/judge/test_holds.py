@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.pages import table
-from turbo.compare.holds import hold
+from turbo.compare.judge.holds import hold
 
 HELD = {
     "under a quarter": ("word " * 100, "word " * 24, True),

@@ -19,7 +19,7 @@ SPOILED = {
 
 def run(project, site, days, footer="Call us", script="."):
     site.serve("/terms", PAGE.format(days, footer))
-    done = project.shell(f"turbo-fetch | turbo-convert | jq -c '{script}' | turbo-diff-note | turbo-write")
+    done = project.shell(f"turbo-fetch --fresh | turbo-convert | jq -c '{script}' | turbo-diff-note | turbo-write")
     assert done.stderr == ""
     return project.journal()[-1]
 
@@ -47,7 +47,7 @@ def test_when_sees_what_the_markdown_leaves_out(project, site):
 
 
 def test_a_script_that_edits_only_the_text_gets_a_plain_note_and_a_diff_by_lines(project, site, tracked):
-    line = run(project, site, 30, "Call <b>us</b>", script='(.pages[]?.text) += "Checked\\n"')
+    line = run(project, site, 30, script='(.pages[]?.text) += "Checked\\n"')
     assert line["note"].endswith("the text changed.") and "minor" not in line
     assert project.turbo("diff", "t").stdout.endswith("\n+ Checked\n")
 

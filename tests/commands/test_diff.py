@@ -20,8 +20,8 @@ def zoo(project):
 def test_list_of_items(zoo):
     assert zoo.turbo("diff", "r2", "--list").stdout == "fee 5 → 6\nremoved cat from kinds\n"
     assert records(zoo.turbo("diff", "r1", "--list", "--json").stdout) == [
-        {"change": "added", "text": "added fee: 5", "breaking": False},
-        {"change": "added", "text": "added kinds: [0] cat; [1] dog; [2] rat", "breaking": False},
+        {"change": "added", "text": "added fee: 5", "breaking": False, "field": "fee", "new": "5"},
+        {"change": "added", "text": "added kinds: [0] cat; [1] dog; [2] rat", "breaking": False, "field": "kinds"},
     ]
     assert "not both" in zoo.turbo("diff", "t", "--list", "-u", status=2).stderr
 
@@ -37,4 +37,15 @@ def test_a_minor_revision_is_shown_and_marked(zoo):
         (2, False, "- fee: 6"),
         (3, True, "- kinds[0]: rat"),
         (3, True, "- kinds[1]: dog"),
+    ]
+
+
+def test_a_changed_cell_is_shown_in_its_row_with_the_name_of_its_column(project):
+    project.configure({"data": "./menu.csv"})
+    for rows in ("Latte,3,hot\n", "Juice,2,cold\nLatte,4,hot\n"):
+        (project.root / "menu.csv").write_text(f"name,price,served\n{rows}")
+        project.turbo("once")
+    assert project.turbo("diff", "t").stdout.splitlines()[1:] == [
+        "+ Juice | 2 | cold",
+        "~ Latte | [-3-]{+4+} | hot (price)",
     ]

@@ -105,7 +105,7 @@ def test_a_folder_that_was_copied_elsewhere_goes_on_quietly(tracked):
 
 
 def test_a_state_folder_from_a_newer_release_is_left_alone(tracked, site):
-    (tracked.state / "format").write_text("2\n")
+    (tracked.state / "format").write_text("3\n")
     site.requests.clear()
     before = {path: path.stat().st_mtime_ns for path in tracked.root.rglob("*")}
     for command in ("once", "run", "status", "log", "verify --rebuild", "forget t", "rename t u", "feeds --folder f"):

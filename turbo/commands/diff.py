@@ -11,6 +11,7 @@ from turbo.commands._arguments import Parser
 from turbo.commands._history import Browser, harmless, paint
 from turbo.compare import compare, patch, redline
 from turbo.compare.changes import Change, Edit
+from turbo.compare.lines import LineComparison
 from turbo.compare.prose import parts
 from turbo.compare.redline import Piece
 from turbo.model.journal_lines import Line
@@ -102,13 +103,26 @@ def _as_object(change: Change) -> dict[str, object]:
     return always | {name: value for name, value in given.items() if value}
 
 
+def _edits(old: Version, new: Version) -> Iterator[Edit]:
+    """Yield the blocks that differ. Data and code whose units match may yet have their lines in another order."""
+    edit = None
+    for edit in filter(_differs, compare(old, new).edits()):
+        yield edit
+    if edit is None and new.shape != "blocks" and old.text != new.text:
+        yield from filter(_differs, LineComparison(old.text, new.text).edits())
+
+
+def _differs(edit: Edit) -> bool:
+    return edit.kind != "same"
+
+
 def _print_words(old: Version, new: Version) -> None:
-    edits = compare(old, new).edits()
+    edits = _edits(old, new)
     if _is_retitled(old, new):
         was, now = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
         edits = chain([Edit("changed", was, now)], edits)
     section, unit = "", None
-    for edit in (edit for edit in edits if edit.kind != "same"):
+    for edit in edits:
         unit = edit.new or edit.old
         assert unit
         if parts.section_of(unit) != section:
@@ -125,6 +139,7 @@ def _pieces(edit: Edit, unit: Unit) -> list[Piece]:
     if not (edit.old and edit.new):
         return [Piece("ins" if edit.new else "del", parts.written(parts.of(unit)))]
     pieces = list(redline.shortened(redline.by_words(parts.of(edit.old), parts.of(edit.new))))
+    pieces += redline.column_names(edit)
     was, now = parts.type_of(edit.old), parts.type_of(edit.new)
     return pieces if was == now else [*pieces, Piece("same", f" (now a {now}, not a {was})")]
 

@@ -23,7 +23,7 @@ def blame(label: _Label, version: Version, older: Iterable[tuple[_Label, Version
         from turbo.compare import data
 
         runs = data.blame(label, version.units, ((one, old.units) for one, old in older))
-        return ((one, {"kind": "text", "text": text}) for one, text in runs)
+        return ((one, {"kind": "text", "text": "- " + text.replace("\n", "\n- ")}) for one, text in runs)
     by_block = version.shape == "blocks" and bool(version.units)
     blocks = _blocks(version, by_block)
     labels, newer = [label] * len(blocks), _marks(blocks)

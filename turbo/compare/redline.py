@@ -35,6 +35,16 @@ def by_words(old: Sequence[str], new: Sequence[str]) -> list[Piece]:
     return [piece for piece in _marked(parts.words(old), parts.words(new)) if piece.text]
 
 
+def column_names(edit: Edit) -> list[Piece]:
+    """Return what follows a changed row that is shown without its table: the names of the cells that differ."""
+    old, new = (unit.get("cells", []) if unit else [] for unit in (edit.old, edit.new))
+    if len(old) != len(new) or tuple(new) == edit.columns:
+        return []
+    names = [name for name, was, now in zip(edit.columns, old, new, strict=False) if was != now]
+    telling = ", ".join(name for name in names if name not in ("", "Value"))
+    return [Piece("same", f" ({telling})")] if telling else []
+
+
 def shortened(pieces: list[Piece]) -> Iterator[Piece]:
     """Yield the pieces with only a few unchanged words on each side of an edit."""
     runs = [Piece(mark, "".join(piece.text for piece in run)) for mark, run in groupby(pieces, lambda one: one.mark)]

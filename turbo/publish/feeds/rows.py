@@ -24,7 +24,7 @@ class Row(NamedTuple):
 def _row_of(edit: Edit) -> Row:
     unit = edit.new or edit.old
     assert unit
-    return Row(edit.kind, unit["kind"], parts.section_of(unit), redline.of_edit(edit))
+    return Row(edit.kind, unit["kind"], parts.section_of(unit), redline.of_edit(edit) + redline.column_names(edit))
 
 
 def cut(edits: Sequence[Edit]) -> tuple[list[Row], int]:

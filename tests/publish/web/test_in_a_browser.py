@@ -122,7 +122,7 @@ def test_a_diff_is_true_and_says_where(tab, project, site):
     places = ["Payment › Plans › column Monthly price", "Audits › item 1", "Termination › item 5.2"]
     assert tab.locator(".trail").all_inner_texts() == [f"Service agreement › {place}" for place in places]
     assert "Monthly price" in tab.inner_text("#change-1 thead")
-    assert "Moved here from Service agreement › Security › item 5." in tab.inner_text(".moved")
+    assert "Moved here from Security › item 5." in tab.inner_text(".moved")
     assert not tab.locator("details :is(.changed, .added, .removed, .moved)").count()
     tab.set_viewport_size({"width": 800, "height": 300})
     for step, number in (("Next change", 2), ("Previous change", 1)):

@@ -58,16 +58,18 @@ def blocks_of(edits: Iterable[Edit]) -> Iterator[Block]:
             if unit and "table" in unit and (side, unit["table"]) not in tables:
                 tables.add((side, unit["table"]))
                 plain_starts.add(() if "header" in unit else tuple(unit.get("cells", ())))
-        before = _trail(edit.old, old_headings) if edit.old else ()
+        before = _trail(edit.old, old_headings) if edit.old and edit.kind != "moved" else ()
         trail = _trail(edit.new, new_headings) if edit.new else before
-        origin = (*before, *_clause(edit.old)) if edit.old and _was_elsewhere(edit) else ()
-        yield Block(edit, trail, origin, () if edit.columns in plain_starts else edit.columns)
+        yield Block(edit, trail, _origin(edit), () if edit.columns in plain_starts else edit.columns)
 
 
-def _was_elsewhere(edit: Edit) -> bool:
-    if edit.kind != "changed" or not edit.old or not edit.new or _level(edit.new):
-        return edit.kind == "moved"
-    return edit.old.get("section") != edit.new.get("section")
+def _origin(edit: Edit) -> tuple[str, ...]:
+    """Return the section and the clause that a block has left. A heading's section is its own, which says nothing."""
+    old, new = edit.old, edit.new
+    if not old or not new or _level(new):
+        return ()
+    has_left = edit.kind == "moved" or (edit.kind == "changed" and old.get("section") != new.get("section"))
+    return tuple(filter(None, (old.get("section"), *_clause(old)))) if has_left else ()
 
 
 def _level(unit: Unit) -> int:

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from turbo.compare import redline
 from turbo.compare.changes import Edit
-from turbo.compare.prose.parts import type_of
+from turbo.compare.prose.parts import section_of, type_of
 from turbo.compare.redline import Piece
 from turbo.compare.summary import counted
 from turbo.model.units import Span, Unit, cells_of
@@ -44,7 +44,7 @@ def _spans(unit: Unit | None) -> list[list[Span]]:
     """Return the cells of a unit, or none. The field of an offer reads as it does in the Markdown."""
     if unit is None:
         return []
-    return cells_of(unit) if "text" in unit else [[Span(f"{unit['path'][-1].capitalize()}: {unit['value']}")]]
+    return cells_of(unit) if "text" in unit else [[Span(f"{section_of(unit).capitalize()}: {unit['value']}")]]
 
 
 def _text(spans: Sequence[Span]) -> str:

@@ -60,6 +60,11 @@ def test_only_a_link_to_the_page_itself_leads_to_an_anchor_even_after_a_redirect
         assert reading.own_links(version, source) == {f"{URL}#a": "#at-a", f"{URL}#b": "#at-b"}
 
 
+def test_a_page_with_a_base_links_to_itself_by_its_path():
+    version = prose('<base href="/"><p>See <a href="a/page#b">the fees</a><p id=b>Fees')
+    assert reading.own_links(version, URL) == {f"{URL}#b": "#at-b"}
+
+
 def test_a_link_finds_its_anchor_in_a_later_part():
     version = prose('<p>See <a href="#z">the end</a>' + "<p>More" * reading.PART_BLOCKS + "<p id=z>End")
     assert reading.own_links(version, URL, "?start={}".format) == {f"{URL}#z": f"?start={reading.PART_BLOCKS}#at-z"}

@@ -33,7 +33,7 @@ def convert(body: Body, markup: bytes) -> Page:
     if layout.blocks and not rules.select:
         headline = zones.mark_margin(layout, title, base)
         fields = _fields(offers.find(root, markup, title, layout, headline), rules)
-    units = prose.units_of(blocks, _targets(blocks, base))
+    units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
         raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))")
@@ -77,8 +77,8 @@ def _fields(offer: offers.Offer, rules: Rules) -> list[Unit]:
     return [{"kind": "field", "path": [name], "value": value} for name, value in values.items() if value]
 
 
-def _targets(blocks: list[Block], base: str) -> set[str]:
-    """Return the ids to which the page's own links lead."""
-    start = base.partition("#")[0] + "#"
+def _targets(blocks: list[Block], address: str) -> set[str]:
+    """Return the ids to which links lead at this address. With a `base` element, a page has two."""
+    start = address.partition("#")[0] + "#"
     links = (span.link for block in blocks if block.links for cell in block.cells for span in cell)
     return {unquote(link.removeprefix(start)) for link in links if link.startswith(start)}

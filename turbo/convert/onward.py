@@ -62,6 +62,7 @@ def _in_content(body: Body) -> list[str]:
 
 def _in_field(body: Body, form: str, path: str) -> list[str]:
     from turbo.convert import data
+    from turbo.model import packed_fields
 
     if form not in data.FORMATS:
         raise Failure(f'next "{path}" finds nothing: the answer is no web page or data')
@@ -69,7 +70,7 @@ def _in_field(body: Body, form: str, path: str) -> list[str]:
         units = data.convert(body._replace(rules=body.rules._replace(select=(path,))), form)["units"]
     except Failure:
         return []  # the last part may lack the field, and one that is broken fails when the page is converted
-    values = [unit.value for unit in units if unit.value not in _NO_LINK]
+    values = [value for _, value in packed_fields.unpack(units) if value not in _NO_LINK]
     references = [value for value in values if urls.is_web(value) or value.startswith(("/", ".")) or "?" in value]
     if values and not references:
         raise Failure(f'next "{path}" holds "{values[0][:40]}", which is no link')

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 
-from turbo.compare import blocks
+from turbo.compare import compare
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
+from turbo.model.pages import version_of
 
 URL = "https://example.com/a/page"
 NOW = datetime(2026, 10, 24, 14, 5, 9, tzinfo=UTC)
@@ -22,17 +23,17 @@ def markdown(markup, **options):
 
 def change(old, new, **rules):
     """What the note says of two versions of a page."""
-    old, new = page(old, **rules), page(new, **rules)
-    return blocks.describe(old["units"], new["units"], old["margin"], new["margin"])
+    return compare(version_of(page(old, **rules)), version_of(page(new, **rules))).summary()
 
 
 def zone_of(words, markup, **rules):
     """Where the block with these words ends up: in the content, in the margin, or nowhere, as furniture."""
-    converted = page(markup, **rules)
-    place = next((at for at, unit in enumerate(converted["units"]) if words in unit.value), None)
-    if place is None:
-        return "furniture"
-    return "margin" if any(start <= place < stop for start, stop in converted["margin"]) else "content"
+    unit = unit_with(words, markup, **rules)
+    return unit.get("zone", "content") if unit else "furniture"
+
+
+def unit_with(words, markup, **rules):
+    return next((unit for unit in page(markup, **rules)["units"] if words in unit.get("text", "")), None)
 
 
 def table(rows):

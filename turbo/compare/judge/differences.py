@@ -1,0 +1,57 @@
+"""What differs between a page and its stored version, in words: its text, its title, its type and its bytes."""
+
+from turbo.compare.changes import Comparison
+from turbo.compare.summary import Summary, clipped
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Page, Version
+from turbo.model.records import Source
+from turbo.model.settings import Settings
+from turbo.model.units import Unit, is_printed
+from turbo.syntax.media_types import media_type
+
+
+def tells_all(settings: Settings) -> bool:
+    """Whether the track wants to hear of every change, so that only `when` can make one minor."""
+    return not settings.get("quiet", True) or bool(settings.get("raw"))
+
+
+def without_zones(version: Version) -> Version:
+    """Return a version all of which is content."""
+    if version.shape != "blocks":
+        return version
+    units = [unit.copy() for unit in version.units]
+    for unit in units:
+        unit.pop("zone", None)
+    return version._replace(units=units)
+
+
+def unprinted(version: Version) -> list[Unit]:
+    """Return what a visitor can read, but the Markdown leaves out."""
+    return [unit for unit in version.units if not is_printed(unit)]
+
+
+def in_text(comparison: Comparison) -> Summary:
+    """Say how the text has changed, by its units where they show it."""
+    summary = comparison.summary()
+    return summary if summary.note else Summary("the text changed")
+
+
+def beside_text(page: Page, source: Source, line: Line, settings: Settings, *, same_text: bool) -> list[Summary]:
+    """Say what has changed beside the text."""
+    found, title = [], page.get("title", "")
+    if title != line["title"]:
+        minor = "only the window title changed" if page.get("web") else ""
+        found.append(Summary("title changed", f'Title: "{clipped(line["title"])}" → "{clipped(title)}"', minor))
+    old, new = (clipped(media_type(one.get("content_type", ""))) for one in (line["origin"], source))
+    if old != new and (settings.get("raw") or settings.get("verify_type")):
+        found.append(Summary(f"media type {old or 'none'} → {new or 'none'}"))
+    if settings.get("raw") and same_text and source.get("digest") != line["objects"]["source"]:
+        found.append(Summary("the bytes changed, and the text did not"))
+    return found
+
+
+def joined(summaries: list[Summary], settings: Settings) -> Summary:
+    """Make one summary of several. It is minor only if all of them are."""
+    is_minor = all(one.minor for one in summaries) and not tells_all(settings)
+    detail = "; ".join(one.detail for one in summaries if one.detail)
+    return Summary("; ".join(one.note for one in summaries), detail, summaries[0].minor if is_minor else "")

@@ -1,0 +1,23 @@
+"""A page's last version, as a comparison is handed it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from turbo.model.journal_lines import Line
+from turbo.model.pages import Version
+from turbo.model.units import Units
+
+
+class StoredVersion(NamedTuple):
+    """A journal line, and how to load what is too large to load in vain."""
+
+    line: Line
+    text: Callable[[], str]  # empty if it is lost
+    units: Callable[[], Units | None]  # None if they are lost or spoiled
+    earlier: Callable[[], Iterable["StoredVersion"]] = tuple  # the page's versions before this one, newest first
+    was_removed: bool = False  # the page was removed after this version
+    is_lost: bool = False  # its objects are gone, so the page must be stored again even if it has not changed
+    body: Callable[[], bytes] = bytes  # its source's last good body; empty if it is lost
+
+    def load(self) -> Version:
+        return Version.of(self.line, self.text(), self.units())

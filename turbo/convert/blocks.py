@@ -53,6 +53,7 @@ class Box:
     stop: int
     node: "LexborNode | None" = None
     parent: "Box | None" = None
+    is_scrap: bool = False  # it stays off the Markdown as a whole
 
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
@@ -70,7 +71,7 @@ class Box:
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """A paragraph, heading, table row, block of code, control or rule."""
+    """A paragraph, heading, table row, block of code, control, rule, or picture without an alt text."""
 
     kind: str
     pieces: list[list[Piece]]  # of each cell; only a row has more than one
@@ -85,6 +86,7 @@ class Block:
     parent: Box | None = None  # the innermost box that holds all of it
     is_margin: bool = False
     is_printed: bool = True
+    is_notice: bool = False
 
     # What `settle` works out
     cells: Sequence[list[Span]] = ()  # none if it has no text

@@ -81,6 +81,8 @@ def _unit(block: Block) -> Unit:
         unit["language"] = block.language
     if block.is_margin:
         unit["zone"] = "margin"
+    if block.is_notice:
+        unit["notice"] = True
     if not block.is_printed:
         unit["printed"] = False
     return unit

@@ -47,6 +47,7 @@ class Unit(TypedDict, total=False):
     after_rule: bool  # a horizontal rule stands before it
     anchors: list[str]  # the ids by which the page's own links lead to it
     zone: Literal["margin"]  # it only surrounds a web page's content
+    notice: bool  # it is a statement above the content, or one that the page marks as an alert
     printed: bool  # false for what a visitor can read, but the Markdown leaves out
 
     # Fields: those of data, and the price and availability of an offer

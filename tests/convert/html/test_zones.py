@@ -40,7 +40,6 @@ MARGIN = {
     "a sign-up box with small print": f"{TEXT}<form><p>{HERE}</p><input type=email></form>",
     "a prompt to sign in": f"<main>{TEXT}<div><h2>Here</h2><a href=/login>Anmelden</a></div></main>",
     "a table of contents": f"<h1>Terms</h1><ul>{ITEMS.replace('=/', '=#')}</ul>{f'<p>{PROSE}' * 9}",
-    "a notice above the site's header": f"<div>{HERE}</div><nav>{LINKS}</nav>{DOCUMENT}",
     "what a script left below the footer": f"{DOCUMENT}<footer>Acme</footer><p>{HERE}",
     "a call to action after a document": f"{DOCUMENT}<div><p>{HERE}</p><a href=/try>Try it</a></div>",
     "a footer whose name is one word": f"<div>{TEXT}</div><div id=sitefooter><p>{HERE}</div>",
@@ -49,10 +48,32 @@ MARGIN = {
     "teasers after an article with captions": (
         f"{DOCUMENT.replace('</p>', '</p><div>Photograph by the press office</div>')}<div>{TITLES}</div><footer>Acme"
     ),
+    "a label above the content": f"<div>Here</div><main>{TEXT}</main>",
+    "a button in the site's header": f"<header><nav>a</nav><button>Here</button></header><main>{TEXT}</main>",
+    "a button in a sidebar": f"<main>{TEXT}<aside><button>Here</button></aside></main>",
+    "the button of a newsletter": f"<main>{TEXT}<form class=newsletter><button>Here</button></form></main>",
     "a placeholder": f"<main>{TEXT}<div>Loading Here…</div></main>",
     "the number of a build": f"{DOCUMENT}<div>Here version 1.31.0.1973</div>",
 }
 CONTENT = {
+    "a notice above the site's header": f"<div>{HERE}</div><nav>{LINKS}</nav>{DOCUMENT}",
+    "a short notice in a bar": f"<div class=x7>Here closed</div><header>{LINKS[:20]}</header><main>{TEXT}</main>",
+    "one word in a box for notices": f"<div class=siteNotice><b>Here</b></div><main>{TEXT}</main>",
+    "a notice in the site's header": f"<header><nav>a</nav><p>Here we close at noon</p></header><main>{TEXT}</main>",
+    "a notice that is a link": f"<div><a href=/r>Here is what to do with your heater</a></div><main>{TEXT}</main>",
+    "a notice in Japanese": f"<div>Here本日は休業です</div><main>{TEXT}</main>",
+    "an alert below the footer": f"<main>{TEXT}</main><footer>Acme</footer><div role=alert>Here</div>",
+    "a button in the text": f"<main>{TEXT}<p><button>Here</button></p></main>",
+    "a button that opens the content": f"<footer>Acme</footer><main><button>Here</button>{TEXT}</main>",
+    "dates to choose from": f"<main>{TEXT}<form><label>Day <select><option>Here</select></label></form></main>",
+    "a form's label": f"<main>{TEXT}<form><p>Here no places left</p><input></form></main>",
+    "a popular plan that is mostly links": (
+        f"<main>{TEXT}<div><div class=plan><h2>Free</h2><p>$0</div>"
+        "<div class='plan popular'><h2>Pro</h2><p>Here $9</p>"
+        "<a href=/buy>Buy it now</a> <p><a href=/a>More</a></div></div></main>"
+    ),
+    "an item with an unlucky class": f"{TEXT}<ul><li><a href=/a>Ash</a><li class=promo><a href=/b>Here</a></ul>",
+    "a grid that a script opens": f"<main><h1>Sofas</h1><div style=display:none>{CARDS * 2}</div></main>",
     "a short line in the text": f"<div>{LINKS.replace('Here', 'Blog')}</div><div>{TEXT}<p>Here</p></div>",
     "a short line after a short text": f"<div>{TEXT}</div><div>Here: closed</div>",
     "an introduction just outside main": f"<div><p>{HERE}</p></div><main>{TEXT}</main>",

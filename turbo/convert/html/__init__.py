@@ -5,11 +5,12 @@ from urllib.parse import unquote
 from turbo.convert import prose, text
 from turbo.convert.blocks import Block
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import controls, offers, parser, selection, times, zones
+from turbo.convert.html import controls, offers, parser, pictures, selection, times, zones
 from turbo.convert.html.links import Addresses
 from turbo.convert.html.parser import Node
 from turbo.convert.html.selection import Selection
 from turbo.convert.html.walk import walk
+from turbo.convert.html.zones import notices, unprinted
 from turbo.convert.html.zones.layout import Layout
 from turbo.convert.walls import web
 from turbo.model.pages import Page
@@ -33,8 +34,12 @@ def convert(body: Body, markup: bytes) -> Page:
     blocks = zones.divide(layout, rules.quiet, is_whole=not rules.select, spared=selected.spared)
     fields: list[Unit] = []
     if layout.blocks and not rules.select:
-        headline = zones.mark_margin(layout, title, base)
-        fields = _fields(offers.find(root, markup, title, layout, headline), rules)
+        own_text = zones.mark_margin(layout, title, base)
+        fields = _fields(offers.find(root, markup, title, layout, own_text.headline), rules)
+        unprinted.mark_content(blocks)
+        notices.mark(blocks, layout, layout.blocks[own_text.start])
+    if layout.blocks or rules.select:
+        pictures.show(blocks, Addresses(base, rules.quiet), rules.ignore_text)
     units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"

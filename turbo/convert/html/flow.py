@@ -27,19 +27,19 @@ class Flow:
         # What waits for the next block
         self.anchors: list[str] = []
         self.is_ticked = False
-        self._controls: list[Block] = []
+        self._unprinted: list[Block] = []
 
     def add(self, words: str, node: Node | None = None) -> None:
         if self.pieces or self.mode == "code" or not words.isspace():
             self.pieces.append(Piece(words, self.link, self.style, "", node, self.is_bold))
 
-    def add_control(self, pieces: list[Piece]) -> None:
-        """Add a button or a list of choices. It stays off the Markdown, and so follows the block that it stands in."""
-        control = Block("control", [pieces], is_printed=False)
+    def add_unprinted(self, kind: str, pieces: list[Piece]) -> None:
+        """Add a control or a picture. It stays off the Markdown, and so follows the block that it stands in."""
+        block = Block(kind, [pieces], is_printed=False)
         if self.pieces or self.mode == "cell":
-            self._controls.append(control)
+            self._unprinted.append(block)
         else:
-            self.put(control)
+            self.put(block)
 
     def part(self) -> None:
         """End the block at hand, where an element starts or ends that no line of text runs through."""
@@ -74,10 +74,10 @@ class Flow:
         block.is_ticked, self.is_ticked = self.is_ticked, False
         self.blocks.append(block)
         self.loose.append(block)
-        if self._controls:
-            controls, self._controls = self._controls, []
-            for control in controls:
-                self.put(control)
+        if self._unprinted:
+            following, self._unprinted = self._unprinted, []
+            for one in following:
+                self.put(one)
 
     def enclose(self, tag: str, attributes: Attributes, node: Node | None, start: int, first_loose: int) -> Box:
         """Make a box of the blocks from `start` on, and let it take in what is loose from `first_loose` on."""

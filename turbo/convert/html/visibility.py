@@ -45,7 +45,9 @@ class Sight:
         if node.mem_id not in self._verdicts:
             self._verdicts[node.mem_id] = True  # a control within its own panel opens nothing
             self._verdicts[node.mem_id] = self._starts_hidden(node, attributes) and not (
-                _is_panel(node, attributes) or self._wraps_page(node) or self._can_be_opened(node, attributes)
+                _is_panel(node, attributes)
+                or self._wraps_page(node, attributes)
+                or self._can_be_opened(node, attributes)
             )
         return self._verdicts[node.mem_id]
 
@@ -80,11 +82,15 @@ class Sight:
             return True
         return self._sheet.hides(attributes) and size(node) < _LONG_PASSAGE  # a script may well open a long passage
 
-    def _wraps_page(self, node: Node) -> bool:
-        """Whether an element holds the page. Sites hide that behind an open dialog, or until a script has run."""
-        if not node.first_child or node.mem_id not in self._around_landmark:
-            return False
-        return bool(node.css_first("main")) or size(node) > max(self._size // 2, _LONG_PASSAGE)
+    def _wraps_page(self, node: Node, attributes: Attributes) -> bool:
+        """Whether an element holds the page, or most of it. Sites hide that until a script has run."""
+        if not node.first_child or attributes.get("role") in _POPUP_ROLES or node.tag == "dialog":
+            return node.mem_id in self._around_main
+        if node.mem_id in self._around_main:
+            return True
+        is_most = (own := size(node)) > _LONG_PASSAGE and own > self._size // 2
+        is_content = is_most and any(one.tag == "main" for one in parser.ancestors(node))
+        return is_content or (is_most and bool(node.css_first("h1") or not self._around_main))
 
     def _can_be_opened(self, node: Node, attributes: Attributes) -> bool:
         if attributes.get("role") in _POPUP_ROLES or node.tag in ("dialog", "nav"):
@@ -122,10 +128,10 @@ class Sight:
         return found
 
     @cached_property
-    def _around_landmark(self) -> set[int]:
-        """The page's only `main`, or else its only `h1`, and the elements around it."""
-        only = next((found[0] for tag in ("main", "h1") if len(found := parser.tagged(self._root, tag)) == 1), None)
-        return {one.mem_id for one in (only, *parser.ancestors(only))} if only else set()
+    def _around_main(self) -> set[int]:
+        """The page's only `main`, and the elements around it."""
+        mains = parser.tagged(self._root, "main")
+        return {one.mem_id for one in (mains[0], *parser.ancestors(mains[0]))} if len(mains) == 1 else set()
 
     @cached_property
     def _size(self) -> int:

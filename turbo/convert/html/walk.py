@@ -228,15 +228,18 @@ class _Walker(Flow):
         outer, self.link = self.link, self._addresses.of_link(attributes)
         blocks, pieces = len(self.blocks), len(self.pieces)
         self._children(node)
-        is_mute = len(self.blocks) == blocks and not "".join([one.text for one in self.pieces[pieces:]]).strip()
-        if is_mute and links.DOCUMENT.search(href):
+        has_words = "".join([one.text for one in self.pieces[pieces:]]).strip()
+        if not has_words and links.DOCUMENT.search(href) and not any(one.is_printed for one in self.blocks[blocks:]):
             self.add(attributes.get("aria-label") or attributes.get("title") or "Download", node)
         self.link = outer
 
     def _image(self, node: Node, attributes: Attributes) -> None:
-        if self.mode == "code" or not (alt := text.one_line(attributes.get("alt") or "")):
+        if self.mode == "code":
             return
-        if address := self._addresses.of_image(node, attributes):
+        if not (alt := text.one_line(attributes.get("alt") or "")):
+            if not self.pieces or self.pieces[-1] is BREAK:  # within a line of text, it is an icon
+                self.add_unprinted("picture", [Piece("", self.link, node=node)])
+        elif address := self._addresses.of_image(node, attributes):
             self.pieces.append(Piece(alt, self.link, "", address, node))
         else:
             self.add(f" {alt} ", node)
@@ -329,7 +332,7 @@ class _Walker(Flow):
         label = text.one_line(" ".join([piece.text for piece in pieces]))
         is_buy_button = controls.is_buy_button(button, attributes, label)
         if not (is_buy_button or money.first(label)):
-            self.add_control(pieces)
+            self.add_unprinted("control", pieces)
         elif self.mode == "blocks":
             self.part()
             self.put(Block("paragraph", [[Piece(label, self.link, node=button)]], is_buy_button=is_buy_button))
@@ -341,7 +344,7 @@ class _Walker(Flow):
         if money.first(" | ".join([option.text for option in options])):
             self._apart(node)  # the prices of a product's variants may stand nowhere else
         elif options:
-            self.add_control([piece for option in options for piece in (option, BREAK)])
+            self.add_unprinted("control", [piece for option in options for piece in (option, BREAK)])
 
 
 def _unmark_typed(blocks: list[Block], depth: int) -> None:

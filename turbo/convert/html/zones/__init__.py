@@ -7,13 +7,14 @@ A missed edit costs far more than a false alert, so a block is content unless th
 3. A doubted box is margin, except for prose in the midst of the text.
 4. Any other box beside the text is margin if it is a menu, or if the text is a long document that it is no part of.
 5. The headline, the line that dates the page, and links to files above the footer are content wherever they stand.
+6. So are `notices`, a box whose like `siblings` are content, and the controls in the content, though `unprinted`.
 """
 
 from collections.abc import Iterable, Iterator
 
 from turbo.convert.blocks import Block, Box
 from turbo.convert.html import links
-from turbo.convert.html.zones import consent, evidence, scraps
+from turbo.convert.html.zones import consent, evidence, scraps, siblings
 from turbo.convert.html.zones.layout import LOOSE, Extent, Layout
 from turbo.convert.html.zones.text import FLOW, Text, find_text, headline_of
 from turbo.syntax import datelines
@@ -41,28 +42,37 @@ def divide(layout: Layout, quiet: bool, *, is_whole: bool, spared: frozenset[int
 
 
 def _leave_out(boxes: Iterable[Box], layout: Layout) -> None:
+    boxes = list(boxes)
+    for box in boxes:
+        box.is_scrap = True
     for block, is_scrap in zip(layout.blocks, layout.covered(boxes), strict=True):
         block.is_printed &= not is_scrap
     layout.keep([block.is_printed and bool(block.cells) for block in layout.blocks])
 
 
-def mark_margin(layout: Layout, title: str, address: str) -> int:
-    """Say of each printed block whether it is margin. Returns the place of the headline, or -1 without one."""
+def mark_margin(layout: Layout, title: str, address: str) -> Text:
+    """Say of each printed block whether it is margin, and return where the page's own text is."""
     headline = headline_of(layout, title)
     frame = [*evidence.unmarked_footer(layout, headline), *evidence.beyond_frame(layout, headline)]
     doubted = [
         *frame,
-        *evidence.named(layout, headline),
+        *siblings.without_like_content(list(evidence.named(layout, headline)), layout),
         *evidence.announced(layout, headline),
         *evidence.sign_in_prompt(layout, headline),
     ]
     text = find_text(layout, headline, layout.covered(doubted))
     has_footer = evidence.has_footer(layout)
     margin: list[Extent] = [box for box in doubted if not _belongs_to_text(box, text, layout)]
-    for box in layout.beside(text.start, text.stop):
-        is_before = box.start < text.start
-        if _is_above_text(box, text, layout) if is_before else _is_below_text(box, text, layout, has_footer):
-            margin.append(box)
+    apart = [
+        box
+        for box in layout.beside(text.start, text.stop)
+        if (
+            _is_above_text(box, text, layout)
+            if box.start < text.start
+            else _is_below_text(box, text, layout, has_footer)
+        )
+    ]
+    margin += siblings.without_like_content(apart, layout)
     margin += [*evidence.links_within_page(layout, address), *evidence.stock_lines(layout)]
     is_margin = layout.covered(margin)
     for place in (*_headline_and_dates(layout, text), *_attachments(layout, text, frame)):
@@ -70,7 +80,7 @@ def mark_margin(layout: Layout, title: str, address: str) -> int:
     if not all(is_margin):  # the page is about something
         for block, is_outside in zip(layout.blocks, is_margin, strict=True):
             block.is_margin = is_outside
-    return headline
+    return text
 
 
 def _belongs_to_text(box: Box, text: Text, layout: Layout) -> bool:

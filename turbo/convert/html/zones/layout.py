@@ -27,12 +27,12 @@ class Layout:
 
     def __init__(self, walked: Walked) -> None:
         self.blocks, self.inputs = walked.blocks, walked.inputs
-        *self._every_box, self.page = walked.boxes
-        self.boxes = [box for box in self._every_box if box.start < box.stop]
+        *self.every_box, self.page = walked.boxes
+        self.boxes = [box for box in self.every_box if box.start < box.stop]
         self.marked: list[Box] = []  # what the page marks as its content, with `main` or `article`
         self._children: defaultdict[Box | None, list[Box]] = defaultdict(list)
         self._by_tag: defaultdict[str, list[Box]] = defaultdict(list)
-        for box in self._every_box:
+        for box in self.every_box:
             if "role" in box.attributes or box.tag == "aside":
                 box.tag = names.tag_meant_by(box)
             self._children[box.parent].append(box)
@@ -46,7 +46,7 @@ class Layout:
         if all(kept):
             return
         places = list(accumulate(kept, initial=0))
-        for box in (*self._every_box, self.page):
+        for box in (*self.every_box, self.page):
             box.start, box.stop = places[box.start], places[box.stop]
         self.blocks = list(compress(self.blocks, kept))
         self.boxes = [box for box in self.boxes if box.start < box.stop]

@@ -80,7 +80,7 @@ def word_for(box: Box, first: Block) -> str:
     """Return the word by which a box calls itself surroundings, or nothing. `first` is its first block."""
     attributes = box.attributes
     if box.tag in _TAGS:
-        return _TAGS[box.tag]
+        return (box.tag == "form" and _word_in(f"{box.get('class')} {box.get('id')}")) or _TAGS[box.tag]
     if "role" in attributes and (word := _ROLES.get(box.get("role"))):
         return word
     if (classes := attributes.get("class")) and (word := _word_in(classes)):

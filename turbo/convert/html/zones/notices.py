@@ -1,0 +1,68 @@
+"""Notices: statements that are marked as an alert or set above the content, such as a recall or a closure."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, takewhile
+
+from turbo.convert.blocks import Block
+from turbo.convert.html.zones import names
+from turbo.convert.html.zones.layout import Layout
+
+_ALERTS = ("alert", "alertdialog")
+_NAMED = re.compile(r"(?i)alert|notice|announce|notification|warning|emergenc|outage|recall|closure|hinweis|[-_]bar\b")
+_ELSEWHERE = ("menu", "sidebar", "teaser", "form", "footer")  # kinds of boxes, in which a statement is no notice
+_LEAST_WORDS = 2  # of a statement; a single word is a label, unless its box says that it is a notice
+_LEAST_IN_HEADER = 4  # words; the site's header also has its name, and labels such as "My account"
+_LEAST_LINKED = 6  # words of a link that is a statement, and no item of a menu
+_MOST_LINKS = 2
+_MOST_STATEMENTS = 12  # with more, they are the descriptions in a menu, and only a name marks a notice
+_REACH = 5  # boxes around a notice, of which one may name it
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_\u3040-\u30ff\u3400-\u9fff]{2,}")
+
+
+def mark(blocks: Sequence[Block], layout: Layout, first_of_text: Block) -> None:
+    """Mark the notices among all that a visitor can read, and make them content."""
+    above = [block for block in takewhile(lambda block: block is not first_of_text, blocks) if _is_statement(block)]
+    found = [block for block in above if _is_named(block)]
+    found += [block for block in above if _stands_alone(block)] if len(above) <= _MOST_STATEMENTS else ()
+    alerts = {box for box in layout.every_box if box.attributes.get("role") in _ALERTS}
+    for block in (block for block in blocks if block.size and block.kind != "control") if alerts else ():
+        if not alerts.isdisjoint(block.around()):
+            found.append(block)
+            block.is_printed = True
+    for block in found:
+        block.is_notice, block.is_margin = True, False
+
+
+def _is_statement(block: Block) -> bool:
+    """Whether a block says something, and is no control, no row of links and no item of a menu."""
+    if block.kind == "control" or not block.size or names.is_stock_line(block.text):
+        return False
+    if 2 * block.linked <= block.size:
+        return block.links <= _MOST_LINKS and _words(block) > 0
+    return block.links == 1 and _words(block) >= (_LEAST_IN_HEADER if _is_named(block) else _LEAST_LINKED)
+
+
+def _is_named(block: Block) -> bool:
+    around = islice(block.around(), _REACH)
+    return any(_NAMED.search(f"{box.get('class')} {box.get('id')}") for box in around) and "form" not in _kinds(block)
+
+
+def _stands_alone(block: Block) -> bool:
+    """Whether its place alone makes a notice of a statement: it is more than a label, and in no menu or sidebar."""
+    kinds = _kinds(block)
+    is_listed_link = bool(block.within) and 2 * block.linked > block.size
+    return (
+        _words(block) >= (_LEAST_IN_HEADER if kinds else _LEAST_WORDS)
+        and not is_listed_link
+        and kinds.isdisjoint(_ELSEWHERE)
+    )
+
+
+def _kinds(block: Block) -> set[str]:
+    """Return what the boxes around a block call themselves."""
+    return {names.kind_of(word) for box in block.around() if (word := names.word_for(box, block))}
+
+
+def _words(block: Block) -> int:
+    return len(_WORD.findall(block.text))

@@ -1,0 +1,33 @@
+"""The zone of what stays off the Markdown. Controls and forms belong to the content if they stand in it."""
+
+from collections.abc import Sequence
+
+from turbo.convert.blocks import Block
+from turbo.convert.html.zones import names
+
+
+def mark_content(blocks: Sequence[Block]) -> None:
+    """Give each control and form the zone of the printed text beside it. The other blocks have theirs already."""
+    before: Block | None = None
+    waiting: list[Block] = []  # these open their box, and so go with the text that follows
+    for block in (block for block in blocks if block.cells or block.kind == "picture"):
+        if block.is_printed:
+            for one in waiting:
+                one.is_margin = block.is_margin
+            before, waiting = block, []
+        elif _may_be_content(block):
+            shared = next((box for box in block.around() if box.start < box.stop), None)
+            if before and (shared is None or shared in before.around()):
+                block.is_margin = before.is_margin
+            else:
+                waiting.append(block)
+
+
+def _may_be_content(block: Block) -> bool:
+    """Whether a block is a control, a picture or part of a form, and stands in no sidebar, footer or sign-up box."""
+    unprinted = [box for box in block.around() if box.start == box.stop]
+    if block.kind not in ("control", "picture") and not any(box.tag == "form" for box in unprinted):
+        return False
+    return not any(
+        (box.is_scrap and box.tag != "form") or names.word_for(box, block) not in ("", "form") for box in unprinted
+    )

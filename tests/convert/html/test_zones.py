@@ -48,6 +48,8 @@ MARGIN = {
     "teasers after an article with captions": (
         f"{DOCUMENT.replace('</p>', '</p><div>Photograph by the press office</div>')}<div>{TITLES}</div><footer>Acme"
     ),
+    "a teaser above the content": f"<div><a href=/new>Here comes our fastest heater yet</a></div><main>{TEXT}</main>",
+    "the languages in a footer without a name": f"<main>{TEXT}</main><div><select><option>Here</select></div>",
     "a label above the content": f"<div>Here</div><main>{TEXT}</main>",
     "a button in the site's header": f"<header><nav>a</nav><button>Here</button></header><main>{TEXT}</main>",
     "a button in a sidebar": f"<main>{TEXT}<aside><button>Here</button></aside></main>",
@@ -60,7 +62,7 @@ CONTENT = {
     "a short notice in a bar": f"<div class=x7>Here closed</div><header>{LINKS[:20]}</header><main>{TEXT}</main>",
     "one word in a box for notices": f"<div class=siteNotice><b>Here</b></div><main>{TEXT}</main>",
     "a notice in the site's header": f"<header><nav>a</nav><p>Here we close at noon</p></header><main>{TEXT}</main>",
-    "a notice that is a link": f"<div><a href=/r>Here is what to do with your heater</a></div><main>{TEXT}</main>",
+    "a notice that is a link": f"<div><a href=/r>Here is our recall of the heater</a></div><main>{TEXT}</main>",
     "a notice in Japanese": f"<div>Here本日は休業です</div><main>{TEXT}</main>",
     "an alert below the footer": f"<main>{TEXT}</main><footer>Acme</footer><div role=alert>Here</div>",
     "a button in the text": f"<main>{TEXT}<p><button>Here</button></p></main>",

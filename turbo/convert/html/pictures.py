@@ -20,14 +20,14 @@ _ORNAMENT = re.compile(r"(?i)\.svg\b|logo|icon|spinner|load(?:er|ing)|spacer|pix
 def show(blocks: Sequence[Block], addresses: Addresses, ignore_text: Sequence[str]) -> None:
     """Print the pictures that are the content, each under the name of its file.
 
-    Beside a longer text, that is one which the page declares large, and does not call an ornament by an empty alt text.
+    Beside a longer text, that is the only one which the page declares large, and does not call an ornament by an empty alt text.
     """
     pictures = [
         (one, node) for one in blocks if one.kind == "picture" and not one.is_margin and (node := one.pieces[0][0].node)
     ]
     is_short = sum(block.size for block in blocks if not block.is_margin) < _LITTLE_TEXT
     chosen = [(block, node) for block, node in pictures if _is_large(node) or (is_short and not _is_small(node))]
-    for block, node in chosen if len(chosen) <= _MOST_PICTURES else ():
+    for block, node in chosen if len(chosen) <= (_MOST_PICTURES if is_short else 1) else ():
         address = text.without(ignore_text, addresses.of_image(node, node.attributes))
         name = text.one_line(Body(b"", address).name)
         is_download = links.DOCUMENT.search(block.pieces[0][0].link)  # the walk has given that link words

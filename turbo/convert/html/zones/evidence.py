@@ -8,7 +8,7 @@ from itertools import groupby
 
 from turbo.convert.blocks import PARAGRAPH, Block, Box
 from turbo.convert.html.zones import names
-from turbo.convert.html.zones.layout import LOOSE, Layout, is_top_level
+from turbo.convert.html.zones.layout import Layout, is_top_level
 from turbo.syntax import datelines, money
 
 MOSTLY = 0.5  # of a box's text, or of the page's
@@ -182,7 +182,7 @@ def beyond_frame(layout: Layout, headline: int) -> Iterator[Box]:
     for tags, word, preceding in ((("header", "nav"), "header", True), (("footer",), "footer", False)):
         edge = _edge(layout, tags, word, preceding)
         beside = layout.beside(edge.start, edge.stop) if edge else ()
-        boxes = [box for box in beside if edge and box.tag != LOOSE and (box.start < edge.start) == preceding]
+        boxes = [box for box in beside if edge and (box.start < edge.start) == preceding]
         holds_text = any(layout.holds(box, "main", "article", "table") for box in boxes)
         # Without a headline below it, a menu may as well be a table of contents after the introduction.
         is_past_text = all(box.stop <= headline if preceding else box.start > headline for box in boxes)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from turbo.convert.blocks import Block
 from turbo.convert.html.zones import names
+from turbo.convert.html.zones.layout import Layout
 
 
-def mark_content(blocks: Sequence[Block]) -> None:
+def mark_content(blocks: Sequence[Block], layout: Layout) -> None:
     """Give each control and form the zone of the printed text beside it. The other blocks have theirs already."""
     before: Block | None = None
     waiting: list[Block] = []  # these open their box, and so go with the text that follows
@@ -17,6 +18,8 @@ def mark_content(blocks: Sequence[Block]) -> None:
             before, waiting = block, []
         elif _may_be_content(block):
             shared = next((box for box in block.around() if box.start < box.stop), None)
+            if layout.holds(shared or layout.page, "main") and not (shared and shared.tag == "main"):
+                continue  # it stands beside `main`, with nothing that is printed
             if before and (shared is None or shared in before.around()):
                 block.is_margin = before.is_margin
             else:

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.pages import change, table
+from turbo.compare.prose import addresses
+from turbo.compare.prose.note import ProseComparison
 
 
 def link(address):
@@ -18,18 +20,49 @@ MINOR = {
     "a split paragraph": ("<p>Pay now. Leave later.", "<p>Pay now.<p>Leave later."),
     "a table that becomes paragraphs": ("<table><tr><td>Pro<td>Free</table>", "<p>Pro<p>Free"),
     "a heading's link to itself": ("<h2>Fees</h2>", "<h2><a href=#fees>Fees</a></h2>"),
-    "scheme, host and fragment": (link("http://a.example/p.pdf#x"), link("https://cdn.example/p.pdf#y")),
-    "a language folder": (link("/en-us/terms"), link("/de/terms/")),
-    "a token in the query": tuple(link(f"/p.pdf?h={token}") for token in TOKENS),
-    "a token among the folders": tuple(link(f"/{token}/p.pdf") for token in TOKENS),
-    "an image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
+    "a heading in capitals": ("<h2>Section 5 of the Act</h2>", "<h2>SECTION 5 OF THE ACT</h2>"),
+    "a space before a unit": ("<p>Up to 5mW", "<p>Up to 5 mW"),
+    "the style of an inch mark": ('<p>A 6" pipe', "<p>A 6″ pipe"),
+    "words that become code": ("<p>Run git pull", "<p>Run <code>git pull</code>"),
+    "a space among ideographs": ("<p>利用 規約", "<p>利用規約"),
     "a mail address that becomes a link": ("<p>Ask a@b.example.", "<p>Ask <a href=mailto:a@b.example>a@b.example</a>."),
     "a web address that becomes a link": ("<p>(b.example/x)", "<p>(<a href=https://b.example/x/>b.example/x</a>)"),
     "a link that takes in the full stop": (link("/list"), link("/list").replace("</a>.", ".</a>")),
     "a spacer": ("<p>Pay<p>Leave", "<p>Pay<p>&zwj;<p>Leave"),
+}
+SAME_TARGET = {
+    "scheme, host and fragment": (link("http://a.co.uk/p.pdf#x"), link("https://cdn.a.co.uk/p.pdf#y")),
+    "a language folder": (link("/en-us/terms"), link("/de/terms/")),
+    "a token in the query": tuple(link(f"/p.pdf?h={token}") for token in TOKENS),
+    "a token among the folders": tuple(link(f"/{token}/p.pdf") for token in TOKENS),
+    "several tokens alike": tuple("".join(link(f"/{page}?h={token}") for page in "abc") for token in TOKENS),
+    "several fingerprints": tuple(
+        "".join(f"<p><img alt=Map src=/map{name}.{mark}.png>" for name in "abc") for mark in ("3f9a8c1d", "77b0e2aa")
+    ),
     "a mail address masked anew": (link("mailto:&amp;#97;@b.example"), link("mailto:&amp;#x61;@b.example")),
 }
 NEWS = {
+    "a unit": ("<p>Up to 5 mW", "<p>Up to 5 MW"),
+    "a unit of one letter": ("<p>Use 5 m of it", "<p>Use 5 M of it"),
+    "a unit in a column's name": ("<p>Size (Mb)", "<p>Size (MB)"),
+    "an abbreviation": ("<p>Made for US", "<p>Made for us"),
+    "an option": ("<p>Run git branch -d old", "<p>Run git branch -D old"),
+    "the case of code": ("<p>Set <code>debug</code>", "<p>Set <code>Debug</code>"),
+    "a space in code": ("<p><code>rm /tmp</code>", "<p><code>rm / tmp</code>"),
+    "a path": ("<p>Open /Admin now", "<p>Open /admin now"),
+    "a password with digits": ("<p>Use Tiger42Lake", "<p>Use tiger42lake"),
+    "a password that is a word": ("<p>The password is Sunshine.", "<p>The password is sunshine."),
+    "feet and inches": ("<p>Keep 6' clear", '<p>Keep 6" clear'),
+    "a space within a word": ("<p>It is now here", "<p>It is nowhere"),
+    "a space within a figure": ("<p>Rooms 1, 500", "<p>Rooms 1,500"),
+    "another site": (link("https://a.co.uk/pay"), link("https://b.co.uk/pay")),
+    "another tenant of a host": (link("https://a.github.io/x.pdf"), link("https://b.github.io/x.pdf")),
+    "another numeric host": (link("http://192.0.2.1/x"), link("http://198.51.2.1/x")),
+    "another account": tuple(link(f"/donate.php?to={token}") for token in TOKENS),
+    "another account in several places": tuple(link(f"/donate?to={token}") * 3 for token in TOKENS),
+    "a folder that only starts like a language": (link("/it-jobs/list"), link("/hr-jobs/list")),
+    "the case of a short link": tuple(f"<p><a href=https://b.example/{x}>b.example/ab</a>" for x in ("ab", "aB")),
+    "one image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
     "a sign": ("<p>Credit: 5", "<p>Credit: -5"),
     "a sign that looks like a bullet": ("<p>5 degrees", "<p>- 5 degrees"),
     "a currency": ("<p>$5", "<p>€5"),
@@ -65,3 +98,26 @@ def test_a_small_difference_with_meaning_is_news(old, new):
     summary = change(f"<main>{old}", f"<main>{new}")
     assert summary.note
     assert not summary.minor
+
+
+@pytest.mark.parametrize("old, new", **table(SAME_TARGET))
+def test_another_address_of_the_same_thing_is_minor(old, new):
+    assert change(f"<main>{old}", f"<main>{new}").minor == "only the address changed"
+
+
+def test_the_detail_shows_where_a_link_now_leads():
+    assert "https://b.example/pay" in change(link("https://a.example/pay"), link("https://b.example/pay")).detail
+
+
+def test_a_token_that_changed_on_the_last_read_too_is_minor():
+    first, second, third = (
+        [{"kind": "paragraph", "text": "Pay", "links": [[0, 3, f"/pay?h={TOKENS[0]}{n}"]]}] for n in range(3)
+    )
+    assert not ProseComparison(second, third).summary().minor
+    assert ProseComparison(second, third, addresses.rotated(first, second)).summary().minor
+
+
+@pytest.mark.parametrize("new", ["Allow all", "allow  all", "allow\nall"])
+def test_plain_text_has_no_form(new):
+    summary = ProseComparison(*([{"kind": "text", "text": text}] for text in ("allow all", new))).summary()
+    assert (summary.note, summary.minor) == ("1 block changed", "")

@@ -1,72 +1,76 @@
-"""Form without meaning: white space, quote and bullet styles, letter case, and the idle parts of an address."""
+"""Form without meaning: white space, quote and bullet styles, a block's type, and the letter case of plain words."""
 
-import html
 import re
-from collections.abc import Iterable
-from urllib.parse import unquote
+from collections.abc import Collection, Iterable
 
-from turbo.compare.prose import parts
+from turbo.compare.prose import addresses, parts
 from turbo.compare.prose.parts import Address, Border
 from turbo.model.units import Unit, Units
 from turbo.syntax.clauses import NUMBER
+from turbo.syntax.ideographs import IDEOGRAPHS
 
 INVISIBLE = "\u200c\u200d\u200e\u200f\u202a\u202b\u202c\ufe0f"
 
 _STYLES = str.maketrans(
-    dict.fromkeys('"“”„‟«»‹›‘’‚‛`´ʼ「」『』＂', "'")
+    dict.fromkeys("“”„‟«»「」『』＂″", '"')
+    | dict.fromkeys("‹›‘’‚‛`´ʼ′", "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys(INVISIBLE, "")
     | {"…": "...", "（": "(", "）": ")", "，": ",", "：": ":", "；": ";"}
 )
+_QUOTE_MARK = re.compile(r'(?<!\d)"')  # after a digit, it may mean inches or seconds
 # A dash before a number may be its sign.
 _BULLET = re.compile(r"(?m)^(?:[•·●○◦▪■‣⁃∙►▶➢\uf0b7\uf0a7] *|[-*] +(?=[^\W\d]|['(\[]))")
-_CLOSING = ".,;:)'"  # marks that a link may take in or leave out at its end
-_IDLE_SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
-_ADDRESS = re.compile(r"(?:https?://[^/?#]*)?([^?#]*)\??([^#]*)(?:#(.*))?", re.S)
-_LANGUAGES = (
-    "ar bg cs da de el en es et fi fr he hi hr hu id it ja ko lt lv nb nl no pl pt ro ru sk sl sv th tr uk vi zh"
+_CLOSING = ".,;:)'\""  # marks that a link may take in or leave out at its end
+_LINK = "\1"  # stands for an address among the words
+_WORD = re.compile(
+    rf"""(?x)
+    \d+(?:[.,:]\d+)*                     # a figure,
+    | (?<![\w-])--?[A-Za-z]\b            # an option of a command,
+    | [^\W{IDEOGRAPHS}]+                 # a word,
+    | \S                                 # or one sign
+    """
 )
-_LANGUAGE = re.compile(rf"(?i)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][a-z]{{2,4}})?")
-_TOKEN = re.compile(r"[\w+/=.~-]{16,}")
-_RANDOM = re.compile(r"\d[A-Za-z]+\d.*\d[A-Za-z]|[a-z][A-Z]+\d|\d[A-Za-z]*[a-z][A-Z]")
-_FINGERPRINT = re.compile(r"(?<=[a-z]{3})[._-](?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8,}(?=\.\w+$)|^[0-9a-f]{20,}_(?=.{3})")
-_NAMES_TARGET = re.compile(
-    r"(?i)(?:.*[_-])?(?:v|id|file|doc|document|list|url|u|q|src|path|page|(?:file|doc|document)id)"
+_SHORT = 3  # letters; so short a word may be a unit or an abbreviation
+# Words that are typed as they stand: what follows the name of a password, an option, a path, letters among digits.
+_LITERAL = re.compile(
+    r"""(?xi)
+    \b(?: pass(?:word|phrase|code|wort) | kennwort | wachtwoord | mot\ de\ passe | contraseña | senha | hasło | пароль
+        | lösenord | code | key | ssid )
+    (?: \b[^.:=]{0,40}?(?:[:=]|\b(?:is|ist|lautet|est|es)\b) \s* (?:now\s)? | \s (?=') ) (\S+)
+    | (?<!\S) ( [('`]*(?:--?|[/~])\w\S* | (?=\S{0,80}(?:[_=\\]|[a-z]\d|\d[a-z]|\.\w+/)) \S+ )
+    """
 )
 
 
 def normalize(block: Iterable[str]) -> str:
-    """Return the parts of a block in one spelling, with single spaces between its words. An address is one word."""
-    done, run = [], ""
-    for part in block:
-        if not isinstance(part, Address):
-            run += " \0 " if isinstance(part, Border) else part.translate(_STYLES).casefold()
-        elif not _spells_out(label := run.rstrip(_CLOSING), part):
-            done.append(f"{label} <{_address(part).encode(errors='replace').hex()}> ")
-            run = run[len(label) :]
-    return " ".join(_BULLET.sub("", "".join(done) + run).split())
+    """Return a block in a loose spelling, by which it is found in another version. An address is one word."""
+    text, links = _spelled(block)
+    targets = (f"<{addresses.target(link).encode(errors='replace').hex()}>" for link in links)
+    return " ".join(next(targets, "") if word == _LINK else word for word in text.casefold().split())
 
 
-def _spells_out(label: str, url: str) -> bool:
-    """Whether a link's words end in its own address. To make those words a link says nothing new."""
-    address = re.sub(r"^(?:mailto:|https?://)", "", url.casefold()).rstrip(_CLOSING + "/")
-    last_word = re.split(r"[\s(']|https?://", label[-len(address) - 10 :])[-1]
-    return last_word.rstrip("/") == address
+def says_the_same(old: Units, new: Units, rotating: Collection[str] = ()) -> bool:
+    """Whether two runs of blocks differ only in form, which includes where one block ends and the next begins.
 
-
-def says_the_same(old: Units, new: Units) -> bool:
-    """Whether two runs of blocks differ only in form, which includes where one block ends and the next begins."""
+    Their addresses must lead to the same things; `rotating` is handed to `addresses.are_alike`.
+    """
     old_types, new_types = set(map(parts.type_of, old)), set(map(parts.type_of, new))
-    if "code" in old_types and "code" in new_types:  # there, case and indentation have meaning
+    is_verbatim = any(unit["kind"] == "text" for unit in (*old, *new)) or "code" in old_types & new_types
+    if is_verbatim:
         return list(map(parts.identity, old)) == list(map(parts.identity, new))
     keep_cells = "row" in old_types and "row" in new_types
-    before, after = ([_without_structure(unit, keep_cells) for unit in side] for side in (old, new))
-    if _letters(before) == _letters(after):
-        return True
+    (before, old_links), (after, new_links) = _read(old, keep_cells), _read(new, keep_cells)
     # A number that was typed, and that a list now counts by itself, is a bullet's style.
     is_counted = ("list item" in old_types) != ("list item" in new_types)
     typed, listed = (before, after) if "list item" in new_types else (after, before)
-    return is_counted and _letters(map(without_number, typed)) == _letters(listed)
+    return (
+        (_have_same_words(before, after) or (is_counted and _have_same_words(map(without_number, typed), listed)))
+        and _keeps_code(old, new)
+        and _keeps_code(new, old)
+        and len(old_links) == len(new_links)
+        and all(addresses.are_alike(*pair, rotating) for pair in zip(old_links, new_links, strict=True))
+    )
 
 
 def without_number(text: str) -> str:
@@ -75,37 +79,71 @@ def without_number(text: str) -> str:
     return text[found.end() :] if found else text
 
 
-def _letters(blocks: Iterable[str]) -> str:
-    """Join the blocks without white space, except between digits: "1 5" is not "15"."""
-    return _IDLE_SPACE.sub("", " ".join(blocks))
+def _read(units: Units, keep_cells: bool) -> tuple[list[str], list[str]]:
+    """Return the text of each block, and the addresses of them all."""
+    spelled = [_spelled(_without_structure(unit, keep_cells)) for unit in units]
+    return [text for text, _ in spelled], [link for _, links in spelled for link in links]
 
 
-def _without_structure(unit: Unit, keep_cells: bool) -> str:
-    """Normalize a block without a heading's link to itself, and unless they are to be kept, without its borders."""
+def _without_structure(unit: Unit, keep_cells: bool) -> list[str]:
+    """Return a block without a heading's link to itself, and unless they are to be kept, without its borders."""
     block = parts.of(unit)
     if unit["kind"] == "heading":
         block = [part for part in block if not (isinstance(part, Address) and "#" in part)]
-    return normalize(" " if isinstance(part, Border) and not keep_cells else part for part in block)
+    return [" " if isinstance(part, Border) and not keep_cells else part for part in block]
 
 
-def _address(url: str) -> str:
-    """Reduce a web address to what names its file: no scheme, host, language folder, fragment or opaque token."""
-    if not url.startswith(("http:", "https:", "/")):
-        return html.unescape(url).casefold()  # a mail address may be masked anew for each reader
-    found = _ADDRESS.fullmatch(url)
-    assert found
-    *folders, name = unquote(found[1]).rstrip("/").split("/")
-    steps = [step for at, step in enumerate(folders) if not (at <= 2 and _LANGUAGE.fullmatch(step))]
-    if "." in name and not _is_token(name.rpartition(".")[0]):  # the name tells the file, whatever its folder
-        steps = [step for step in steps if not _is_token(step)]
-    steps += [] if len(folders) == 1 and _LANGUAGE.fullmatch(name) else [_FINGERPRINT.sub("", name)]
-    pairs = (unquote(pair).partition("=") for pair in found[2].split("&") if pair)
-    query = sorted(f"{key}={value}" for key, _, value in pairs if _NAMES_TARGET.fullmatch(key) or not _is_token(value))
-    route = found[3] if (found[3] or "").startswith(("/", "!")) else ""  # an application's page, not a place in one
-    return "/".join(filter(None, [*steps, *query, route])).replace(" ", "%20")
+def _spelled(block: Iterable[str]) -> tuple[str, list[str]]:
+    """Return a block's text in one style of quotes, dashes and spaces, and its addresses."""
+    done, run, links = "", "", []
+    for part in block:
+        if not isinstance(part, Address):
+            run += " \0 " if isinstance(part, Border) else part.translate(_STYLES)
+        elif not _spells_out(label := run.rstrip(_CLOSING), part):
+            done, run = f"{done}{label} {_LINK} ", run[len(label) :]
+            links.append(str(part))
+    return " ".join(_BULLET.sub("", _QUOTE_MARK.sub("'", done + run)).split()), links
 
 
-def _is_token(text: str) -> bool:
-    """Whether a text is a long run of letters and digits in no order that a person would write."""
-    is_file = re.search(r"\.[a-z]{3,4}$", text)
-    return bool(_TOKEN.fullmatch(text) and not is_file and _RANDOM.search(text[:200]))
+def _spells_out(label: str, url: str) -> bool:
+    """Whether a link's words end in its own address. To make those words a link says nothing new."""
+    address = re.sub(r"^(?:mailto:|https?://)", "", url).rstrip(_CLOSING + "/")
+    last_word = re.split(r"[\s('\"]|https?://", label[-len(address) - 10 :])[-1].rstrip("/")
+    return last_word == address or ("/" not in address and last_word.casefold() == address.casefold())
+
+
+def _have_same_words(old: Iterable[str], new: Iterable[str]) -> bool:
+    """Whether two runs of texts differ only in the space between their words, and in the case of plain ones."""
+    was, now = " ".join(old), " ".join(new)
+    before, after = _WORD.findall(was), _WORD.findall(now)
+    if before == after:
+        return True
+    if list(map(str.casefold, before)) != list(map(str.casefold, after)):
+        return False
+    recased = {at for at, word in enumerate(before) if word != after[at]}
+    for at in recased:
+        follows_figure = at > 0 and before[at - 1][-1].isdigit()
+        is_alone = recased.isdisjoint((at - 2, at - 1, at + 1, at + 2))
+        is_symbol = len(before[at]) <= _SHORT and is_alone and (follows_figure or before[at][1:] != after[at][1:])
+        if is_symbol or not _is_plain(before[at]) or not _is_plain(after[at]):
+            return False
+    return _literals(was) == _literals(now)
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and (word.islower() or word.isupper() or word.istitle())
+
+
+def _literals(text: str) -> list[str]:
+    return ["".join(groups) for groups in _LITERAL.findall(text)]
+
+
+def _keeps_code(units: Units, others: Units) -> bool:
+    """Whether all that is set as code in some blocks stands in the others, sign for sign."""
+    code = [unit["text"] for unit in units if unit["kind"] == "code"]
+    code += [
+        unit["text"][start:stop] for unit in units for start, stop, style in unit.get("styles", ()) if style == "code"
+    ]
+    text = " ".join(word for unit in others for word in unit["text"].split())
+    own = " ".join(word for unit in units for word in unit["text"].split())
+    return all(text.count(one) >= own.count(one) for one in {" ".join(piece.split()) for piece in code} if one)

@@ -1,21 +1,25 @@
 """Sorting the edits between two versions of prose into news, edits in the margin, and edits of form."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from turbo.compare.changes import Edit
-from turbo.compare.prose import form, match, parts
+from turbo.compare.prose import addresses, form, match, parts
 from turbo.compare.prose.match import Pairing
 from turbo.model.units import Units, is_content
 
-MARGIN, FORM = "margin", "form"  # why an edit is minor
+MARGIN, FORM, ADDRESS = "margin", "form", "address"  # why an edit is minor
 
 _ALIKE = 0.5  # the share of its words that a block keeps, if it crosses a border and changes
 
 
-def edits(old: Units, new: Units) -> Iterator[Edit]:
-    """Yield what became of each block. It is content if it is so in either version, wherever a border moves."""
-    pairings = _pairings(old, new)
+def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Iterator[Edit]:
+    """Yield what became of each block. It is content if it is so in either version, wherever a border moves.
+
+    `rotated_before` is what `addresses.rotated` says of the read before: links whose tokens changed then too.
+    """
+    rotating = addresses.rotated_alike(old, new).union(rotated_before)
+    pairings = [_checked(pairing, old, new, rotating) for pairing in _pairings(old, new)]
     false_moves = _false_moves(pairings, old, new)
     old_columns, new_columns = _columns(old), _columns(new)
     for is_same, run in groupby(pairings, key=lambda pairing: pairing.kind == "same"):
@@ -23,7 +27,7 @@ def edits(old: Units, new: Units) -> Iterator[Edit]:
             judged: Iterator[Edit] = (_restyled(pairing.edit(old, new)) for pairing in run)
         else:
             split = [part for pairing in run for part in _split_if_unrelated(pairing, old, new)]
-            judged = _judged(split, false_moves, old, new)
+            judged = _judged(split, false_moves, old, new, rotating)
         for edit in judged:
             unit, columns = edit.new or edit.old, new_columns if edit.new else old_columns
             yield edit._replace(columns=columns[unit["table"]]) if unit and "table" in unit else edit
@@ -43,6 +47,15 @@ def _pairings(old: Units, new: Units) -> list[Pairing]:
     return list(match.pairings(spelled(old, before), spelled(new, after)))
 
 
+def _checked(pairing: Pairing, old: Units, new: Units, rotating: set[str]) -> Pairing:
+    """Call a block changed if only the loose spelling that lined it up is the same, as with 5 mW and 5 MW."""
+    if pairing.kind == "changed" or pairing.old is None or pairing.new is None:
+        return pairing
+    was, now = old[pairing.old], new[pairing.new]
+    is_same = was == now or parts.identity(was) == parts.identity(now) or form.says_the_same([was], [now], rotating)
+    return pairing if is_same else pairing._replace(kind="changed")
+
+
 def _restyled(edit: Edit) -> Edit:
     """Make an edit of form of two blocks that have the same words, but are not written alike."""
     assert edit.old
@@ -50,21 +63,34 @@ def _restyled(edit: Edit) -> Edit:
     if edit.old == edit.new:
         return edit
     old, new = ((parts.type_of(unit), parts.identity(unit)) for unit in (edit.old, edit.new))
-    return edit if old == new else edit._replace(kind="changed", minor=FORM)
+    return edit if old == new else edit._replace(kind="changed", minor=_form_or_address(edit))
 
 
-def _judged(run: list[Pairing], false_moves: set[Pairing], old: Units, new: Units) -> Iterator[Edit]:
+def _form_or_address(edit: Edit) -> str:
+    """Return why an edit that changes no meaning is minor."""
+    if not edit.old or not edit.new:
+        return FORM
+    old, new = parts.of(edit.old), parts.of(edit.new)
+    was, now = ([part for part in block if isinstance(part, parts.Address)] for block in (old, new))
+    return ADDRESS if was != now and len(was) == len(now) else FORM
+
+
+def _judged(
+    run: list[Pairing], false_moves: set[Pairing], old: Units, new: Units, rotating: set[str]
+) -> Iterator[Edit]:
     """Yield a run of neighbouring edits, each with the reason why it is minor, if it is."""
     content = {pairing for pairing in run if pairing not in false_moves and any(_in_content(pairing, old, new))}
-    is_recut = _only_split_or_joined(content, old, new)
+    is_recut = _only_split_or_joined(content, old, new, rotating)
     come_or_gone = (pairing.edit(old, new) for pairing in content if pairing.kind in ("added", "removed"))
     numbers = {parts.stated_number(unit) for edit in come_or_gone for unit in (edit.old, edit.new) if unit}
     for pairing in run:
         edit = pairing.edit(old, new)
         if pairing not in content:
             yield edit._replace(minor=MARGIN)
+        elif is_recut or _is_form(edit, numbers, rotating):
+            yield edit._replace(minor=_form_or_address(edit))
         else:
-            yield edit._replace(minor=FORM) if is_recut or _is_form(edit, numbers) else edit
+            yield edit
 
 
 def _in_content(pairing: Pairing, old: Units, new: Units) -> tuple[bool, bool]:
@@ -95,15 +121,15 @@ def _split_if_unrelated(pairing: Pairing, old: Units, new: Units) -> list[Pairin
     return [Pairing("removed", pairing.old, None), Pairing("added", None, pairing.new)]
 
 
-def _only_split_or_joined(run: set[Pairing], old: Units, new: Units) -> bool:
+def _only_split_or_joined(run: set[Pairing], old: Units, new: Units, rotating: set[str]) -> bool:
     if len(run) < 2 or any(pairing.kind == "moved" for pairing in run):
         return False
     before = [old[place] for place in sorted(pairing.old for pairing in run if pairing.old is not None)]
     after = [new[place] for place in sorted(pairing.new for pairing in run if pairing.new is not None)]
-    return bool(before and after) and form.says_the_same(before, after)
+    return bool(before and after) and form.says_the_same(before, after, rotating)
 
 
-def _is_form(edit: Edit, passed_on: set[str]) -> bool:
+def _is_form(edit: Edit, passed_on: set[str], rotating: set[str]) -> bool:
     """Whether a block is a spacer, only changed its form, or passed a list's first number to an item put before it."""
     old, new = edit.old, edit.new
     if edit.kind != "changed" or not old or not new:
@@ -112,7 +138,7 @@ def _is_form(edit: Edit, passed_on: set[str]) -> bool:
     is_passed_on = old.get("renumbers") != new.get("renumbers") and numbers <= passed_on
     if numbers and (is_passed_on or parts.number(old) == parts.number(new)):
         old, new = old | {"renumbers": False}, new | {"renumbers": False}
-    return form.says_the_same([old], [new])
+    return form.says_the_same([old], [new], rotating)
 
 
 def _columns(units: Units) -> dict[int, tuple[str, ...]]:

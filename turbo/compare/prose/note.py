@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from turbo.compare.changes import Change, Edit
 from turbo.compare.prose import judge, parts, quotes
@@ -19,14 +19,17 @@ _MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as a
 class ProseComparison:
     """Two versions of prose, matched once."""
 
-    def __init__(self, old: Units, new: Units) -> None:
+    def __init__(self, old: Units, new: Units, rotated_before: Collection[str] = ()) -> None:
         self._old, self._new = old, new
         self._offer = list(_offer_edits(old, new))
-        self._blocks = list(judge.edits(*([unit for unit in side if unit["kind"] != "field"] for side in (old, new))))
+        before, after = ([unit for unit in side if unit["kind"] != "field"] for side in (old, new))
+        self._blocks = list(judge.edits(before, after, rotated_before))
         self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
         changed = [edit for edit in self._blocks if edit.kind != "same"]
         self._news = [edit for edit in changed if not edit.minor]
-        self._minor = [edit for why in (judge.MARGIN, judge.FORM) for edit in changed if edit.minor == why]
+        self._minor = [
+            edit for why in (judge.MARGIN, judge.FORM, judge.ADDRESS) for edit in changed if edit.minor == why
+        ]
 
     def shows_a_difference(self) -> bool:
         """Whether the units can account for another text, if only by the nesting or the style of a block."""

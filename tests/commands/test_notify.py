@@ -239,3 +239,24 @@ def test_a_private_track_that_reaches_no_repository_is_named(project, site):
     for command in ("check", "status"):
         (line,) = [line for line in project.turbo(command).stderr.splitlines() if "private" in line]
         assert "a: it is private, so no repository keeps it" in line
+
+
+def test_a_message_counts_what_was_kept_quiet_since_the_last_one_to_its_address(project, site, hook, second):
+    def run(days, footer):
+        for path in ("/open", "/closed"):
+            site.serve(
+                path, f"<main><h1>Terms</h1><p>Give notice {days} days ahead.</p></main><footer>{footer}</footer>"
+            )
+        project.turbo("once")
+
+    closed = {"name": "closed", "url": site.serve("/closed"), "private": True}
+    project.configure(
+        {"url": site.serve("/open")}, closed, notify=[hook.to, {"to": second.to, "tracks": ["t", "closed"]}]
+    )
+    for days, footer in [(30, "Call us"), (30, "Write to us"), (30, "Visit us"), (7, "Visit us")]:
+        run(days, footer)
+    for address, count in [(hook, 2), (second, 4)]:
+        [message] = address.got()
+        assert message["message"].endswith(f": {count} minor revisions; see `turbo log --minor`.")
+    run(14, "Visit us")
+    assert "Kept quiet" not in hook.got()[1]["message"]

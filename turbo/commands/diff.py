@@ -13,6 +13,7 @@ from turbo.compare import compare, patch, redline
 from turbo.compare.changes import Change, Edit
 from turbo.compare.lines import LineComparison
 from turbo.compare.prose import parts
+from turbo.compare.reasons import in_plain_words
 from turbo.compare.redline import Piece
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Version
@@ -57,7 +58,7 @@ def _print(browser: Browser, options: Any, old: Line | None, new: Line) -> None:
         for one in _changes(before, after):
             print(paint(harmless(printable(f"{'Breaking: ' * one.breaking}{one.text}")), _RED * one.breaking))
     else:
-        minor = f", minor: {new['minor']}" if new.get("minor") and options.start is None else ""
+        minor = f", minor: {in_plain_words(new['minor'])}" if new.get("minor") and options.start is None else ""
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
         print(paint(printable(f"{new['path']}: {' → '.join(labels)}{minor}"), _BOLD))
         _print_words(before, after)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbo.commands._arguments import Parser, count
 from turbo.commands._history import Browser, harmless, paint
+from turbo.compare.reasons import in_plain_words
 from turbo.compare.summary import beyond
 from turbo.model.journal_lines import Line, is_news
 from turbo.store import journal, search
@@ -24,8 +25,11 @@ def main() -> int:
     parser.add_argument("-n", "--limit", type=count, metavar="N", help="at most so many")
     parser.add_argument("--grep", metavar="WORDS", help="only those whose note or changed text holds all these words")
     parser.flag("--news", "leave out baselines, minor revisions, the work of rules, and copies from the archive")
+    parser.flag("--minor", "only the revisions that were kept quiet")
     parser.flag("--json", "print the journal's lines")
     options = parser.parse()
+    if options.news and options.minor:
+        raise Fatal("give --news or --minor, not both")
     browser = Browser.open(options.config)
     since = None if options.since is None else browser.span(options.since)[0]
     until = None if options.until is None else browser.span(options.until)[1]
@@ -41,6 +45,8 @@ def main() -> int:
         if options.grep is not None:
             query = query._replace(revisions=search.find(browser.store, _terms(options.grep)).revisions)
         lines = browser.history.find(query._replace(since=since, until=until, news_only=options.news))
+    if options.minor:
+        lines = (line for line in lines if line.get("minor"))
     for line in islice(lines, options.limit and min(options.limit, sys.maxsize)):
         if options.json:
             text = journal.encode(line).decode()
@@ -62,7 +68,7 @@ def _tell(line: Line, when: str) -> None:
     if "renamed_from" in line:  # its note is that of the version it carries over
         note, detail = f"Renamed on {when}, from {line['renamed_from']}.", ""
     marks = [line["cause"] != "source" and line["cause"], line.get("baseline") and "baseline"]
-    marks += [f"minor: {line['minor']}"] if line.get("minor") else []
+    marks += [f"minor: {in_plain_words(line['minor'])}"] if line.get("minor") else []
     cause = "".join(f" ({mark})" for mark in marks if mark)
     print(paint(f"r{line['revision']}", _BOLD), harmless(printable(f"{line['path']}: {note}{cause}")))
     if detail:

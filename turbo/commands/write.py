@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
+from turbo.compare.reasons import in_plain_words
 from turbo.compare.summary import beyond
 from turbo.model.journal_lines import Line, is_news
 from turbo.model.records import Record
@@ -75,8 +76,8 @@ def _print(record: Record, options: Any) -> None:
     elif not options.text:
         stream.write(record)
     elif kind == "revision":
-        note = str(record.get("note"))
-        more = f"(minor: {record['minor']})" if record.get("minor") else beyond(note, str(record.get("detail", "")))
+        note, reason = str(record.get("note")), in_plain_words(str(record.get("minor") or ""))
+        more = f"(minor: {reason})" if reason else beyond(note, str(record.get("detail", "")))
         print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
 
 

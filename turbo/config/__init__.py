@@ -188,6 +188,7 @@ _TOP: dict[str, Reader] = {
     "host_gap": values.duration,
     "jobs": values.count,
     "wayback": values.web_address,
+    "heartbeat": values.web_address,
     "repositories": repositories.read,
     "notify": notify.read,
     "feeds": website.read_feeds,

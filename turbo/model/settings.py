@@ -152,6 +152,7 @@ class TopSettings(TypedDict, total=False):
     """The top-level keys that no track carries."""
 
     wayback: str  # the address of the Internet Archive
+    heartbeat: str  # for turbo-heartbeat
     repositories: list[RepositorySettings]  # for turbo-commit
     notify: list[AddressSettings]  # for turbo-notify
     feeds: FeedSettings  # for turbo-feeds

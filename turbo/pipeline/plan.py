@@ -24,6 +24,7 @@ def tell(configuration: Config, store: Store, chosen: Sequence[Track]) -> set[st
         "replay": bool(behind),
         "fetch": running,
         "publish": published.is_wanted(configuration, store, after_run=running),
+        "heartbeat": "heartbeat" in configuration.top,
     }
     wanted = " ".join(step for step, is_wanted in steps.items() if is_wanted)
     sys.stdout.buffer.write(f"{store.folder}\0{store.out}\0{wanted}\0".encode("utf-8", "surrogateescape"))

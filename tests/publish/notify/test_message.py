@@ -39,3 +39,10 @@ def test_tracks_that_fail_alike_are_told_together_and_each_stays_in_order():
 def test_the_text_of_one_removed_page_does_not_stand_for_others():
     first, second, third = (line(number) | {"change": "removed"} for number in range(3))
     assert [one.line for one in message.paragraphs([[first, second], [third]], [], View(1000))] == [None, third]
+
+
+@pytest.mark.parametrize("room", [200, 1000])
+def test_a_shortened_message_still_ends_with_what_was_kept_quiet(room):
+    body = message.body([[line(n)] for n in range(100)], [[event("t")]], View(room, quiet=3))
+    assert len(body) <= room
+    assert body.endswith("3 minor revisions; see `turbo log --minor`.")

@@ -32,6 +32,7 @@ class Backlog(NamedTuple):
 
     news: list[Line]  # oldest first, under the names that their tracks have now
     troubles: list[Event]  # oldest first
+    quiet: int = 0  # how many minor revisions there were since its last message
 
 
 def catch_up(address: Address, store: Store, configuration: Config, *, at_once: bool = False) -> Outcome:
@@ -51,8 +52,13 @@ def catch_up(address: Address, store: Store, configuration: Config, *, at_once: 
                 owed = _backlog_between(start, end, place.joined, address, store, configuration.privacy)
                 if owed.news or owed.troubles:
                     places.write(store, address, after)  # if this fails, each run would repeat the message
+                    told = place.told if start == place.hindmost else start.revision
+                    minor = _wanted(address, _is_kept_quiet, store, told, end.revision, configuration.privacy)
+                    owed = owed._replace(quiet=sum(1 for _ in minor))
                 sent, reached = _tell(address, partial(place.stands_at, start), owed, store, configuration)
                 after = after.moved(start, end, reached, is_whole=not sent.error)
+                if sent.sent and start == place.hindmost:
+                    after = after._replace(told=end.revision)
                 outcome = Outcome(*(new or old for new, old in zip(sent, outcome, strict=True)))
         if not (outcome.sent or outcome.error) and (saved is None or place.error):
             outcome = outcome._replace(error=_fault_of(address))
@@ -105,7 +111,7 @@ def _send(sender: Sender, owed: Backlog, store: Store, configuration: Config, *,
     hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
     subject, troubles = message.subject(news, owed.troubles), groups.of_events(owed.troubles)
     failing = any(event["event"] == "failed" for event in owed.troubles)
-    view = message.View(sender.room(subject), timezone, base_url, hidden, is_digest)
+    view = message.View(sender.room(subject), timezone, base_url, hidden, is_digest, owed.quiet)
     if sender.takes_html:
         from turbo.publish.notify import mail
 
@@ -128,18 +134,27 @@ def _backlog_between(
     start: Position, end: Position, joined: int, address: Address, store: Store, private: Mapping[str, bool]
 ) -> Backlog:
     """Return what the address wants of all between two positions. `joined` is its first offset in the events."""
-    news = [line for line in _news(store, start.revision, end.revision, private) if address.wants(line, private)]
+    news = list(_wanted(address, is_news, store, start.revision, end.revision, private))
     return Backlog(
         news, [one for one in _troubles(store, start.events, end.events, joined) if address.wants(one, private)]
     )
 
 
-def _news(store: Store, start: int, end: int, configured: Mapping[str, bool]) -> Iterator[Line]:
+def _is_kept_quiet(line: Line) -> bool:
+    return line["cause"] == "source" and bool(line.get("minor"))
+
+
+def _wanted(
+    address: Address, suits: Callable[[Line], bool], store: Store, start: int, end: int, private: Mapping[str, bool]
+) -> Iterator[Line]:
+    """Yield the revisions after `start` and up to `end` that suit, and that the address may hear of."""
     history = History(store)
     for line in store.journal.since(start):
-        if line["revision"] <= end and is_news(line):
-            path = line["path"] if line["track"] in configured else history.path_of(line)  # it may have been renamed
-            yield line if path == line["path"] else line | {"track": track_of(path), "path": path}
+        if line["revision"] <= end and suits(line):
+            path = line["path"] if line["track"] in private else history.path_of(line)  # it may have been renamed
+            present = line if path == line["path"] else line | {"track": track_of(path), "path": path}
+            if address.wants(present, private):
+                yield present
 
 
 def _troubles(store: Store, start: int, end: int, joined: int) -> Iterator[Event]:

@@ -21,6 +21,7 @@ class View(NamedTuple):
     base_url: str = ""
     hidden: Collection[str] = ()  # the tracks that the web pages do not show
     is_digest: bool = False  # each track's changes stand together, under its name
+    quiet: int = 0  # how many minor revisions there were since the last message
 
 
 class Paragraph(NamedTuple):
@@ -39,7 +40,9 @@ def subject(news: Sequence[Line], events: Sequence[Event]) -> str:
 
 
 def body(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]], view: View) -> str:
-    return _cut("\n\n".join(paragraph.text for paragraph in paragraphs(news, events, view)), view.room)
+    ending = "".join(f"\n\n{text}" for text in _kept_quiet(view))
+    rest = view._replace(room=view.room - len(ending), quiet=0)
+    return _cut("\n\n".join(paragraph.text for paragraph in paragraphs(news, events, rest)), rest.room) + ending
 
 
 def paragraphs(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]], view: View) -> list[Paragraph]:
@@ -52,7 +55,13 @@ def paragraphs(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]]
         told.append(Paragraph(f"And {counted(len(rest), 'more change')} in {_names(rest, 40)}; see `turbo log`."))
     if others := [event for group in events[len(troubles) :] for event in group]:
         troubles.append(f"And {len(others)} more failures or recoveries; see `turbo status`.")
-    return told + [Paragraph(text) for text in troubles]
+    return told + [Paragraph(text) for text in troubles + _kept_quiet(view)]
+
+
+def _kept_quiet(view: View) -> list[str]:
+    """Return the paragraph that ends a message, unless it has nothing to count or would crowd out the news."""
+    text = f"Kept quiet since the last message: {counted(view.quiet, 'minor revision')}; see `turbo log --minor`."
+    return [text] if view.quiet and len(text) < view.room // 2 else []
 
 
 def _drawn(group: Sequence[Line]) -> Line | None:

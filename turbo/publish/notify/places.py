@@ -32,6 +32,7 @@ class Place(NamedTuple):
     error: str = ""  # why the last try failed
     joined: int = 0  # the offset in events.jsonl at which the address began
     ahead: Mapping[str, Position] = {}  # by their digests, the recipients that took a message which others did not
+    told: int = 0  # the journal's last revision when the hindmost recipient last had a message
 
     @property
     def hindmost(self) -> Position:
@@ -73,10 +74,12 @@ def locked(store: Store, address: Address) -> AbstractContextManager[int]:
 def read(store: Store, key: str) -> Place | None:
     """Return None for a new address, and for a place that is damaged or lies beyond the history."""
     try:
-        place = Place(**json.loads(paths.address(store.folder, key).read_bytes()))
+        fields = json.loads(paths.address(store.folder, key).read_bytes())
+        place = Place(**fields)
         place = place._replace(
             digest_time=float(place.digest_time),
             joined=int(place.joined),
+            told=int(fields.get("told", place.revision)),
             ahead={one: Position(int(at[0]), int(at[1]), float(at[2])) for one, at in place.ahead.items()},
         )
         if not all(0 <= at.revision <= store.journal.last_revision() for at in place.positions()):
@@ -128,7 +131,7 @@ def first(store: Store, configured: float, now: float) -> Place:
         if time >= now - REACH and (time > configured or is_of_last_run(event["track"], time)):
             break
         offset = after
-    return Place(revision, offset, joined=offset)
+    return Place(revision, offset, joined=offset, told=revision)
 
 
 def is_sound(event: Event) -> bool:

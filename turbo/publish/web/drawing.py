@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from turbo.compare.reasons import in_plain_words
 from turbo.compare.summary import beyond
 from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line
@@ -53,6 +54,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "cause": lambda error: sentence(failures.cause(error)),
     "gist": wording.gist,
     "heading": heading,
+    "in_plain_words": in_plain_words,
     "is_past": lambda moment: clock.seconds(moment) <= time.time(),
     "label": label,
     "link": wording.link_to,

@@ -1,0 +1,18 @@
+"""Why a revision is minor, in words for someone who has not read the manual.
+
+Scripts match the journal's `minor`, so it keeps its terms, and they are explained only where it is shown.
+"""
+
+import re
+
+_MEANINGS = {
+    "margin": "text around the main content",
+    "form": "styling of the text",
+    "address": "technical part of a link",
+}
+_TERM = re.compile(rf"(?<=the )(?:{'|'.join(_MEANINGS)})(?= and the | changed$)")
+
+
+def in_plain_words(reason: str) -> str:
+    """Explain the terms in a reason such as "only the margin and the form changed". Any other stays as it is."""
+    return _TERM.sub(lambda term: _MEANINGS[term[0]], reason) if reason.startswith("only the ") else reason

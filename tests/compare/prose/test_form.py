@@ -39,6 +39,7 @@ SAME_TARGET = {
     "several fingerprints": tuple(
         "".join(f"<p><img alt=Map src=/map{name}.{mark}.png>" for name in "abc") for mark in ("3f9a8c1d", "77b0e2aa")
     ),
+    "several images' versions": tuple("".join(f"<p><img alt=Map src=/{x}.png?v={n}>" for x in "abc") for n in (1, 2)),
     "a mail address masked anew": (link("mailto:&amp;#97;@b.example"), link("mailto:&amp;#x61;@b.example")),
 }
 NEWS = {
@@ -62,6 +63,7 @@ NEWS = {
     "another account in several places": tuple(link(f"/donate?to={token}") * 3 for token in TOKENS),
     "a folder that only starts like a language": (link("/it-jobs/list"), link("/hr-jobs/list")),
     "the case of a short link": tuple(f"<p><a href=https://b.example/{x}>b.example/ab</a>" for x in ("ab", "aB")),
+    "one image's version": ("<img alt=Map src=/map.png?v=1>", "<img alt=Map src=/map.png?v=2>"),
     "one image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
     "a sign": ("<p>Credit: 5", "<p>Credit: -5"),
     "a sign that looks like a bullet": ("<p>5 degrees", "<p>- 5 degrees"),
@@ -107,6 +109,11 @@ def test_another_address_of_the_same_thing_is_minor(old, new):
 
 def test_the_detail_shows_where_a_link_now_leads():
     assert "https://b.example/pay" in change(link("https://a.example/pay"), link("https://b.example/pay")).detail
+
+
+def test_a_link_that_only_gains_https_does_not_hide_one_that_leads_elsewhere():
+    both = "<p>Read <a href={}://a.example/>this</a> with great care, and then <a href=https://{}.example/>pay</a>."
+    assert "c.example" in change(both.format("http", "b"), both.format("https", "c")).detail
 
 
 def test_a_token_that_changed_on_the_last_read_too_is_minor():

@@ -90,3 +90,15 @@ def test_long_addresses_are_quoted_where_they_differ():
     assert "long/one" in detail
     assert "long/two" in detail
     assert len(detail) < 120
+
+
+@pytest.mark.parametrize(
+    "old, new, detail",
+    [
+        ("", "<tr><td><td>Max<td><td>9<td>", 'added "Max | 9"'),
+        ("<tr><td>Max<td>9", "<tr><td>Max<td>9<td>new<td>", 'Max: "9" → "9 | new"'),
+    ],
+)
+def test_a_quote_of_a_row_has_bars_only_between_its_cells(old, new, detail):
+    rows = "<table><tr><td>A<td>B<td>C<td>D<td>E<tr><td>a<td>b<td>c<td>d<td>e{}</table>"
+    assert change(rows.format(old), rows.format(new)).detail == detail

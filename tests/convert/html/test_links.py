@@ -22,7 +22,7 @@ LINKS = {
         "<a href=/x>a</a><a href=/y>b</a>",
         "[a](https://example.com/x) [b](https://example.com/y)",
     ),
-    "a cache-busted image": ("<img alt=a src='/x.png?v=17&w=80'>", "![a](https://example.com/x.png?w=80)"),
+    "a cache-busted image": ("<img alt=a src='/x.png?cb=17&w=80'>", "![a](https://example.com/x.png?w=80)"),
     "a lazy image": ("<img alt=a src=blank.gif data-src=/x.png>", "![a](https://example.com/x.png)"),
     "an inline image": ("<img alt=a src='data:image/gif;base64,AAAA'>", "a"),
 }

@@ -27,6 +27,7 @@ _NAMES_TARGET = re.compile(
 )
 _DOCUMENT = re.compile(r"(?i).+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|epub|zip|t?gz|xz|exe|msi|dmg|mp[34]|mov)")
 _IMAGE = re.compile(r"(?i).+\.(?:png|jpe?g|gif|webp|avif|svg)")
+_VERSION = re.compile(r"(?i)v|ver|version|rev|hash|m|d|mtime|mod|modified|updated(?:_?at)?")
 
 
 class _Reading(NamedTuple):
@@ -84,11 +85,14 @@ def _read(url: str) -> _Reading:
     is_named = not _is_token(name.rpartition(".")[0])
     names_document = is_named and _DOCUMENT.fullmatch(name)
     tokens = set()
-    if names_document or (is_named and _IMAGE.fullmatch(name)):
+    names_image = is_named and _IMAGE.fullmatch(name)
+    if names_document or names_image:
         tokens = {("/", step) for step in steps if _is_token(step)} | {(".", one) for one in _FINGERPRINT.findall(name)}
         steps, name = [step for step in steps if not _is_token(step)], _FINGERPRINT.sub("", name)
+    pairs = [f"v={pair}" if names_image and re.fullmatch("[0-9a-f]{6,}", pair) else pair for pair in pairs]
     query = {(key, value) for key, _, value in (unquote(pair).partition("=") for pair in pairs)}
     tokens |= {(key, value) for key, value in query if _is_token(value) and not _NAMES_TARGET.fullmatch(key)}
+    tokens |= {(key, value) for key, value in query if names_image and _VERSION.fullmatch(key)}
     route = fragment if fragment.startswith(("#/", "#!")) else ""  # an application's page, not a place in one
     named = filter(None, [*steps, name, *sorted(map("=".join, query - tokens)), route])
     return _Reading("/".join(named), frozenset(() if names_document else tokens))

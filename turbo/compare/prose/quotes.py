@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turbo.compare.changes import Change, Edit
 from turbo.compare.edits import gaps
 from turbo.compare.matching import shared_start
-from turbo.compare.prose import parts, ranking
+from turbo.compare.prose import addresses, parts, ranking
 from turbo.compare.prose.parts import Address, Border
 from turbo.compare.prose.ranking import Rank
 from turbo.compare.summary import clipped
@@ -36,7 +36,7 @@ def of(edit: Edit) -> list[Quote]:
     unit = edit.new or edit.old
     assert unit
     new, section = parts.of(unit), "" if unit["kind"] == "heading" else unit.get("section", "")
-    text = parts.plain(new)
+    text = " | ".join(filter(None, map(parts.plain, parts.cells(unit)))) if "cells" in unit else parts.plain(new)
     if edit.kind != "changed" or not edit.old:
         line = text if unit["kind"] == "code" else max(text.split("\n"), key=len)  # a short first line is only a title
         rank = Rank.PLACE if edit.kind == "moved" else ranking.of_block(text)
@@ -83,7 +83,8 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
     if not stretches:  # only white space differs, as it may in code
         return Rank.PLACE, clipped("".join(old)), clipped("".join(new))
     ranks = [_rank(old, new, gone, come) for gone, come in stretches]
-    gone, come = stretches[ranks.index(min(ranks))]
+    weightiest = [stretch for stretch, rank in zip(stretches, ranks, strict=True) if rank == min(ranks)]
+    gone, come = min(weightiest, key=lambda stretch: _is_same_link(old, new, *stretch))
     last = old[gone.stop - 1] if gone else ""
     ends_phrase = isinstance(last, Address) or last.strip().endswith((".", ","))
     short = min(len(gone), len(come)) < 2
@@ -93,6 +94,8 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
     after_link = leads and min(gone.start, come.start) > 1 and isinstance(old[gone.start - 1], Address)
     before_edit = 2 if after_link else leads  # a link's address is no word to show
     sides = [side[part.start - before_edit : part.stop + follows] for side, part in ((old, gone), (new, come))]
+    if _words_only(sides[0]) != _words_only(sides[1]):  # or else the borders are the edit
+        sides = list(map(_without_idle_borders, sides))
     texts, bare = list(map("".join, sides)), list(map(parts.without_addresses, sides))
     if bare[0].split() != bare[1].split():
         texts = bare
@@ -101,6 +104,27 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
     before, after = _around_difference(*texts)
     more = " …" if len(stretches) > 1 else ""
     return min(ranks), before + more, after + more
+
+
+def _is_same_link(old: list[str], new: list[str], gone: range, come: range) -> bool:
+    """Whether a stretch is only another address of the same thing, which must not hide one that leads elsewhere."""
+    words = [*old[gone.start : gone.stop], *new[come.start : come.stop]]
+    if len(gone) != 1 or len(come) != 1 or not all(isinstance(word, Address) for word in words):
+        return False
+    return addresses.are_alike(words[0].strip("<> "), words[1].strip("<> "), ())
+
+
+def _words_only(words: list[str]) -> list[str]:
+    return [word.strip() for word in words if not isinstance(word, Border)]
+
+
+def _without_idle_borders(words: list[str]) -> list[str]:
+    """Keep only the borders that stand between two of the quoted words."""
+    kept: list[str] = []
+    for word in words:
+        if word.strip() and (not isinstance(word, Border) or (kept and not isinstance(kept[-1], Border))):
+            kept.append(word)
+    return kept[:-1] if kept and isinstance(kept[-1], Border) else kept
 
 
 def _bridged(stretches: list[tuple[range, range]]) -> list[tuple[range, range]]:

@@ -24,32 +24,31 @@ _BY_HOST = {
 }
 _WEB_TOKEN = r"\w+=eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+"
 _FILE = r"(?i).*\.(?:pdf|zip|gz|png|jpe?g|gif|webp|avif|svg|mp[34]|mov|docx?|xlsx?|csv)"
-# A version has a digit, which a ticker's or a theme's name has not.
-_VERSION = (
-    r"(?i)(?:v|ver|version|rev|ts|time|timestamp|cb|cache|bust|mtime)=.*\d.*|t=.*\d{3}.*|(?:_|hash|itok|dpl)=.*"
-    r"|(?:m|d|r|mod|modified|updated(?:_?at)?)=1\d{9}(?:\d{3})?|(?:0\.)?[0-9a-f]{6,}=?"
-)
+# A clock, a deployment or a signature says nothing of the picture. A version or a checksum does, and so it stays.
+_IMAGE_NOISE = r"(?i)(?:ts|time|timestamp|cb|cache|bust)=.*\d.*|t=.*\d{3}.*|_=.*|r=1\d{9}(?:\d{3})?|0\.\d{6,}=?"
+_IMAGE_SIGNATURE = r"(?i)(?:itok|dpl)=.*"
 _INNER = r"(?i)([^=]*=)((?:https?%3A)?%2F.*%3F.*)"
 
 
 @lru_cache(maxsize=2048)  # the pages of a site share many links, and this is a twentieth of a conversion
 def settled(url: str, *, image: bool = False) -> str:
-    """Only an image loses its version: in a link, `v=2` may well name the target."""
+    """Only an image's file loses a time stamp: in a link, or for a script that draws charts, it may name the target."""
     url = urls.without_tracking(url)
     if "=" not in url and "?" not in url:
         return url
     path, pairs, fragment = urls.split(url)
-    noise = _noise(urls.host_of(url), image, "=eyJ" in url and bool(re.fullmatch(_FILE, path)))
+    noise = _noise(urls.host_of(url), image, bool(re.fullmatch(_FILE, path)))
     kept = [_with_inner_settled(pair, image) for pair in pairs if not any(one.fullmatch(pair) for one in noise)]
     return urls.join(path, kept, "" if fragment.startswith(("#utm_", "#xtor=")) else fragment)
 
 
 @lru_cache(maxsize=256)
-def _noise(host: str, image: bool, is_file_with_token: bool) -> list[re.Pattern[str]]:
+def _noise(host: str, image: bool, is_file: bool) -> list[re.Pattern[str]]:
     """Return the patterns of the pairs that move in such an address."""
     noise = [_MOVING, *(rule for hosts, rule in _BY_HOST.items() if re.fullmatch(rf"(?:.*\.)?(?:{hosts})", host))]
-    noise += [_VERSION] if image else []
-    noise += [_WEB_TOKEN] if is_file_with_token else []
+    noise += [_IMAGE_SIGNATURE] if image else []
+    noise += [_IMAGE_NOISE] if image and is_file else []
+    noise += [_WEB_TOKEN] if is_file else []
     return list(map(re.compile, noise))
 
 

@@ -89,17 +89,19 @@ OTHER_LINKS = [
     "/parcel?tracking_id=[[1Z999|1Z998]]",
 ]
 SAME_IMAGES = [
-    *(f"/a.png?{name}={EPOCH}" for name in ("v", "ver", "t", "ts", "_", "cb", "timestamp", "rev", "time", "m", "rand")),
+    *(f"/a.png?{name}={EPOCH}" for name in ("t", "ts", "_", "cb", "timestamp", "time", "rand")),
     *SIGNED,
-    f"/a.png?{EPOCH}",
-    f"/a.png?{HEX}",
     "/a.png?0.[[5488135|7151893]]",
-    f"/a.png?width=300&hash={HEX}",
     "/a.png?itok=[[Zk3vQ9xT|p0Ns6JfU]]",
     f"/_next/image?url=%2Fa.png&w=640&q=75&dpl=dpl_{TOKEN}",
-    f"/_next/image?url=%2Fa.png%3Fv%3D{EPOCH}&w=640",
+    f"/_next/image?url=%2Fa.png%3Ft%3D{EPOCH}&w=640",
 ]
 OTHER_IMAGES = [
+    *(f"/a.png?{name}={EPOCH}" for name in ("v", "ver", "rev", "m")),
+    f"/a.png?{EPOCH}",
+    f"/a.png?{HEX}",
+    f"/a.png?width=300&hash={HEX}",
+    "/chart?time=[[2024|2025]]",
     "/[[a|b]].png?v=1",
     "/image.php?id=[[1|2]]",
     "/_next/image?url=%2F[[a|b]].png",

@@ -5,10 +5,10 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from turbo.compare import names
-from turbo.compare.judge import differences, verdict
+from turbo.compare.judge import differences, moves, verdict
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
-from turbo.model.pages import Page, version_of
+from turbo.model.pages import Page, Verdict, text_digest, version_of
 from turbo.model.records import Source, TrackRecord, track_of
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
@@ -27,6 +27,13 @@ def _with_units_of(page: Page, last: StoredVersion) -> StoredVersion:
     """Return the last version with the units of a page that was made of the same body."""
     line = last.line | {"shape": page["shape"], "web": page.get("web", False)}
     return last._replace(line=line, units=lambda: page["units"])
+
+
+def _with_text_of(page: Page, last: StoredVersion) -> StoredVersion:
+    """Return the last version with the text and the units of a page that was made of the same body."""
+    last = _with_units_of(page, last)
+    objects = last.line["objects"] | {"text": text_digest(page), "units": ""}
+    return last._replace(line=last.line | {"objects": objects}, text=lambda: page["text"])
 
 
 def _as_read(page: Page) -> tuple[object, ...]:
@@ -69,10 +76,35 @@ class OpenTrack:
                 last = _with_units_of(then, last)
                 if _as_read(then) == _as_read(page):
                     entry = entry | {"cause": "rules"}
-            found = verdict.judge(page, source, last, entry, track.settings)
+            found = self._despite_edit(page, source, last, entry) if last and not items else None
+            found = found or verdict.judge(page, source, last, entry, track.settings)
             if "warning" in found:
                 source["warning"] = found["warning"]
             source["pages"][at] = {**page, **found}
+
+    def _despite_edit(self, page: Page, source: Source, last: StoredVersion, entry: SourceEntry) -> Verdict | None:
+        """Return the verdict on a change that is news, though it comes with an edit to the track's address or request.
+
+        It is news if the address now gives mostly the same document, or if a condition has come to hold.
+        """
+        track, line = track_of(self._record), last.line
+        is_edited = self._state.sources.get(source["key"], {}).get("cause") == "rules" and not source.get("stored")
+        has_moved = self._kind.has_one_page and page["source"] != line["source"]
+        if not is_edited or not (has_moved or track.settings.get("when")):
+            return None
+        new, verdicts = version_of(page), []
+        # A relative link that has moved with the page is no edit, and neither is one that still leads where it did.
+        for url in dict.fromkeys([source.get("url", source["key"]), line["origin"].get("url", source["key"])]):
+            pages = pages_today(self._store, track, source["key"], line | {"origin": line["origin"] | {"url": url}})
+            then = _with_text_of(pages[0], last) if pages else last
+            is_same_document = has_moved and moves.is_same_document(then.load(), new)
+            if not is_same_document and not moves.meets_condition(then, new, track.settings):
+                return None
+            found = verdict.judge(page, source, then, entry | {"cause": "source"}, track.settings)
+            if found["change"] != "held" and (found.get("cause") != "source" or found.get("minor")):
+                return None
+            verdicts.append(found)
+        return verdicts[0]
 
     def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
         """Give a page its key, its address and its path, and the number of its last revision if it has one."""

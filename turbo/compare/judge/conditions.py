@@ -75,6 +75,8 @@ def worded(condition: Condition) -> str:
 
 
 def _fault_of(condition: Condition, version: Version) -> str:
+    if condition.get("breaking") and not _knows_what_breaks(version):
+        return "when: what is breaking cannot be judged in this kind of file"
     if "field" not in condition:
         return ""
     values = _values(condition, version)
@@ -83,6 +85,14 @@ def _fault_of(condition: Condition, version: Version) -> str:
     if _needs_number(condition) and all(numbers.read(value) is None for value in values.values()):
         return f'when: {condition["field"]} is no number, but "{clipped(next(iter(values.values())), 40)}"'
     return ""
+
+
+def _knows_what_breaks(version: Version) -> bool:
+    if version.shape != "fields":
+        return version.shape != "blocks" and not version.lacks_units
+    from turbo.compare import data
+
+    return data.is_openapi(version.units)
 
 
 def present_values(condition: Condition, version: Version) -> str:
@@ -97,8 +107,8 @@ def present_values(condition: Condition, version: Version) -> str:
         nothing = Version(shape=version.shape)
         count = sum(1 for _ in _matching("added", pattern, nothing, version, compare(nothing, version)))
         said.append(f'"{pattern}" matches {counted(count, "item")}')
-    if condition.get("breaking") and version.shape == "blocks":
-        said.append("no change to prose is breaking, so this is never met")
+    if condition.get("breaking") and not _knows_what_breaks(version):
+        said.append("what is breaking cannot be judged here, so every change is told")
     return (
         "; ".join(filter(None, said)) or _fault_of(condition, version).removeprefix("when: ") or "it waits for a change"
     )
@@ -159,7 +169,8 @@ def _texts(version: Version) -> list[list[str]]:
     if version.shape != "blocks" or not version.units:
         return [[version.text]] * 2
     whole = [*_title(version), *version.units]
-    zones = [unit for unit in whole if is_content(unit)], whole
+    window: list[Unit] = [{"kind": "title", "text": version.title}] if version.web else []
+    zones = [unit for unit in whole if is_content(unit)], [*window, *whole]
     return [_spellings([part for unit in zone for part in ("\n", *parts.of(unit))][1:]) for zone in zones]
 
 
@@ -201,10 +212,13 @@ def _undone(edit: Edit) -> Edit:
 
 
 def _new_lines(pattern: str, edits: list[Edit]) -> Iterator[str]:
-    """Yield the lines of the content that match and have come. A list that is parted by line breaks is one block."""
+    """Yield the lines that match and have come. A list that is parted by line breaks is one block.
+
+    Words that the user names count in the margin too, but "." asks only for the page's own items.
+    """
     known = {parts.written(line) for edit in edits for line in _lines(edit.old)}
     for edit in edits:
-        if edit.kind in ("same", "moved") or not edit.new or not is_content(edit.new):
+        if edit.kind in ("same", "moved") or not edit.new or (pattern == "." and not is_content(edit.new)):
             continue
         before, after = _lines(edit.old), _lines(edit.new)
         for kind, i, j in match.pairings(list(map(parts.written, before)), list(map(parts.written, after))):

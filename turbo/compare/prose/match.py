@@ -18,7 +18,7 @@ _MOST_PAIRS = 10_000  # up to here, every old block is tried against every new o
 _FEW = 3  # blocks; in a longer stretch that grew or shrank, a block's place says nothing of what it replaces
 _RARE = 3  # old blocks that may have a word, for it to point at a partner
 _SHORT = 5  # words; so short a block may lose all of them to one edit, as in "In stock" and "Sold out"
-_WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+")
+WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+")
 
 Words = frozenset[str]
 
@@ -102,7 +102,7 @@ def _partners(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 
 def words_of(text: str) -> Words:
-    return frozenset(_WORD.findall(text.casefold()))
+    return frozenset(WORD.findall(text.casefold()))
 
 
 def likeness(old: Words, new: Words) -> float:

@@ -21,6 +21,7 @@ STYLES = """
 <w:style w:styleId="Contents"><w:basedOn w:val="T2"/><w:pPr><w:outlineLvl w:val="9"/></w:pPr></w:style>
 <w:style w:styleId="H3"><w:name w:val="heading 3"/></w:style>
 <w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>
+<w:style w:styleId="Void"><w:rPr><w:strike/></w:rPr></w:style>
 <w:style w:styleId="Q"><w:name w:val="Quote"/></w:style>
 <w:style w:styleId="Code"><w:name w:val="HTML Preformatted"/></w:style>
 <w:style w:styleId="Bullet"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>"""
@@ -100,10 +101,20 @@ def drop_down(settings, result=""):
     return field("FORMDROPDOWN", result).replace('<w:fldChar w:fldCharType="begin"/>', begin)
 
 
+def looking(properties, text):
+    return w("r", w("rPr", properties), w("t", text))
+
+
+def alternatives(choice, fallback):
+    forms = f"<mc:Choice>{choice}</mc:Choice><mc:Fallback>{fallback}</mc:Fallback>"
+    return f"<mc:AlternateContent>{forms}</mc:AlternateContent>"
+
+
 PRODUCT = '<m:nary><m:naryPr><m:chr m:val="∏"/></m:naryPr><m:e><m:r><m:t>x</m:t></m:r></m:e></m:nary>'
 HEAD = w("tr", cell("A"), cell("B"))
 TABLE = "| A | B |\n| --- | --- |\n"
 BOX = w("pict", w("txbxContent", p("Boxed")))
+DRAWN_BOX = w("drawing", w("txbxContent", p("Boxed")))
 TEXTS = {
     "no fallback": (p(f"<mc:AlternateContent><mc:Choice>{r('Tea')}</mc:Choice></mc:AlternateContent>"), "Tea"),
     "drop-down": (p(drop_down('<w:result w:val="1"/><w:default w:val="2"/>', "Granted")), "Granted"),
@@ -136,12 +147,15 @@ TEXTS = {
     "link": (p(w('hyperlink r:id="hyperlink" w:anchor="a"', r("Tea"))), "[Tea](https://example.com/#a)"),
     "link as a field": (p(field('HYPERLINK "https://example.com/" \\l "a"', "Tea")), "[Tea](https://example.com/#a)"),
     "link to a script": (p(field('HYPERLINK "javascript:go()"', "Tea")), "Tea"),
-    "text box": (p("Tea", w("r", BOX)), "Tea"),
-    "alternatives": (
-        p(f"<mc:AlternateContent><mc:Choice>{r('x')}</mc:Choice><mc:Fallback>{r('☕')}{BOX}</mc:Fallback>"
-          "</mc:AlternateContent>"),
-        "☕",
-    ),
+    "text box": (p("Tea", w("r", BOX), "pot") + p("Cake"), "Teapot\n\nBoxed\n\nCake"),
+    "text box stored twice": (p(alternatives(DRAWN_BOX, BOX)), "Boxed"),
+    "text box with a picture as its fallback": (p(alternatives(DRAWN_BOX, w("drawing"))), "Boxed"),
+    "deleted text box": (p("Tea", w("del", w("r", BOX))), "Tea"),
+    "struck": (p("Tea ", looking("<w:strike/>", "free")), "Tea ~~free~~"),
+    "struck twice": (p(looking("<w:dstrike/>", "Tea"), style="Code"), "~~Tea~~"),
+    "struck by a style": (p(looking('<w:rStyle w:val="Void"/>', "Tea")), "~~Tea~~"),
+    "struck but for a run": (p("Tea", looking('<w:strike w:val="0"/>', "pot"), style="Void"), "~~Tea~~pot"),
+    "alternatives": (p(alternatives(r("x"), r("☕"))), "☕"),
     "signs": (p("a", w("r", "<w:tab/>"), "b", w("r", "<w:noBreakHyphen/>"), "c", w("r", "<w:br/>"), "d"), "a b-c  \nd"),
     "symbol": (p(w("r", '<w:sym w:font="Symbol" w:char="F0A3"/>'), "5"), "≤5"),
     "check box": (p(w("r", w("fldChar", w("ffData", w("checkBox", "<w:checked/>")))), " Yes"), "☒ Yes"),
@@ -160,6 +174,52 @@ TEXTS = {
 @pytest.mark.parametrize("body, text", TEXTS.values(), ids=TEXTS)
 def test_body_becomes_markdown(body, text):
     assert convert(Body(document(body)))["text"] == text + "\n"
+
+
+def page_with(body, **contents):
+    """Convert a document that has more parts, each given by the kind of its relationship."""
+    more = {f"word/{kind}.xml": w(f"{kind} {NAMESPACES}", inner) for kind, inner in contents.items()}
+    more["word/_rels/document.xml.rels"] = relationships(*((kind, f'Target="{kind}.xml"') for kind in contents))
+    default = '<Default Extension="xml" ContentType="application/xml"/></Types>'
+    return convert(Body(document(body, lambda text: text.replace("</Types>", default), **more)))
+
+
+def mark(number, kind="footnote"):
+    return w("r", f'<w:{kind}Reference w:id="{number}"/>')
+
+
+def note(number, *runs, kind="footnote"):
+    return w(f'{kind} w:id="{number}"', p(*runs))
+
+
+def test_a_note_follows_the_paragraph_that_refers_to_it():
+    page = page_with(
+        p("Tea", mark(1), mark(1, "endnote")) + p("Cake", w("del", mark(2)), mark(9)),
+        footnotes=note(1, "Green", mark(1)) + note(2, "Gone"),
+        endnotes=note(1, "Hot", kind="endnote"),
+    )
+    assert page["text"] == "Tea\n\n> Green\n\n> Hot\n\nCake\n"
+
+
+def test_an_inserted_footnote_changes_no_other_block():
+    old = page_with(p("Tea") + p("Cake", mark(1)), footnotes=note(1, "Lemon"))["units"]
+    new = page_with(p("Tea", mark(1)) + p("Cake", mark(2)), footnotes=note(1, "Green") + note(2, "Lemon"))["units"]
+    assert [new[0], *new[2:]] == old and new[1]["text"] == "Green"
+
+
+def test_a_bold_line_heads_a_section():
+    units = convert(Body(document(p(looking("<w:b/>", "Refunds")) + p("None are given after thirty days."))))["units"]
+    assert units[1]["section"] == "Refunds"
+
+
+def test_headers_and_footers_are_units_without_their_automatic_fields():
+    today = w('fldSimple w:instr="DATE"', r("2 May"))
+    page = page_with(p("Tea"), header=p("Draft", today), footer=p("Draft") + p("Valid in June ", field("PAGE", "7")))
+    assert page["text"] == "Tea\n"
+    assert [(unit["text"], unit.get("zone")) for unit in page["units"][1:]] == [
+        ("Draft", None),
+        ("Valid in June", None),
+    ]
 
 
 def strict(text):
@@ -198,7 +258,7 @@ REFUSED = {
     "cut XML": (document(p("Tea"), lambda text: text.removesuffix("</w:body></w:document>")), "cut short"),
     "lost body": (document("", lambda text: text.replace('Target="word/', 'Target="lost/')), "damaged"),
     "too deep": (document("<w:sdt>" * 2000 + "</w:sdt>" * 2000), "depth"),
-    "no text": (document(p(w("r", BOX))), "no text"),
+    "no text": (document(p(w("r", w("drawing")))), "no text"),
     "embedded file": (document(p("Tea") + "<w:altChunk/>"), "embedded file"),
 }
 

@@ -11,11 +11,16 @@ PREFIXES = {"office": "office", "text": "text", "table": "table", "style": "styl
 # One declaration a line: odfpy then declares the same prefixes again, and fails on its own XML.
 NAMESPACES = "".join(f'\nxmlns:{p}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for p, n in PREFIXES.items())
 NAMESPACES += ' xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:dc="http://purl.org/dc/elements/1.1/"'
+NAMESPACES += ' xmlns:fo="urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0"'
 STYLES = """<office:styles>
 <style:style style:name="Kop" style:default-outline-level="3"/>
 <style:style style:name="Clause" style:parent-style-name="Kop"/>
 <style:style style:name="Plain" style:parent-style-name="Kop" style:default-outline-level=""/>
 <style:style style:name="Loop" style:parent-style-name="Loop"/>
+<style:style style:name="Void"><style:text-properties style:text-line-through-style="solid"/></style:style>
+<style:style style:name="Valid" style:parent-style-name="Void">
+<style:text-properties style:text-line-through-style="none"/></style:style>
+<style:style style:name="Strong"><style:text-properties fo:font-weight="bold"/></style:style>
 <text:list-style style:name="L"><text:list-level-style-number text:level="2"/></text:list-style>
 </office:styles>"""
 
@@ -58,6 +63,8 @@ def row(*cells, times=1):
 
 DELETION = tag("text:tracked-changes", tag('text:changed-region text:id="c"', tag("text:deletion", p("Gone"))))
 START, END = '<text:change-start text:change-id="c"/>', '<text:change-end text:change-id="c"/>'
+NOTE = tag("text:note", tag("text:note-citation", "1"), tag("text:note-body", p("Small")))
+BOX = tag("draw:frame", tag("draw:text-box", p("Boxed")))
 TEXTS = {
     "heading": (tag('text:h text:outline-level="2"', tag("text:number", "1."), "Tea"), "## Tea"),
     "heading by style": (p("Tea", style="Clause"), "### Tea"),
@@ -71,10 +78,16 @@ TEXTS = {
     ),
     "section": (tag('text:section text:protected="maybe"', p("Tea")), "Tea"),
     "link": (p(tag('text:a xlink:href="https://example.com/"', "Tea")), "[Tea](https://example.com/)"),
-    "notes, comments, frames": (
-        p("a", tag("text:note", p("x")), "b", tag("office:annotation", p("x")), "c", tag("draw:frame", p("x")), "d"),
-        "abcd",
-    ),
+    "comment": (p("a", tag("office:annotation", p("x")), "b"), "ab"),
+    "note": (p("a", NOTE, "b") + p("c"), "ab\n\n> Small\n\nc"),
+    "note in a list": (items(p("a", NOTE), p("b")), "- a\n\n  > Small\n- b"),
+    "deleted note": (DELETION + p("a", START, NOTE, END), "a"),
+    "text box": (p("a", BOX, "b"), "ab\n\nBoxed"),
+    "text box on the page": (BOX + p("a"), "Boxed\n\na"),
+    "shape": (p("a", tag("draw:custom-shape", p("x"))), "a\n\nx"),
+    "picture": (p("a", tag("draw:frame", tag("draw:image", tag("office:binary-data", "AAAA")))), "a"),
+    "struck": (p("a ", tag('text:span text:style-name="Void"', "b")), "a ~~b~~"),
+    "struck but for a span": (p("a", tag('text:span text:style-name="Valid"', "b"), style="Void"), "~~a~~b"),
     "deletion moved away": (DELETION + p('a<text:change text:change-id="c"/>b'), "ab"),
     "deletion in place": (DELETION + p("a", START, "x") + p("y", END, "b"), "a\n\nb"),
     "deletion without an end": (DELETION + p("a", START, "b"), "ab"),
@@ -96,6 +109,19 @@ def test_body_becomes_markdown(body, text, capfd):
     page = convert(Body(document(body)))
     assert (page["title"], page["text"]) == ("Rules", text + "\n")
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_bold_line_heads_a_section():
+    units = convert(Body(document(p("Refunds", style="Strong") + p("None are given after thirty days."))))["units"]
+    assert units[1]["section"] == "Refunds"
+
+
+def test_headers_and_footers_are_units_without_their_automatic_fields():
+    footer = tag("style:footer", p("Valid in June ", tag("text:page-number", "7")))
+    master = tag('style:master-page style:name="Standard"', tag('style:header style:display="false"', p("Off")), footer)
+    styles = tag(f"office:document-styles {NAMESPACES}", tag("office:master-styles", master))
+    page = convert(Body(document(p("Tea"), **{"styles.xml": styles})))
+    assert (page["text"], [unit["text"] for unit in page["units"]]) == ("Tea\n", ["Tea", "Valid in June"])
 
 
 REFUSED = {

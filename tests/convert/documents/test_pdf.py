@@ -71,7 +71,7 @@ def typeset(paragraphs):
 def test_words_added_early_change_no_later_paragraph(added):
     paragraphs = prose(40)
     paragraphs[1] = "New " * added + paragraphs[1]
-    assert blocks(typeset(paragraphs)) == paragraphs
+    assert blocks(typeset(paragraphs)) == [*paragraphs, "Acme Ltd, page #", "Terms of lease"]
 
 
 def printed(markup, folder):
@@ -202,7 +202,18 @@ def test_lines_become_markdown(pages, text):
 def test_a_watermark_does_not_part_a_paragraph():
     mark = "q .7 .7 -.7 .7 300 -200 cm " + line("DRAFT", 400, size=60) + "Q "
     pages = lines(*[FULL.lower()] * 4) + mark, lines(*["and " + FULL[4:]] * 4) + mark
-    assert blocks(pdf(*pages)) == [" ".join([FULL.lower()] * 4 + ["and " + FULL[4:]] * 4)]
+    assert blocks(pdf(*pages)) == [" ".join([FULL.lower()] * 4 + ["and " + FULL[4:]] * 4), "DRAFT"]
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_a_footer_is_one_unit_however_many_pages_there_are(count):
+    head, foot = line("Printed 2026-05-02 10:15", 40), "Version 2 of the lease, page {} of {}"
+    pages = (head + lines(f"Clause {'abcde'[at]}.") + line(foot.format(at + 1, count), 770) for at in range(count))
+    running = [unit for unit in convert(Body(pdf(*pages)))["units"] if not unit.get("printed", True)]
+    assert [(unit["text"], unit.get("zone")) for unit in running] == [
+        ("Printed 2026-05-02 10:15", "margin"),
+        ("Version 2 of the lease, page #", None),
+    ]
 
 
 def locked(password):

@@ -1,9 +1,11 @@
 """Documents: telling DOCX, ODT and PDF apart by their bytes, and making a page of one."""
 
 import re
+from collections.abc import Iterator
 
 from turbo.convert.body import Body
 from turbo.model.pages import Page
+from turbo.model.units import Unit
 from turbo.system.errors import Failure
 
 _ZIP = b"PK\x03\x04"
@@ -21,6 +23,7 @@ _NO_TITLE = re.compile(
     r"(?i)Microsoft \w+ - .*|.*\.(?:doc[xm]?|odt|rtf|pdf|txt|html?|md|tex|dvi|ps|indd|xlsx?|pptx?)|(?:https?|file)://\S*"
     r"|\(?(?:untitled|unspecified|anonymous|(?:word )?document)[ -]?\d*\)?|about:blank"
 )
+_DATE_AND_TIME = re.compile(r"\d[\d./-]{3,9},? (?:at )?\d\d?:\d\d")
 
 
 def recognise(body: Body) -> str | None:
@@ -56,14 +59,31 @@ def convert(body: Body) -> Page:
     else:
         from turbo.convert.documents.pdf import read
     try:
-        tree, title = read(body.data)
+        document = read(body.data)
     except RecursionError:
         raise Failure("the document is nested too deeply") from None
-    markup = etree.tostring(tree, method="html", encoding="utf-8")
-    page = document_page(markup, "" if _NO_TITLE.fullmatch(title.strip()) else title, body.rules)
+    markup, running = (
+        etree.tostring(tree, method="html", encoding="utf-8") for tree in (document.body, document.running)
+    )
+    page = document_page(markup, "" if _NO_TITLE.fullmatch(document.title.strip()) else document.title, body.rules)
     if not page["units"]:
-        raise Failure("the document has no text outside images, text boxes, notes and ignore_text")
+        raise Failure("the document has no text outside images, headers, footers and ignore_text")
+    page["units"] += _running_units(document_page(running, "", body.rules)["units"])
     return page
+
+
+def _running_units(units: list[Unit]) -> Iterator[Unit]:
+    """Yield each line of the headers and footers once, in an order that does not depend on the pages."""
+    lines = {unit["text"]: unit for unit in units if any(map(str.isalnum, unit["text"]))}
+    for text in sorted(lines):
+        unit = Unit(kind="paragraph", text=text, section="Header or footer", printed=False)
+        if links := lines[text].get("links"):
+            unit["links"] = links
+        if styles := lines[text].get("styles"):
+            unit["styles"] = styles
+        if _DATE_AND_TIME.search(text):  # the moment of printing
+            unit["zone"] = "margin"
+        yield unit
 
 
 def _refusal(data: bytes) -> str:

@@ -5,29 +5,32 @@ from collections.abc import Iterator
 import docx
 from docx.opc.constants import CONTENT_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE as RELATED
+from docx.opc.part import Part
 from lxml import etree
 
 from turbo.convert.documents import parts
-from turbo.convert.documents.docx_runs import LEFT_OUT, runs_of
+from turbo.convert.documents.docx_runs import LEFT_OUT, TEXT_BOX, Story, runs_of
 from turbo.convert.documents.docx_styles import Styles, W, value
-from turbo.convert.documents.flow import Flow, Run, number, table
+from turbo.convert.documents.flow import Document, Flow, Run, number, table
 from turbo.convert.html.tables import MAX_SPAN
 from turbo.system.errors import Failure
 
+_NOTES = {RELATED.FOOTNOTES, RELATED.ENDNOTES}
+_RUNNING = {RELATED.HEADER, RELATED.FOOTER}
 _NEEDED = {RELATED.OFFICE_DOCUMENT, RELATED.CORE_PROPERTIES, RELATED.STYLES, RELATED.NUMBERING, RELATED.HYPERLINK}
+_NEEDED |= _NOTES | _RUNNING
 _STRICT_NAMESPACES = ("wordprocessingml/main", "officeDocument/relationships", "officeDocument/math")
-_ONLY_CHOICES = etree.XPath(
-    "//mc:AlternateContent[not(mc:Fallback)]/mc:Choice[1]",
-    namespaces={"mc": "http://schemas.openxmlformats.org/markup-compatibility/2006"},
-)
+_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _JOINS_NEXT = etree.XPath(
     "boolean(w:pPr/w:rPr/w:del | w:pPr/w:rPr/w:moveFrom | w:pPr/w:framePr[@w:dropCap != 'none'])",
     namespaces={"w": W[1:-1]},
 )
 
+# Each note with the reader of its part, by the tag and id of the element that refers to it.
+Notes = dict[tuple[str, str | None], tuple["_Reader", etree._Element]]
 
-def read(data: bytes) -> tuple[etree._Element, str]:
-    """Return the body as HTML elements, and the title."""
+
+def read(data: bytes) -> Document:
     package = parts.pack(_plain(parts.unpack(data)))
     try:
         document = docx.Document(package)
@@ -38,10 +41,25 @@ def read(data: bytes) -> tuple[etree._Element, str]:
         styles = Styles(document.styles.element, numbering)
     except (etree.XMLSyntaxError, KeyError, ValueError, AttributeError, TypeError) as error:
         raise parts.damaged(error) from None
-    for choice in _ONLY_CHOICES(document.element):
-        choice.tag = etree.QName(choice.nsmap[choice.prefix], "Fallback")
-    links = {name: link.target_ref for name, link in document.part.rels.items() if link.is_external}
-    return _Reader(styles, links).blocks(document.element, "div"), title
+    notes: Notes = {}
+    running = etree.Element("div")
+    for link in document.part.rels.values():
+        if link.reltype in _NOTES:
+            reader = _Reader(link.target_part, styles, {})
+            notes |= {(f"{note.tag}Reference", note.get(W + "id")): (reader, note) for note in reader.root}
+        elif link.reltype in _RUNNING:
+            running.append(_Reader(link.target_part, styles, {}, is_running=True).whole())
+    return Document(_Reader(document.part, styles, notes).whole(), running, title)
+
+
+def _keep_one_alternative(root: etree._Element) -> None:
+    """Of content that is stored in several forms, keep the fallback, in which an emoji is text.
+
+    The fallback for a text box may be a mere picture of it, so a form with a text box comes first.
+    """
+    for forms in list(root.iter(_ALTERNATIVES)):
+        boxes = [form for form in forms if form.find(f".//{TEXT_BOX}") is not None]
+        forms[:] = boxes[:1] or forms[-1:]
 
 
 def _plain(members: dict[str, bytes]) -> dict[str, bytes]:
@@ -72,9 +90,23 @@ def _transitional(part: bytes) -> bytes:
 
 
 class _Reader:
-    def __init__(self, styles: Styles, links: dict[str, str]) -> None:
-        self.styles = styles
-        self.links = links
+    def __init__(self, part: Part, styles: Styles, notes: Notes, *, is_running: bool = False) -> None:
+        self.root = parts.parse(part.blob)
+        _keep_one_alternative(self.root)
+        links = {name: link.target_ref for name, link in part.rels.items() if link.is_external}
+        self.story = Story(styles, links, self._aside_at, is_running)
+        self.notes = notes
+
+    def whole(self) -> etree._Element:
+        return self.blocks(self.root, "div")
+
+    def _aside_at(self, anchor: etree._Element) -> etree._Element | None:
+        if anchor.tag == TEXT_BOX:
+            return self.blocks(anchor, "div")
+        if found := self.notes.pop((str(anchor.tag), anchor.get(W + "id")), None):
+            reader, note = found
+            return reader.blocks(note, "blockquote")
+        return None
 
     def blocks(self, parent: etree._Element, tag: str) -> etree._Element:
         flow = Flow(tag)
@@ -86,10 +118,10 @@ class _Reader:
                 flow.add_text("p", runs)
                 flow.add(table(self._cells(row) for row in _children(block, "tr") if not _has(row, "trPr", "del")))
             else:
-                runs += runs_of(block, self.links)
+                runs += runs_of(block, self.story)
                 if _JOINS_NEXT(block):
                     continue
-                role = self.styles.role(block)
+                role = self.story.styles.role(block)
                 flow.add_text(role.tag, runs, role.depth, role.item_of)
             runs = []
         flow.add_text("p", runs)

@@ -1,4 +1,4 @@
-"""What a DOCX paragraph is: a heading, a list item, a quote or code. Its styles and numbering decide."""
+"""What a DOCX paragraph is: a heading, a list item, a quote or code, and how its runs look. Styles decide."""
 
 import re
 from collections.abc import Iterator
@@ -35,6 +35,10 @@ def value(element: etree._Element | None, *path: str) -> str | None:
     return None if element is None else element.get(W + "val")
 
 
+def is_set(switch: etree._Element) -> bool:
+    return switch.get(W + "val") not in ("0", "false", "off")
+
+
 class Styles:
     """python-docx searches all styles anew for each paragraph, so they are indexed here once."""
 
@@ -58,6 +62,14 @@ class Styles:
             depth = number(inherited("numPr", "ilvl"), 0)
             return Role("p", depth + 1, _list_tag(self._levels.get((list_id, depth))))
         return Role(_TAGS.get(names[0], "p") if names else "p")
+
+    def is_on(self, paragraph: etree._Element, run: etree._Element | None, name: str) -> bool:
+        """Whether a run has a look, such as `b`: by itself, by its own style or by its paragraph's."""
+        styles = self._chain(value(run, "rPr", "rStyle")) + self._chain(value(paragraph, "pPr", "pStyle"))
+        for owner in (run, *styles):
+            if owner is not None and (switch := owner.find(f"{W}rPr/{W}{name}")) is not None:
+                return is_set(switch)
+        return False
 
     def _chain(self, name: str | None) -> list[etree._Element]:
         chain: dict[str, etree._Element] = {}

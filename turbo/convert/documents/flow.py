@@ -17,23 +17,38 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 class Run(NamedTuple):
     text: str  # may hold line breaks
     link: str = ""
+    is_bold: bool = False
+    is_struck: bool = False
+    aside: etree._Element | None = None  # the footnote, endnote or text box that is anchored here
+
+
+class Document(NamedTuple):
+    body: etree._Element
+    running: etree._Element  # its headers, footers and watermarks
+    title: str
 
 
 class Flow:
-    """Fills one element: the body, or a table's cell."""
+    """Fills one element: the body, a table's cell, a note or a text box."""
 
     def __init__(self, tag: str = "div") -> None:
         self.root = etree.Element(tag)
         self._lists: list[tuple[int, etree._Element]] = []  # the open ones, each with its depth
 
     def add_text(self, tag: str, runs: Sequence[Run], depth: int = 0, item_of: str = "") -> None:
+        """Add a paragraph, and then what is anchored in it. Notes get no number, which a new note would shift."""
         words = "".join(run.text for run in runs)
+        if tag == "pre" and any(run.is_struck for run in runs):
+            tag = "p"  # a block of code cannot show what is struck
         if tag == "pre" and not depth:
             self._add_code(words)
         elif words.strip() and tag in _HEADINGS:
             self.add(_element(tag, runs))  # numbered headings are stored as lists
         elif words.strip():
             self.add(_element("p" if depth else tag, runs), depth, item_of)
+        for run in runs:
+            if run.aside is not None and len(run.aside):
+                self.add(run.aside, depth)
 
     def add(self, block: etree._Element, depth: int = 0, item_of: str = "") -> None:
         """Add a block that stands within `depth` lists.
@@ -94,10 +109,14 @@ def number(written: str | None, default: int) -> int:
 
 def _element(tag: str, runs: Sequence[Run]) -> etree._Element:
     block = etree.Element(tag)
-    for text, link in runs:
-        target = target_of(link)
-        first, *rest = _clean(text).split("\n")
+    for run in runs:
+        target = target_of(run.link)
+        first, *rest = _clean(run.text).split("\n")
         inline = etree.SubElement(block, "a", href=target) if target else etree.SubElement(block, "span")
+        if run.is_bold:
+            inline = etree.SubElement(inline, "b")
+        if run.is_struck:
+            inline = etree.SubElement(inline, "s")
         inline.text = first
         for line in rest:
             etree.SubElement(inline, "br").tail = line

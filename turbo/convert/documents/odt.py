@@ -8,10 +8,10 @@ from typing import Any
 
 from lxml import etree
 from odf import opendocument
-from odf.namespaces import DCNS, DRAWNS, MANIFESTNS, OFFICENS, STYLENS, TABLENS, TEXTNS, XLINKNS
+from odf.namespaces import DCNS, DRAWNS, FONS, MANIFESTNS, OFFICENS, STYLENS, TABLENS, TEXTNS, XLINKNS
 
 from turbo.convert.documents import parts
-from turbo.convert.documents.flow import Flow, Run, heading, number, table
+from turbo.convert.documents.flow import Document, Flow, Run, heading, number, table
 from turbo.convert.documents.odt_objects import write_out_objects
 from turbo.convert.html.tables import MAX_SPAN
 from turbo.system.errors import Failure
@@ -21,25 +21,32 @@ MAX_REPEATED = 100_000  # elements that repeated rows and cells may add
 Node = Any  # odfpy has no type annotations
 
 _LEFT_OUT = (
-    f"{{{DRAWNS}}}*",
-    *(f"{{{OFFICENS}}}{name}" for name in ("annotation", "forms", "master-styles", "scripts", "font-face-decls")),
-    *(f"{{{TEXTNS}}}{name}" for name in ("tracked-changes", "note", "number", "ruby-text", "script")),
+    *(f"{{{DRAWNS}}}{name}" for name in ("object", "object-ole")),
+    *(f"{{{OFFICENS}}}{name}" for name in ("annotation", "forms", "binary-data", "scripts", "font-face-decls")),
+    *(f"{{{TEXTNS}}}{name}" for name in ("tracked-changes", "note-citation", "number", "ruby-text", "script")),
     "{http://www.w3.org/2000/svg}*",
 )
+# The word processor fills these fields in by itself, whenever it lays out, saves or prints the pages.
+_AUTOMATIC = (
+    "page-number", "page-count", "date", "time", "print-date", "print-time", "modification-date", "modification-time",
+    "file-name", "chapter", "editing-cycles",
+)  # fmt: skip
 # odfpy validates every attribute, and raises an error for values that word processors do write.
 _ATTRIBUTES = {
     f"{{{XLINKNS}}}href",
     *(f"{{{TEXTNS}}}{name}" for name in ("style-name", "outline-level", "level", "change-id", "c")),
     *(f"{{{STYLENS}}}{name}" for name in ("name", "parent-style-name", "default-outline-level")),
+    f"{{{STYLENS}}}text-line-through-style",
+    f"{{{FONS}}}font-weight",
     *(f"{{{TABLENS}}}number-{name}-repeated" for name in ("rows", "columns")),
 }
 _PARTS: tuple[str, ...] = ("content.xml", "styles.xml", "meta.xml")
 _TAGS = {"Title": "h1", "Quotations": "blockquote", "Preformatted_20_Text": "pre"}
+_BOLD = ("bold", "600", "700", "800", "900")
 _MAX_SPACES = 100
 
 
-def read(data: bytes) -> tuple[etree._Element, str]:
-    """Return the body as HTML elements, and the title."""
+def read(data: bytes) -> Document:
     members = parts.unpack(data)
     if b"encryption-data" in members.get(parts.MANIFEST, b""):
         raise Failure("the document needs a password; save a copy without one")
@@ -48,11 +55,21 @@ def read(data: bytes) -> tuple[etree._Element, str]:
     roots = {name: parts.parse(members[name]) for name in _PARTS if name in members}
     write_out_objects(roots["content.xml"], members)
     deletions = _deletions(roots["content.xml"])
+    if "styles.xml" in roots:
+        _prune_running(roots["styles.xml"])
     document = _load(roots)
     titles = (str(node) for node in _elements(document.meta) if node.qname == (DCNS, "title"))
-    flow = Flow()
-    _Reader(document, deletions).blocks(document.body, flow)
-    return flow.root, next(titles, "")
+    reader = _Reader(document, deletions)
+    return Document(reader.apart(document.body), reader.apart(document.masterstyles), next(titles, ""))
+
+
+def _prune_running(styles: etree._Element) -> None:
+    """Empty the headers and footers that are switched off, and the automatic fields in the others."""
+    automatic = {f"{{{TEXTNS}}}{name}" for name in _AUTOMATIC}
+    for element in styles.findall(f"{{{OFFICENS}}}master-styles//*"):
+        is_automatic = element.tag in automatic and element.get(f"{{{TEXTNS}}}fixed") != "true"
+        if is_automatic or element.get(f"{{{STYLENS}}}display") == "false":
+            element.clear(keep_tail=True)
 
 
 def _deletions(content: etree._Element) -> set[str | None]:
@@ -97,11 +114,16 @@ class _Reader:
         self.open_deletions: set[str | None] = set()
         self.repeated = 0
 
+    def apart(self, parent: Node, tag: str = "div") -> etree._Element:
+        flow = Flow(tag)
+        self.blocks(parent, flow)
+        return flow.root
+
     def blocks(self, parent: Node, flow: Flow, depth: int = 0, style: str | None = None, item_of: str = "") -> None:
         for node in _elements(parent):
             name = node.qname[1]
             if name in ("p", "h"):
-                flow.add_text(self._tag(node), list(self._runs(node, "")), depth, item_of)
+                flow.add_text(self._tag(node), list(self._runs(node, Run(""))), depth, item_of)
             elif name == "table":
                 flow.add(table(self._rows(node)))
             elif name in ("list", "numbered-paragraph"):
@@ -118,27 +140,48 @@ class _Reader:
             self.blocks(item, flow, depth, style, "" if item.qname[1] == "list-header" else tag)
 
     def _tag(self, paragraph: Node) -> str:
-        names = [_get(paragraph, TEXTNS, "style-name")]
-        level = _get(paragraph, TEXTNS, "outline-level")
-        while (style := self.styles.get(names[-1])) is not None and names[-1] not in names[:-1]:
-            level = _get(style, STYLENS, "default-outline-level") if level is None else level
-            names.append(_get(style, STYLENS, "parent-style-name"))
+        names = self._style_names(paragraph)
+        inherited = (_get(self.styles[name], STYLENS, "default-outline-level") for name in names if name in self.styles)
+        levels = (_get(paragraph, TEXTNS, "outline-level"), *inherited)
+        level = next((found for found in levels if found is not None), None)
         if number(level, 0) or paragraph.qname[1] == "h":
             return heading(number(level, 1))
         return next((_TAGS[name] for name in names[:2] if name in _TAGS), "p")
 
-    def _runs(self, parent: Node, link: str) -> Iterator[Run]:
+    def _style_names(self, node: Node) -> list[str | None]:
+        """Return the name of an element's style, and then those of the styles that it inherits from."""
+        names = [_get(node, TEXTNS, "style-name")]
+        while (style := self.styles.get(names[-1])) is not None and names[-1] not in names[:-1]:
+            names.append(_get(style, STYLENS, "parent-style-name"))
+        return names
+
+    def _look(self, node: Node, outer: Run) -> Run:
+        """Return a run without text that looks as the text in an element does."""
+        look = outer._replace(link=_get(node, XLINKNS, "href") or outer.link)
+        styles = [self.styles[name] for name in reversed(self._style_names(node)) if name in self.styles]
+        for properties in (child for style in styles for child in _elements(style)):
+            if weight := _get(properties, FONS, "font-weight"):
+                look = look._replace(is_bold=weight in _BOLD)
+            if line := _get(properties, STYLENS, "text-line-through-style"):
+                look = look._replace(is_struck=line != "none")
+        return look
+
+    def _runs(self, parent: Node, outer: Run) -> Iterator[Run]:
+        look = self._look(parent, outer)
         for node in parent.childNodes:
             if node.nodeType != node.ELEMENT_NODE:
                 text = node.data.replace("\n", " ")
             elif node.qname[1] == "s":
                 text = " " * min(number(_get(node, TEXTNS, "c"), 1), _MAX_SPACES)
+            elif node.qname[1] == "note" or node.qname[0] == DRAWNS:
+                yield Run("", aside=self.apart(node, "blockquote" if node.qname[1] == "note" else "div"))
+                continue
             else:
                 self._follow_changes(node)
-                yield from self._runs(node, _get(node, XLINKNS, "href") or link)
+                yield from self._runs(node, look)
                 text = {"tab": "\t", "line-break": "\n"}.get(node.qname[1], "")
             if text and not self.open_deletions:
-                yield Run(text, link)
+                yield look._replace(text=text)
 
     def _follow_changes(self, node: Node) -> None:
         if (change := _get(node, TEXTNS, "change-id")) in self.deletions:

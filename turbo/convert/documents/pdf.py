@@ -5,18 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
 from pypdf import PdfReader
 from pypdf.errors import FileNotDecryptedError, LimitReachedError
 from pypdf.generic import BooleanObject
 
-from turbo.convert.documents.flow import target_of
+from turbo.convert.documents.flow import Document, Flow, Run, target_of
 from turbo.convert.documents.parts import damaged
 from turbo.convert.documents.pdf_annotations import Link, entries_of, links_of
 from turbo.convert.documents.pdf_damage import check_content, check_end, watching_for_loss
 from turbo.convert.documents.pdf_fonts import Font
 from turbo.convert.documents.pdf_lines import Line, lines_of
-from turbo.convert.documents.pdf_margins import body_lines
+from turbo.convert.documents.pdf_margins import body_lines, running_texts
 from turbo.convert.documents.pdf_tables import with_empty_cells
 from turbo.convert.documents.pdf_text import tree_of
 from turbo.system.errors import Failure
@@ -24,8 +23,7 @@ from turbo.system.errors import Failure
 _BLOCK_TAGS = {"/P", "/LI", "/TR", "/TOCI", "/Title", "/Caption", "/H", *(f"/H{level}" for level in range(1, 7))}
 
 
-def read(data: bytes) -> tuple[etree._Element, str]:
-    """Return the text as HTML elements, and the title."""
+def read(data: bytes) -> Document:
     check_end(data)
     try:
         with watching_for_loss():
@@ -42,12 +40,15 @@ def read(data: bytes) -> tuple[etree._Element, str]:
         raise Failure(f"the PDF is too large or too complex to read: {error}") from None
     except Exception as error:  # on damaged files pypdf raises errors of every built-in kind
         raise damaged(error) from None
-    lines = body_lines(pages)
+    lines, running = body_lines(pages)
     if not entries and not any(sign.isalnum() for line in lines for sign in line.text):
         raise Failure("the PDF has no text; if it is a scan, run it through OCR first")
     on_words = {span.link for page in pages for line in page for span in line.spans}
     others = {target_of(link.url) for page in links for link in page if link.url not in on_words} - {""}
-    return tree_of(with_empty_cells(lines), entries, sorted(others)), title
+    around = Flow()
+    for text in running_texts(running, len(pages)):
+        around.add_text("p", [Run(text)])
+    return Document(tree_of(with_empty_cells(lines), entries, sorted(others)), around.root, title)
 
 
 def _check_kind(reader: PdfReader) -> None:

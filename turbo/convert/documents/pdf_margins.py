@@ -29,8 +29,8 @@ def body_size(lines: Sequence[Line]) -> float:
     return max(sizes, key=sizes.__getitem__, default=1.0)
 
 
-def body_lines(pages: Sequence[Page]) -> list[Line]:
-    """Return the lines in reading order, less those that run on every page, and with the footnotes last."""
+def body_lines(pages: Sequence[Page]) -> tuple[list[Line], set[Line]]:
+    """Return the body's lines in reading order, with the footnotes last, and those that run on every page."""
     size = body_size([line for page in pages for line in page])
     running = _running(pages, size) | _watermarks(pages)
     kept = [[line for line in page if line not in running and not line.pagination] for page in pages]
@@ -49,7 +49,29 @@ def body_lines(pages: Sequence[Page]) -> list[Line]:
                 table_heads.add(line.text)
             body.append(line)
         notes += page[start:]
-    return body + notes
+    return body + notes, {line for page in pages for line in page}.difference(*kept)
+
+
+def running_texts(lines: set[Line], pages: int) -> Iterator[str]:
+    """Yield what the headers, footers and watermarks say, with # for a page's number and the count of pages."""
+    alike: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+    for line in lines:
+        alike[tuple(_NUMBER.split(line.text))].append(line)
+    for words, group in alike.items():
+        columns = zip(*(_NUMBER.findall(line.text) for line in group), strict=True)
+        counts_pages = [_counts_pages(column, group) for column in columns]
+        for line in group:
+            numbers = zip(_NUMBER.findall(line.text), counts_pages, words[1:], strict=True)
+            text = words[0] + "".join(("#" if counts else number) + after for number, counts, after in numbers)
+            text = re.sub(rf"# ?(?:/|\w{{1,3}} ) ?{pages}\b", "#", text)
+            if not _PAGE_NUMBER.fullmatch(text.replace("#", "1")):
+                yield text
+
+
+def _counts_pages(numbers: Sequence[str], lines: Sequence[Line]) -> bool:
+    """Whether the numbers, one from each of the lines, rise as the pages do."""
+    offsets = {line.page - _value(number) for number, line in zip(numbers, lines, strict=True)}
+    return offsets == {0} or len(offsets) < len(set(numbers))
 
 
 def _running(pages: Sequence[Page], size: float) -> set[Line]:

@@ -25,12 +25,18 @@ SAVED = {
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n") + ",,\n",
     "empty columns": "".join(f",{line},\n" for line in CLEAN.split()),
     "no last line end": CLEAN.strip(),
-    "title": "Prices\n" + CLEAN,
-    "padded title": "Prices,,\n,,\n" + CLEAN,
-    "title with a comma": "Prices, October\n\n" + CLEAN,
-    "title with commas over semicolons": "Prices, net, October\n" + SEMICOLONS.replace(".", ","),
-    "comments": "# Exported: 1 May, 12:00\n# By: me\n" + CLEAN,
-    "groups of columns": "Goods,,Money\n" + CLEAN,
+    "stamp of the export": "# Exported: 1 May, 12:00\n" + CLEAN,
+    "stamp with a name": "Generated on Monday, 4th May 2026 at 9:15 am CEST by ada\n" + CLEAN,
+    "stamp in ISO order": "Report created,2026-05-04T09:15:00Z\n\n" + CLEAN,
+}
+ABOVE = {
+    "title": ("Prices\n" + CLEAN, "Prices"),
+    "padded title": ("Prices,,\n,,\n" + CLEAN, "Prices"),
+    "title with a comma": ("Prices, October\n\n" + CLEAN, "Prices, October"),
+    "commas over semicolons": ("Prices, net, October\n" + SEMICOLONS.replace(".", ","), "Prices, net, October"),
+    "comments": ("# Exported: 1 May, 12:00\n# By: me\n" + CLEAN, "# By: me"),
+    "groups of columns": ("Goods,,Money\n" + CLEAN, "Goods, Money"),
+    "stamp that says more": ("Created 2 May (void)\n" + CLEAN, "Created 2 May (void)"),
 }
 READ = {
     "as written": ("id,n\n007,1.10\n", ["[007].n: 1.10"]),
@@ -43,12 +49,13 @@ READ = {
     "no header": ("2026-01-01,5\n2026-01-02,6\n", ["[2026-01-01].column 2: 5", "[2026-01-02].column 2: 6"]),
     "names and amounts": ("Rate,4.5\nFee,10\n", ["[Fee].column 2: 10", "[Rate].column 2: 4.5"]),
     "amount above the header": (
-        "Made,2026-01-02\nRate,4.5\n\nk,a,b\nx,1,2\ny,3,4\n",
+        "Created,2026-01-02\nRate,4.5\n\nk,a,b\nx,1,2\ny,3,4\n",
         ["[x].a: 1", "[x].b: 2", "[y].a: 3", "[y].b: 4", "above header[0]: Rate, 4.5"],
     ),
     "short header": ("k\nx,a,2\n", ["[x].column 2: a", "[x].column 3: 2"]),
     "thousands spaces": ("k;a;b\nx;1,5;4\xa0000\n", ["[x].a: 1.5", "[x].b: 4000"]),
     "no rows": ("k,n\n", ["columns[0]: k", "columns[1]: n"]),
+    "notice and no rows": ("Sold out\n\nk,n\n", ["columns[0]: k", "columns[1]: n", "above header[0]: Sold out"]),
     "line break": ('k,n\na,"x\ny;z" \n', ["[a].n: x ↵ y;z"]),
     "inches": ('k,n\na,5" disk\n', ['[a].n: 5" disk']),
     "long cell": ("k,n\na," + "x" * 200_000, ["[a].n: " + "x" * 200_000]),
@@ -78,6 +85,15 @@ FUZZ = settings(derandomize=True, database=None, deadline=None, max_examples=300
 @pytest.mark.parametrize("source", SAVED.values(), ids=SAVED)
 def test_way_of_saving_makes_no_difference(fields, source):
     assert fields(source, "csv") == FIELDS
+
+
+@pytest.mark.parametrize("source, above", ABOVE.values(), ids=ABOVE)
+def test_a_row_above_the_header_is_a_field(fields, source, above):
+    assert fields(source, "csv") == [*FIELDS, f"above header[0]: {above}"]
+
+
+def test_select_matches_a_table_without_rows(fields):
+    assert fields("k,n\n", "csv", select=["n"]) == []
 
 
 @pytest.mark.parametrize("source, expected", READ.values(), ids=READ)

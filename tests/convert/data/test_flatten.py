@@ -49,10 +49,14 @@ RULES = {
     "ignored position": (PLANS, {"ignore": ["at", "plans[0]"]}, ["plans[Free].price: 0"]),
     "a key is no position": ('[{"id": 1, "n": 2}, {"id": 0, "n": 3}]', {"select": ["[0].n"]}, ["[0].n: 3"]),
     "nor is a key that has left": ('[{"id": 2}, {"id": 3}]', {"ignore": ["[1]"]}, ["[2].id: 2", "[3].id: 3"]),
+    "select in an empty list": ('{"free": []}', {"select": ["free[*].at"]}, []),
+    "select in empty lists": ('[{"free": []}, {"free": []}]', {"select": ["[*].free[*]"]}, []),
     "key of another list": ('[{"id": 1, "n": 2}]', {"key": ["sku"]}, ["[1].n: 2"]),
 }
 REFUSED = {
     "select finds nothing": (PLANS, {"select": ["plans[*].cost"]}, r'select "plans\[\*\].cost" matches no field'),
+    "select beside an empty list": ('{"free": []}', {"select": ["open[*]", "**.at"]}, "matches no field"),
+    "select misses the elements": ('[{"a": []}, {"a": [{"b": 1}]}]', {"select": ["[*].a[*].c"]}, "matches no field"),
     "select is no path": (PLANS, {"select": ["a[b"]}, "not a field path"),
     "all is ignored": (PLANS, {"ignore": ["*"]}, "leaves no field"),
     "deep": ("[" * 101 + "]" * 101, {}, "more than 100 levels"),

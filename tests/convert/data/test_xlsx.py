@@ -166,7 +166,9 @@ def test_links_are_fields_of_their_own_and_change_no_key(fields):
         "S[b].n: x@example.com",
         "S[c].k: c",
         "S.above header[0]: Until June",
-        "S.above header[1]: https://e.com/t",
+        "S.above header[1]: Price list",
+        "S.above header[2]: # Source: shop",
+        "S.above header[3]: https://e.com/t",
     ]
     assert "S[c].n.link: c.pdf" in fields(file.getvalue(), "xlsx", select=["S[c].n"])
     assert "June" not in str(fields(file.getvalue(), "xlsx", ignore=["*.above header"]))

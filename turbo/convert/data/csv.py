@@ -8,7 +8,7 @@ from itertools import islice
 
 from turbo.convert.data.decimals import use_decimal_points
 from turbo.convert.data.header import Row, table_of
-from turbo.convert.data.tree import CELL_BREAK, Node, Table
+from turbo.convert.data.tree import CELL_BREAK, Node
 from turbo.system.errors import Failure
 
 # In a tie the earlier wins: a comma is the likeliest of them to be part of a cell.
@@ -25,9 +25,9 @@ def read_csv(text: str) -> Node:
     hint = _HINT.match(text)
     separator = hint[1] if hint else separator_of(text)
     table = table_of(_rows(text[hint.end() :] if hint else text, separator or CELL_BREAK))
-    if table is None or not (separator or isinstance(table, Table)):
+    if table is None or not (separator or table.rows):
         raise Failure("the file holds no table")
-    if isinstance(table, Table) and separator not in (",", ""):
+    if table.rows and separator not in (",", ""):
         use_decimal_points(table)
     return table
 

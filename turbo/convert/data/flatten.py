@@ -29,11 +29,11 @@ def flatten(tree: Node, rules: Rules, literal: re.Pattern[str] | None, add: Add)
     if rules.key and walk.unkeyed_columns and not walk.keyed_table:
         columns = ", ".join(walk.unkeyed_columns[:20])
         raise Failure(f"key {_quoted(rules.key)} names no column; the columns are {columns}")
-    if not walk.count and rules.select:
+    if walk.count or walk.selects_in_empty_lists():
+        return walk.lists
+    if rules.select:
         raise Failure(f"select {_quoted(rules.select)} matches no field", code="no-match")
-    if not walk.count:
-        raise Failure(f"ignore {_quoted(rules.ignore)} leaves no field")
-    return walk.lists
+    raise Failure(f"ignore {_quoted(rules.ignore)} leaves no field")
 
 
 class _Walk:
@@ -44,8 +44,17 @@ class _Walk:
         self.lists: dict[str, KeyedList] = {}
         self.keyed_table = False
         self.unkeyed_columns: list[str] = []
+        self.has_elements: dict[fieldpaths.Pending, bool] = {}  # by what was left of `select` at a list
+
+    def selects_in_empty_lists(self) -> bool:
+        """Whether `select` leads into lists that are all empty. Elements that lack the field show a wrong path."""
+        reached = (select for select, has_elements in self.has_elements.items() if not has_elements)
+        return any(steps[0] != fieldpaths.ANY_DEPTH for select in reached for steps in select)
 
     def node(self, node: Node, path: str, scope: Scope, seen: Seen, depth: int) -> None:
+        if scope.select and isinstance(node, (list, Table)):
+            elements = node.rows if isinstance(node, Table) else node
+            self.has_elements[scope.select] = bool(elements) or self.has_elements.get(scope.select, False)
         if not isinstance(node, (Object, list, Table)):
             if not scope.select:
                 value = spelled(node, self.rules.ignore_text)
@@ -54,7 +63,10 @@ class _Walk:
         elif depth >= MAX_DEPTH:
             raise too_deep()
         elif isinstance(node, Table):
-            self.table(node, path, scope)
+            if node.rows:
+                self.table(node, path, scope)
+            else:
+                self.members(Object(("columns",), (list(filter(None, node.columns)),)), path, scope, seen, depth)
             if node.above:
                 self.members(Object(("above header",), (node.above,)), path, scope, seen, depth)
         elif isinstance(node, Object) and node.names:

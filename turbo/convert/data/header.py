@@ -5,22 +5,29 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from turbo.convert.data.tree import CELL_BREAK, Node, Object, Table
+from turbo.convert.data.tree import CELL_BREAK, Node, Table
 from turbo.convert.data.values import spelled
 
 MAX_TITLE_ROWS = 30
 _SAMPLE = 200
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ T-]*+[%)Z]?")  # a number, a date or a time
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$€£]?\d++(?:[,. ]\d{3}(?!\d))*(?:[.,]\d++)?[%)]?")  # but no year
+# "Exported on 2 May 2026" changes with every download. A row with any other word may be a notice.
+_EXPORT_STAMP = re.compile(
+    r"""(?ix) \W*+ (?: report\ | file\ | date\ )?
+    (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) ) \b
+    (?= .* \d ) (?: [\W\d] | by\ \S+ | (?: on | at | t | z | [ap]m | st | nd | rd | th
+      | utc | gmt | ces?t | bst | [ecmp][sd]t
+      | (?: mon | tues? | wed(?:nes)? | thu(?:rs)? | fri | sat(?:ur)? | sun ) (?:day)?
+      | jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july? | aug(?:ust)? | sept?
+      | oct(?:ober)? | (?:sept|nov|dec)ember | nov | dec ) (?![a-z]) )*+"""
+)
 
 Row = list[str]
 
 
-def table_of(rows: Iterator[Row]) -> Table | Object | None:
-    """Return the rows as a table under their header, or None where there are no cells.
-
-    A header with no rows under it becomes the list of its columns.
-    """
+def table_of(rows: Iterator[Row]) -> Table | None:
+    """Return the rows as a table under their header, or None where there are no cells."""
     sample: list[Row] = []
     gaps = set()  # the rows of the sample that follow a blank one
     for row in map(_trimmed, rows):
@@ -40,10 +47,8 @@ def table_of(rows: Iterator[Row]) -> Table | Object | None:
         if row:
             columns += [""] * (len(row) - len(columns))
             joined.append(CELL_BREAK.join(row))
-    if not joined:
-        return Object(("columns",), (list(filter(None, columns)),))
-    titles = ([cell.strip() for cell in row if cell.strip()] for row in sample[:top])
-    above: list[Node] = [", ".join(cells) for cells in titles if any(_amounts(cells[1:]))]
+    titles = (", ".join(filter(None, map(str.strip, row))) for row in sample[:top])
+    above: list[Node] = [title for title in titles if not _EXPORT_STAMP.fullmatch(title)]
     return Table(columns, joined, min(map(_indent, sample[top:])), above)
 
 
@@ -56,7 +61,7 @@ def _header_place(rows: list[Row], gaps: set[int]) -> int:
     while top < min(MAX_TITLE_ROWS, len(rows) - 1) and _is_title(rows, top, width, gaps):
         top += 1
     under = rows[top + 1 :]
-    # Dropping rows is the one step that could lose data, so what is left must look like a table with a header.
+    # Rows above the header lose their columns, so what is left must look like a table with a header.
     tabular = top in gaps or (under and 2 * sum(len(row) > 1 for row in under) >= len(under))
     heads = not (_is_data(rows[top]) or any(_amounts(rows[top])) or _is_title(rows, top, width, gaps))
     return top if tabular and heads else 0

@@ -23,7 +23,7 @@ class Table:
     columns: list[str]  # empty where the header names none
     rows: list[str]  # the cells of each, joined by CELL_BREAK; none has more cells than there are columns
     first: int  # the first column in use
-    above: list["Node"]  # rows above the header that hold an amount, and so are more than a title
+    above: list["Node"]  # the titles and notices above the header
     links: range = range(0)  # the columns that hold the links of another one, and are named after it
 
 

@@ -1,7 +1,6 @@
 """Excel workbooks: one table per sheet, under the sheet's name."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 
@@ -17,15 +16,6 @@ from turbo.convert.data.xlsx_parts import Workbook
 from turbo.convert.zip_guard import check_zip
 from turbo.syntax.urls import is_web, without_tracking
 from turbo.system.errors import Failure
-
-# A row above the header is a notice, unless it only names the table or tells of the export.
-_NO_NOTICE = re.compile(
-    r"""(?ix) (?: [^\W\d]+ \  ){0,2} (?: report | list | table | overview | summary | export )  # Price list
-    | \#\ [^\W\d]+ : .*  # as in CSV, "# Source: shop"
-    | \W* (?: report\ | file\ | date\ )?  # "Exported on 2 May 2026" changes with every download
-      (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) )
-      (?: \ (?: on | at | by ) \b | [:,] | \ \d ) .{0,50}"""
-)
 
 
 def read_xlsx(data: bytes) -> Node:
@@ -43,15 +33,12 @@ def read_xlsx(data: bytes) -> Node:
 
 
 def _table(sheet: Sheet) -> Node:
-    """Return the sheet's table with its links and notices, or None for a blank sheet."""
+    """Return the sheet's table with its links, or None for a blank sheet."""
     table = table_of(_with_gaps(sheet.rows))
     if table is None:
         return None
-    if not isinstance(table, Table):  # a header with no rows
-        notices = _notices(sheet, sheet.rows)
-        return Object((*table.names, "above header"), (*table.values, notices)) if notices else table
     start = len(sheet.rows) - len(table.rows)
-    table.above += [notice for notice in _notices(sheet, sheet.rows[:start]) if notice not in table.above]
+    table.above += [link for row in sheet.rows[:start] for link in _links(sheet, row).values()]
     if sheet.links:
         _add_link_columns(table, [_links(sheet, row) for row in sheet.rows[start:]])
     return table
@@ -65,13 +52,6 @@ def _with_gaps(rows: list[SheetRow]) -> Iterator[Row]:
             yield []
         yield cells.split(CELL_BREAK)
         previous = number
-
-
-def _notices(sheet: Sheet, head: list[SheetRow]) -> list[Node]:
-    """Return the text of the rows above the header, and all links in the head, whose last row is the header."""
-    texts = (", ".join(filter(None, map(str.strip, row.cells.split(CELL_BREAK)))) for row in head[:-1])
-    notices = [text for text in texts if not _NO_NOTICE.fullmatch(text)]
-    return [*notices, *(link for row in head for link in _links(sheet, row).values())]
 
 
 def _links(sheet: Sheet, row: SheetRow) -> dict[int, str]:

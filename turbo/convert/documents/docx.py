@@ -46,7 +46,7 @@ def read(data: bytes) -> Document:
     for link in document.part.rels.values():
         if link.reltype in _NOTES:
             reader = _Reader(link.target_part, styles, {})
-            notes |= {(f"{note.tag}Reference", note.get(W + "id")): (reader, note) for note in reader.root}
+            notes |= {(str(note.tag) + "Reference", note.get(W + "id")): (reader, note) for note in reader.root}
         elif link.reltype in _RUNNING:
             running.append(_Reader(link.target_part, styles, {}, is_running=True).whole())
     return Document(_Reader(document.part, styles, notes).whole(), running, title)

@@ -171,7 +171,6 @@ def test_a_folder_without_a_library_has_no_page():
 SAME = {
     "body": ("func A() { x() }", "func A() {\n\t// why\n\ty(new(1 + 2))\n}"),
     "body of a function value": ("var A = func() { x() }", "var A = func() { y() }"),
-    "content of a table": ("var A = []int{1}", "var A = []int{\n1,\n2,\n}"),
     "spaces and commas": ("func A(a,b int,c...*[]T)(int){}", "func A(\na, b int, // x\nc ...*[]T,\n) int {}"),
     "one-line struct": ("type T struct{A,B int;C chan<-int}", "type T struct {\nA int\n\nB int\nC chan<- int\n}"),
     "expression": ("const A = 0XFF+1E3*2", "const A = 0xFF +\n1e3 * 2"),
@@ -291,3 +290,10 @@ def test_a_damaged_file_gives_a_page_or_its_line(start, length, inserted):
         assert str(failure).startswith("a.go line ")
     else:
         assert found["text"].startswith("```go\npackage ")
+
+
+def test_the_content_of_a_composite_literal_is_shown_however_it_is_laid_out():
+    flat = page('const low = 1\nvar Limits = map[string][]int{"a": {low, 2}, "b": {}}')
+    spread = page('const low = 1\nvar Limits = map[string][]int{\n"a":   {low,\n2}, // why\n"b": {},\n}')
+    assert 'var Limits = map[string][]int{"a": {low, 2}, "b": {}}' in flat["text"]
+    assert flat["text"] == spread["text"]

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from turbo.convert.go import literals
 from turbo.convert.go.syntax import PLAIN_CALL, field, names, parts, text, without_parentheses
 
-_NAME = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)*'|(?<![\w.])([^\W\d]\w*)""")
+_NAME = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)*'|([{}]|(?<![\w.])[^\W\d]\w*)""")
 _SEPARATORS = {",": ", ", "|": " | "}
 
 
@@ -30,7 +30,9 @@ def written(node: Node) -> str:
         case "function_type" | "func_literal":
             return f"func{signature(node)}{' {…}' if node.type == 'func_literal' else ''}"
         case "literal_value":
-            return "{…}" if parts(node) else "{}"
+            return f"{{{', '.join(map(written, parts(node)))}}}"
+        case "keyed_element":
+            return ": ".join(map(written, parts(node)))
         case "channel_type":
             return f"{direction(node)} {written(field(node, 'value'))}"
         case "struct_type":
@@ -53,8 +55,13 @@ def written(node: Node) -> str:
 
 
 def mentioned(expression: Node) -> set[str]:
-    """Return the names in an expression as it is shown, without those after a dot."""
-    return set(_NAME.findall(written(expression))) - {""}
+    """Return the names in an expression as it is shown, without those after a dot or within braces."""
+    found, depth = set(), 0
+    for word in _NAME.findall(written(expression)):
+        depth += (word == "{") - (word == "}")
+        if not depth:
+            found.add(word)
+    return found - {"", "}"}
 
 
 def signature(function: Node) -> str:

@@ -88,6 +88,7 @@ b==${B_VERSION}
 c
 """,
         """\
+indexes: --index-url https://h/simple
 other files: -r base.txt
 requirements: ./wheels/a.whl
 requirements: b ==${B_VERSION}

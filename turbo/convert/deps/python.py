@@ -17,6 +17,9 @@ _LOCATION = re.compile(r"[./~]|\$\{|[A-Za-z][\w+.-]*:[/\\]|[\w.-]+/|[^\s@]+\.(?:
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 _INCLUDES = {"-r": "-r", "--requirement": "-r", "-c": "-c", "--constraint": "-c"}
+# These decide where the packages come from.
+_INDEXES = ("--index-url", "--extra-index-url", "--find-links", "--trusted-host", "--no-index")
+_LONG_NAMES = {"-i": "--index-url", "-f": "--find-links"}
 # Whole answers that would pass for one requirement.
 _ERROR_WORD = re.compile(r"(?i)error|forbidden|unauthori[sz]ed|not_?found|null|undefined|[45]\d\d")
 _LINK_TARGET = re.compile(r"[\w./][\w./-]*\.(?:txt|in)")  # what a git host serves for a symbolic link
@@ -38,6 +41,8 @@ def requirements(text: str) -> Iterator[Dependency]:
             yield requirement(option[2], "requirements") or Dependency(option[2], "", "requirements")
         elif option[1] in _INCLUDES:
             yield Dependency(f"{_INCLUDES[option[1]]} {option[2]}", "", "other files")
+        elif (name := _LONG_NAMES.get(option[1], option[1])) in _INDEXES:
+            yield Dependency(f"{name} {option[2]}".strip(), "", "indexes")
 
 
 def lock(text: str) -> Iterator[Dependency]:

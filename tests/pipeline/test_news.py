@@ -59,7 +59,7 @@ def test_one_return_is_news_and_a_swap_is_told_once(project, site, tracked):
     told = play(project, site, *map(terms, [7, 30, 7, 30, 7, 14]))
     assert told[0] == told[5] == "1 block changed."
     assert told[1].startswith("1 block changed; back to the version of 2")
-    assert told[2:5] == ["1 block changed; it swaps between two versions, which is told only once.", "", ""]
+    assert told[2:5] == ["1 block changed; it swaps between two versions, and now falls silent.", "", ""]
     assert [line.get("minor") for line in project.journal()[4:6]] == ["the page swaps between two versions"] * 2
 
 
@@ -222,3 +222,51 @@ class TestAListingThatLosesMostOfItsPages:
         assert project.turbo(command).stdout.count("no longer in the sitemap") == 5
         assert list(project.files()) == ["t/a.md"]
         assert records(project.turbo("status", "--json").stdout)[0]["held"] == 0
+
+
+def stamped(hour):
+    return terms(30, f"4.5.2027 {hour:02}:20")
+
+
+@pytest.mark.parametrize("rests, is_told", [(2, False), (3, True)])
+def test_a_restless_place_is_watched_again_after_three_reads_at_rest(project, site, rests, is_told):
+    project.configure({"url": f"{site.url}/terms"})
+    told = play(project, site, *map(stamped, [0, 1, 2, 3, 4, *[4] * rests, 5]))
+    assert told[3] == "1 block changed; a time stamp changes on every read, and now falls silent."
+    assert (told[4], bool(told[-1])) == ("", is_told)
+
+
+def test_a_read_without_a_change_breaks_the_row(project, site):
+    project.configure({"url": f"{site.url}/terms"})
+    assert play(project, site, *map(stamped, [0, 1, 2, 2, 3, 4]))[4:] == ["1 block changed."] * 2
+
+
+def test_the_state_does_not_grow_with_the_reads_and_a_rest_is_not_converted(project, site):
+    def size():
+        return sum(len(path.read_bytes()) for path in project.state.glob("tracks/t.*"))
+
+    project.configure({"url": f"{site.url}/terms"})
+    play(project, site, *map(stamped, range(5)))
+    before = size()
+    play(project, site, *map(stamped, range(5, 9)))
+    assert 0 < size() <= before + 10
+    (source,) = (one for one in records(project.shell("turbo-fetch").stdout) if one["type"] == "source")
+    assert source["outcome"] == "unchanged"
+
+
+@pytest.mark.parametrize("swaps, is_told", [([30], True), ([30, 7], False)])
+@pytest.mark.parametrize("has_etag", [True, False])
+def test_a_swap_that_rests_on_the_untold_version_is_told_once_more(project, site, swaps, is_told, has_etag):
+    project.configure({"url": f"{site.url}/terms"})
+    for days in [30, 7, 30, 7, *swaps, *swaps[-1:] * 3]:
+        site.serve("/terms", terms(days), **({"ETag": f'"{days}"'} if has_etag else {}))
+        project.turbo("once")
+    assert faults.told(project).count(("t.md", "changed")) == 3 + is_told
+    assert ("rests on this version" in project.page()["revision"]) == is_told
+    assert project.page()["detail"].endswith(f'→ "{swaps[-1]} days"')
+
+
+def test_a_token_that_changed_on_the_last_read_too_is_minor(project, site):
+    project.configure({"url": f"{site.url}/terms"})
+    bodies = [terms(30, f'Pay <a href="/pay?ref=a{n}Bc4dE5fG6hJ7kL8m">here</a> by card.') for n in (1, 2, 3, 3, 4)]
+    assert list(map(bool, play(project, site, *bodies)))[1:] == [True, False, False, True]

@@ -1,5 +1,6 @@
 """Comparing two versions of a page. `compare` matches them once, and all that tells of a change reads its result."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -7,10 +8,11 @@ if TYPE_CHECKING:
     from turbo.model.pages import Version
 
 
-def compare(old: "Version", new: "Version") -> "Comparison":
+def compare(old: "Version", new: "Version", rotated_before: Collection[str] = ()) -> "Comparison":
     """Match two versions by their units, or by the lines of their Markdown where the units cannot show the change.
 
     They cannot if the shape has changed, or if a script has edited only the text or has spoiled the units.
+    `rotated_before` names the links whose tokens changed on the read before too.
     """
     from turbo.compare.lines import LineComparison
 
@@ -32,5 +34,5 @@ def compare(old: "Version", new: "Version") -> "Comparison":
         return deps.compare(old.units, new.units)
     from turbo.compare.prose.note import ProseComparison
 
-    found = ProseComparison(old.units, new.units)
+    found = ProseComparison(old.units, new.units, rotated_before)
     return found if old.text == new.text or found.shows_a_difference() else LineComparison(old.text, new.text)

@@ -55,6 +55,7 @@ class Verdict(TypedDict, total=False):
     minor: str  # why nobody is told of the revision
     returns_to: int  # an earlier revision that had this very content
     swapping: bool  # the page swaps between two versions on run after run
+    stirred: list[str]  # the places that have changed, of those that can become restless
     warning: str  # why a condition of `when` cannot be checked
     held: HeldPage  # what to remember of a version that is held
 

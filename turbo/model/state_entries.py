@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from turbo.model.pages import Cause, HeldPage
 from turbo.model.settings import Scope
+from turbo.model.unrest import History
 
 
 class HeldBody(TypedDict, total=False):
@@ -44,6 +45,8 @@ class SourceEntry(LastRead, total=False):
     wall: HeldBody  # the last answer, if it was taken for a wall; it is kept among the bodies, and has no pages
     unlisted: bool  # it left the listing together with most others, so its page waits for the next run
     restless: dict[str, int]  # for each page that went back to an earlier version: the runs in which another is a swap
+    unsettled: list[str]  # those of these pages whose last swap was not told
+    places: dict[str, History]  # for each page: the places that changed on its last reads
     unsure: bool  # the pages may not match the last good body, so the next run must read it all again
     empty: bool  # the last good body gave no page
     baseline: bool  # its first version will be a baseline
@@ -94,6 +97,11 @@ Renaming = TypedDict(  # in this form, since `from` is a keyword
         "summary": TrackSummary,  # what the new name takes over at the end
     },
 )
+
+
+def settling(entry: SourceEntry) -> list[str]:
+    """Return the pages whose silent swapping is over if the next read finds them as they are."""
+    return [page for page in entry.get("unsettled", ()) if entry.get("restless", {}).get(page) == 1]
 
 
 def has_trusted_body(entry: SourceEntry) -> bool:

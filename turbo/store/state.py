@@ -3,11 +3,19 @@
 from collections.abc import Collection, Mapping
 from typing import TypeVar, cast
 
-from turbo.model import digests, tracks
+from turbo.model import digests, tracks, unrest
 from turbo.model.journal_lines import Line
 from turbo.model.pages import HeldPage
 from turbo.model.records import Known, Source
-from turbo.model.state_entries import HeldBody, LastRead, PageEntry, SourceEntry, TrackSummary, has_trusted_body
+from turbo.model.state_entries import (
+    HeldBody,
+    LastRead,
+    PageEntry,
+    SourceEntry,
+    TrackSummary,
+    has_trusted_body,
+    settling,
+)
 from turbo.model.tracks import Track, kind_named
 from turbo.system import clock
 
@@ -18,6 +26,7 @@ _BODY = ("url", "content_type", "digest")
 _VALIDATORS = ("etag", "last_modified")
 _NEXT_VERSION = ("baseline", "cause")  # how a source's next version will be recorded
 _TROUBLE = ("error", "code", "misses", "held", "wall")
+_LAST_READS = ("restless", "unsettled", "places")
 _RESTLESS_RUNS = 2  # for which a page must stay put after a return, or its next return is a swap
 _UNFINISHED: SourceEntry = {"rules": ""}  # equal to no rules, so the stored body goes through the stages again
 
@@ -98,14 +107,11 @@ class TrackState:
         entry = _entry_after(source, old, revised=revised)
         if source.get("stored") == "last":  # nothing was asked, so nothing new is known about the server
             entry |= _only(
-                old, *_TROUBLE, "read", "checked", "restless", "unlisted", *(() if "unsure" in old else _NEXT_VERSION)
+                old, *_TROUBLE, "read", "checked", *_LAST_READS, "unlisted", *(() if "unsure" in old else _NEXT_VERSION)
             )
             entry |= _only(old, *_VALIDATORS, "lastmod") if entry["digest"] == old.get("digest") else {}
         else:
-            entry = _without(entry, *_NEXT_VERSION, "restless") | _only(source, "lastmod")
-            returned = {page.get("key", ""): _RESTLESS_RUNS for page in source.get("pages", ()) if "returns_to" in page}
-            if restless := {page: runs - 1 for page, runs in old.get("restless", {}).items() if runs > 1} | returned:
-                entry["restless"] = restless
+            entry = _without(entry, *_NEXT_VERSION, *_LAST_READS) | _only(source, "lastmod") | _last_reads(source, old)
             entry["read"] = int(clock.seconds(source["time"]))
             entry["checked"] = entry["read"] if "digest" in source else old.get("checked", old.get("read", 0))
         self._set_converted(key, entry)
@@ -191,6 +197,8 @@ class TrackState:
         entry |= {"digest": line["objects"]["source"], "fetched": line["time"], "unsure": True}
         if "returns_to" in line:
             entry["restless"] = {line["key"]: _RESTLESS_RUNS}
+        if "swapping" in line and "minor" in line:
+            entry["unsettled"] = [line["key"]]
         # A feed may have more items to come from the same answer, which are no more news than this one.
         if kind.has_items and "renamed_from" not in line and (line["baseline"] or line["cause"] == "rules"):
             entry |= _UNFINISHED | _only(line, *_NEXT_VERSION)
@@ -221,12 +229,30 @@ def _known_of(entry: SourceEntry) -> Known:
     """Return what turbo-fetch may rely on about one source.
 
     Without a trusted body, that is only when and why it last failed, which orders the next crawl, and which wall
-    the user has accepted.
+    the user has accepted. A page that may have come to rest after swapping must reach the comparison too.
     """
-    if not has_trusted_body(entry):
+    if not has_trusted_body(entry) or settling(entry):
         return cast(Known, _only(entry, "overruled", *(("read", "error") if "error" in entry else ())))
     known = cast(Known, _only(entry, *LastRead.__annotations__))
     return known | {"held": True} if "held" in entry or "restless" in entry else known
+
+
+def _last_reads(source: Source, old: SourceEntry) -> SourceEntry:
+    """Return what must be remembered of the last reads, after one more. An answer without pages is a rest for all."""
+    pages = {page.get("key", ""): page for page in source.get("pages", ())}
+    restless = {key: runs - 1 for key, runs in old.get("restless", {}).items() if runs > 1}
+    restless |= {key: _RESTLESS_RUNS for key, page in pages.items() if "returns_to" in page}
+    told = {key for key, page in pages.items() if "note" in page and not page.get("minor")}
+    swapped = {*old.get("unsettled", ()), *(key for key, page in pages.items() if "swapping" in page)}
+    stirred = {key: page["stirred"] for key, page in pages.items() if "stirred" in page}
+    before = old.get("places", {})
+    places = {key: unrest.after_read(before.get(key, {}), stirred.get(key, ())) for key in (*before, *stirred)}
+    found: SourceEntry = {
+        "restless": restless,
+        "unsettled": sorted(swapped.intersection(restless) - told),
+        "places": {key: history for key, history in places.items() if history},
+    }
+    return _only(found, *(name for name, value in found.items() if value))
 
 
 def _entry_after(source: Source, old: SourceEntry, *, revised: bool) -> SourceEntry:

@@ -1,11 +1,11 @@
 """Two versions of a data file, and the views of their matching."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
 
 from turbo.compare.changes import Change, Edit, Kind
-from turbo.compare.data import note, rows, tree, wording
+from turbo.compare.data import note, rows, stamps, tree, wording
 from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import Matching
 from turbo.compare.data.rows import Breaks, Drawing
@@ -24,6 +24,20 @@ class FieldComparison:
         if summary.note or root.old == root.new:
             return summary
         return Summary("the same elements in another order", minor="only the order changed")
+
+    def without(self, restless: Collection[str], now: float) -> tuple[Summary, list[str]]:
+        """Return the summary of the changes outside these places, and all places that have changed."""
+        stirred: dict[str, None] = {}
+        is_one_field = sum(unit.get("count", 1) for unit in self._new) == 1  # it then stamps nothing
+
+        def is_watched(change: Difference) -> bool:
+            if not is_one_field and (place := stamps.place_of(change, now)):
+                stirred[place] = None
+                return place not in restless
+            return True
+
+        summary = note.summary(filter(is_watched, self._differences()))
+        return summary if summary.note or stirred else self.summary(), list(stirred)
 
     def changes(self) -> Iterator[Change]:
         """Yield every change in the note's order, whole. One for an element holds all its values."""

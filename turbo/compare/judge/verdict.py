@@ -4,7 +4,7 @@ from functools import cached_property
 
 from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
-from turbo.compare.judge import conditions, differences, holds, returns
+from turbo.compare.judge import conditions, differences, holds, restless, returns
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.summary import Summary, dated
 from turbo.model import digests
@@ -12,7 +12,7 @@ from turbo.model.journal_lines import Line, standing_of
 from turbo.model.pages import Cause, Page, Verdict, Version, content_digest, encoded, text_digest, version_of
 from turbo.model.records import Source
 from turbo.model.settings import Settings
-from turbo.model.state_entries import SourceEntry
+from turbo.model.state_entries import SourceEntry, settling
 from turbo.model.tracks import KINDS
 from turbo.system import clock
 
@@ -42,6 +42,8 @@ class _Case:
         self._page, self._source, self._last, self._entry, self._settings = page, source, last, entry, settings
         self._cause = cause_of(source, entry)
         self._text_digest = text_digest(page)
+        self._history = entry.get("places", {}).get(page["key"], {})
+        self._stirred: list[str] = []
 
     def verdict(self) -> Verdict:
         last = self._last
@@ -58,7 +60,10 @@ class _Case:
         if same_text and self._cause != "rules":
             others += self._beyond_markdown(last)
         if same_text and not others and not has_new_address:
-            return self._new_units(last.line) if self._cause == "rules" else {"change": "unchanged"}
+            if self._cause == "rules":
+                return self._new_units(last.line)
+            settled = self._settled(last)
+            return self._changed(self._revision(page["text"]), settled, last) if settled else {"change": "unchanged"}
         old = page["text"] if same_text else last.text()
         if held := self._held(old, last):
             return held
@@ -66,12 +71,38 @@ class _Case:
         if self._cause == "rules":
             return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
         del old  # a data file's page may be huge, and its units are still to be loaded
-        summaries = others if same_text else [differences.in_text(self._comparison), *others]
+        summaries = others if same_text else [self._in_content(), *others]
         summary, marks = self._with_return(differences.joined(summaries, self._settings), last)
         if self._settings.get("when"):
             summary, marks = self._with_conditions(summary, marks, last)
+        if summary.minor and "returns_to" not in marks:
+            summary = self._settled(last) or summary
+        if self._stirred:
+            marks["stirred"] = self._stirred
+            summary = summary if "swapping" in marks else restless.announced(summary, self._history, self._stirred)
+        return self._changed({**revision, **marks}, summary, last)
+
+    def _changed(self, revision: Verdict, summary: Summary, last: StoredVersion) -> Verdict:
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
-        return _worded({**revision, **marks}, self._dated("Changed", summary.note, previous), summary)
+        return _worded(revision, self._dated("Changed", summary.note, previous), summary)
+
+    def _in_content(self) -> Summary:
+        """Say how the page has changed outside its restless places, and note which places have stirred."""
+        if differences.tells_all(self._settings) or self._settings.get("when"):
+            return differences.in_text(self._comparison)
+        summary, self._stirred = restless.judged(self._comparison, self._history, clock.seconds(self._source["time"]))
+        return summary if summary.note else differences.in_text(self._comparison)
+
+    def _settled(self, last: StoredVersion) -> Summary | None:
+        """Say how a page that has just stopped swapping differs from what was told last, if that is news."""
+        if self._source.get("stored") or self._page["key"] not in settling(self._entry):
+            return None
+        history = restless.without_notices(self._history)  # what a notice has come to say must be told
+        comparison = compare(next(conditions.last_told(last)), version_of(self._page))
+        summary, _ = restless.judged(comparison, history, clock.seconds(self._source["time"]))
+        if summary.minor or not summary.note:
+            return None
+        return summary._replace(note=f"{summary.note}; it has stopped swapping, and rests on this version")
 
     @cached_property
     def _versions(self) -> tuple[Version, Version]:
@@ -86,7 +117,7 @@ class _Case:
 
     @cached_property
     def _comparison(self) -> Comparison:
-        return compare(*self._versions)
+        return compare(*self._versions, restless.rotated(self._history))
 
     def _beyond_markdown(self, last: StoredVersion) -> list[Summary]:
         """Say what has changed in the parts of a web page that its Markdown leaves out.
@@ -96,6 +127,8 @@ class _Case:
         if not self._page.get("web") or self._has_units_of(last.line) or any(one.lacks_units for one in self._versions):
             return []
         summary = compare(*(Version(units=differences.unprinted(one)) for one in self._versions)).summary()
+        if summary.note and not summary.minor:  # only the whole page shows which places these are
+            return [self._in_content()]
         return [summary] if summary.note else []
 
     def _refuse_front_page(self, last: StoredVersion) -> None:
@@ -145,7 +178,7 @@ class _Case:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
         content = content_digest(self._page) or self._text_digest
         is_restless = self._page["key"] in self._entry.get("restless", ())
-        found = None if summary.minor else returns.find(content, last, restless=is_restless)
+        found = returns.find(content, last, restless=is_restless) if summary.minor in ("", restless.MINOR) else None
         if found is None:
             return summary, {}
         marks: Verdict = {"returns_to": found.to["revision"]}
@@ -155,7 +188,7 @@ class _Case:
         if found.was_told:
             summary = summary._replace(minor="the page swaps between two versions")
         else:
-            summary = summary._replace(note=f"{summary.note}; it swaps between two versions, which is told only once")
+            summary = summary._replace(note=f"{summary.note}; it swaps between two versions, and now falls silent")
         return summary, marks | {"swapping": True}
 
     def _with_conditions(self, summary: Summary, marks: Verdict, last: StoredVersion | None) -> tuple[Summary, Verdict]:

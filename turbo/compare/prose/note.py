@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from turbo.compare.changes import Change, Edit
-from turbo.compare.prose import judge, parts, quotes
+from turbo.compare.prose import addresses, judge, parts, places, quotes
 from turbo.compare.summary import Summary, counted, listed
 from turbo.model.units import Unit, Units
 
@@ -37,12 +37,24 @@ class ProseComparison:
 
     def summary(self) -> Summary:
         """Say what changed in the content. Where nothing did, say what else changed, and why that is minor."""
+        return self._summary(self._news)
+
+    def without(self, restless: Collection[str], now: float) -> tuple[Summary, list[str]]:
+        """Return the summary of the edits outside these places, and all places that have changed."""
+        old, new = self._old, self._new
+        found = places.of(self._news, old, new) if self._news else []
+        watched = [edit for edit, place in zip(self._news, found, strict=True) if place not in restless]
+        lone_tokens = sorted(addresses.rotated(old, new).keys() - addresses.rotated_alike(old, new))
+        stirred = [*dict.fromkeys(filter(None, found)), *(f"{places.TOKEN}:{target}" for target in lone_tokens)]
+        return self._summary(watched), stirred
+
+    def _summary(self, news: Sequence[Edit]) -> Summary:
         if fields := self._fields:
-            rest = [edit for edit in self._news if not _repeats_price(edit, fields[0])]
+            rest = [edit for edit in news if not _repeats_price(edit, fields[0])]
             note = "; ".join(filter(None, [*(field.text for field in fields), _counts(rest)]))
             return Summary(note, _detail(rest, [field.text.replace(" ", ": ", 1) for field in fields]))
-        if self._news:
-            return Summary(_counts(self._news), _detail(self._news, []))
+        if news:
+            return Summary(_counts(news), _detail(news, []))
         if self._minor:
             what = " and the ".join(dict.fromkeys(edit.minor for edit in self._minor))
             return Summary(_counts(self._minor), _detail(self._minor, []), f"only the {what} changed")

@@ -6,6 +6,7 @@ from functools import partial
 
 from turbo.convert.blocks import Piece
 from turbo.convert.html.runs import JOINT, Runs
+from turbo.syntax.datelines import WEEKDAY
 
 NOW = "(time of reading)"
 SLACK = 120  # seconds
@@ -26,14 +27,10 @@ _ZONES: dict[str, list[float]] = {
 }  # fmt: skip
 _ANY_ZONE = [*range(-12, 15), -3.5, -2.5, 3.5, 4.5, 5.5, 6.5, 9.5, 10.5]
 
-_WEEKDAY = (
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|(?:mon|diens|donners|frei|sams|sonn)tag"
-    r"|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|lunes|martes|miércoles|jueves|viernes|sábado|domingo)"
-)
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _DATE = (
-    rf"(?:{_WEEKDAY}\.?,?\s+)?(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}\s*[年년]\s*\d\d?\s*[月월]\s*\d\d?\s*[日일]"
+    rf"(?:{WEEKDAY}\.?,?\s+)?(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}\s*[年년]\s*\d\d?\s*[月월]\s*\d\d?\s*[日일]"
     rf"|\d\d?[-/]{_MONTH}[-/]\d{{2,4}}|(?:{_DAY}\s+(?:de\s+|of\s+)?{_MONTH}|{_MONTH}\s+{_DAY})(?:,?\s+(?:de\s+)?\d{{4}})?)"
 )
 _MOMENT = (

@@ -20,7 +20,7 @@ _ORNAMENT = re.compile(r"(?i)\.svg\b|logo|icon|spinner|load(?:er|ing)|spacer|pix
 def show(blocks: Sequence[Block], addresses: Addresses, ignore_text: Sequence[str]) -> None:
     """Print the pictures that are the content, each under the name of its file.
 
-    Beside a longer text, that is the only one which the page declares large, and does not call an ornament by an empty alt text.
+    Beside a longer text, that is the only large one. An empty alt text says that it is an ornament.
     """
     pictures = [
         (one, node) for one in blocks if one.kind == "picture" and not one.is_margin and (node := one.pieces[0][0].node)

@@ -35,5 +35,5 @@ def _are_alike(box: Box, other: Box, layout: Layout) -> bool:
         (not other_classes or not classes.isdisjoint(other_classes))
         and more <= 2 * fewer + 1
         and layout.has_price(box) == layout.has_price(other)
-        and abs(layout.link_density(box) - layout.link_density(other)) < 0.5
+        and (layout.has_price(box) or abs(layout.link_density(box) - layout.link_density(other)) < 0.5)
     )

@@ -75,6 +75,9 @@ CONTENT = {
         "<a href=/buy>Buy it now</a> <p><a href=/a>More</a></div></div></main>"
     ),
     "an item with an unlucky class": f"{TEXT}<ul><li><a href=/a>Ash</a><li class=promo><a href=/b>Here</a></ul>",
+    "openings that are called a menu": (
+        f"<h1>Jobs</h1><div class=jobs-menu>{'<a href=/j><div>Here cook</div><div>Cork</div></a>' * 3}</div>"
+    ),
     "a grid that a script opens": f"<main><h1>Sofas</h1><div style=display:none>{CARDS * 2}</div></main>",
     "a short line in the text": f"<div>{LINKS.replace('Here', 'Blog')}</div><div>{TEXT}<p>Here</p></div>",
     "a short line after a short text": f"<div>{TEXT}</div><div>Here: closed</div>",

@@ -62,10 +62,13 @@ def _is_the_list(word: str, box: Box, layout: Layout, headline: int) -> bool:
 
     Its entries may say less than a sales text below them. Those of a menu or a footer have no prices or long titles.
     """
-    is_most = box.stop - box.start > max(MOSTLY * (layout.page.stop - headline), _LARGE_MENU)
+    has_cards = word == "menu" and box.stop - box.start >= 2 * len(layout.children(box)) >= 2 * _LEAST_RUN
+    is_most = box.stop - box.start > max(MOSTLY * (layout.page.stop - headline), 0 if has_cards else _LARGE_MENU)
     if not is_most or box.start < headline or layout.prose(range(headline + 1, box.start)) > _INTRODUCTION:
         return False
-    has_entries = layout.has_price(box) or layout.has_titles(box)
+    has_entries = (
+        (has_cards and headline >= 0 and not layout.holds(box, "ul")) or layout.has_price(box) or layout.has_titles(box)
+    )
     return names.kind_of(word) in ("teaser", "extra") or (has_entries and word != "footer")
 
 

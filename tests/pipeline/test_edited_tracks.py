@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.project import records
 from turbo.model.journal_lines import is_news
 
 TERMS = """<title>{title}</title><main><h1>Terms</h1><p>We give {days} days of notice before we close an account.
@@ -77,3 +78,12 @@ def test_a_change_is_told_where_nothing_is_known_to_break(project, site, path, b
     line = run(project, site, path, body.format(2), when={"breaking": True})
     assert is_news(line)
     assert "cannot be judged" in line["note"]
+
+
+def test_the_list_of_changes_ends_with_the_minor_ones(project, site):
+    run(project, site, "/terms", terms())
+    run(project, site, "/terms", terms(days=7, footer="Write to us"))
+    news, minor = project.turbo("diff", "t", "--list").stdout.splitlines()
+    assert news.startswith('changed "We give 30 days')
+    assert minor == 'Minor: changed "Call us" → "Write to us"'
+    assert [one.get("minor") for one in records(project.turbo("diff", "t", "--json").stdout)] == [None, "margin"]

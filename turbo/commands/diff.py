@@ -56,7 +56,8 @@ def _print(browser: Browser, options: Any, old: Line | None, new: Line) -> None:
         stream.report(map(_as_object, _changes(before, after)))
     elif options.list:
         for one in _changes(before, after):
-            print(paint(harmless(printable(f"{'Breaking: ' * one.breaking}{one.text}")), _RED * one.breaking))
+            mark = "Breaking: " if one.breaking else "Minor: " if one.minor else ""
+            print(paint(harmless(printable(mark + one.text)), _RED * one.breaking))
     else:
         minor = f", minor: {in_plain_words(new['minor'])}" if new.get("minor") and options.start is None else ""
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
@@ -81,17 +82,14 @@ def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
         print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
 
 
-def _changes(old: Version, new: Version) -> Iterator[Change]:
-    """Yield the changes that the note counts: the news, or else the minor ones."""
+def _changes(old: Version, new: Version) -> list[Change]:
+    """Return every change, and the minor ones last."""
     is_reshaped = old.shape != new.shape and old.text and new.text  # then all of one went, and all of the other came
     pairs = [(old, Version()), (Version(), new)] if is_reshaped else [(old, new)]
-    has_news = False
-    for change in chain.from_iterable(compare(*pair).changes() for pair in pairs):
-        has_news |= not change.minor
-        if not (has_news and change.minor):
-            yield change
+    changes = [change for pair in pairs for change in compare(*pair).changes()]
     if _is_retitled(old, new):
-        yield Change("changed", f'Title: "{old.title}" → "{new.title}"', old=old.title, new=new.title)
+        changes.append(Change("changed", f'Title: "{old.title}" → "{new.title}"', old=old.title, new=new.title))
+    return sorted(changes, key=lambda change: bool(change.minor))
 
 
 def _is_retitled(old: Version, new: Version) -> bool:

@@ -1,5 +1,6 @@
 """Versions whose units and Markdown do not change together."""
 
+import docx
 import pytest
 
 from tests.support.project import records
@@ -60,3 +61,15 @@ def test_an_edit_that_a_script_takes_out_of_the_text_is_no_revision(project, sit
 def test_spoiled_units_only_make_the_note_plain(project, site, tracked, units):
     assert run(project, site, 7, script=f"(.pages[]?.units) = {units}")["note"].endswith("the text changed.")
     assert "7" in project.turbo("diff", "t").stdout
+
+
+def test_each_edit_to_the_footer_of_a_document_is_news(project):
+    project.configure({"doc": "./terms.docx"})
+    for month in ("May", "June", "July", "August"):
+        terms = docx.Document()
+        terms.add_paragraph("Guests may come along.")
+        terms.sections[0].footer.paragraphs[0].text = f"These terms hold until {month}"
+        terms.save(project.root / "terms.docx")
+        told = project.turbo("once").stdout
+        assert month == "May" or (month in told and "back to" not in told)
+    assert [line.get("minor") for line in project.journal()] == [None] * 4

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeGuard
 
 from turbo.model import digests, field_types
-from turbo.model.units import Unit, Units, is_content
+from turbo.model.units import Unit, Units, is_content, is_printed
 
 Shape = Literal["blocks", "fields", "api", "deps"]
 Cause = Literal["source", "rules", "archive"]  # the page itself, an edited track or a new release, or an import
@@ -86,8 +86,10 @@ def version_of(page: Page) -> Version:
 
 
 def content_digest(page: Page) -> str:
-    """Return a digest of a web page without its margin, or "" for another page, where that of the text serves."""
-    units = version_of(page).units if page.get("web") else ()
+    """Return a digest of a page's content, printed or not, or "" where that of the text serves."""
+    units = version_of(page).units if page.get("shape", "blocks") == "blocks" else ()
+    if not page.get("web") and all(map(is_printed, units)):
+        return ""
     said = [[unit.get(name) for name in _SAID] for unit in units if is_content(unit)]
     return digests.short(repr(said)) if said else ""
 

@@ -120,11 +120,12 @@ class _Case:
         return compare(*self._versions, restless.rotated(self._history))
 
     def _beyond_markdown(self, last: StoredVersion) -> list[Summary]:
-        """Say what has changed in the parts of a web page that its Markdown leaves out.
+        """Say what has changed in the parts of a web page or document that its Markdown leaves out.
 
         The other units are not looked at: if they differ, a script has taken that difference out of the text.
         """
-        if not self._page.get("web") or self._has_units_of(last.line) or any(one.lacks_units for one in self._versions):
+        is_prose = self._page.get("shape", "blocks") == "blocks"
+        if not is_prose or self._has_units_of(last.line) or any(one.lacks_units for one in self._versions):
             return []
         summary = compare(*(Version(units=differences.unprinted(one)) for one in self._versions)).summary()
         if summary.note and not summary.minor:  # only the whole page shows which places these are

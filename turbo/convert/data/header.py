@@ -16,7 +16,7 @@ _AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$€£]?\d++(?:[,. ]\d{3}(?!\d))
 _EXPORT_STAMP = re.compile(
     r"""(?ix) \W*+ (?: report\ | file\ | date\ )?
     (?: exported | generated | printed | downloaded | extracted | created | (?:export|print|run)\ (?:date|time) ) \b
-    (?= .* \d ) (?: [\W\d] | by\ \S+ | (?: on | at | t | z | [ap]m | st | nd | rd | th
+    (?= .* \d ) (?> [\W\d] | by\ \S+ | (?: on | at | t | z | [ap]m | st | nd | rd | th
       | utc | gmt | ces?t | bst | [ecmp][sd]t
       | (?: mon | tues? | wed(?:nes)? | thu(?:rs)? | fri | sat(?:ur)? | sun ) (?:day)?
       | jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july? | aug(?:ust)? | sept?

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from turbo.model.pages import Version
 
 
-def compare(old: "Version", new: "Version", rotated_before: Collection[str] = ()) -> "Comparison":
+def compare(old: "Version", new: "Version", *, rotated_before: Collection[str] = ()) -> "Comparison":
     """Match two versions by their units, or by the lines of their Markdown where the units cannot show the change.
 
     They cannot if the shape has changed, or if a script has edited only the text or has spoiled the units.

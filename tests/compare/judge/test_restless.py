@@ -144,3 +144,18 @@ def test_the_third_alert_says_so_and_later_news_leaves_the_place_out():
     found = summaries([data(size=str(7 + read // 4), updated=f"2020-01-1{read}") for read in range(5)])
     assert ["now falls silent" in one.note for one in found] == [False, False, True, False]
     assert found[3].note == "size 7 → 8"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_teasers_take_their_excerpts_along_on_either_side(step):
+    def teasers(read):
+        pairs = (
+            [one, line(f"{one['text']}, which grow wherever the summers are long and dry…")] for one in links(read)
+        )
+        return [unit for pair in pairs for unit in pair[::step]]
+
+    assert told(lambda read: prose(*DOCUMENT, *teasers(read))) == FALLS_SILENT
+
+
+def test_a_lone_figure_between_links_is_no_counter():
+    assert told(lambda read: prose(*DOCUMENT, link("Map"), line(f"Seats left: {read}"), link("Book"))) == ALWAYS

@@ -117,7 +117,7 @@ class _Case:
 
     @cached_property
     def _comparison(self) -> Comparison:
-        return compare(*self._versions, restless.rotated(self._history))
+        return compare(*self._versions, rotated_before=restless.rotated(self._history))
 
     def _beyond_markdown(self, last: StoredVersion) -> list[Summary]:
         """Say what has changed in the parts of a web page or document that its Markdown leaves out.

@@ -29,7 +29,8 @@ def of(edits: Sequence[Edit], old: Units, new: Units) -> list[str]:
     old, new = ([unit for unit in side if is_content(unit) and "text" in unit] for side in (old, new))
     notices = _notices(old, new)
     lists = _lists(old) | _lists(new)
-    return [_stamp(edit, new) or _shared(edit, notices) or _in_list(edit, lists) for edit in edits]
+    wordings = Counter((lists[id(unit)], _without_figures(unit)) for unit in new if id(unit) in lists)
+    return [_stamp(edit, new) or _shared(edit, notices) or _in_list(edit, lists, wordings) for edit in edits]
 
 
 def _shared(edit: Edit, places: Places) -> str:
@@ -76,10 +77,13 @@ def _without_figures(unit: Unit) -> str:
     return re.sub(r"\d+(?:[.,]\d+)*", "0", unit["text"])
 
 
-def _in_list(edit: Edit, lists: Places) -> str:
-    old, new = edit.old, edit.new
-    is_repriced = old and new and _without_figures(old) == _without_figures(new) and money.first(new["text"])
-    return "" if is_repriced else _shared(edit, lists)
+def _in_list(edit: Edit, lists: Places, wordings: Counter[tuple[str, str]]) -> str:
+    """Return the list that an edit is in. A new figure there is a counter only if other links have one like it."""
+    old, new, place = edit.old, edit.new, _shared(edit, lists)
+    if not old or not new or old["text"] == new["text"] or _without_figures(old) != _without_figures(new):
+        return place
+    is_counter = _role(new) == "link" or wordings[place, _without_figures(new)] > 1
+    return place if is_counter and not money.first(new["text"]) else ""
 
 
 def _lists(page: Units) -> Places:
@@ -100,13 +104,17 @@ def _lists(page: Units) -> Places:
 def _runs(page: Units) -> Iterator[range]:
     """Yield the stretches that are lists of links, each with its heading and the captions of its links."""
     roles = "".join(_role(unit)[0] for unit in page)
-    for found in re.finditer(rf"h?l(?:c{{0,{_MOST_CAPTIONS}}}l)+(c*)", roles):
-        # A line after the last link belongs to the list only if the other links have one like it.
-        captions = {_without_figures(unit) for unit in page[found.start() : found.start(1)]}
-        stop = found.start(1)
-        while stop < found.end() and _without_figures(page[stop]) in captions:
-            stop += 1
-        yield range(found.start(), stop)
+    for found in re.finditer(rf"l(?:c{{0,{_MOST_CAPTIONS}}}l)+", roles):
+        start, stop = found.span()
+        # The first link may have its captions before it, or the last one after it, as many as the others have.
+        size = min(map(len, re.findall("c+", found[0])), default=0)
+        may_lead, may_follow = roles.endswith("c" * size, 0, start), roles.startswith("c" * size, stop)
+        if may_lead and may_follow:
+            known = set(map(_without_figures, page[start:stop]))
+            may_lead = known.issuperset(map(_without_figures, page[start - size : start]))
+            may_follow = known.issuperset(map(_without_figures, page[stop : stop + size]))
+        start, stop = start - size * may_lead, stop + size * may_follow
+        yield range(start - roles.endswith("h", 0, start), stop)
 
 
 def _role(unit: Unit) -> str:
@@ -121,4 +129,6 @@ def _role(unit: Unit) -> str:
         return "link"
     if unit["kind"] == "heading":
         return "heading"
+    if text.endswith(("…", "...")):  # the start of the text that a teaser leads to
+        return "caption"
     return "document" if is_sentence or word_count(text, _CAPTION_WORDS + 1) > _CAPTION_WORDS else "caption"

@@ -87,3 +87,12 @@ def test_the_list_of_changes_ends_with_the_minor_ones(project, site):
     assert news.startswith('changed "We give 30 days')
     assert minor == 'Minor: changed "Call us" → "Write to us"'
     assert [one.get("minor") for one in records(project.turbo("diff", "t", "--json").stdout)] == [None, "margin"]
+
+
+def test_a_page_of_a_listing_is_told_where_nothing_is_known_to_break(project, site):
+    listing = f"<urlset><url><loc>{site.url}/terms</loc></url></urlset>"
+    project.configure({"sitemap": site.serve("/sitemap.xml", listing), "when": {"breaking": True}})
+    for days in (30, 7):
+        site.serve("/terms", terms(days=days))
+        project.turbo("once")
+    assert is_news(project.journal()[-1])

@@ -77,6 +77,11 @@ def worded(condition: Condition) -> str:
 def _fault_of(condition: Condition, version: Version) -> str:
     if condition.get("breaking") and not _knows_what_breaks(version):
         return "when: what is breaking cannot be judged in this kind of file"
+    return field_fault(condition, version)
+
+
+def field_fault(condition: Condition, version: Version) -> str:
+    """Return why a condition's field cannot be checked on this version, if it has one that cannot."""
     if "field" not in condition:
         return ""
     values = _values(condition, version)

@@ -199,7 +199,7 @@ class _Case:
         old = Version(shape=new.shape) if is_back else old
         # Among the pages of a listing, those that never had a field are not the ones that the user means.
         means_all = not KINDS[self._source["kind"]].has_listing
-        meant = [condition for condition in when if means_all or not conditions.faults([condition], old)]
+        meant = [condition for condition in when if means_all or not conditions.field_fault(condition, old)]
         if warning := conditions.faults(meant, new):
             marks = marks | {"warning": warning}
         if self._entry.get("baseline") or self._cause == "rules":

@@ -50,6 +50,8 @@ MARGIN = {
     ),
     "a teaser above the content": f"<div><a href=/new>Here comes our fastest heater yet</a></div><main>{TEXT}</main>",
     "the languages in a footer without a name": f"<main>{TEXT}</main><div><select><option>Here</select></div>",
+    "an advertisement with a link": f"<div>Introducing Here, our new heater. <a href=/n>More</a></div><main>{TEXT}",
+    "countries to choose from": f"<main>{TEXT}<select name=country><option>Here<option>Spain</select></main>",
     "a label above the content": f"<div>Here</div><main>{TEXT}</main>",
     "a button in the site's header": f"<header><nav>a</nav><button>Here</button></header><main>{TEXT}</main>",
     "a button in a sidebar": f"<main>{TEXT}<aside><button>Here</button></aside></main>",

@@ -21,6 +21,8 @@ _WARNING = re.compile(
         | richiamo | chius | gesloten | storing | terugroep | stängt | uwaga | zamkni | внимание | закрыт )
     | 注意 | 重要 | 休業 | 障害 | 回収 | 召回 | 通知 | 공지"""
 )
+# So is one with a link that opens like this.
+_ADVERTISING = re.compile(r"(?i)\W*(?:introducing|announcing|meet|discover|try|webinar|watch|join us)\b")
 _ELSEWHERE = ("menu", "sidebar", "teaser", "form", "footer")  # kinds of boxes, in which a statement is no notice
 _LEAST_WORDS = 2  # of a statement; a single word is a label, unless its box says that it is a notice
 _LEAST_IN_HEADER = 4  # words; the site's header also has its name, and labels such as "My account"
@@ -49,7 +51,8 @@ def _is_statement(block: Block) -> bool:
     if block.kind == "control" or not block.size or names.is_stock_line(block.text):
         return False
     if 2 * block.linked <= block.size:
-        return block.links <= _MOST_LINKS and _words(block) > 0
+        advertises = block.links and _ADVERTISING.match(block.text) and not _WARNING.search(block.text)
+        return block.links <= _MOST_LINKS and _words(block) > 0 and not advertises
     warns = _WARNING.search(block.text) or _is_named(block, _NAMED)
     return block.links == 1 and bool(warns) and _words(block) >= _LEAST_IN_HEADER
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from turbo.convert import text
-from turbo.model.units import Span
+from turbo.model.units import Item, Span
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -87,6 +87,7 @@ class Block:
     is_margin: bool = False
     is_printed: bool = True
     is_notice: bool = False
+    item: Item | None = None  # the same object for all blocks of one
 
     # What `settle` works out
     cells: Sequence[list[Span]] = ()  # none if it has no text

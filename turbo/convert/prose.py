@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container as Among
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from turbo.convert import sections, spans, text
 from turbo.convert.blocks import Block, Container
@@ -41,6 +42,7 @@ def units_of(blocks: Sequence[Block], targets: Among[str] = ()) -> list[Unit]:
     anchors: list[str] = []
     last_within: tuple[Container, ...] = ()  # of the last block that is printed
     after_rule = False
+    numbers: dict[int, int] = {}  # of the items, by their identity
     for block in blocks:
         if block.anchors:
             anchors += [anchor for anchor in block.anchors if anchor in targets]
@@ -48,6 +50,10 @@ def units_of(blocks: Sequence[Block], targets: Among[str] = ()) -> list[Unit]:
             after_rule |= block.kind == "rule" and block.is_printed
             continue
         unit = _unit(block)
+        if block.item:
+            if id(block.item) not in numbers:
+                unit |= cast(Unit, block.item)
+            unit["item"] = numbers.setdefault(id(block.item), len(numbers) + 1)
         if block.within:
             _add_marks(unit, block.within, last_within)
         if block.is_printed:

@@ -22,6 +22,15 @@ class Label(TypedDict):
 Step = str | int | Label  # a member's name, an element's position, or its label
 
 
+class Item(TypedDict, total=False):
+    """One of a run of like siblings on a page: a card, a bullet, a table row or a definition."""
+
+    series: Required[int]  # the number of its list on the page, from 1
+    title: Required[str]
+    link: str  # the page that it leads to
+    price: str  # as an offer's
+
+
 class Unit(TypedDict, total=False):
     """A block of prose, a field of data, a declaration or a dependency."""
 
@@ -47,6 +56,11 @@ class Unit(TypedDict, total=False):
     after_rule: bool  # a horizontal rule stands before it
     anchors: list[str]  # the ids by which the page's own links lead to it
     zone: Literal["margin"]  # it only surrounds a web page's content
+    item: int  # the number of the item that it is part of, from 1
+    series: int  # this and the next three are those of `Item`, on an item's first unit
+    title: str
+    link: str
+    price: str
     notice: bool  # it is a statement above the content, or one that the page marks as an alert
     printed: bool  # false for what a visitor can read, but the Markdown leaves out
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from turbo.convert import prose, text
 from turbo.convert.blocks import Block
 from turbo.convert.body import Body, Rules
-from turbo.convert.html import controls, offers, parser, pictures, selection, times, zones
+from turbo.convert.html import controls, items, offers, parser, pictures, selection, times, zones
 from turbo.convert.html.links import Addresses
 from turbo.convert.html.parser import Node
 from turbo.convert.html.selection import Selection
@@ -40,6 +40,7 @@ def convert(body: Body, markup: bytes) -> Page:
         notices.mark(blocks, layout, layout.blocks[own_text.start])
     if layout.blocks or rules.select:
         pictures.show(blocks, Addresses(base, rules.quiet), rules.ignore_text)
+    items.mark(blocks, layout, Addresses(base, rules.quiet))
     units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
@@ -60,10 +61,14 @@ def fragment_page(markup: str, base: str, title: str, rules: Rules) -> Page:
     return prose.page_of(prose.units_of(blocks, _targets(blocks, base)), title, rules.ignore_text)
 
 
-def document_page(markup: bytes, title: str, rules: Rules) -> Page:
+def document_page(markup: bytes, title: str, rules: Rules, base: str = "") -> Page:
     """Make the page for HTML that was made of a document. Its words and addresses stay as they are."""
-    blocks = walk(parser.parse(markup), Selection(), Addresses("", quiet=False), None).blocks
+    addresses = Addresses(base, quiet=False)
+    layout = Layout(walk(parser.parse(markup), Selection(), addresses, None))
+    blocks = layout.blocks
     prose.settle(blocks, rules.ignore_text)
+    layout.keep([bool(block.cells) for block in blocks])
+    items.mark(blocks, layout, addresses)
     return prose.page_of(prose.units_of(blocks), title, rules.ignore_text)
 
 

@@ -11,6 +11,7 @@ from turbo.convert.html.parser import Node
 from turbo.syntax import urls
 
 DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|epub|zip|gz|ics)(?:$|[?#&])")
+IMAGE = re.compile(r"(?i)\.(?:jpe?g|png|webp|gif|avif)(?:$|[?#])")
 
 _VIEWER = r"(?i)/(?:embed|preview|pub|pubhtml|viewer)(?:$|[/?])"
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from turbo.convert import text
 from turbo.convert.blocks import Block
 from turbo.convert.body import Body
-from turbo.convert.html import links
 from turbo.convert.html.links import Addresses
 from turbo.convert.html.parser import Node, get
 from turbo.model.units import Span
@@ -30,10 +29,9 @@ def show(blocks: Sequence[Block], addresses: Addresses, ignore_text: Sequence[st
     for block, node in chosen if len(chosen) <= (_MOST_PICTURES if is_short else 1) else ():
         address = text.without(ignore_text, addresses.of_image(node, node.attributes))
         name = text.one_line(Body(b"", address).name)
-        is_download = links.DOCUMENT.search(block.pieces[0][0].link)  # the walk has given that link words
-        if name and not _ORNAMENT.search(name) and not is_download:
+        if name and not _ORNAMENT.search(name):
             block.kind, block.is_printed = "paragraph", True
-            block.settle([[Span(name, block.pieces[0][0].link, image=address)]])
+            block.settle([[Span(name, image=address)]])
 
 
 def _is_large(image: Node) -> bool:

@@ -229,7 +229,7 @@ class _Walker(Flow):
         blocks, pieces = len(self.blocks), len(self.pieces)
         self._children(node)
         has_words = "".join([one.text for one in self.pieces[pieces:]]).strip()
-        if not has_words and links.DOCUMENT.search(href) and not any(one.is_printed for one in self.blocks[blocks:]):
+        if not has_words and links.DOCUMENT.search(href) and len(self.blocks) == blocks:
             self.add(attributes.get("aria-label") or attributes.get("title") or "Download", node)
         self.link = outer
 
@@ -237,8 +237,10 @@ class _Walker(Flow):
         if self.mode == "code":
             return
         if not (alt := text.one_line(attributes.get("alt") or "")):
-            if not self.pieces or self.pieces[-1] is BREAK:  # within a line of text, it is an icon
-                self.add_unprinted("picture", [Piece("", self.link, node=node)])
+            is_icon = self.pieces and self.pieces[-1] is not BREAK
+            is_thumbnail = self.link and not links.IMAGE.search(self.link)
+            if not (is_icon or is_thumbnail):
+                self.add_unprinted("picture", [Piece("", node=node)])
         elif address := self._addresses.of_image(node, attributes):
             self.pieces.append(Piece(alt, self.link, "", address, node))
         else:

@@ -1,0 +1,22 @@
+"""The items of a page: its cards, bullets, table rows and definitions, found from what is repeated."""
+
+from collections.abc import Sequence
+
+from turbo.convert.blocks import Block, Box
+from turbo.convert.html.items import naming, runs
+from turbo.convert.html.links import Addresses
+from turbo.convert.html.zones.layout import Layout
+from turbo.model.units import Item
+
+
+def mark(blocks: Sequence[Block], layout: Layout, addresses: Addresses) -> None:
+    """Give each block of an item that item, with its title, link and price."""
+    by_box: dict[Box, Item | None] = {}
+    for number, run in enumerate(runs.find(layout), 1):
+        for member, item in zip(run, naming.items_of(run, number, layout, addresses), strict=True):
+            by_box[member] = item
+            for block in layout.blocks_in(member) if item else ():
+                block.item = item
+    # Controls and pictures are not in the layout, but may stand on a card.
+    for block in (block for block in blocks if not block.item and not block.is_margin) if by_box else ():
+        block.item = next((by_box[box] for box in block.around() if box in by_box), None)

@@ -19,6 +19,8 @@ class Change(NamedTuple):
     field: str = ""  # the path of the field that it is about, as a user writes it in `when`
     old: str = ""  # the words or the value before
     new: str = ""  # and now
+    title: str = ""  # of the item that it is about
+    link: str = ""  # where that item leads
 
 
 class Edit(NamedTuple):

@@ -9,6 +9,6 @@ def test_each_term_of_a_reason_is_explained():
     assert in_plain_words("only the address changed") == "only the technical part of a link changed"
 
 
-@pytest.mark.parametrize("reason", ["only the order changed", "the text is the same", "a script saw the form changed"])
+@pytest.mark.parametrize("reason", ["only the text changed", "the text is the same", "a script saw the form changed"])
 def test_other_reasons_stay_as_they_are(reason):
     assert in_plain_words(reason) == reason

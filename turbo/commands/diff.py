@@ -97,7 +97,8 @@ def _is_retitled(old: Version, new: Version) -> bool:
 
 
 def _as_object(change: Change) -> dict[str, object]:
-    given = {"minor": change.minor, "field": change.field, "old": change.old, "new": change.new}
+    given = {"minor": change.minor, "title": change.title, "link": change.link}
+    given |= {"field": change.field, "old": change.old, "new": change.new}
     always = {"change": change.kind, "text": change.text, "breaking": change.breaking}
     return always | {name: value for name, value in given.items() if value}
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from turbo.compare.edits import matches
 from turbo.compare.lines import lines_of
-from turbo.compare.matching import by_equal_marks
 from turbo.compare.prose import parts
+from turbo.compare.prose.lineup import Lineup
 from turbo.model.pages import Version
 from turbo.model.units import Unit, Units
 
@@ -26,10 +25,10 @@ def blame(label: _Label, version: Version, older: Iterable[tuple[_Label, Version
         return ((one, {"kind": "text", "text": "- " + text.replace("\n", "\n- ")}) for one, text in runs)
     by_block = version.shape == "blocks" and bool(version.units)
     blocks = _blocks(version, by_block)
-    labels, newer = [label] * len(blocks), _marks(blocks)
+    labels, newer = [label] * len(blocks), blocks
     followed = {at: at for at in range(len(blocks))}  # a place in the version at hand → the place in the newest
     for older_label, older_version in older:
-        old = _marks(_blocks(older_version, by_block))
+        old = _blocks(older_version, by_block)
         places = _old_places(old, newer)
         followed, newer = {places[at]: final for at, final in followed.items() if at in places}, old
         if not followed:
@@ -44,14 +43,11 @@ def _blocks(version: Version, by_block: bool) -> Units:
     return version.units if by_block and version.shape == "blocks" else lines_of(version.text)
 
 
-def _marks(blocks: Units) -> list[tuple[str, str]]:
-    return [(parts.type_of(block), parts.identity(block)) for block in blocks]
+def _old_places(old: Units, new: Units) -> dict[int, int]:
+    """Return the old place of each block that has stayed as it was, matched as in a note."""
+    pairs = ((i, j) for _, i, j in Lineup(old, new).pairings if i is not None and j is not None)
+    return {j: i for i, j in pairs if _mark(old[i]) == _mark(new[j])}
 
 
-def _old_places(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> dict[int, int]:
-    places = {j: i for i, j in matches(old, new)}
-    taken = set(places.values())
-    return places | by_equal_marks(
-        ((i, mark) for i, mark in enumerate(old) if i not in taken),
-        ((j, mark) for j, mark in enumerate(new) if j not in places),
-    )
+def _mark(block: Unit) -> tuple[str, str]:
+    return parts.type_of(block), parts.identity(block)

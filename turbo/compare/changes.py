@@ -23,6 +23,24 @@ class Change(NamedTuple):
     link: str = ""  # where that item leads
 
 
+class Subject(NamedTuple):
+    """The item of a page that an edit is part of. The edits of one item follow each other, and share this object."""
+
+    old: Unit | None  # its first block, which has its title, link and price; None if the item is new
+    new: Unit | None  # None if the item has gone
+    section: str  # the heading above its list
+    is_card: bool  # its blocks count as one
+    has_moved: bool  # to another list, or within a numbered one
+
+    @property
+    def title(self) -> str:
+        return (self.new or self.old or Unit(kind="")).get("title", "")
+
+    @property
+    def link(self) -> str:
+        return (self.new or self.old or Unit(kind="")).get("link", "")
+
+
 class Edit(NamedTuple):
     """What became of one block, as a diff draws it. Data and code are drawn as blocks of prose too."""
 
@@ -32,6 +50,7 @@ class Edit(NamedTuple):
     minor: str = ""  # why it is no news
     breaking: bool = False  # it is part of a change that is
     columns: tuple[str, ...] = ()  # of a row: the names of its cells, where its table has any
+    item: Subject | None = None
 
 
 class Comparison(Protocol):

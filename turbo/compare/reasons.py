@@ -9,6 +9,8 @@ _MEANINGS = {
     "margin": "text around the main content",
     "form": "styling of the text",
     "address": "technical part of a link",
+    "order": "order of the same items",
+    "counter": "count of comments, likes or views, or the age of an item",
 }
 _TERM = re.compile(rf"(?<=the )(?:{'|'.join(_MEANINGS)})(?= and the | changed$)")
 

@@ -29,6 +29,7 @@ class Item(TypedDict, total=False):
     title: Required[str]
     link: str  # the page that it leads to
     price: str  # as an offer's
+    key: str  # of a row: its cells in the columns that the track's `key` names
 
 
 class Unit(TypedDict, total=False):
@@ -57,10 +58,11 @@ class Unit(TypedDict, total=False):
     anchors: list[str]  # the ids by which the page's own links lead to it
     zone: Literal["margin"]  # it only surrounds a web page's content
     item: int  # the number of the item that it is part of, from 1
-    series: int  # this and the next three are those of `Item`, on an item's first unit
+    series: int  # this and the next four are those of `Item`, on an item's first unit
     title: str
     link: str
     price: str
+    key: str
     notice: bool  # it is a statement above the content, or one that the page marks as an alert
     printed: bool  # false for what a visitor can read, but the Markdown leaves out
 

@@ -5,18 +5,18 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Literal, cast
 
 from turbo.compare import compare
 from turbo.compare.changes import Comparison, Edit
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.lines import LineComparison
-from turbo.compare.prose import form, judge, match, parts
+from turbo.compare.prose import fields, form, judge, match, parts
 from turbo.compare.summary import clipped, counted, listed
 from turbo.model.pages import Version
 from turbo.model.settings import Condition
-from turbo.model.units import Unit, Units, cells_of, is_content, is_printed
+from turbo.model.units import Unit, Units, is_content, is_printed
 from turbo.syntax import money, numbers
 
 if TYPE_CHECKING:
@@ -204,7 +204,7 @@ def _matching(
     if new.shape == "blocks":
         was, now = _title(old._replace(web=old.web or new.web)), _title(new)
         edits = [*judge.edits(was, now), *comparison.edits()]
-        yield from _new_lines(pattern, edits if kind == "added" else list(map(_undone, edits)))
+        yield from _new_in_prose(pattern, edits if kind == "added" else list(map(_undone, edits)))
     elif pattern == "." and new.shape == "fields" and not isinstance(comparison, LineComparison):
         yield from cast("DataComparison", comparison).entries(kind)
     else:
@@ -213,7 +213,31 @@ def _matching(
 
 
 def _undone(edit: Edit) -> Edit:
-    return edit._replace(old=edit.new, new=edit.old)
+    item = edit.item and edit.item._replace(old=edit.item.new, new=edit.item.old)
+    return edit._replace(old=edit.new, new=edit.old, item=item)
+
+
+def _new_in_prose(pattern: str, edits: list[Edit]) -> Iterator[str]:
+    """Yield the items and the loose lines that match and have come.
+
+    An item that leads to a page counts as a whole, so an edit to it counts only if that makes it match. One without
+    a link may be a group, such as a department with its openings, and so each of its lines can come too.
+    """
+    rest: list[Edit] = []
+    for item, group in groupby(edits, lambda edit: edit.item):
+        own = list(group)
+        if not item or (item.old and not item.link):
+            rest += own
+        elif _item_matches(pattern, [one.new for one in own]) and not _item_matches(pattern, [one.old for one in own]):
+            yield item.title
+    yield from _new_lines(pattern, rest)
+
+
+def _item_matches(pattern: str, blocks: list[Unit | None]) -> bool:
+    """Whether an item matches, read as one line or as one for each block."""
+    found = [parts.of(unit) for unit in blocks if unit]
+    joined = ([part for block in found for part in (between, *block)][1:] for between in " \n")
+    return bool(found) and any(_search(pattern, _spellings(text)) for text in joined)
 
 
 def _new_lines(pattern: str, edits: list[Edit]) -> Iterator[str]:
@@ -293,11 +317,11 @@ def _values(condition: Condition, version: Version) -> dict[str, str]:
 
         return dict(data.values_at(version.units, name))
     if version.shape == "deps":
-        values = (unit.get("version", "") for unit in version.units if unit.get("name") == name)
-    else:  # an offer's price always has a decimal point; beside its currency, 1.459 would be read as over a thousand
-        values = (_THOUSANDTHS.sub(r"\1", unit.get("value", "")) for unit in version.units if _is_field(unit, name))
-    value = next(values, None)
-    return {} if value is None else {name: value}
+        versions = (unit.get("version", "") for unit in version.units if unit.get("name") == name)
+        return {name: value} if (value := next(versions, None)) is not None else {}
+    # A price always has a decimal point; beside its currency, 1.459 would be read as over a thousand.
+    found = fields.of(version.units, name).items()
+    return {path: _THOUSANDTHS.sub(r"\1", value) if path.endswith("price") else value for path, value in found}
 
 
 def _is_field(unit: Unit, name: str) -> bool:
@@ -311,17 +335,13 @@ def _selected_price(units: Units) -> str:
     """
     if any(_is_field(unit, "price") for unit in units):
         return ""
-    texts = (_not_struck(unit) for unit in units if unit["kind"] != "field")
+    texts = (" ".join(fields.not_struck(unit)).strip() for unit in units if unit["kind"] != "field")
     figures = [text for text in texts if re.search(r"\d", text)]
     if len(figures) != 1 or numbers.read(figures[0]) is None:
         return ""
     amount = money.first(figures[0])
     is_bare = amount is not None and amount.stop - amount.start == len(figures[0])
     return figures[0] if is_bare or len(units) == 1 else ""
-
-
-def _not_struck(unit: Unit) -> str:
-    return " ".join("".join(span.text for span in cell if span.style != "struck") for cell in cells_of(unit)).strip()
 
 
 def _search(pattern: str, spellings: list[str]) -> bool:

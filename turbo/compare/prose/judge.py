@@ -1,14 +1,15 @@
-"""Sorting the edits between two versions of prose into news, edits in the margin, and edits of form."""
+"""Sorting the edits between two versions of prose into news, and those that are minor for a reason."""
 
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from turbo.compare.changes import Edit
-from turbo.compare.prose import addresses, form, match, parts
+from turbo.compare.prose import addresses, counters, fields, form, parts
+from turbo.compare.prose.lineup import Lineup
 from turbo.compare.prose.match import Pairing
 from turbo.model.units import Units, is_content
 
-MARGIN, FORM, ADDRESS = "margin", "form", "address"  # why an edit is minor
+REASONS = MARGIN, FORM, ADDRESS, ORDER, COUNTER = "margin", "form", "address", "order", "counter"  # for a minor edit
 
 _ALIKE = 0.5  # the share of its words that a block keeps, if it crosses a border and changes
 
@@ -19,32 +20,34 @@ def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Itera
     `rotated_before` is what `addresses.rotated` says of the read before: links whose tokens changed then too.
     """
     rotating = addresses.rotated_alike(old, new).union(rotated_before)
-    pairings = [_checked(pairing, old, new, rotating) for pairing in _pairings(old, new)]
-    false_moves = _false_moves(pairings, old, new)
-    old_columns, new_columns = _columns(old), _columns(new)
-    for is_same, run in groupby(pairings, key=lambda pairing: pairing.kind == "same"):
+    lineup = Lineup(old, new)
+    checked = {pairing: _checked(pairing, old, new, rotating) for pairing in lineup.pairings}
+    subjects = {(pairing.old, pairing.new): lineup.subject_of(pairing) for pairing in checked}
+    false_moves = _false_moves([checked[one] for one in checked if one not in lineup.shuffled], old, new)
+    old_columns, new_columns = fields.columns(old), fields.columns(new)
+    for is_same, group in groupby(checked.values(), key=lambda one: one.kind == "same" or one in lineup.shuffled):
         if is_same:
+            run = list(group)
             judged: Iterator[Edit] = (_restyled(pairing.edit(old, new)) for pairing in run)
         else:
-            split = [part for pairing in run for part in _split_if_unrelated(pairing, old, new)]
-            judged = _judged(split, false_moves, old, new, rotating)
-        for edit in judged:
+            run = [part for pairing in group for part in _split_if_unrelated(pairing, old, new)]
+            judged = _judged(run, false_moves, old, new, rotating)
+        for pairing, edit in zip(run, judged, strict=True):
             unit, columns = edit.new or edit.old, new_columns if edit.new else old_columns
-            yield edit._replace(columns=columns[unit["table"]]) if unit and "table" in unit else edit
+            named = edit._replace(columns=columns[unit["table"]]) if unit and "table" in unit else edit
+            item = subjects.get((pairing.old, pairing.new))
+            yield _as_part(named._replace(item=item), pairing in lineup.shuffled) if item else named
 
 
-def _pairings(old: Units, new: Units) -> list[Pairing]:
-    """Line the blocks up by their words. Most are in both versions as they are, and need no other spelling."""
-    before, after = list(map(parts.identity, old)), list(map(parts.identity, new))
-    shared = set(before).intersection(after)
-
-    def spelled(units: Units, identities: list[str]) -> list[str]:
-        return [
-            identity if identity in shared or unit["kind"] == "code" else form.normalize(parts.of(unit))
-            for unit, identity in zip(units, identities, strict=True)
-        ]
-
-    return list(match.pairings(spelled(old, before), spelled(new, after)))
+def _as_part(edit: Edit, is_shuffled: bool) -> Edit:
+    """Judge an edit as part of its item."""
+    assert edit.item
+    if is_shuffled and edit.kind == "moved":
+        return edit._replace(minor=ORDER)
+    if not edit.minor and counters.have_ticked(edit):
+        edit = edit._replace(minor=COUNTER)
+    hides_move = edit.item.has_moved and edit.kind == "changed" and edit.minor not in ("", MARGIN)
+    return edit._replace(kind="moved", minor="") if hides_move else edit
 
 
 def _checked(pairing: Pairing, old: Units, new: Units, rotating: set[str]) -> Pairing:
@@ -139,12 +142,3 @@ def _is_form(edit: Edit, passed_on: set[str], rotating: set[str]) -> bool:
     if numbers and (is_passed_on or parts.number(old) == parts.number(new)):
         old, new = old | {"renumbers": False}, new | {"renumbers": False}
     return form.says_the_same([old], [new], rotating)
-
-
-def _columns(units: Units) -> dict[int, tuple[str, ...]]:
-    """Return the names of each table's columns: its header, or else its first row, unless that holds figures."""
-    rows = [unit for unit in reversed(units) if "table" in unit]
-    first = {row["table"]: row.get("cells", []) for row in rows}
-    names = {table: [] if any(map(str.isdigit, "".join(cells))) else cells for table, cells in first.items()}
-    names |= {row["table"]: row.get("cells", []) for row in rows if row.get("header")}
-    return {table: tuple(cells) for table, cells in names.items()}

@@ -34,10 +34,11 @@ class Pairing(NamedTuple):
         return Edit(self.kind, None if self.old is None else old[self.old], None if self.new is None else new[self.new])
 
 
-def pairings(old: Sequence[str], new: Sequence[str]) -> Iterator[Pairing]:
+def pairings(old: Sequence[str | int], new: Sequence[str | int]) -> Iterator[Pairing]:
     """Yield what became of each block, in the new version's order.
 
-    A removed block stands where it stood, and a moved one stands once, at its new place.
+    A removed block stands where it stood, and a moved one stands once, at its new place. A number stands for an
+    item, which replaces nothing.
     """
     stretches = list(gaps(old, new))
     moves = by_equal_marks(
@@ -49,8 +50,10 @@ def pairings(old: Sequence[str], new: Sequence[str]) -> Iterator[Pairing]:
     for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
         yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
         left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
-        found = _partners([old[i] for i in left], [new[j] for j in right])
-        yield from _in_gap(left, come, {right[j]: left[i] for j, i in sorted(found.items())}, moves)
+        before = {i: text for i in left if isinstance(text := old[i], str)}
+        after = {j: text for j in right if isinstance(text := new[j], str)}
+        found, olds, news = _partners([*before.values()], [*after.values()]), list(before), list(after)
+        yield from _in_gap(left, come, {news[j]: olds[i] for j, i in sorted(found.items())}, moves)
         done_old, done_new = gone.stop, come.stop
 
 
@@ -85,7 +88,7 @@ def _partners(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
         return {0: 0}
     before, after = list(map(words_of, old)), list(map(words_of, new))
     partners = by_best_score(
-        (score, i, j) for i, j in _candidates(before, after) if (score := likeness(before[i], after[j])) >= ALIKE
+        (score, i, j) for i, j in candidates(before, after) if (score := likeness(before[i], after[j])) >= ALIKE
     )
     free = set(range(len(old))).difference(partners.values())
     places_tell = len(old) == len(new) or max(len(old), len(new)) <= _FEW
@@ -110,7 +113,7 @@ def likeness(old: Words, new: Words) -> float:
     return len(old & new) / sqrt(len(old) * len(new) or 1)
 
 
-def _candidates(old: list[Words], new: list[Words]) -> Iterable[tuple[int, int]]:
+def candidates(old: list[Words], new: list[Words]) -> Iterable[tuple[int, int]]:
     """Return the pairs that are worth scoring. In a long stretch, those share a word that few old blocks have."""
     if len(old) * len(new) <= _MOST_PAIRS:
         return product(range(len(old)), range(len(new)))

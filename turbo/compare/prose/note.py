@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from turbo.compare.changes import Change, Edit
-from turbo.compare.prose import addresses, judge, parts, places, quotes
+from turbo.compare.changes import Change, Edit, Kind
+from turbo.compare.prose import addresses, entries, judge, parts, places
 from turbo.compare.summary import Summary, counted, listed
-from turbo.model.units import Unit, Units
+from turbo.model.units import Item, Unit, Units
 
-_KINDS = ("changed", "added", "removed", "moved")
-_UNSEEN = ("section", "heads", "anchors", "zone")  # fields of a unit that leave no trace in the Markdown
+_KINDS: tuple[Kind, ...] = ("changed", "added", "removed", "moved")
+_CARD_KINDS: tuple[Kind, ...] = ("added", "changed", "removed", "moved")
+# The fields of a unit that leave no trace in the Markdown.
+_UNSEEN = ("section", "heads", "anchors", "zone", "item", *Item.__annotations__)
 _MOST_QUOTED = 5  # where they are short enough to fit
 _DETAIL_LENGTH = 300  # characters
 _MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as another
@@ -27,9 +29,7 @@ class ProseComparison:
         self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
         changed = [edit for edit in self._blocks if edit.kind != "same"]
         self._news = [edit for edit in changed if not edit.minor]
-        self._minor = [
-            edit for why in (judge.MARGIN, judge.FORM, judge.ADDRESS) for edit in changed if edit.minor == why
-        ]
+        self._minor = [edit for why in judge.REASONS for edit in changed if edit.minor == why]
 
     def shows_a_difference(self) -> bool:
         """Whether the units can account for another text, if only by the nesting or the style of a block."""
@@ -62,8 +62,10 @@ class ProseComparison:
 
     def changes(self) -> Iterator[Change]:
         yield from self._fields
-        for edits in (self._news, self._minor):
-            yield from map(quotes.whole, sorted(edits, key=lambda edit: min(one.rank for one in quotes.of(edit))))
+        told = {id(edit.item) for edit in self._news if edit.item and edit.item.is_card}  # a card is one entry
+        for edits in (self._news, [edit for edit in self._minor if id(edit.item) not in told]):
+            ranked = sorted(entries.of(edits), key=lambda entry: min(one.rank for one in entries.quotes_of(entry)))
+            yield from map(entries.whole, ranked)
 
     def edits(self) -> Iterator[Edit]:
         yield from self._offer
@@ -107,18 +109,27 @@ def _repeats_price(edit: Edit, field: Change) -> bool:
 
 
 def _counts(edits: Sequence[Edit]) -> str:
-    counts: Counter[str] = Counter(edit.kind for edit in edits)
-    return ", ".join(f"{counted(counts[kind], 'block')} {kind}" for kind in _KINDS if counts[kind])
+    """Count the cards and then the blocks, as in "2 items added, 1 removed, 1 block changed"."""
+    counts = Counter((entries.is_card(entry), entries.kind_of(entry)) for entry in entries.of(edits))
+    cards = [(counts[True, kind], kind) for kind in _CARD_KINDS if counts[True, kind]]
+    said = [f"{count if at else counted(count, 'item')} {kind}" for at, (count, kind) in enumerate(cards)]
+    said += [f"{counted(counts[False, kind], 'block')} {kind}" for kind in _KINDS if counts[False, kind]]
+    return ", ".join(said)
 
 
 def _detail(edits: Sequence[Edit], leading: list[str]) -> str:
-    """Quote the edits that rank highest, each under its section. One that is made in several places is told once."""
-    ranked = sorted((quote for edit in edits[:_MOST_RANKED] for quote in quotes.of(edit)), key=lambda quote: quote.rank)
-    first_places: dict[str, str] = {}
-    for quote in ranked:
-        first_places.setdefault(quote.text, quote.place)
+    """Quote the edits that rank highest, each under its section or its item.
+
+    One that is made in several places is told once, unless those are different items.
+    """
+    found = sorted(entries.of(edits), key=lambda entry: not (entry[0].item and not entry[0].item.old))  # new ones first
+    quoted = ((quote, entry) for entry in found[:_MOST_RANKED] for quote in entries.quotes_of(entry))
+    first_places: dict[tuple[str, str], str] = {}
+    for quote, entry in sorted(quoted, key=lambda one: one[0].rank):
+        item = entry[0].item
+        first_places.setdefault((quote.text, item.link if item and item.is_card else ""), quote.place)
     said, section = list(leading), ""
-    for text, place in list(first_places.items())[: _MOST_QUOTED - len(leading)]:
+    for (text, _), place in list(first_places.items())[: _MOST_QUOTED - len(leading)]:
         said.append(f"{place}: {text}" if place and place != section else text)
         section = place
-    return listed(said, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(edits[_MOST_RANKED:]))
+    return listed(said, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(found[_MOST_RANKED:]))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from turbo.compare.changes import Change, Edit
+from turbo.compare.changes import Change, Edit, Subject
 from turbo.compare.edits import gaps
 from turbo.compare.matching import shared_start
 from turbo.compare.prose import addresses, parts, ranking
@@ -33,6 +33,25 @@ def whole(edit: Edit) -> Change:
 
 def of(edit: Edit) -> list[Quote]:
     """Quote a block that came, went or moved, or the weightiest place at which it changed; of a row, each cell."""
+    found, item = _of_block(edit), edit.item
+    unit = edit.new or edit.old
+    if not item or not unit or not (item.is_card or item.link or "cells" in unit):  # a plain bullet is prose
+        return found
+    if item.old and item.new and edit.kind != "moved":
+        is_named = "cells" in unit or item.old.get("title") != item.title or not (item.is_card or _opens(item, unit))
+        return found if is_named else [one._replace(place=clipped(item.title)) for one in found]
+    rank = Rank.PLACE if edit.kind == "moved" else Rank.NEW_ITEM if item.new else Rank.GONE_ITEM
+    shows_title = not item.is_card and clipped(item.title, _LONGEST_NAME).rstrip("…") in found[0].text
+    text = found[0].text if shows_title else f'{edit.kind} "{clipped(item.title)}"'
+    return [Quote(rank, clipped(item.section) if item.is_card else found[0].place, text)]
+
+
+def _opens(item: Subject, unit: Unit) -> bool:
+    """Whether a bullet opens with its title, and goes on to say something of it."""
+    return unit["text"].startswith(item.title) and unit["text"] != item.title
+
+
+def _of_block(edit: Edit) -> list[Quote]:
     unit = edit.new or edit.old
     assert unit
     new, section = parts.of(unit), "" if unit["kind"] == "heading" else unit.get("section", "")
@@ -55,8 +74,10 @@ def _of_cells(old: Unit, new: Unit, columns: tuple[str, ...]) -> list[Quote]:
     if not after or len(before) != len(after):
         return []
     names = dict(enumerate(columns)) if tuple(after) != columns else {}
+    row = _row_name(old, new)
+    rows = ["" if clipped(cell, _LONGEST_NAME) == row else row for cell in before]
     return [
-        _of_parts(was, now, _joined(_row_name(old, new) if at else "", clipped(names.get(at, ""), _LONGEST_NAME)))
+        _of_parts(was, now, _joined(rows[at], clipped(names.get(at, ""), _LONGEST_NAME)))
         for at, (was, now) in enumerate(zip(parts.cells(old), parts.cells(new), strict=True))
         if parts.written(was) != parts.written(now)
     ]
@@ -68,7 +89,9 @@ def _of_parts(old: list[str], new: list[str], place: str) -> Quote:
 
 
 def _row_name(old: Unit, new: Unit) -> str:
-    """Return the first cell of a row, if it has stayed as it was."""
+    """Return the title of a row, or else its first cell, if that has stayed as it was."""
+    if "cells" in new and "title" in new and old.get("title") == new["title"]:
+        return clipped(new["title"], _LONGEST_NAME)
     before, after = old.get("cells") or [""], new.get("cells") or [""]
     return clipped(after[0], _LONGEST_NAME) if before[0] == after[0] else ""
 

@@ -10,14 +10,16 @@ from turbo.syntax import datelines, money
 class Rank(IntEnum):
     """The lowest comes first."""
 
+    NEW_ITEM = -1
     PRICE = 0
     FIGURE = 1  # a number, a date or a negation changed
     NAME = 2
     SENTENCE = 3  # one came or went
     WORDING = 4
     LABEL = 5  # a few words came or went
-    PLACE = 6  # the same words moved, were numbered or punctuated anew, or lead elsewhere
-    DATELINE = 7
+    GONE_ITEM = 6
+    PLACE = 7  # the same words moved, were numbered or punctuated anew, or lead elsewhere
+    DATELINE = 8
 
 
 _FIGURE = r"""(?ix) \d | [$€£¥%] | n['’]t\b | [不无無未非禁] | ない | ません | \b(?:

@@ -40,7 +40,7 @@ def convert(body: Body, markup: bytes) -> Page:
         notices.mark(blocks, layout, layout.blocks[own_text.start])
     if layout.blocks or rules.select:
         pictures.show(blocks, Addresses(base, rules.quiet), rules.ignore_text)
-    items.mark(blocks, layout, Addresses(base, rules.quiet))
+    items.mark(blocks, layout, Addresses(base, rules.quiet), rules.key)
     units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
@@ -68,7 +68,7 @@ def document_page(markup: bytes, title: str, rules: Rules, base: str = "") -> Pa
     blocks = layout.blocks
     prose.settle(blocks, rules.ignore_text)
     layout.keep([bool(block.cells) for block in blocks])
-    items.mark(blocks, layout, addresses)
+    items.mark(blocks, layout, addresses, rules.key)
     return prose.page_of(prose.units_of(blocks), title, rules.ignore_text)
 
 

@@ -1,0 +1,54 @@
+"""Counts of comments, likes or views, and ages, which tick beside an item without saying anything new of it."""
+
+import re
+
+from turbo.compare.changes import Edit
+from turbo.compare.prose import form, parts
+from turbo.model.units import Unit
+
+_COUNTED = r"""(?: comments? | repl(?:y|ies) | likes? | views? | kommentare? | antworten | aufrufe? | commentaires?
+    | vues? | j['’]aime | comentarios? | comentários? | vistas? | visualizaç(?:ão|ões) | comment[oi] | reacties?
+    | комментари\w+ | просмотр\w* )"""
+_FIGURE = r"\d[\d.,]*(?:[ ]\d{3})*[ ]?[km]?"
+_COUNT = rf"(?: (?:{_FIGURE}|no|one|keine)[ ]{_COUNTED} | {_COUNTED}:?[ ]\(?{_FIGURE}\)? )"
+_BORDER = r"|·•–—,/()\n"
+# Counts stand by themselves. In a sentence such as "Includes 500 views", the figure is what is said.
+_COUNTS = rf"(?ix) (?: ^ | (?<=[{_BORDER}]) ) (?: \s* {_COUNT} )+ \s* (?= $ | [{_BORDER}] )"
+_SPAN = r"""(?: \d+[ ]? | (?:an?|one|einer|einem|une?|una)[ ] )
+    (?: [smhdwy] | mo | (?:sec|second|min|minute|hr|hour|day|week|month|year)s? | (?:sekunde|minute|stunde|woche)n?
+      | (?:tag|monat|jahr)(?:en)? | std | (?:seconde|heure|jour|semaine|an|minuto|hora|día|semana|año)s? | mois
+      | mes(?:es)? ) \b"""
+_AGE = rf"(?ix) \b(?: {_SPAN}[ ]ago | (?:vor|il[ ]y[ ]a|hace)[ ]{_SPAN} | just[ ]now )\b"
+_LONGEST_LINE = 120  # characters of a line that gives an item's age; a longer one tells of something else
+
+
+def have_ticked(edit: Edit) -> bool:
+    """Whether nothing but the counters of an item differs in one of its blocks."""
+    item = edit.item
+    if not item or not item.old or not item.new or edit.kind not in ("changed", "added", "removed"):
+        return False
+    if item.old.get("title") != item.new.get("title"):
+        return False
+    sides = [(edit.old, item.old), (edit.new, item.new)]
+    before, after = (_without_counters(unit, first, edit.columns) if unit else [] for unit, first in sides)
+    if not edit.old or not edit.new:
+        return not any(cell.strip(_BORDER + " ") for cell in before + after)
+    was, now = (
+        form.normalize(part for part in parts.of(unit) if isinstance(part, parts.Address))
+        for unit in (edit.old, edit.new)
+    )
+    return before == after and was == now and edit.old["text"] != edit.new["text"]
+
+
+def _without_counters(unit: Unit, first: Unit, columns: tuple[str, ...]) -> list[str]:
+    """Return the cells of a block without their counters. Beside a price, a count may be what is sold."""
+    cells = list(map(parts.plain, parts.cells(unit)))
+    for at in range(len(cells)):
+        is_count_column = at < len(columns) and re.fullmatch(f"(?ix){_COUNTED}", columns[at])
+        if is_count_column and "link" in first and "price" not in first:
+            cells[at] = re.sub(f"(?i)^{_FIGURE}$", "", cells[at])
+        if len(cells[at]) <= _LONGEST_LINE and not cells[at].endswith("."):
+            cells[at] = re.sub(_AGE, "|", cells[at])
+        if "price" not in first:
+            cells[at] = re.sub(_COUNTS, "|", cells[at])
+    return cells

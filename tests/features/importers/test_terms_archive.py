@@ -48,7 +48,7 @@ def words(**terms):
     (track,) = imported(declaration(**terms)).tracks
     select = track["select"] if isinstance(track["select"], list) else [track["select"]]
     body = Body(PAGE, URL, "text/html", rules=Rules(select=tuple(select), ignore=tuple(track.get("ignore", ()))))
-    return [unit.value for unit in formats.convert(body, "url").pages[0]["units"]]
+    return [unit["text"] for unit in formats.convert(body, "url").pages[0]["units"]]
 
 
 @pytest.mark.parametrize("written, first, last", RANGES)

@@ -1,12 +1,12 @@
 import pytest
-from lxml import etree
 
-from turbo.convert import tables
+from turbo.convert.html import parser, tables
 from turbo.system.workers import Worker
 
 
 def holds_data(rows):
-    return tables.holds_data(etree.HTML("<table><tr><th>Drink<th>Price" + "<tr><td>Tea<td>5" * rows).find(".//table"))
+    root = parser.parse(b"<table><tr><th>Drink<th>Price" + b"<tr><td>Tea<td>5" * rows)
+    return tables.holds_data(root.css_first("table"))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -17,6 +17,8 @@ from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES, sta
 from turbo.system.errors import Failure
 
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown")
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 
 
 class Converted(NamedTuple):
@@ -35,7 +37,7 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
         return _web_page(body, known_tree)
     if form not in ("go", "file"):
         data_errors.refuse(body, form)
-    if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document"):
+    if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document", "markdown"):
         raise Failure(
             f'select "{body.rules.select[0]}" matches nothing: the answer is no web page or data', code="no-match"
         )
@@ -59,6 +61,8 @@ def whole(body: Body, kind: str, check: Callable[[Body], object] = lambda _: Non
 
 def format_of(body: Body, kind: str) -> str:
     converter = KINDS[kind].converter
+    if converter in ("any", "document") and _is_markdown(body):
+        return "markdown"
     if converter not in ("any", "data"):
         return converter
     start = body.data[:1024].removeprefix(codecs.BOM_UTF8)
@@ -80,6 +84,15 @@ def format_of(body: Body, kind: str) -> str:
     if looks_like_html and body.media_type.endswith("xml"):
         return "html"
     return "file" if body.media_type.startswith(("image/", "audio/", "video/", "font/")) else "text"
+
+
+def _is_markdown(body: Body) -> bool:
+    """Whether its type or its name says so, and its bytes do not show a whole web page or another file."""
+    is_named = body.suffix in _MARKDOWN_SUFFIXES and body.media_type in ("text/plain", *VAGUE_TYPES)
+    if not is_named and body.media_type not in _MARKDOWN_TYPES:
+        return False
+    start = body.data[:1024].removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    return not start.startswith((b"<!doctype html", b"<html", b"%pdf-")) and (b"\0" not in start or _is_wide(body))
 
 
 def _is_wide(body: Body) -> bool:
@@ -113,6 +126,10 @@ def _pages(body: Body, form: str) -> list[Page]:
         from turbo.convert import deps
 
         return [deps.convert(body)]
+    if form == "markdown":
+        from turbo.convert.documents import markdown
+
+        return [markdown.convert(body)]
     if form == "document":
         from turbo.convert import documents
 

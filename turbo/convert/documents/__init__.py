@@ -100,4 +100,4 @@ def _refusal(data: bytes) -> str:
         return "this is an HTML page, not a DOCX, ODT or PDF document"
     if data.startswith(_ZIP):
         return "this zip file is damaged, or is not a DOCX or ODT document"
-    return "this is not a DOCX, ODT or PDF document"
+    return "this is not a DOCX, ODT or PDF document, and neither its name nor its type says Markdown"

@@ -52,10 +52,10 @@ def joined(parts: list[Body], forms: list[str]) -> Body:
         from turbo.convert.parts import trees
 
         data = trees.joined(parts, form)
-    elif form in ("csv", "text"):
+    elif form in ("csv", "text", "markdown"):
         data = _joined_lines(parts, has_header=form == "csv")
     else:
-        raise Failure("next joins only web pages, text, JSON, YAML, CSV and XML")
+        raise Failure("next joins only web pages, text, Markdown, JSON, YAML, CSV and XML")
     return first._replace(data=data, content_type=f"{first.media_type}; charset=utf-8")
 
 

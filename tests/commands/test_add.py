@@ -38,6 +38,7 @@ KINDS = {
     "a text sitemap": ("/a", "{}/page\n".format, "text/plain", "sitemap", "thirty days"),
     "mislabelled JSON": ("/a", lambda _: '{"price": 5}', "text/html", "data", "price: 5"),
     "a document": ("/a", lambda _: document(), "application/octet-stream", "doc", "The handbook"),
+    "Markdown": ("/a.md", lambda _: "The *handbook*", "text/plain", "doc", "The handbook"),
     "a manifest": ("/package.json", lambda _: '{"dependencies": {"left": "1.0"}}', "text/plain", "deps", "left"),
 }
 
@@ -82,11 +83,19 @@ def test_local_paths_start_at_a_new_configuration(project):
     project.turbo("once", "--config", "etc/turbo.yaml")
 
 
+@pytest.mark.parametrize("path, kind", [("docs", "files"), ("docs/a.html", "files"), ("docs/b.md", "doc")])
+def test_a_local_folder_page_or_markdown_file_is_added(project, path, kind):
+    (project.root / "docs").mkdir()
+    (project.root / "docs/a.html").write_text(PAGE)
+    (project.root / "docs/b.md").write_text("You may cancel within thirty days.")
+    assert "thirty days" in project.turbo("add", path, "--name", "n").stdout
+    assert tracks(project) == [{"name": "n", kind: f"./{path}"}]
+
+
 REFUSED = {
     "a missing page": (["{}/gone"], 1, "HTTP 404"),
     "a dead select": (["{}/", "--select", "#none"], 1, "matches nothing"),
-    "a local page": (["a.html"], 1, "no kind of track reads a local web page"),
-    "a folder without Go": (["."], 1, "nothing was added"),
+    "a folder with nothing but turbo.yaml": (["."], 1, "holds no files"),
     "a missing file": (["b.csv"], 2, "is no file"),
     "a bad interval": (["{}/", "--every", "soon"], 2, 'turbo-add: every: "soon" is no duration'),
     "a bad name": (["{}/", "--name", "../x"], 2, "cannot name a file"),
@@ -98,7 +107,6 @@ REFUSED = {
 def test_nothing_is_added(project, site, words, status, message):
     project.configure()
     site.serve("/", PAGE)
-    (project.root / "a.html").write_text(PAGE)
     result = project.turbo("add", *(word.format(site.url) for word in words), status=status)
     assert message in result.stderr + result.stdout
     assert tracks(project) == [] and not project.state.exists()

@@ -1,4 +1,4 @@
-"""Look at an address, a file or a Go module, and add a track for it."""
+"""Look at an address, a file or a folder, and add a track for it."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from turbo import config
 from turbo.commands._arguments import Parser
 from turbo.compare.summary import clipped, counted
 from turbo.config import Config, editor
+from turbo.features import lists
 from turbo.features.add import discover
 from turbo.fetch.web import Web
 from turbo.model import tracks
@@ -21,7 +22,7 @@ from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import complain, printable
 
 SHOWN_LINES = 8
-TRIED_PAGES = 3  # of a sitemap or a module, until one can be read
+TRIED_PAGES = 3  # of a listing, until one can be read
 
 
 def main() -> int:
@@ -38,7 +39,8 @@ def main() -> int:
     keys = {key: value for key, value in (("select", select), ("every", options.every)) if value is not None}
     name = _name(options.name, options.address, configuration)
     web = dry_run.polite_web(configuration.places.state)
-    kind = "go" if os.path.isdir(options.address) else "url" if urls.is_web(address) else "data"
+    is_module = os.path.isfile(os.path.join(options.address, "go.mod"))
+    kind = "go" if is_module else "url" if urls.is_web(address) else "files"
     first = _track(configuration, {"name": name, kind: address, **keys})
     _refuse_duplicate(first, options.select, configuration)
     try:
@@ -123,7 +125,7 @@ def _show(track: Track, source: Source | None, web: Web) -> None:
         lines = [line for line in start if line.strip()]
         for line in [*filter(None, [page["title"]]), *lines[:SHOWN_LINES], *(["…"] if lines[SHOWN_LINES:] else [])]:
             print(f"  | {printable(clipped(line, 110))}")
-    for line in dry_run.zones_in_words(record):
+    for line in (*lists.in_words(record), *dry_run.zones_in_words(record)):
         print(printable(line))
     for trouble in dry_run.troubles(record):
         complain(track.name, trouble)

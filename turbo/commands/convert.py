@@ -13,7 +13,7 @@ from turbo.system.errors import Fatal
 from turbo.system.messages import complain
 
 _RULES = {"select": "SELECTOR", "ignore": "SELECTOR", "ignore_text": "PATTERN", "key": "FIELD"}
-_FILE_KINDS = [name for name, kind in KINDS.items() if not kind.is_crawl]
+_FILE_KINDS = [name for name, kind in KINDS.items() if not kind.lists_documents]
 
 
 def main() -> int:

@@ -20,12 +20,15 @@ _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
 def wanted(address: str, kind: str) -> str:
-    """The name, without `.md`, for a page's URL, a package's folder or an item's id."""
+    """The name, without `.md`, for a page's URL, a file's path, a package's folder or an item's id."""
     if urls.is_web(address):
         address, _, fragment = urls.without_tracking(address).partition("#")
         segments = [unquote(part) for part in urls.path_of(address).split("/") if part] or ["index"]
         more = [unquote(part) for part in (address.partition("?")[2], fragment) if part]
         segments[-1] = "-".join([_EXTENSION.sub("", segments[-1]), *more])
+    elif KINDS[kind].lists_files:
+        *segments, file = address.split("/")
+        segments.append(_EXTENSION.sub("", file.removesuffix(".markdown")))
     elif KINDS[kind].lists_folders:
         segments = [part for part in address.split("/") if part != "."] or ["index"]
     else:

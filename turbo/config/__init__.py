@@ -78,7 +78,20 @@ def parse(text: str, path: Path) -> Config:
         if root is not None and ("repositories" in top or "notify" in top):
             _check_track_names(root, [track.name for track in tracks])
         where = places.overridden(folder, top.pop("state", ".turbo"), top.pop("out", "out"))
-    return Config(path, text, where, settings, tracks, cast(TopSettings, top))
+    configuration = Config(path, text, where, settings, tracks, cast(TopSettings, top))
+    for track in tracks:
+        if track.traits.lists_files:
+            track.settings["own"] = _own_paths(configuration)
+    return configuration
+
+
+def _own_paths(config: Config) -> list[str]:
+    """Return where turbo writes, since tracking that would make news for ever, and the file with its passwords."""
+    written = [one.get("svn") or one.get("git", "") for one in config.top.get("repositories", ())]
+    written.append(config.top.get("feeds", {}).get("folder", ""))
+    paths = (one.removeprefix("file://") for one in written)  # any other URL may hold a password
+    local = (config.folder / os.path.expanduser(one) for one in paths if one and ":" not in one)
+    return [os.path.abspath(path) for path in (config.path, *config.places, *local)]
 
 
 def check_selectors(config: Config) -> None:

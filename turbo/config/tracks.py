@@ -37,6 +37,12 @@ def _folder(node: Node) -> str:
     return values.text(node)
 
 
+def _path(node: Node) -> str:
+    if "://" in values.text(node):
+        raise Mistake(node, "files are read from disk; for a web address, write url, links or sitemap")
+    return values.text(node)
+
+
 def _headers(node: Node) -> dict[str, str]:
     headers = {}
     for name, (key, value) in values.pairs(node).items():
@@ -93,7 +99,7 @@ _SETTINGS: dict[str, Reader] = {
     "verify_type": values.flag,
     **reach.READERS,
 }
-_ADDRESS_READERS = {"url": values.web_address, "url or file": _place, "folder": _folder}
+_ADDRESS_READERS = {"url": values.web_address, "url or file": _place, "folder": _folder, "file or folder": _path}
 _ADDRESSES = {name: _ADDRESS_READERS[kind.address] for name, kind in KINDS.items()}
 _TRACK = {"name": _name, **_ADDRESSES, **_SETTINGS}
 KEYS = tuple(_TRACK)

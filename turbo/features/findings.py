@@ -1,10 +1,11 @@
-"""What `turbo check` says of a track: how much it found, what counts as content, and how its conditions stand."""
+"""What `turbo check` says of a track: what it found, what counts as content, and how its conditions stand."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from turbo.compare.judge import conditions
 from turbo.compare.summary import clipped, counted, word_count
+from turbo.features import lists
 from turbo.model import packed_fields
 from turbo.model.pages import Page, version_of
 from turbo.model.records import Source
@@ -22,11 +23,13 @@ class Findings:
         self._when = when
         self.pages = self.words = self.failed = 0
         self.first = ""
+        self.lists: list[str] = []  # of the first page that has any
         self.zones: list[str] = []  # of the first page that has a margin
         self.standings: list[str] = []  # of the conditions, on the first page where they can all be checked
         self.warning = ""  # why they cannot be checked on any page so far
 
     def add(self, source: Source) -> None:
+        self.lists = self.lists or lists.in_words(source)
         self.zones = self.zones or zones_in_words(source)
         for page in source.get("pages", ()):
             self.pages += 1
@@ -40,7 +43,7 @@ class Findings:
         failed = f", {self.failed} failed" if self.failed else ""
         found = f"{counted(self.pages, 'page')}, {counted(self.words, 'word')}{failed}"
         yield f'{found}: "{clipped(self.first, 60)}"' if self.first else found
-        yield from (f"  {line}" for line in (*self.zones, *self.standings))
+        yield from (f"  {line}" for line in (*self.lists, *self.zones, *self.standings))
 
     def _check_conditions(self, page: Page) -> None:
         version = version_of(page)

@@ -55,8 +55,18 @@ class Reader:
         """Return the track's own address, with its secrets filled in."""
         return secrets.expand_address(self._track.address) if self._names else self._track.address
 
-    def path(self) -> Path:
-        return Path(self._settings.get("folder", "."), os.path.expanduser(self.home()))
+    def path(self, address: str = "") -> Path:
+        """Return where a local address leads; by default, the track's own."""
+        return Path(self._settings.get("folder", "."), os.path.expanduser(address or self.home()))
+
+    def refuse_for_strangers(self, url: str) -> None:
+        """Raise Failure if a track that was added through the web would do more than ask for a URL."""
+        settings = self._settings
+        if settings.get("added") or settings.get("public_only"):
+            if "via" in settings or "browser" in settings or not urls.is_web(url):
+                raise Failure("a URL added through the web may neither read a file nor run a command")
+            if "login" in settings or "post" in settings:
+                raise Failure("a URL added through the web may neither sign in nor post")
 
     def masked(self, text: str) -> str:
         return secrets.mask(text, self._names, self._session_secrets())
@@ -170,13 +180,10 @@ class Reader:
 
     def _read(self, url: str, limit: int, known: Known) -> Read:
         settings = self._settings
-        if settings.get("added") or settings.get("public_only"):
-            if "via" in settings or "browser" in settings or not urls.is_web(url):
-                raise Failure("a URL added through the web may neither read a file nor run a command")
-            if "login" in settings or "post" in settings:
-                raise Failure("a URL added through the web may neither sign in nor post")
+        self.refuse_for_strangers(url)
         if not urls.is_web(url):
-            return Read(self._track.key, local.read_file(self.path(), self._track.key, limit))
+            shown = self._track.key + url.removeprefix(self.home())
+            return Read(shown, local.read_file(self.path(url), shown, limit))
         asking = self._asking()
         if "via" in settings:
             with self._web.turn(exchange.as_sent(url), asking):

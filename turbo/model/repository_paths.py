@@ -25,6 +25,8 @@ def repository_path(line: Line) -> str:
     if kind.has_items:
         inside = line["path"].removeprefix(f"{line['track']}/")
         return f"{of_url(address)}/{inside}" if urls.is_web(address) else f"local/{line['path']}"
+    if kind.lists_files:
+        return "/".join(["local", line["track"], *map(_segment, address.split("/"))])
     if urls.is_web(address):
         return of_url(address)
     return f"local/{line['track']}/{_segment(address.rstrip('/').rpartition('/')[2])}"

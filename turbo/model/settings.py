@@ -87,6 +87,7 @@ class Settings(RuleKeys, Scope, total=False):
     next: bool | str  # a selector or field path for the link to the next part; True for rel=next
     timezone: str  # for the times in notes; empty for the machine's
     folder: str  # where relative paths start
+    own: list[str]  # the paths of what turbo itself writes or keeps, which a files track leaves out
     jobs: int  # how many processes convert
     packed: bool  # bodies travel through the stream as gzip
     added: bool  # a stranger added the URL through the web pages

@@ -13,7 +13,7 @@ from turbo.syntax import secrets, urls
 class Kind(NamedTuple):
     """How one kind of track behaves. Other code asks for these properties, and never for a kind by its name."""
 
-    address: Literal["url", "url or file", "folder"]  # what turbo.yaml may give as its address
+    address: Literal["url", "url or file", "folder", "file or folder"]  # what turbo.yaml may give as its address
     converter: str  # the form that convert/formats.py reads its bodies as; "any" goes by what arrives
     keys: tuple[str, ...]  # the keys that it takes, beside those of every kind
     selectors: Literal["", "css", "field paths", "either"] = ""  # the language of `select` and `ignore`
@@ -34,8 +34,18 @@ class Kind(NamedTuple):
 
     @property
     def is_crawl(self) -> bool:
-        """Whether it lists URLs, which `include`, `exclude` and `max_pages` choose among."""
+        """Whether it lists URLs, of which it reads up to `max_pages`."""
         return self.has_listing and self.address == "url"
+
+    @property
+    def lists_files(self) -> bool:
+        """Whether its sources are the files at or below its address."""
+        return self.address == "file or folder"
+
+    @property
+    def lists_documents(self) -> bool:
+        """Whether it lists URLs or files, which `include` and `exclude` choose among."""
+        return self.is_crawl or self.lists_files
 
     @property
     def lists_folders(self) -> bool:
@@ -53,6 +63,7 @@ _BYTES = ("raw", "verify_type")
 _PARTS = ("select", "ignore", "ignore_text")
 _PAGE = (*_REQUEST, *_BYTES, *_PARTS, "key", "quiet", "encoding", "browser")
 _CRAWL = ("max_pages", "include", "exclude")
+_FILES = ("max_size", "raw", *_PARTS, "key", "quiet", "encoding", "include", "exclude")
 _PAGING = ("next", "max_pages")
 COMMON_KEYS = ("every", "cron", "when", "paused", "private", "confirm")
 
@@ -63,6 +74,7 @@ KINDS = {
     "feed": Kind("url or file", "feed", (*_REQUEST, *_PARTS, "quiet", "encoding"), "css", has_items=True),
     "data": Kind("url or file", "data", (*_REQUEST, *_BYTES, *_PARTS, *_PAGING, "key", "encoding"), "field paths"),
     "doc": Kind("url or file", "document", (*_REQUEST, *_BYTES, "ignore_text")),
+    "files": Kind("file or folder", "any", _FILES, "either", lister="folder", listing_name="folder"),
     "go": Kind("folder", "go", (), lister="go_track", listing_name="module"),
     "deps": Kind("url or file", "deps", (*_REQUEST, *_BYTES, "encoding")),
 }
@@ -121,7 +133,7 @@ class Track(NamedTuple):
     @property
     def scope(self) -> Scope:
         """What decides which pages there are, as `rules` decides what is in them."""
-        chosen = self._settings_in(Scope) if self.traits.is_crawl else {}
+        chosen = self._settings_in(Scope) if self.traits.lists_documents else {}
         if self.traits.is_crawl and "post" in self.settings:  # it asks for the listing, and not for the pages
             chosen["post"] = digests.short(json.dumps(self.settings["post"], sort_keys=True))
         return cast(Scope, {self.kind: self.key} | chosen | ({"view": view} if (view := self.view) else {}))
@@ -167,15 +179,15 @@ def name_for(address: str) -> str:
 
 
 def includes(settings: Scope, url: str) -> bool:
-    """Whether a listed URL passes `include` and `exclude`."""
+    """Whether a listed URL, or the path of a file within its folder, passes `include` and `exclude`."""
     wanted = settings.get("include")
     return (not wanted or _matches(wanted, url)) and not _matches(settings.get("exclude", []), url)
 
 
 def _matches(patterns: list[str], url: str) -> bool:
     """A pattern with `*` covers the whole path, or the whole URL if it is one; without, it is their beginning."""
+    path = "/" + (url[8:].partition("/")[2] if urls.is_web(url) else url)
     for pattern in patterns:
-        path = url[url.find("/", 8) :] if "/" in url[8:] else "/"
         subject = url if urls.is_web(pattern) else path
         if "*" not in pattern:
             found = subject.startswith(pattern) if pattern.startswith("/") or subject is url else pattern in subject

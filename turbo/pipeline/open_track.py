@@ -44,7 +44,7 @@ def _as_read(page: Page) -> tuple[object, ...]:
 class OpenTrack:
     def __init__(self, record: TrackRecord, store: Store) -> None:
         self._record, self._store, self._kind = record, store, KINDS[record["kind"]]
-        if self._kind.is_crawl and record.get("complete"):
+        if self._kind.lists_documents and record.get("complete"):
             paths = {key: entry["path"] for key, entry in self._state.pages.items()}
             record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"], record["kind"])
 
@@ -111,7 +111,8 @@ class OpenTrack:
         kind = self._kind
         key = page["key"] = page.get("key", "") if kind.has_items else source["key"] if kind.has_listing else ""
         named_after = page.get("source", key) if kind.has_items else key
-        page.setdefault("source", source.get("url", key) if kind.lists_folders else source["key"])
+        is_key_relative = kind.lists_folders or kind.lists_files
+        page.setdefault("source", source.get("url", key) if is_key_relative else source["key"])
         page.pop("previous", None)
         entry = self._state.pages.get(key)
         if entry is None:  # it may take over the file and the past of a page that has left the track

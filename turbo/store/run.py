@@ -92,7 +92,7 @@ def hold_listing(run: Run, state: TrackState) -> None:
     gone = [key for key in _unlisted(run, state) if not _is_out_of_scope(key, state)]
     just_gone = [key for key in gone if "unlisted" not in state.sources[key]]
     are_most = len(just_gone) >= LEAST_UNLISTED and 2 * len(just_gone) > len(state.pages)
-    if run.kind.is_crawl and (are_most or run.record.get("open_ended")):
+    if run.kind.lists_documents and (are_most or run.record.get("open_ended")):
         run.held = set(just_gone)
         for key in just_gone:
             state.set_source(key, state.sources[key] | {"unlisted": True})

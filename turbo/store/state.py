@@ -180,9 +180,9 @@ class TrackState:
                 if has_moved or was_capped or not tracks.includes(old, key):
                     entry["cause"] = "rules"
                 self.set_source(key, entry)
-            elif has_moved and track.traits.lists_folders:
+            elif has_moved and not is_crawl:  # its keys are paths, which stay the same in another folder
                 self.set_source(key, entry | {"cause": "rules"})
-            elif is_crawl and "cause" in entry and has_trusted_body(entry):
+            elif track.traits.lists_documents and "cause" in entry and has_trusted_body(entry):
                 self.set_source(key, _without(entry, "cause"))  # the edit that was to remove it has been undone
         if has_moved or old != track.scope:
             for key in self.sources.keys() - listing:

@@ -7,6 +7,7 @@ from turbo.convert import data, feed, formats
 from turbo.convert.body import Body
 from turbo.convert.html import parser
 from turbo.fetch import sitemap_file, sizes
+from turbo.fetch.reader import Reader
 from turbo.fetch.web import Asking, Web
 from turbo.model import tracks
 from turbo.model.records import Source, is_source
@@ -25,7 +26,7 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+
 
 def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     """Return the kind that an address needs, with the source that was read to tell. A folder needs no reading."""
-    if track.traits.lists_folders:
+    if track.traits.has_listing and Reader(web, track).path().is_dir():
         return track.kind, None
     # Read as data, it is unpacked if it is gzip, and may be as large as any file.
     roomy = track.settings | {"max_size": track.settings.get("max_size", sizes.SITEMAP)}
@@ -33,13 +34,10 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
     body = pool.body_of(source)
     kind = kind_of_body(body, track.key)
     traits = tracks.KINDS[kind]
+    if traits.address == "url" and not urls.is_web(track.address):
+        return "files", None
     if not traits.has_listing and len(body.data) > (sizes.PAGE if traits.reads_anything else sizes.FILE):
         _read(track._replace(kind=kind), web)  # it may be too large, so let it fail as a run would
-    if traits.address == "url" and not urls.is_web(track.address):
-        raise Failure(
-            "no kind of track reads a local web page, sitemap or plain text; turbo reads local data files, "
-            "DOCX, ODT and PDF documents, feeds, manifests and Go modules"
-        )
     return kind, source
 
 
@@ -55,7 +53,7 @@ def kind_of_body(body: Body, address: str) -> str:
     form = formats.format_of(body, "url")
     if form != "html" and track_choice.kind_by_name(address) == "deps":
         return "deps"
-    if form == "document":
+    if form in ("document", "markdown"):
         return "doc"
     if feed.recognise(body):
         return "feed"

@@ -8,7 +8,7 @@ from itertools import islice
 
 from turbo.convert import formats
 from turbo.convert.body import Body
-from turbo.fetch import crawl, sitemap, sources
+from turbo.fetch import crawl, folder, sitemap, sources
 from turbo.fetch.reader import Reader
 from turbo.fetch.web import Web
 from turbo.model.journal_lines import Line, Origin
@@ -89,17 +89,26 @@ def body_of(source: Source) -> Body:
 
 
 def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
-    """Read the track's source, or the same few pages of its sitemap, again and again, and yield each round."""
+    """Read the track's source, or the same few pages of its listing, again and again, and yield each round."""
     while not track.traits.has_listing:
         yield [record for record in dry_run.fetch(track, web) if is_source(record)]
-    reader, listing = Reader(web, track), sitemap.Listing()
-    for _ in crawl.list_pages(reader, track, listing):
-        pass
-    keys = list(listing.pages)[: track.settings["max_pages"]]
+    reader = Reader(web, track)
+    addresses = _listed(reader, track)
+    keys = list(addresses)[: track.settings["max_pages"]]
     changed = Counter(line["origin"]["key"] for line in past.lines if line["change"] == "changed")
     failing = [key for key in keys if "select " in past.state.sources.get(key, {}).get("error", "")]
-    noisy = [key for key, _ in changed.most_common() if key in listing.pages]
+    noisy = [key for key, _ in changed.most_common() if key in addresses]
     spread = keys[:: max(len(keys) // SAMPLE, 1)]
     sample = list(dict.fromkeys([*failing[:1], *noisy[: SAMPLE - 1], *spread]))[:SAMPLE]
     while True:
-        yield [sources.source(track, key, {}, partial(reader.page, listing.pages[key].url)) for key in sample]
+        yield [sources.source(track, key, {}, partial(reader.page, addresses[key])) for key in sample]
+
+
+def _listed(reader: Reader, track: Track) -> dict[str, str]:
+    """Return the address of each source of a listing, by its key."""
+    if track.traits.lists_files:
+        return folder.Folder(reader, track).addresses()
+    listing = sitemap.Listing()
+    for _ in crawl.list_pages(reader, track, listing):
+        pass
+    return {key: entry.url for key, entry in listing.pages.items()}

@@ -63,6 +63,7 @@ SWALLOWED = [
     "> a | b\n> -|-\n> 1 | 2 | 3 | needle",
     "Fees apply.[^1]\n\n[^1]: needle",
     "![](needle.png)",
+    "<img alt='' src=needle.png>",
     "---\n\nneedle\n\n---",
 ]
 

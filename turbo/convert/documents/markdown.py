@@ -22,12 +22,15 @@ _TITLE = re.compile(r"""(?m)^title *[:=] *(["']?)([^>|\s].*)\1$""")
 _MARKUP = re.compile(rf"(?P<comment><!--(?:(?!<!--)[\s\S])*?-->)|(?P<tag>{html_re.open_tag}|{html_re.close_tag})|<")
 _NAME = re.compile(r"(</?)([\w-]+)")
 _ATTRIBUTE = re.compile(html_re.attribute)
-_KEPT_ATTRIBUTE = re.compile(r"(?i)\s+(?:href|src|alt|colspan|rowspan|start|type|checked)(?![\w:.-])")
+_KEPT_ATTRIBUTE = re.compile(
+    r"""(?is)\s+(?:checked|(?:href|src|alt|colspan|rowspan|start|type|checked)\s*=(?!\s*(""|'')).+)"""
+)
 _KEPT_TAG = re.compile(
     "a|abbr|b|big|blockquote|br|caption|center|cite|code|col|colgroup|d[dlt]|del|details|div|em|figcaption|figure|font"
     "|h[1-6r]|i|img|ins|kbd|li|mark|[ou]l|p|picture|pre|q|s|samp|small|span|strike|strong|su[bp]|summary|table|tbody"
-    "|t[dhrt]|tfoot|thead|u|var|wbr"
+    "|t[dhrt]|source|tfoot|thead|u|var|wbr"
 )
+_UNNAMED = "Image"  # without alt text a picture is left out, and a new address would go unseen
 _SECTIONS = ("article", "aside", "footer", "header", "main", "nav", "section")
 
 
@@ -54,8 +57,8 @@ def _html(written: str) -> str:
     for token in _with_children(tokens):
         if token.type in ("html_block", "html_inline"):
             token.content = _MARKUP.sub(_showing_all, token.content)
-        elif token.type == "image" and not token.content.strip():  # or a new address would go unseen
-            token.children = [Token("text", "", 0, content="Image")]
+        elif token.type == "image" and not token.content.strip():
+            token.children = [Token("text", "", 0, content=_UNNAMED)]
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -72,8 +75,9 @@ def _showing_all(markup: re.Match[str]) -> str:
     if markup["tag"] and (start := _NAME.match(markup[0])):
         name = "div" if start[2].lower() in _SECTIONS else start[2].lower()
         if _KEPT_TAG.fullmatch(name):
-            attributes = (found[0] for found in _ATTRIBUTE.finditer(markup[0]))
-            return f"{start[1]}{name}{''.join(filter(_KEPT_ATTRIBUTE.match, attributes))}>"
+            kept = [found[0] for found in _ATTRIBUTE.finditer(markup[0]) if _KEPT_ATTRIBUTE.fullmatch(found[0])]
+            fallback = f" alt={_UNNAMED}" if name == "img" else ""  # the first of two attributes counts
+            return f"{start[1]}{name}{''.join(kept)}{fallback}>"
     return escape(markup[0])
 
 

@@ -82,8 +82,9 @@ def test_public_pages_prove_no_password_that_was_refused_without_a_form(members,
         members.signed_out = lambda _: page("", sign)
     for number in range(20):
         (members if number % 2 else members.site).serve(f"/{number}", html("Here."))
-    assert crawl(members, login, [f"/{number}" for number in range(20)]) == ["read", "failed"] * 10
-    assert len(members.posted) == 1
+    web = client.web(None)
+    read = [next(sources.steps(track(f"{members.site.url}/{number}", login=login), web)) for number in range(20)]
+    assert ({source["outcome"] for source in read}, len(members.posted)) == ({"failed"}, 1)
 
 
 def test_a_session_that_ends_among_public_pages_is_renewed(members, login):
@@ -204,3 +205,51 @@ def test_adding_a_login_is_no_news_and_a_new_password_hides_none(project, site):
     project.configure(track | {"login": members.login})
     project.turbo("once")
     assert [line["cause"] for line in project.journal()[1:]] == ["rules", "source"]
+
+
+REFUSALS = {
+    "no new cookie": page(html("Das hat nicht geklappt.")),
+    "its words": page(html("Login failed."), Set_Cookie="tries=1"),
+    "a link back": page(html('<a href="/login?again=1">Noch einmal</a>'), Set_Cookie="tries=1"),
+}
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_a_guests_page_is_not_taken_after_a_refusal_without_a_form(members, login, refusal):
+    members.site.answers["/session"] = REFUSALS[refusal]
+    members.signed_out = lambda _: page(html(f"Guests pay 9. You are visitor {len(members.site.requests)}."))
+    source = fetch(members.serve("/terms", html("Members pay 5.")), login=login)
+    assert source["error"].startswith("the login seems to have failed: the page reads as it does for a guest")
+    assert members.site.paths().count("/session") == 1
+
+
+def test_a_login_that_only_seems_refused_is_proved_by_its_page(members, login):
+    members.site.serve("/welcome", html('<a href="/login">Sign in</a>'))
+    members.serve("/a", html("Members pay 5."))
+    members.site.serve("/b", html("For all."))
+    members.signed_out = lambda _: page(html("Guests pay 9."))
+    web = client.web(None)
+    read = [next(sources.steps(track(members.site.url + path, login=login), web)) for path in ("/a", "/b")]
+    assert [source["outcome"] for source in read] == ["read", "read"]
+
+
+@pytest.mark.parametrize("sign_out", ["", '<a href="/logout">Leave</a>'])
+def test_a_session_that_ends_silently_is_renewed(members, login, sign_out):
+    members.lifetime, members.signed_out = 2, lambda _: page(html("Guests pay 9."))
+    web, urls = client.web(None), [members.serve(f"/{n}", html("Members pay 5.", sign_out)) for n in range(10)]
+    bodies = [next(sources.steps(track(url, login=login), web))["body"] for url in urls]
+    assert (["Members pay 5." in body for body in bodies], len(members.posted)) == ([True] * 10, 5)
+
+
+def test_pages_that_offer_to_sign_out_are_read_once(members, login):
+    web = client.web(None)
+    for path in ("/a", "/b"):
+        next(sources.steps(track(members.serve(path, html('<a href="/bye">Log out</a>')), login=login), web))
+    assert members.site.paths()[3:] == ["/a", "/b"]
+
+
+def test_public_pages_cause_only_a_few_logins(members, login):
+    members.serve("/0", html("Closed."))
+    for number in range(1, 10):
+        members.site.serve(f"/{number}", html("For all."))
+    assert (crawl(members, login, [f"/{number}" for number in range(10)]), len(members.posted)) == (["read"] * 10, 4)

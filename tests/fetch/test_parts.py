@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.fetching import fetch, fetch_again, no_proxies  # noqa: F401
+from tests.support.fetching import fetch, fetch_again, fetch_all, no_proxies  # noqa: F401
 from tests.support.pages import table
 from tests.support.site import html
 from turbo.syntax import multipart
@@ -99,3 +99,69 @@ def test_edits_to_the_track_are_no_news_and_an_entry_that_slides_is_no_change(pr
     assert project.journal()[3]["note"].endswith(": 1 block added.")
     assert project.page()["text"] == "# Jobs\n\n- Baker\n- Cook\n- Driver\n- Porter\n- Tailor\n"
     project.turbo("tune", "t")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "</list?p=2;a,b>; REL=Next",
+        '</list?p=2;a,b> ; title="a=1, <b>; rel=\\"prev\\"" ; hidden; rel = "last next"',
+        '</no>; title="rel=next"; rel=prev; rel=next, </list?p=2;a,b>;rel=next',
+        '</no>; rel=next; anchor="/other", </list?p=2;a,b>; rel=next',
+    ],
+)
+def test_any_valid_link_header_is_followed(site, header):
+    site.serve("/list?*", "[2]", content_type=JSON)
+    assert urls_of(fetch(site.serve("/list", "[1]", content_type=JSON, Link=header), next=True)) == ["", "?p=2;a,b"]
+
+
+@pytest.mark.parametrize(
+    "rule, warning", [("nextt", 'next "nextt" matches nothing, so only one part was read'), ("next", None)]
+)
+def test_a_rule_that_matches_nothing_is_named(site, rule, warning):
+    url = site.serve("/list", '{"next": null, "rows": [1]}', content_type=JSON)
+    assert fetch_all(url, next=rule)[-1].get("warning") == warning
+
+
+def jobs(*entries, pager=""):
+    return html(f"<ul>{''.join(f'<li>{entry}</li>' for entry in entries)}</ul>{pager}")
+
+
+@pytest.mark.parametrize("fault", ["renamed", "a button", "mistyped", "redirect"])
+def test_parts_that_are_still_linked_are_not_lost(project, site, fault):
+    url = site.serve("/list", jobs("Cook", pager='<a class="more" href="?p=2&amp;at=c3VyZQ">Next</a>'))
+    site.serve("/list?*", jobs("Porter"))
+    project.configure({"url": url, "next": "a.more"})
+    project.turbo("once")
+    if fault == "renamed":
+        site.serve("/list", jobs("Cook", pager='<a class="on" href="?p=2&amp;at=b3RoZXI">Next</a>'))
+    elif fault == "a button":
+        site.serve("/list", jobs("Cook", pager="<button data-to='/list?at=c3VyZQ&p=2'>Next</button>"))
+    elif fault == "mistyped":
+        project.configure({"url": url, "next": "a.moer"})
+    else:
+        site.serve("/list?*", status=302, Location="/list")
+    for _ in range(2):
+        project.turbo("once", status=1)
+    assert "part 1 still links to part 2" in project.turbo("status", "t", status=None).stdout
+    assert (len(project.journal()), "Porter" in project.page()["text"]) == (1, True)
+    project.turbo("accept", "t")
+    project.turbo("once")
+    assert "Porter" not in project.page()["text"]
+
+
+def test_a_list_that_shrinks_to_one_part_is_told(project, site):
+    project.configure({"url": serve_parts(site, "Cook Driver", "Porter"), "next": True})
+    project.turbo("once")
+    serve_parts(site, "Cook Driver")
+    project.turbo("once")
+    assert ("removed" in project.journal()[-1]["note"], "Porter" in project.page()["text"]) == (True, False)
+
+
+def test_an_empty_object_may_end_a_list_but_takes_the_place_of_no_rows(project, site):
+    url = site.serve("/list", '{"next": "\\/list?p=2", "rows": ["a"]}', content_type=JSON)
+    project.configure({"data": url, "next": "next"})
+    for second, status in [("{}", 0), ('{"rows": ["Porter"]}', 0), ("{}", 1)]:
+        site.serve("/list?p=2", second, content_type=JSON)
+        project.turbo("once", status=status)
+    assert "Porter" in project.page()["text"]

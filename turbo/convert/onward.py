@@ -18,12 +18,12 @@ _REL_NEXT = "link[rel~=next i], a[rel~=next i]"
 _NO_LINK = ("null", "false", '""', "", "[]", "{}")  # as a data page spells what the last part has in place of one
 
 
-def next_links(body: Body, kind: str, rule: bool | str) -> list[str]:
-    """Return the addresses that a track's `next` names in one part."""
+def next_links(body: Body, kind: str, rule: bool | str) -> list[str] | None:
+    """Return the addresses that a track's `next` names in one part, or None if it matches nothing."""
     form = formats.format_of(body, kind)
     if form == "html" or (form == "xml" and rule is True):
-        return _selected(body, [rule if isinstance(rule, str) else _REL_NEXT])
-    return _in_field(body, form, rule) if isinstance(rule, str) else []
+        return _selected(body, [rule if isinstance(rule, str) else _REL_NEXT]) or None
+    return _in_field(body, form, rule) if isinstance(rule, str) else None
 
 
 def index_links(body: Body, follow: Sequence[str]) -> list[str]:
@@ -60,7 +60,7 @@ def _in_content(body: Body) -> list[str]:
     return _addresses(addresses.base, (parser.get(link, "href") for link in links))
 
 
-def _in_field(body: Body, form: str, path: str) -> list[str]:
+def _in_field(body: Body, form: str, path: str) -> list[str] | None:
     from turbo.convert import data
     from turbo.model import packed_fields
 
@@ -69,7 +69,7 @@ def _in_field(body: Body, form: str, path: str) -> list[str]:
     try:
         units = data.convert(body._replace(rules=body.rules._replace(select=(path,))), form)["units"]
     except Failure:
-        return []  # the last part may lack the field, and one that is broken fails when the page is converted
+        return None  # the last part may lack the field, and one that is broken fails when the page is converted
     values = [value for _, value in packed_fields.unpack(units) if value not in _NO_LINK]
     references = [value for value in values if urls.is_web(value) or value.startswith(("/", ".")) or "?" in value]
     if values and not references:

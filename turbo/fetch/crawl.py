@@ -112,7 +112,7 @@ def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
 def _list_links(reader: Reader, track: Track, listing: sitemap.Listing) -> Iterator[None]:
     """List the pages that an index page links to. An index without any fails, so that no page is removed."""
     index = reader.unmasked_page(reader.home(), {})
-    linked = reader.links_in(index)
+    linked = reader.links_in(index) or []
     listing.is_open_ended = index.is_open_ended
     yield
     own = (reader.home(), index.location)

@@ -1,23 +1,28 @@
 """Signing in through a site's form, and again when the session ends. Tracks with the same login share a session."""
 
 import threading
+from collections import Counter, deque
 from collections.abc import Callable
 from urllib.parse import unquote
 
 from requests.cookies import RequestsCookieJar
 
-from turbo.fetch import forms, posts
+from turbo.fetch import forms, guests, posts
 from turbo.fetch.cookies import is_within
-from turbo.fetch.exchange import Answer, Payload
+from turbo.fetch.exchange import Answer, Payload, as_sent
 from turbo.model.settings import Form
 from turbo.syntax import secrets, urls
 from turbo.system.errors import Failure
 
+Ask = Callable[[], Answer]
 Get = Callable[[str, Payload | None], Answer]  # asks for a URL with the session's cookies, and follows redirects
 
-MAX_VAIN_RENEWALS = 3  # logins in a run that opened nothing; after that many, a 403 or 404 is believed
+MAX_VAIN_RENEWALS = (
+    3  # logins in a run that opened nothing; after that many, a 403, a 404 or a guest's text is believed
+)
 MAX_REFUSALS = 2  # new logins in a row after which the page still asked to sign in
 _DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
+_WITNESSES = 10  # pages that are kept, to prove the password if a new login is needed
 _REMEMBERED = 100  # cookie values; a site may renew its cookie with every answer
 
 
@@ -31,10 +36,16 @@ class Session:
         self._lock = threading.Lock()
         self._form: forms.PageForm | None = None  # as the site last offered it
         self._failure: Failure | None = None  # of the login, which is then not tried again
-        self._has_worked = False  # a page that was read in this run proved to be closed to guests
+        self._has_worked = (
+            False  # a page that was read in this run proved to be closed to guests, or to differ for them
+        )
         self._is_used = False  # a page was read since the last login
-        self._read: list[Callable[[], Answer]] = []  # each asks as a guest for a page that was read
-        self._vain_renewals = self._refusals = 0
+        self._read = deque[tuple[Answer, Ask]](maxlen=_WITNESSES)  # each with the way to ask for it as a guest
+        self._seems_refused = False  # the last login's answer had no form, but no sign of success either
+        self._hides_success = False  # such a login has opened a page
+        self._guests_see_sign_out = False  # then that link is no sign of a session
+        self._vain_renewals = Counter[bool]()  # for an error, and for a guest's text
+        self._refusals = 0
         self._passwords: dict[str, str] = {}
         self._tokens: dict[str, str] = {}
 
@@ -45,46 +56,71 @@ class Session:
         self._tokens = dict.fromkeys([*self._tokens][-_REMEMBERED:] + tokens, "cookie")
         return self._tokens | self._passwords
 
-    def read(self, ask: Callable[[], Answer], ask_as_guest: Callable[[], Answer], get: Get) -> Answer:
+    def read(self, ask: Ask, ask_as_guest: Ask, get: Get) -> Answer:
         """Return what `ask` gets while we are signed in."""
         with self._lock:
             if self._form is None or self._failure:
                 self._sign_in(get)
             self.secrets()  # the answer may repeat a cookie and replace it
             answer = ask()
-            is_signed_out = self._is_signed_out(answer)
-            if self._may_have_ended(answer, is_signed_out=is_signed_out):
+            is_signed_out, is_guests = self._is_signed_out(answer), self._is_guests(answer, ask_as_guest)
+            if self._may_have_ended(answer, is_signed_out=is_signed_out, is_guests=is_guests):
                 self._sign_in(get)
-                answer = ask()
+                first, answer = answer, ask()
                 is_signed_out = self._is_signed_out(answer)
-                self._vain_renewals += answer.status in _DOUBTFUL
+                is_guests = is_guests and guests.reads_the_same(answer, first, ask_as_guest)
+                self._vain_renewals[is_guests] += is_guests or answer.status in _DOUBTFUL
                 self._refusals = self._refusals + 1 if is_signed_out else 0
             if is_signed_out:
                 raise Failure("the login did not open this page: the site asks to sign in again", code="login")
+            if is_guests and self._is_in_doubt():
+                cause = "the page reads as it does for a guest; check the name and the password"
+                raise Failure(f"the login seems to have failed: {cause}", code="login")
             if answer.status < 400:
                 self._is_used = True
-                if not self._has_worked:
-                    self._read.append(ask_as_guest)
+                if not self._has_worked and not is_guests:
+                    self._read.append((answer, ask_as_guest))
             return answer
 
-    def _may_have_ended(self, answer: Answer, *, is_signed_out: bool) -> bool:
+    def _is_in_doubt(self) -> bool:
+        return self._seems_refused and not self._hides_success
+
+    def _is_guests(self, answer: Answer, ask_as_guest: Ask) -> bool:
+        """Say whether a page reads as it does for a guest. That takes a request, so it is asked only if it matters."""
+        may_have_ended = self._is_used and self._vain_renewals[True] < MAX_VAIN_RENEWALS
+        if answer.status != 200 or not (may_have_ended or self._is_in_doubt()):
+            return False
+        if self._offers_sign_out(answer) or self._is_signed_out(answer):
+            return False
+        if guests.reads_the_same(answer, theirs := ask_as_guest(), ask_as_guest):
+            return True
+        if _is_verdict(theirs):
+            self._has_worked = True
+            self._hides_success |= self._seems_refused
+        return False
+
+    def _may_have_ended(self, answer: Answer, *, is_signed_out: bool, is_guests: bool) -> bool:
         """Say whether a new login is worth trying. A wrong password that is sent again may lock the account."""
-        if not (is_signed_out or answer.status in _DOUBTFUL):
+        if not (is_signed_out or is_guests or answer.status in _DOUBTFUL):
             return False
         self._has_worked = self._has_worked or self._has_opened_a_page()
         if not self._has_worked:
             return False
         if is_signed_out:  # even a new session may have ended, if the last page was a link that signs out
             return self._refusals < MAX_REFUSALS
-        return self._is_used and self._vain_renewals < MAX_VAIN_RENEWALS
+        return self._is_used and self._vain_renewals[is_guests] < MAX_VAIN_RENEWALS
 
     def _has_opened_a_page(self) -> bool:
-        """Say whether a page that was read is closed to guests. A public one proves no password."""
+        """Say whether a page that was read is closed to guests, or differs for them. A public one proves nothing."""
         while self._read:
-            answer = self._read.pop()()
-            if self._is_signed_out(answer) or answer.status in _DOUBTFUL:
+            ours, ask_as_guest = self._read.pop()
+            theirs = ask_as_guest()
+            if _is_verdict(theirs) and not guests.reads_the_same(ours, theirs, ask_as_guest):
                 return True
         return False
+
+    def _offers_sign_out(self, answer: Answer) -> bool:
+        return not self._guests_see_sign_out and guests.offers_sign_out(answer)
 
     def _is_signed_out(self, answer: Answer) -> bool:
         """Say whether an answer asks for the login. A form that changes the password has other fields."""
@@ -108,26 +144,36 @@ class Session:
         page = _successful(get(self.url, None), "its page")
         self._form = form = forms.login_form(page, [name for name, _ in self._fields])
         self._passwords = {value: name for name, value in self._fields if form.types[name] == "password"}
-        if not is_within(form.action, self.url):
-            where = urls.origin_of(form.action) if urls.is_web(form.action) else "a script"
+        self._guests_see_sign_out = guests.offers_sign_out(page)
+        submission = form.submission(self._fields)
+        if not is_within(submission.url, self.url):
+            where = urls.origin_of(submission.url) if urls.is_web(submission.url) else "a script"
             raise Failure(f"its form goes to {where}, and a password is sent only to the origin of the login's url")
-        sent = repr((form.action.partition("?")[0], sorted(self._fields)))
+        sent = repr((submission.url.partition("?")[0], sorted(self._fields)))
         if sent not in self._refused:
             try:
-                self._post(form, page, get)
+                self._submit(submission, page, get)
             except Failure as failure:  # the site may have counted the try, so it earns no early retry
                 self._refused[sent] = Failure(str(failure))
         if sent in self._refused:
             raise self._refused[sent]
 
-    def _post(self, form: forms.PageForm, page: Answer, get: Get) -> None:
-        headers = {"Content-Type": posts.FORM_TYPE, "Origin": urls.origin_of(page.url), "Referer": page.url}
-        answer = get(form.action, Payload(posts.form_text(form.filled(self._fields)).encode(), headers))
+    def _submit(self, submission: forms.Submission, page: Answer, get: Get) -> None:
+        cookies = {(cookie.name, cookie.value) for cookie in self.jar}
+        answer = get(*submission)
         # The page that a successful login leads to may be missing or closed, and is not what we came for.
-        if answer.url == form.action or answer.status >= 500:
+        if answer.url == as_sent(submission.url) or answer.status >= 500:
             _successful(answer, "its form")
         if self._is_signed_out(answer):
             raise Failure("the site asks to sign in again; check the name and the password")
+        has_new_cookie = any((cookie.name, cookie.value) not in cookies for cookie in self.jar)
+        seems_refused = not has_new_cookie or guests.seems_refusal(answer, page.url)
+        self._seems_refused = seems_refused and not self._offers_sign_out(answer)
+
+
+def _is_verdict(answer: Answer) -> bool:
+    """Say whether an answer shows what a guest may see, as a server's passing trouble does not."""
+    return answer.status in (200, 401, *_DOUBTFUL)
 
 
 def _successful(answer: Answer, what: str) -> Answer:

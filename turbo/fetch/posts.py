@@ -1,7 +1,6 @@
 """What a POST sends, with its ${NAME}s filled in."""
 
 import json
-from collections.abc import Iterable
 from urllib.parse import quote_plus, urlencode
 
 from turbo.fetch.exchange import Payload
@@ -18,7 +17,7 @@ def payload(settings: Settings) -> Payload:
     usual_type = "application/json" if "json" in post else FORM_TYPE
     content_type = post.get("type") or headers.get("content-type") or usual_type
     if "form" in post:
-        text = form_text(fields_of(post["form"]))
+        text = urlencode(fields_of(post["form"]), errors="surrogateescape")
     elif "json" in post or media_type(content_type).endswith("json"):
         text = secrets.expand(post.get("json") or post["body"], lambda value: json.dumps(value)[1:-1])
     elif media_type(content_type) == FORM_TYPE and "=" in post["body"]:
@@ -30,7 +29,3 @@ def payload(settings: Settings) -> Payload:
 
 def fields_of(form: Form) -> list[tuple[str, str]]:
     return [(name, secrets.expand(value)) for name, values in form.items() for value in values]
-
-
-def form_text(fields: Iterable[tuple[str, str]]) -> str:
-    return urlencode(list(fields), errors="surrogateescape")

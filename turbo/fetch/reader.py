@@ -75,8 +75,8 @@ class Reader:
         """Return a listed URL as records and state may hold it."""
         return urls.without_tracking(self.masked(urls.without_login(url)).partition("#")[0])
 
-    def links_in(self, read: Read) -> list[str]:
-        """Return the web addresses in a body that the track's `next` or `follow` leads to."""
+    def links_in(self, read: Read) -> list[str] | None:
+        """Return the web addresses in a body that `next` or `follow` leads to, or None if `next` matches nothing."""
         assert self._web.find_links
         try:
             return self._web.find_links(self._track, read.data or b"", read.location, read.content_type)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 # Finds the links that a track follows in a body, from its bytes, address and Content-Type. That takes the converters,
 # which this package may not import.
-LinkFinder = Callable[[Track, bytes, str, str], list[str]]
+LinkFinder = Callable[[Track, bytes, str, str], list[str] | None]
 
 MAX_REDIRECTS = 10
 ROBOTS_LIFE = 24 * 3600

@@ -11,7 +11,7 @@ def web(hosts_folder: Path | None) -> Web:
     return Web(Hosts(hosts_folder), _find_links)
 
 
-def _find_links(track: Track, data: bytes, url: str, content_type: str) -> list[str]:
+def _find_links(track: Track, data: bytes, url: str, content_type: str) -> list[str] | None:
     from turbo.convert import onward
     from turbo.convert.body import Body, Rules
 

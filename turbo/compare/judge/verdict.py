@@ -4,7 +4,7 @@ from functools import cached_property
 
 from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
-from turbo.compare.judge import conditions, differences, holds, restless, returns
+from turbo.compare.judge import conditions, differences, holds, pagers, restless, returns
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.summary import Summary, dated
 from turbo.model import digests
@@ -49,6 +49,8 @@ class _Case:
         last = self._last
         if last:
             self._refuse_front_page(last)
+        if last and "next" in self._settings and not self._source.get("stored"):
+            pagers.refuse_lost_parts(self._source, last, self._settings["max_pages"])
         if last is None or last.was_removed:
             return self._added(last)
         page, same_text = self._page, self._has_text_of(last.line)

@@ -22,7 +22,7 @@ def read(reader: Reader, track: Track) -> Read:
     url: str | None = reader.home()
     warning = ""
     while url and len(parts) < most:
-        seen.add(reader.key_of(url))
+        seen.add(key := reader.key_of(url))
         try:
             part = reader.unmasked_page(url, {})
             if any(part.url == earlier.url or part.data == earlier.data for earlier in parts):
@@ -33,7 +33,7 @@ def read(reader: Reader, track: Track) -> Read:
         except Failure as failure:
             if not parts:
                 raise
-            raise failure.reworded(f"part {len(parts) + 1}, {reader.key_of(url)}: {failure}") from None
+            raise failure.reworded(f"part {len(parts) + 1}, {key}: {failure}") from None
         if following is None and not parts:
             warning = _no_match(track.settings["next"])
         parts.append(part)

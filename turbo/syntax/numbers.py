@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+_ARABIC = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "01234567890123456789.,")
 _PLAIN = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _RATE = re.compile(r"(\d)[.,](\d{3})(?=\s?%)")
 _NUMBER = re.compile(
@@ -16,13 +17,18 @@ _NUMBER = re.compile(
 )
 
 
+def in_western_digits(text: str) -> str:
+    """Replace the digits and separators of Arabic script. Each sign keeps its place."""
+    return text if text.isascii() else text.translate(_ARABIC)
+
+
 def read(text: str) -> Decimal | None:
     """Return the one number in a text, or None if it has none or several.
 
     A bare `1.299` has a decimal point, as it has in JSON. Beside a currency or a unit, it is a thousand and more, but
     not in a rate such as `6.125%`.
     """
-    text = text.strip().strip('"')
+    text = in_western_digits(text.strip().strip('"'))
     if _PLAIN.fullmatch(text):
         return Decimal(text)
     found = list(_NUMBER.finditer(_RATE.sub(r"\1.\g<2>0", text[:200])))

@@ -22,7 +22,75 @@ def product(name="Steel kettle", **offer):
 IN_STOCK = product(price=129, availability="https://schema.org/InStock")
 VARIANTS = [product(price="9.5", availability="OutOfStock"), product(price="10", availability="InStock")]
 FOR_MEMBERS = {"price": 9, "validForMemberTier": {"@id": "#gold"}}
+CHARGES = [
+    {"@type": "DeliveryChargeSpecification", "price": 4},
+    {"price": 5, "billingDuration": 12},
+    {"price": 6, "referenceQuantity": {"value": 1, "unitCode": "KGM"}},
+]
+GROUP = {"@type": "ProductGroup", "@id": "#kettles", "name": "Steel kettle"}
+STOCKED = json_ld(IN_STOCK) + TEXT
 OFFERS = {
+    "beside charges and rates": (
+        json_ld(product(priceSpecification=[*CHARGES, {"price": 15}])) + TEXT,
+        "15.00 USD",
+        None,
+    ),
+    "variants that name their group": (
+        json_ld(GROUP)
+        + json_ld([product(f"No. {n}", price=n) | {"isVariantOf": {"@id": "#kettles"}} for n in (1, 2, 3)])
+        + TEXT,
+        "1.00 USD to 3.00 USD",
+        None,
+    ),
+    "a specification that is only referred to": (
+        json_ld(product(priceSpecification={"@id": "#p"})) + json_ld({"@id": "#p", "price": 7}) + TEXT,
+        "7.00 USD",
+        None,
+    ),
+    "a product that is its own variant": (
+        json_ld(product(price=7) | {"@id": "#k", "hasVariant": {"@id": "#k"}}) + TEXT,
+        "7.00 USD",
+        None,
+    ),
+    "the best state of several": (
+        json_ld([product(availability="OutOfStock"), product(availability="PreOrder")]) + TEXT,
+        None,
+        "pre-order",
+    ),
+    "an exponent": (json_ld(product(price=7)).replace("7", "1.2E7") + TEXT, "12000000.00 USD", None),
+    "cents alone": (json_ld(product(price=".99")) + TEXT, "0.99 USD", None),
+    "RDFa": (
+        f"<div typeof=schema:Product>{TEXT}<div rel=schema:offers><p typeof=schema:Offer>"
+        "<b property=schema:price content=7></b><link property=schema:availability href=schema:InStock></div></div>",
+        "7.00",
+        "in stock",
+    ),
+    "microdata with a list price": (
+        f"<div itemscope itemtype=https://schema.org/Product>{TEXT}<div itemscope itemtype=https://schema.org/Offer>"
+        "<p itemprop=priceSpecification itemscope itemtype=https://schema.org/UnitPriceSpecification>"
+        "<link itemprop=priceType href=https://schema.org/ListPrice><b itemprop=price>9</b></p>"
+        "<b itemprop=price>7</b></div></div>",
+        "7.00",
+        None,
+    ),
+    "a sale that is not declared": (f"{STOCKED}<p><s>$129</s> $49", "49.00 USD", "in stock"),
+    "a sale in words": (f"{STOCKED}<p>Now $49<p>Was $129", "49.00 USD", "in stock"),
+    "a declared price that is stale": (f"{STOCKED}<p>$139</p>{BUTTON}", "139.00 $", "in stock"),
+    "a declared price that is shown second": (f"{STOCKED}<p>$110<p>129 with tax</p>{BUTTON}", "129.00 USD", "in stock"),
+    "a declared price beside an extra": (f"{STOCKED}<p>$5</p>{BUTTON}", "129.00 USD", "in stock"),
+    "a declared price beside one in a sentence": (
+        f"{STOCKED}<p>Add a matching teapot for $99</p>{BUTTON}",
+        "129.00 USD",
+        "in stock",
+    ),
+    "declared in stock, but sold out": (f"{STOCKED}<p>Sold out", "129.00 USD", "out of stock"),
+    "one size sold out": (f"{STOCKED}<p>$129</p><button>Sold out</button>{BUTTON}", "129.00 USD", "in stock"),
+    "sold out, with a dead button": (
+        f"{TEXT}<p>$59<p>Out of stock</p><button disabled>Add to cart</button>",
+        "59.00 $",
+        "out of stock",
+    ),
+    "a few left": (f"{TEXT}<p>$59<p>Only 2 left in stock", "59.00 $", "in stock"),
     "JSON-LD": (json_ld(IN_STOCK) + TEXT, "129.00 USD", "in stock"),
     "in a graph": (json_ld({"@graph": [{"@type": "WebSite"}, product(price="1,299.5")]}) + TEXT, "1299.50 USD", None),
     "a range": (json_ld(product(lowPrice=5, highPrice=12.25)) + TEXT, "5.00 USD to 12.25 USD", None),
@@ -100,6 +168,45 @@ def test_an_offer_gives_the_first_units(markup, price, availability):
     units = page(markup)["units"]
     assert [(*unit["path"], unit["value"]) for unit in units if unit["kind"] == "field"] == expected
     assert all(unit["kind"] == "field" for unit in units[: len(expected)])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "$15 a month<p>$59",
+        "$15/mo. or $59",
+        "4 interest-free payments of $15<p>$59",
+        "3x $20<p>$59",
+        "$11.80 / kg<p>$59",
+        "$1.18 per 100 g<p>$59",
+        "$4.95 delivery<p>$59",
+        "Postage:<p>$4.95<p>$59",
+        "Was $80, now $59",
+        "$59 + $4.95 shipping",
+        "$59 Delivery: $4.95",
+        "Free delivery<p>$59 per item",
+    ],
+)
+def test_a_rate_an_instalment_or_a_charge_is_not_the_price(lines):
+    assert markdown(f"{TEXT}<p>{lines}</p>{BUTTON}").startswith("Price: 59.00 $")
+
+
+@pytest.mark.parametrize(
+    "query, top",
+    [
+        ("?size=2&ref=mail", "Price: 12.00\n\nAvailability: in stock"),
+        ("?size=1", "Price: 11.00\n\nAvailability: out of stock"),
+        ("", "Price: 11.00 to 12.00\n\nAvailability: in stock"),
+    ],
+)
+def test_the_address_names_the_variant_whichever_the_page_shows(query, top):
+    sizes = [
+        {"url": "/kettle?size=1", "price": 11, "availability": "OutOfStock"},
+        {"url": "/kettle?size=2", "price": 12, "availability": "InStock"},
+    ]
+    markup = f"{json_ld(product() | {'offers': sizes})}{TEXT}<p>$11</p><button>Sold out</button>"
+    body = Body(markup.encode(), f"https://example.com/steel/kettle{query}", "text/html")
+    assert formats.convert(body, "url").pages[0]["text"].startswith(top)
 
 
 def test_an_offer_stands_at_the_top_of_the_page():

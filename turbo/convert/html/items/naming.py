@@ -124,5 +124,5 @@ def _price(blocks: Sequence[Block]) -> str:
     for cell in (cell for block in blocks for cell in block.cells):
         line = "".join([span.text for span in cell if span.style != "struck" and not span.image])
         if len(line) <= _LONGEST_PRICE and (amount := money.first(line)):
-            return f"{amount.number}{'' if '.' in amount.number else '.00'} {amount.currency}"
+            return amount.spelled
     return ""

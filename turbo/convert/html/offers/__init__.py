@@ -1,6 +1,5 @@
 """The price and availability of the one product that a page offers."""
 
-from turbo.convert.html import controls
 from turbo.convert.html.offers import declared, shown
 from turbo.convert.html.offers.offer import Offer
 from turbo.convert.html.parser import Node
@@ -10,16 +9,31 @@ from turbo.convert.html.zones.layout import Layout
 __all__ = ["Offer", "find"]
 
 
-def find(root: Node, markup: bytes, title: str, layout: Layout, headline: int) -> Offer:
+def find(root: Node, markup: bytes, url: str, title: str, layout: Layout, headline: int) -> Offer:
     """Return the page's offer. If it has one, the cards of other products move to the margin."""
-    stated = declared.find(root, markup, title)
-    may_sell = layout.has_buy_button(layout.page) or any(controls.says_sold_out(block.text) for block in layout.blocks)
-    if not (any(stated) or may_sell):
+    stated, variants = declared.find(root, markup, url, title)
+    if not (any(stated) or layout.has_buy_button(layout.page) or shown.stock_lines(layout.blocks, headline)):
         return stated
     others = layout.covered(evidence.other_products(layout, headline))
     is_margin = [is_other or block.is_margin for block, is_other in zip(layout.blocks, others, strict=True)]
-    seen = shown.find(layout.blocks, headline, is_margin)
-    offer = Offer(stated.price or seen.price, stated.availability or seen.availability)
+    page = shown.ProductPage(layout.blocks, headline, is_margin)
+    seen = page.offer(takes_hints=not stated.availability)
+    offer = _believed(stated, variants, seen, page) if any(stated) or seen.price else Offer()
     for block, is_outside in zip(layout.blocks, is_margin, strict=True) if any(offer) else ():
         block.is_margin = is_outside
     return offer
+
+
+def _believed(stated: Offer, variants: list[declared.Variant], seen: Offer, page: shown.ProductPage) -> Offer:
+    """Believe what is declared until the page contradicts it.
+
+    Scripts may show the variant that the address names only later, so what is true of another contradicts nothing.
+    """
+    price = stated.price or seen.price
+    if stated.price and " to " not in stated.price:
+        is_of_a_variant = any(one.price == seen.price.partition(" ")[0] for one in variants)
+        price = page.sale_price(price) or ("" if is_of_a_variant else page.price_in_place_of(price)) or price
+    declares_a_lack = any(one.availability in declared.UNAVAILABLE for one in variants)
+    if seen.availability == "out of stock" and not declares_a_lack:
+        return Offer(price, seen.availability)
+    return Offer(price, stated.availability or (seen.availability if seen.price else ""))

@@ -68,7 +68,7 @@ def test_a_price(project, site, follow):
 
 def test_back_in_stock(project, site, follow):
     def publish(state):
-        site.serve("/teapot", html("<h1>Teapot</h1>", "It holds a litre of tea.", state))
+        site.serve("/teapot", html("<h1>Teapot</h1>", "It holds a litre of tea.", "$25", state))
 
     follow("Back in stock")
     *before, back = news_by_version(project, publish, "Sold out", "Not in stock", "In stock")
@@ -77,11 +77,12 @@ def test_back_in_stock(project, site, follow):
 
 def test_back_in_stock_on_a_page_that_offers_to_tell_of_it(project, site, follow):
     def publish(state):
-        site.serve("/teapot", html("<h1>Teapot</h1>", "It holds a litre of tea.", *state))
+        site.serve("/teapot", html("<h1>Teapot</h1>", "It holds a litre of tea.", "$25", *state))
 
     follow("Back in stock")
-    before, back = news_by_version(project, publish, ["Ask us to write when it is back in stock"], ["In stock"])
-    assert "in stock" in back and not before
+    awaited = ["Ask us to write when it is back in stock"]
+    before, back, gone, again = news_by_version(project, publish, awaited, ["In stock"], awaited, ["2 left in stock"])
+    assert "out of stock → in stock" in back and "out of stock → in stock" in again and not (before or gone)
 
 
 def test_a_job_board(project, site, follow):

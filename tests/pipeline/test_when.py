@@ -123,6 +123,8 @@ def test_breaking_takes_a_new_major_version(project):
         ({"when": {"below": 5}}, '"below" needs a field'),
         ({"when": {"field": "a", "below": "low"}}, '"low" is no number'),
         ({"when": {"field": "a", "below": 1, "above": 2}}, "write a list of two conditions"),
+        ({"when": {"falls": "5%"}}, "needs a field"),
+        ({"when": {"field": "a", "rises": 1, "falls": 1}}, "both rises and falls"),
         ({"when": {"field": "a", "moves": "0%"}}, "is no distance"),
         ({"when": {"field": "a["}}, "is not a field path"),
         ({"when": {"contains": "("}}, "is no regular expression"),

@@ -6,7 +6,7 @@ from yaml import MappingNode, Node
 
 from turbo.config import values
 from turbo.config.values import Mistake
-from turbo.model.settings import Condition
+from turbo.model.settings import DISTANCES, NUMBER_KEYS, Condition
 
 
 def read(node: Node) -> list[Condition]:
@@ -17,11 +17,13 @@ def _condition(node: Node) -> Condition:
     if not isinstance(node, MappingNode) or not node.value:
         raise Mistake(node, "expected a condition, like {contains: in stock} or {field: price, below: 100}")
     condition = cast(Condition, values.section(node, _KEYS))
-    for key in ("below", "above", "moves"):
+    for key in NUMBER_KEYS:
         if key in condition and "field" not in condition:
             raise Mistake(node, f'"{key}" needs a field; write it like {{field: price, {key}: 100}}')
     if float(condition.get("above", "-inf")) >= float(condition.get("below", "inf")):
         raise Mistake(node, "no number is both so low and so high; to hear of either, write a list of two conditions")
+    if "rises" in condition and "falls" in condition:
+        raise Mistake(node, "no number both rises and falls; to hear of either, write a list of two conditions")
     return condition
 
 
@@ -60,6 +62,6 @@ _KEYS: dict[str, values.Reader] = {
     "field": _field,
     "below": _number,
     "above": _number,
-    "moves": _distance,
+    **dict.fromkeys(DISTANCES, _distance),
     "breaking": _true,
 }

@@ -10,7 +10,7 @@ from turbo.model import field_types, tracks
 from turbo.model.field_types import FieldTypes
 from turbo.model.pages import Page
 from turbo.model.records import End, Known, Source, TrackRecord
-from turbo.model.settings import Condition, Login, Post, Settings
+from turbo.model.settings import DISTANCES, Condition, Login, Post, Settings
 from turbo.syntax import encoding
 from turbo.system import clock
 
@@ -99,9 +99,8 @@ def _is_condition(condition: Any) -> bool:
     except (ValueError, re.error):
         return False
     limits = (condition.get(key, "0") for key in ("below", "above"))
-    return all(
-        re.fullmatch(r"-?\d+(\.\d+)?", number) for number in (*limits, condition.get("moves", "0").removesuffix("%"))
-    )
+    distances = (condition.get(key, "0").removesuffix("%") for key in DISTANCES)
+    return all(re.fullmatch(r"-?\d+(\.\d+)?", number) for number in (*limits, *distances))
 
 
 def _is_post(post: Mapping[str, Any]) -> bool:

@@ -60,7 +60,13 @@ class Condition(TypedDict, total=False):
     below: str  # a decimal number that the field has fallen under
     above: str  # one that it has risen over
     moves: str  # how far it must be from the value last told: a decimal number, with % or without
+    rises: str  # the same, but only upwards
+    falls: str  # and only downwards
     breaking: bool  # the change can break a program that uses the API or the dependency
+
+
+DISTANCES: tuple[Literal["moves", "rises", "falls"], ...] = ("moves", "rises", "falls")
+NUMBER_KEYS = ("below", "above", *DISTANCES)  # the keys of a condition that need a field with a number
 
 
 class Settings(RuleKeys, Scope, total=False):

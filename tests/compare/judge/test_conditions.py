@@ -103,6 +103,11 @@ CHANGES = {
     "the second key follows": (LOW | {"contains": "buy"}, prose("Gone", price="90"), prose("Buy", price="90"), True),
     "far enough": ({"field": "price", "moves": "5%"}, prose(price="$200"), prose(price="$190"), True),
     "not far enough": ({"field": "price", "moves": "11"}, prose(price="$200"), prose(price="$190"), False),
+    "a fall": ({"field": "price", "falls": "5%"}, prose(price="$200"), prose(price="$190"), True),
+    "too small a fall": ({"field": "price", "falls": "11"}, prose(price="$200"), prose(price="$190"), False),
+    "a rise is no fall": ({"field": "price", "falls": "5%"}, prose(price="$200"), prose(price="$300"), False),
+    "a rise": ({"field": "price", "rises": "10"}, prose(price="$200"), prose(price="$210"), True),
+    "a fall is no rise": ({"field": "price", "rises": "10"}, prose(price="$200"), prose(price="$100"), False),
 }  # fmt: skip
 
 

@@ -15,7 +15,7 @@ from turbo.compare.lines import LineComparison
 from turbo.compare.prose import fields, form, judge, match, parts
 from turbo.compare.summary import clipped, counted, listed
 from turbo.model.pages import Version
-from turbo.model.settings import Condition
+from turbo.model.settings import DISTANCES, NUMBER_KEYS, Condition
 from turbo.model.units import Unit, Units, is_content, is_printed
 from turbo.syntax import money, numbers
 
@@ -69,7 +69,7 @@ def met(
 def worded(condition: Condition) -> str:
     """Return a condition as in `price below 100 and contains "in stock"`."""
     texts = (f'{key} "{value}"' for key, value in condition.items() if key in ("contains", "lacks", "added", "removed"))
-    limits = " and ".join(f"{key} {value}" for key, value in condition.items() if key in ("below", "above", "moves"))
+    limits = " and ".join(f"{key} {value}" for key, value in condition.items() if key in NUMBER_KEYS)
     field = f"{condition['field']} {limits or 'changed'}" if "field" in condition else ""
     return " and ".join(filter(None, [field, *texts, "breaking" if condition.get("breaking") else ""]))
 
@@ -137,16 +137,16 @@ def _holds(
     if asks_for_any_change and _values(condition, old) == _values(condition, new):
         return False
     now = set(_states(condition, new))
-    if "moves" in condition:
+    if distances := [key for key in DISTANCES if key in condition]:
         before = next(filter(None, (_values(condition, version) for version in told())), {})
-        moved = set(_moved(condition["moves"], before, _values(condition, new)))
-        return any(path in moved for path, _ in now)
+        moved = [set(_moved(key, condition[key], before, _values(condition, new))) for key in distances]
+        return bool({path for path, _ in now}.intersection(*moved))
     names_event = asks_for_any_change or not condition.keys().isdisjoint(("added", "removed", "breaking"))
     return bool(now if names_event else now - set(_states(condition, old)))
 
 
 def _needs_number(condition: Condition) -> bool:
-    return not condition.keys().isdisjoint(("below", "above", "moves"))
+    return not condition.keys().isdisjoint(NUMBER_KEYS)
 
 
 def _states(condition: Condition, version: Version) -> Iterator[tuple[str, int]]:
@@ -282,14 +282,18 @@ def _is_another_entry(old: list[str], new: list[str]) -> bool:
     return bool(old_links and new_links) and old_links != new_links and old_words != new_words
 
 
-def _moved(distance: str, told: dict[str, str], now: dict[str, str]) -> Iterator[str]:
-    """Yield the paths whose number is at least this far, in units or in percent, from the one last told."""
+def _moved(way: str, distance: str, told: dict[str, str], now: dict[str, str]) -> Iterator[str]:
+    """Yield the paths whose number is at least this far from the one last told, in units or in percent."""
     least = Decimal(distance.removesuffix("%"))
     for path, value in now.items():
         before, after = numbers.read(told.get(path, "")), numbers.read(value)
         if after is None or after == before:
             continue
-        if before is None or abs(after - before) >= (abs(before) * least / 100 if distance.endswith("%") else least):
+        if before is None:
+            yield path
+            continue
+        gone = {"moves": abs(after - before), "rises": after - before, "falls": before - after}[way]
+        if gone > 0 and gone >= (abs(before) * least / 100 if distance.endswith("%") else least):
             yield path
 
 

@@ -27,6 +27,8 @@ MISTAKES = {
     "a password in the login's address": ("login: {url: 'http://a:hunter22@b/', form: {a: b}}", "under form"),
     "a broken selector to wait for": ("browser: 'div['", 'browser: "div[" is no selector'),
     "many selectors to wait for": ("browser: [a, b]", "expected true or one selector"),
+    "a broken selector to click": ("browser: {click: [a, 'div[']}", 'browser: "div[" is no selector'),
+    "an unknown step": ("browser: {clicks: a}", 'did you mean "click"'),
     "a broken next": ("next: 'a:nope'", 'next: "a:nope" is no selector'),
     "an empty next": ("next: #more", "next: the value is empty"),
     "follow on one page": ("follow: a", '"follow" is for links tracks'),
@@ -83,6 +85,12 @@ def test_a_password_that_is_written_out_stays_in_the_file(tmp_path, text):
     path.write_text(text.replace("example.com/in", "example.org/in") % "another")
     with pytest.raises(Failure, match="no longer has this login"):
         config.login_form("a", settings["login"])
+
+
+def test_browser_takes_clicks_and_without_them_means_its_short_form():
+    written = ("{click: a, wait: p}", "{click: [], wait: p}", "{}")
+    read = [track_with(f"browser: {steps}").settings["browser"] for steps in written]
+    assert read == [{"click": ["a"], "wait": "p"}, "p", True]
 
 
 def test_next_reads_twenty_parts_unless_told_otherwise():

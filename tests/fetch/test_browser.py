@@ -9,7 +9,7 @@ from tests.support.fetching import no_proxies, track  # noqa: F401
 from tests.support.members import PASSWORD, Members
 from tests.support.project import wait_for
 from tests.support.site import html
-from turbo.fetch import browser, sources
+from turbo.fetch import addresses, browser, sources
 from turbo.pipeline import client
 
 pytestmark = pytest.mark.needs("chromium")
@@ -24,10 +24,8 @@ def scripted(script, *paragraphs):
 def chromium_in(folder):
     """Write a Chromium that reaches only loopback, and notes its process at each start."""
     program = folder / "chromium"
-    rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"
-    program.write_text(
-        f'#!/bin/sh\necho $$ >> "$0.started"\nexec {shutil.which("chromium")} --host-resolver-rules="{rules}" "$@"\n'
-    )
+    flags = '--no-proxy-server --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"'
+    program.write_text(f'#!/bin/sh\necho $$ >> "$0.started"\nexec {shutil.which("chromium")} {flags} "$@"\n')
     program.chmod(0o755)
     return str(program)
 
@@ -108,6 +106,69 @@ def test_data_that_fails_to_load_fails_the_page_unless_a_selector_vouches_for_it
     assert read(url, browser="main p")["outcome"] == "read"
 
 
+@pytest.mark.parametrize("status, part", [(404, '<script src="/x"></script>'), (403, "<script>fetch('/x')</script>")])
+def test_a_script_or_data_that_is_refused_fails_the_page(read, site, status, part):
+    site.serve("/x", status=status)
+    assert read(site.serve("/", html("Loading.", part)))["error"].startswith(f"HTTP {status} for /x, which may build")
+
+
+def test_an_application_finds_its_route_cookies_storage_and_modules(read, site):
+    site.serve("/app.js", status=302, Location="/v2/app.js")
+    site.serve("/v2/app.js", "import './view.js'", content_type="text/javascript")
+    site.serve("/token", "", Set_Cookie="token=7; Expires=Fri, 01 Jan 2100 00:00:00 GMT")
+    view = """await fetch('/token', {method: 'POST', body: 'é'});
+        document.body.append([location.pathname, location.hash, sessionStorage.seen, document.cookie].join('|'))"""
+    site.serve("/v2/view.js", view, content_type="text/javascript")
+    site.serve("/old", status=302, Location="/app", Set_Cookie="hidden=1; HttpOnly")
+    site.serve("/app", html('<script type="module" src="/app.js"></script>'), Set_Cookie="__Host-bad=1")
+    start = scripted("sessionStorage.seen = 'yes'; location = '/old' + location.hash")
+    source = read(site.serve("/", start, Set_Cookie="__Host-id=3; Secure; Path=/") + "#/prices")
+    assert "/app|#/prices|yes|__Host-id=3; token=7" in source["body"]
+    (posted,) = (request for request in site.requests if request.path == "/token")
+    assert (posted.body.decode(), "hidden=1" in posted.headers["cookie"]) == ("é", True)
+
+
+def test_clicks_are_made_in_order_also_across_pages(read, site):
+    site.serve("/more", "<p id=more>Tea costs 5.</p>")
+    site.serve("/list", html("<button hidden>No</button>", f'<button onclick="{SHOW % "/more"}">More</button>'))
+    url = site.serve("/", html('<a href="/list" target="_blank">List</a>'))
+    source = read(url, browser={"click": ["//a", "button"], "wait": "#more"})
+    assert (source["url"], source["body"].count("Tea costs 5.")) == (f"{site.url}/list", 1)
+    error = read(url, browser={"click": ["#never"]}, timeout=3)["error"]
+    assert error == 'timeout: the browser waited 3s for "#never", to click it'
+
+
+def test_frames_of_the_pages_origin_are_read_and_others_get_no_headers(read, site, other_site):
+    neighbour = type(site)()
+    foreign = neighbour.serve("/", scripted(f"fetch('{site.url}/forged')", "Buy now."))
+    far = other_site.serve("/", scripted(f"fetch('{other_site.url}/data')", "Buy now."))
+    site.serve("/in/terms", html('<a href="fees">Fees</a>'))
+    site.serve("/unseen", html("Unseen."))
+    frames = '<iframe src="/in/terms"></iframe><iframe hidden src="/unseen"></iframe>'
+    url = site.serve("/", html(frames, f'<iframe src="{foreign}"></iframe><iframe src="{far}"></iframe>'))
+    body = read(url, browser="main", headers={"X-Key": "sesame"})["body"]
+    neighbour.close()
+    assert [text in body for text in (f'"{site.url}/in/fees">Fees', "Unseen.", "Buy now.")] == [True, False, False]
+    assert [request.path for request in site.requests if "x-key" not in request.headers] == ["/forged"]
+
+
+def test_other_origins_are_asked_through_the_proxy_with_its_password(read, site, other_site, monkeypatch):
+    monkeypatch.setenv("http_proxy", site.url.replace("//", "//me:pw@"))
+    script = f"{other_site.url}/a.js"
+    site.serve(script, "document.write('<p>Built ' + 6 * 7)", content_type="text/javascript")
+    site.serve(f"{site.url}/", html(f'<script src="{script}"></script>'))
+    assert "Built 42" in read(f"{site.url}/", browser="p")["body"]
+    asked = [request.headers.get("proxy-authorization") for request in site.requests if request.path == script]
+    assert asked == ["Basic bWU6cHc="]
+
+
+def test_a_public_page_loads_nothing_from_a_private_address(read, site, other_site, monkeypatch):
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    site.serve("/away.js", status=302, Location=f"{other_site.url}/a.js")
+    url = site.serve("/", scripted(f"fetch('{other_site.url}/b')", '<script src="/away.js"></script>'))
+    assert (read(url, browser="main")["outcome"], other_site.requests) == ("read", [])
+
+
 def test_a_file_needs_no_building(read, site):
     assert read(site.serve("/rates", '{"a": 1}', content_type="application/json"))["body"] == '{"a": 1}'
 
@@ -116,6 +177,7 @@ def test_headers_and_the_session_reach_the_pages_own_origin_and_no_other(read, s
     members, neighbour = Members(site), type(site)()
     members.serve("/price", "<p>Members pay 5.</p>")
     site.serve("/away.js", status=302, Location=neighbour.serve("/a.js", content_type="text/javascript"))
+    neighbour.serve("/b.js", content_type="text/javascript")
     scripts = ('<script src="/away.js"></script>', f'<script src="{neighbour.url}/b.js"></script>')
     login = {"url": members.login["url"], "form": {"user": ["ada"], "pass": [PASSWORD]}}
     source = read(members.serve("/", scripted(SHOW % "/price", *scripts)), login=login, headers={"X-Key": "sesame"})

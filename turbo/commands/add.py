@@ -68,7 +68,7 @@ def _as_written(address: str, configuration: Config) -> str:
     if urls.is_web(address):
         if address != urls.without_login(address) and not secrets.names_in([address]):
             complain("warning: the login will stand in turbo.yaml; ${NAME} in its place is read from the environment")
-        return address.partition("#")[0]
+        return urls.without_anchor(address)
     if not os.path.exists(address) and re.fullmatch(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/[^@]*", address):
         raise Fatal(f"{address} is no file; a web address needs its scheme, as in https://{address}")
     if "://" in address or not os.path.exists(address):
@@ -101,7 +101,7 @@ def _track(configuration: Config, entry: dict[str, Any]) -> Track:
 def _refuse_duplicate(new: Track, select: list[str] | None, configuration: Config) -> None:
     def place(track: Track) -> str:
         if urls.is_web(track.address):
-            return urls.without_tracking(track.key.partition("#")[0]).rstrip("/")
+            return urls.without_tracking(urls.without_anchor(track.key)).rstrip("/")
         return os.path.realpath(configuration.folder / os.path.expanduser(track.address))
 
     for track in configuration.tracks:

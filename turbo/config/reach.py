@@ -105,10 +105,19 @@ def _flag_or_selector(node: Node) -> bool | str:
         return values.text(node)
 
 
+def _browser(node: Node) -> bool | str | dict[str, Any]:
+    if isinstance(node, SequenceNode):
+        raise Mistake(node, "expected true or one selector here, or {click: [a, b]}; quote it if it starts with [")
+    if not isinstance(node, MappingNode):
+        return _flag_or_selector(node)
+    steps = values.section(node, {"click": values.each(values.text), "wait": values.text})
+    return steps if steps.get("click") else steps.get("wait", True)
+
+
 READERS: dict[str, Reader] = {
     "post": _post,
     "login": _login,
-    "browser": _flag_or_selector,
+    "browser": _browser,
     "next": _flag_or_selector,
     "follow": values.each(values.text),
 }

@@ -131,15 +131,24 @@ def check_selectors(node: Node, kind: str) -> None:
     This is apart from the other checks, since it loads the HTML libraries, which an idle run can spare.
     """
     for key, (_, value) in values.pairs(node).items():
-        for item in values.each(lambda item: item)(value) if key in SELECTOR_KEYS and _takes(kind, key) else ():
+        for item in _selector_nodes(value) if key in SELECTOR_KEYS and _takes(kind, key) else ():
             if fault := selector_fault(item.value, kind, key):
                 raise Mistake(item, f'{key}: "{item.value}" {fault}')
+
+
+def _selector_nodes(node: Node) -> list[Node]:
+    """Return one selector, those of a list, or those under the keys of `browser`."""
+    if isinstance(node, MappingNode):
+        return [item for _, value in values.pairs(node).values() for item in _selector_nodes(value)]
+    return values.each(lambda item: item)(node)
 
 
 def selectors_of(track: Track) -> Iterator[tuple[str, str, str]]:
     """Yield the arguments of `selector_fault` for each selector that the track has."""
     for key in track.settings.keys() & SELECTOR_KEYS:
         written = track.settings.get(key)
+        if isinstance(written, dict):
+            written = [*written["click"], written.get("wait")]
         for selector in written if isinstance(written, list) else [written]:
             if isinstance(selector, str):
                 yield selector, track.kind, key

@@ -8,12 +8,13 @@ import asyncio
 import os
 import shutil
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from turbo.fetch.tab import Navigation, Tab, Visit
+from turbo.fetch.exchange import Answer
+from turbo.fetch.relay import Relay
+from turbo.fetch.tab import Tab
 from turbo.system import cores
 from turbo.system.errors import Failure
 
@@ -23,7 +24,13 @@ if TYPE_CHECKING:
 MAX_TABS = 4  # at once
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-_FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_FLAGS = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--block-new-web-contents",
+]
 _NO_SANDBOX = "its sandbox does not work on this machine; see turbo-sites(7)"
 _CLOSING = 10  # seconds
 
@@ -50,14 +57,13 @@ class Browser:
         self._failure = ""  # why Chromium cannot be had in this run
         self._starting, self._tabs = asyncio.Lock(), asyncio.Semaphore(MAX_TABS)
         self._loop = asyncio.new_event_loop()
-        self._loop.set_default_executor(ThreadPoolExecutor(32))  # for the requests that turbo makes for a page
         # A page may be closed with requests under way, whose errors concern nobody.
         self._loop.set_exception_handler(lambda *_: None)
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def build(self, visit: Visit) -> str | Navigation:
-        """Return the page's HTML once its scripts have built it, or where they send the browser instead."""
-        return asyncio.run_coroutine_threadsafe(self._build(visit), self._loop).result()
+    def build(self, relay: Relay, document: Answer, fragment: str) -> Answer:
+        """Return the page once its scripts have built it. They may pick a view by the fragment of its address."""
+        return asyncio.run_coroutine_threadsafe(self._build(relay, document, fragment), self._loop).result()
 
     def close(self) -> None:
         with suppress(TimeoutError):
@@ -67,21 +73,22 @@ class Browser:
         cores.use_all()
         self._loop.run_forever()
 
-    async def _build(self, visit: Visit) -> str | Navigation:
+    async def _build(self, relay: Relay, document: Answer, fragment: str) -> Answer:
         from playwright.async_api import Error
 
         async with self._tabs:
             chromium = await self._started()
             try:
                 context = await chromium.new_context(
-                    user_agent=visit.user_agent, service_workers="block", accept_downloads=False
+                    user_agent=relay.asking.settings["user_agent"], service_workers="block", accept_downloads=False
                 )
                 try:
                     # Chromium takes a document that it is handed for a public one, and keeps it from private addresses.
-                    if visit.is_private:
+                    if relay.is_private:
                         with suppress(Error):  # an older one has neither that guard nor the permission
                             await context.grant_permissions(["local-network-access"])
-                    return await Tab(context, visit).build()
+                    page = await context.new_page()
+                    return await Tab(page, await context.new_cdp_session(page), relay, document).build(fragment)
                 finally:
                     await context.close()
             except Error as error:

@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     body: bytes = b""  # unpacked; read only with a status from 200 to 299
     sent: int = 0  # the size of the body before it was unpacked
     is_open_ended: bool = False  # nothing shows that the body came whole
+    cookies: tuple[str, ...] = ()  # each Set-Cookie header, which `headers` joins beyond telling apart
 
     @property
     def content_type(self) -> str:
@@ -112,7 +113,8 @@ def send(request: requests.PreparedRequest, jar: RequestsCookieJar, limits: Limi
         if timer.passed:
             raise _failure(TimeoutError(), host, limits)
     is_open_ended = _is_open_ended(response, sent, body)
-    return Answer(response.status_code, str(request.url), response.headers, body, len(sent), is_open_ended)
+    cookies = tuple(response.raw.headers.getlist("Set-Cookie"))
+    return Answer(response.status_code, str(request.url), response.headers, body, len(sent), is_open_ended, cookies)
 
 
 def _is_open_ended(response: requests.Response, sent: bytes, body: bytes) -> bool:
@@ -171,6 +173,10 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
     last = causes[-1]
     reason = last.strerror or str(last) if isinstance(last, OSError) else "the answer is cut short or malformed"
     return Failure(f"cannot read from {host}: {reason}", code="unreachable", transient=True)
+
+
+def is_proxied(url: str) -> bool:
+    return bool(_proxies(urls.origin_of(url)))
 
 
 def _goes_through_socks(url: str) -> bool:

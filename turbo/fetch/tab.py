@@ -1,173 +1,265 @@
 """One page in the browser, from the document that turbo has fetched to the HTML that its scripts build.
 
-turbo makes the page's requests to its own origin. So the track's headers and a login's cookies never enter Chromium,
-which would take them along to other origins.
+Its requests are caught through the DevTools protocol, since Playwright's routes do not see where a redirect leads.
 """
 
 import asyncio
+import threading
 import time
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
+from requests.structures import CaseInsensitiveDict
+
+from turbo.fetch import exchange, sizes
 from turbo.fetch.exchange import Answer, Payload
-from turbo.syntax import urls
+from turbo.fetch.relay import Relay
+from turbo.fetch.web import MAX_REDIRECTS
+from turbo.syntax import encoding, media_types, urls
 from turbo.system.errors import Failure
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, Page, Request, Response, Route
+    from playwright.async_api import CDPSession, Locator, Page, Request, Response
+
+Paused = dict[str, Any]  # a request that waits for its answer, as the event Fetch.requestPaused describes it
 
 MAX_SETTLING = 10  # seconds for which a page may keep changing before it is taken as it is
 
 _GLANCE = 0.5  # seconds between two looks at the page
-_AT_ONCE = 6  # requests to the page's origin, as in Chromium
+_AT_ONCE = 6  # requests to one origin, as in Chromium
 _NEVER_TEXT = ("image", "media", "font", "ping")
 _BUILDING = ("script", "xhr", "fetch")
-_OF_THE_TRANSFER = (
-    "content-encoding",
-    "content-length",
-    "transfer-encoding",
-    "set-cookie",
-    "accept-encoding",
-    "cookie",
-)
+_HTML = "text/html; charset=utf-8"
 _REMEDY = "if the page is whole without it, give browser a selector to wait for"
 
-# outerHTML would leave out what web components show, and keep <noscript>, which this browser does not show.
+# outerHTML would leave out what web components and frames show, and keep <noscript>, which this browser does not show.
+# A frame of another origin has no contentDocument, and a blank one that a script fills is mostly an advertisement.
 _SHOWN_HTML = """() => {
     const inert = document.implementation.createHTMLDocument();
+    const framed = node => {
+        const inner = node.contentDocument;
+        return inner && (node.getAttribute("src") || node.srcdoc) && inner.URL !== "about:blank"
+            && node.checkVisibility() && inner.body;
+    };
     const copied = node => {
-        const copy = inert.importNode(node, false);
+        const body = framed(node);
+        const tag = body ? "div" : node.localName === "frameset" && "body";
+        const copy = tag ? inert.createElement(tag) : inert.importNode(node, false);
+        if (body) for (const name of ["id", "class"]) copy.setAttribute(name, node.getAttribute(name) ?? "");
+        if (node.ownerDocument !== document)
+            for (const name of ["href", "src"])
+                if (node[name] && typeof node[name] === "string") copy.setAttribute(name, node[name]);
         const slotted = node.assignedNodes?.() ?? [];
-        for (const child of slotted.length ? slotted : (node.shadowRoot ?? node).childNodes)
+        for (const child of slotted.length ? slotted : (body || node.shadowRoot || node).childNodes)
             if (child.localName !== "noscript") copy.appendChild(copied(child));
         return copy;
     };
     return "<!doctype html>" + (document.documentElement ? copied(document.documentElement).outerHTML : "");
 }"""
+_STAY_IN_THE_TAB = "element => element.closest('a, form')?.removeAttribute('target')"
 
 
-class Navigation(NamedTuple):
-    """Where a script sends the browser."""
-
-    url: str
-    payload: Payload | None  # if it sends a form
-
-
-class Visit(NamedTuple):
-    """What the browser is asked to build."""
-
-    document: Answer
-    selector: str  # to wait for; may be empty
-    user_agent: str
-    timeout: float  # seconds
-    is_private: bool  # the page is at a private address, and so may load from others
-    cookies: dict[str, str]  # those that the page's scripts may read
-    keep_cookie: Callable[[str, str], None]  # takes the name and value of one that a script has set
-    ask: Callable[[str, str, Payload], Answer]  # makes a request to the page's origin, from its method and URL
+def is_web_page(answer: Answer) -> bool:
+    if answer.status not in (200, 203) or not sizes.is_page(answer.content_type, urls.path_of(answer.url), answer.body):
+        return False
+    return media_types.media_type(answer.content_type) != "text/plain"
 
 
 class Tab:
-    def __init__(self, context: "BrowserContext", visit: Visit) -> None:
-        self._context, self._visit, self._url = context, visit, visit.document.url
-        self._cookies = dict(visit.cookies)
+    def __init__(self, page: "Page", devtools: "CDPSession", relay: Relay, document: Answer) -> None:
+        self._page, self._devtools, self._relay, self._document = page, devtools, relay, document
+        self._settings = relay.asking.settings
+        wanted = self._settings["browser"]
+        steps = wanted if isinstance(wanted, dict) else {}
+        self._clicks = list(steps.get("click", []))  # those still to come
+        self._selector = wanted if isinstance(wanted, str) else steps.get("wait", "")
+        self._main_frame = ""
         self._is_served = False
-        self._navigation: asyncio.Future[Navigation] = asyncio.get_running_loop().create_future()
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._navigation: asyncio.Future[Paused] = asyncio.Future()  # where the page sends the browser
+        self._arrived = asyncio.Event()  # the document is in the tab
+        self._turns: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_AT_ONCE))
         self._pending: set[Request] = set()
         self._events = 0  # requests that have begun or ended
         self._troubles: dict[str, str] = {}  # by the URL of a script or data that the site failed to send
         self._awaited = "the page"
 
-    async def build(self) -> str | Navigation:
-        page = await self._context.new_page()
-        await self._context.add_cookies([{"name": n, "value": v, "url": self._url} for n, v in self._cookies.items()])
-        await page.route("**", self._route)
-        page.on("request", self._began)
-        page.on("response", self._answered)
-        page.on("requestfinished", self._ended)
-        page.on("requestfailed", self._ended)
-        building = asyncio.create_task(self._built(page))
-        ends: list[asyncio.Future[Any]] = [building, self._navigation]
-        await asyncio.wait(ends, timeout=self._visit.timeout, return_when="FIRST_COMPLETED")
-        building.cancel()
-        if self._navigation.done():
-            await self._pass_cookies_on()
-            return self._navigation.result()
-        if not building.done():
-            raise Failure(
-                f"timeout: the browser waited {self._visit.timeout:g}s for {self._awaited}",
-                code="unreachable",
-                transient=True,
-            )
-        if self._troubles and not self._visit.selector:
+    async def build(self, fragment: str) -> Answer:
+        """Return the built page, or the error or file that it leads to."""
+        await self._open(self._document.url + fragment)
+        navigations_left = MAX_REDIRECTS + len(self._clicks)
+        while True:
+            html = await self._step()
+            await self._keep_cookies()
+            if self._navigation.done():
+                if not navigations_left:
+                    host = self._relay.asking.host(self._document.url)
+                    raise Failure(f"the scripts of {host} redirect over {MAX_REDIRECTS} times, as in a loop")
+                navigations_left -= 1
+                await self._follow(self._navigation.result())
+                if not is_web_page(self._document):
+                    return self._document
+            elif html:
+                break
+        if self._troubles and not self._selector:
             trouble = next(iter(self._troubles.values()))
             raise Failure(f"{trouble}, which may build the page; {_REMEDY}", transient=True)
-        return building.result()
+        # Only a byte order mark keeps the track's `encoding` from being applied a second time.
+        data = html.encode("utf-8-sig" if "encoding" in self._settings else "utf-8", "replace")
+        headers = {"Content-Type": _HTML, "Link": self._document.headers.get("Link", "")}
+        return Answer(200, self._document.url, headers, data, is_open_ended=self._document.is_open_ended)
 
-    async def _built(self, page: "Page") -> str:
-        await page.goto(self._url, wait_until="domcontentloaded", timeout=0)
-        if selector := self._visit.selector:
-            self._awaited = f'"{selector}"'
-            language = "xpath" if selector.startswith(("/", "(/")) else "css"
-            await page.wait_for_selector(f"{language}={selector}", state="attached", timeout=0)
-            self._awaited = "the page"
-        return await self._settled(page)
+    async def _open(self, url: str) -> None:
+        self._page.on("request", self._began)
+        self._page.on("response", self._answered)
+        self._page.on("requestfinished", self._ended)
+        self._page.on("requestfailed", self._ended)
+        self._page.on("domcontentloaded", lambda _: self._arrived.set())
+        self._devtools.on("Fetch.requestPaused", self._route)
+        self._main_frame = (await self._devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        await self._devtools.send("Fetch.enable")
+        await self._give_cookies()
+        await self._devtools.send("Page.navigate", {"url": url})
 
-    async def _settled(self, page: "Page") -> str:
+    async def _step(self) -> str:
+        """Make the next click, or after the last one return the HTML. A navigation cuts either short."""
+        timeout = self._settings["timeout"]
+        step = asyncio.create_task(self._click() if self._clicks else self._built())
+        ends: list[asyncio.Future[Any]] = [step, self._navigation]
+        await asyncio.wait(ends, timeout=timeout, return_when="FIRST_COMPLETED")
+        step.cancel()
+        if self._navigation.done():
+            return ""
+        if not step.done():
+            reason = f"timeout: the browser waited {timeout:g}s for {self._awaited}"
+            raise Failure(reason, code="unreachable", transient=True)
+        return step.result() or ""
+
+    async def _click(self) -> None:
+        await self._arrived.wait()
+        self._awaited = awaited = f'"{self._clicks[0]}", to click it'
+        element = self._find(self._clicks[0]).locator("visible=true").first
+        await element.wait_for(timeout=0)
+        await self._settled()  # a button may be there before the script that listens to it
+        self._awaited = awaited
+        await element.evaluate(_STAY_IN_THE_TAB, timeout=0)
+        del self._clicks[0]
+        await element.click(timeout=0)
+
+    async def _built(self) -> str:
+        self._awaited = "the page"
+        await self._arrived.wait()
+        if self._selector:
+            self._awaited = f'"{self._selector}"'
+            await self._find(self._selector).first.wait_for(state="attached", timeout=0)
+        return await self._settled()
+
+    def _find(self, selector: str) -> "Locator":
+        return self._page.locator(f"{'xpath' if selector.startswith(('/', '(/')) else 'css'}={selector}")
+
+    async def _settled(self) -> str:
         """Return the HTML once it and the network have been still for a moment, or have never been for long."""
-        patience_ends = time.monotonic() + min(MAX_SETTLING, self._visit.timeout / 2)
-        last, calm_glances, enough = None, 0, 1 if self._visit.selector else 2
+        self._awaited = "the page"
+        patience_ends = time.monotonic() + min(MAX_SETTLING, self._settings["timeout"] / 2)
+        last, calm_glances, enough = None, 0, 1 if self._selector else 2
         while True:
-            html: str = await page.evaluate(_SHOWN_HTML)
+            html: str = await self._page.evaluate(_SHOWN_HTML)
             calm_glances = calm_glances + 1 if (html, self._events) == last and not self._pending else 0
             last = html, self._events
-            awaited = [] if self._visit.selector else list(filter(self._may_build, self._pending))
+            awaited = [] if self._selector else list(filter(self._may_build, self._pending))
             if calm_glances >= enough or (time.monotonic() > patience_ends and not awaited):
                 return html
             self._awaited = f"{urls.path_of(awaited[0].url)}; {_REMEDY}" if awaited else "the page"
             await asyncio.sleep(_GLANCE)
 
-    async def _route(self, route: "Route") -> None:
-        request = route.request
-        if request.is_navigation_request() and request.frame.parent_frame is None:
-            await self._navigate(route)
-        elif request.resource_type in _NEVER_TEXT:
-            await route.abort()
-        elif self._is_own(request.url) and self._is_own(request.frame.url) and request.resource_type != "eventsource":
-            await self._ask(route)
+    async def _follow(self, paused: Paused) -> None:
+        """Read a later document as the first was read, so that robots.txt and its status count."""
+        request, payload = paused["request"], _payload_of(paused)
+        form = Payload(payload.data, {"Content-Type": payload.headers.get("Content-Type", "")})
+        load = partial(self._relay.load, request["url"], form if request["method"] == "POST" else None)
+        self._document = await _in_thread(load)
+        if not is_web_page(self._document):
+            return
+        self._relay = await asyncio.to_thread(self._relay.at, self._document.url)
+        await self._give_cookies()
+        self._navigation, self._is_served = asyncio.Future(), False
+        self._arrived.clear()
+        self._pending.clear()
+        self._troubles.clear()
+        if self._document.url == exchange.as_sent(request["url"]):
+            await self._serve_document(paused)
         else:
-            await route.continue_()
+            await self._fulfill(paused, Answer(303, request["url"], {"Location": self._document.url}))
 
-    async def _navigate(self, route: "Route") -> None:
-        """Serve the document. A later one is fetched by turbo too, so that robots.txt and its status count."""
-        request, document = route.request, self._visit.document
-        if not self._is_served:
-            self._is_served = True
-            await route.fulfill(body=document.body, content_type=document.content_type or "text/html")
-        elif not self._navigation.done():
-            form = Payload(request.post_data_buffer or b"", {"Content-Type": request.headers.get("content-type", "")})
-            self._navigation.set_result(Navigation(request.url, form if request.method == "POST" else None))
+    async def _route(self, paused: Paused) -> None:
+        from playwright.async_api import Error
 
-    async def _ask(self, route: "Route") -> None:
-        request = route.request
-        payload = Payload(request.post_data_buffer or b"", _end_to_end(request.headers))
-        await self._pass_cookies_on()
+        kind, accepted = paused["resourceType"].lower(), _payload_of(paused).headers.get("Accept", "")
+        with suppress(Error):  # the page has withdrawn the request, or is closed
+            if kind == "document" and paused["frameId"] == self._main_frame:
+                if not self._is_served:
+                    await self._serve_document(paused)
+                elif not self._navigation.done():
+                    self._navigation.set_result(paused)
+            elif kind in _NEVER_TEXT or accepted.startswith("image/"):
+                await self._reply("failRequest", paused, errorReason="Aborted")
+            elif accepted == "text/event-stream":  # it has no end to wait for
+                await self._reply("continueRequest", paused)
+            else:
+                await self._ask(paused)
+
+    async def _serve_document(self, paused: Paused) -> None:
+        """Hand the document over in UTF-8, decoded as it would be without a browser."""
+        self._is_served = True
+        data, content_type, label = self._document.body, self._document.content_type, self._settings.get("encoding")
+        data = encoding.decode_as(data, label).encode() if label else encoding.markup_in_utf8(data, content_type)
+        await self._fulfill(paused, Answer(200, self._document.url, {"Content-Type": _HTML}, data))
+
+    async def _ask(self, paused: Paused) -> None:
+        method, url = paused["request"]["method"], paused["request"]["url"]
+        is_own = self._is_own(url) and await self._is_own_frame(paused["frameId"])
+        if is_own and self._relay.has_login:
+            await self._keep_cookies()
         try:
-            async with self._turns:
-                answer = await asyncio.to_thread(self._visit.ask, request.method, request.url, payload)
+            async with self._turns[urls.origin_of(url)]:
+                answer = await _in_thread(partial(self._relay.ask, method, url, _payload_of(paused), is_own=is_own))
         except Failure as failure:
-            if self._may_build(request):
-                self._troubles[request.url] = f"{failure}, for {urls.path_of(request.url)}"
-            await route.abort()
+            if any(request.url == url and self._may_build(request) for request in self._pending):
+                self._troubles[url] = f"{failure}, for {urls.path_of(url)}"
+            await self._reply("failRequest", paused, errorReason="Failed")
         else:
-            await route.fulfill(status=answer.status, headers=_end_to_end(answer.headers), body=answer.body)
+            await self._fulfill(paused, answer)
 
-    async def _pass_cookies_on(self) -> None:
-        for cookie in await self._context.cookies(self._url):
-            if self._cookies.get(cookie["name"]) != cookie["value"]:
-                self._cookies[cookie["name"]] = cookie["value"]
-                self._visit.keep_cookie(cookie["name"], cookie["value"])
+    async def _fulfill(self, paused: Paused, answer: Answer) -> None:
+        headers = [*answer.headers.items(), *(("Set-Cookie", cookie) for cookie in answer.cookies)]
+        await self._reply(
+            "fulfillRequest",
+            paused,
+            responseCode=answer.status,
+            responsePhrase=str(answer.status),  # without one, Chromium refuses a status that it does not know
+            responseHeaders=[{"name": name, "value": value} for name, value in headers],
+            body=b64encode(answer.body).decode(),
+        )
+
+    async def _reply(self, command: str, paused: Paused, **details: object) -> None:
+        await self._devtools.send(f"Fetch.{command}", {"requestId": paused["requestId"], **details})
+
+    async def _give_cookies(self) -> None:
+        from playwright.async_api import Error
+
+        if not self._relay.has_login:
+            await self._page.context.clear_cookies()
+        for cookie in self._relay.cookies_for_browser(self._document.url):
+            with suppress(Error):  # a browser ignores a cookie that breaks its rules
+                await self._page.context.add_cookies([cast(Any, cookie)])
+
+    async def _keep_cookies(self) -> None:
+        self._relay.keep_cookies(self._document.url, await self._page.context.cookies())
 
     def _began(self, request: "Request") -> None:
         if request.resource_type not in (*_NEVER_TEXT, "eventsource"):
@@ -176,25 +268,58 @@ class Tab:
 
     def _answered(self, response: "Response") -> None:
         self._troubles.pop(response.url, None)
-        if (response.status >= 500 or response.status == 429) and self._may_build(response.request):
+        if response.status >= 400 and response.request in self._pending and self._may_build(response.request):
             self._troubles[response.url] = f"HTTP {response.status} for {urls.path_of(response.url)}"
 
     def _ended(self, request: "Request") -> None:
-        self._events += request in self._pending
-        self._pending.discard(request)
+        if request not in self._pending:
+            return
+        self._events += 1
+        self._pending.remove(request)
         was_withdrawn = request.failure == "net::ERR_ABORTED"
         if request.failure and not was_withdrawn and self._may_build(request):
             self._troubles.setdefault(request.url, f"{request.failure} for {urls.path_of(request.url)}")
 
     def _is_own(self, url: str) -> bool:
-        return urls.origin_of(url) == urls.origin_of(self._url)
+        return urls.origin_of(url) == urls.origin_of(self._document.url)
+
+    async def _is_own_frame(self, frame: str) -> bool:
+        """Say whether a frame, and each that it lies in, is of the page's origin or has no document yet."""
+        if frame == self._main_frame:
+            return True
+        trees = [(await self._devtools.send("Page.getFrameTree"))["frameTree"]]
+        for tree in trees:
+            if self._is_own(tree["frame"]["url"]) or tree["frame"]["url"] in ("", ":", "about:blank", "about:srcdoc"):
+                if tree["frame"]["id"] == frame:
+                    return True
+                trees += tree.get("childFrames", [])
+        return False
 
     def _may_build(self, request: "Request") -> bool:
-        """Say whether this is a script or data from the page's own site, such as api.example.com for example.com."""
-        site, host = (f".{urlsplit(url).hostname}".removeprefix(".www") for url in (self._url, request.url))
+        """Say whether this is a frame that is read, or a script or data from the page's own site, such as
+        api.example.com for example.com.
+        """
+        if request.resource_type == "document":
+            return request.frame.parent_frame is not None and self._is_own(request.url)
+        site, host = (f".{urlsplit(url).hostname}".removeprefix(".www") for url in (self._document.url, request.url))
         return request.resource_type in _BUILDING and host.endswith(site)
 
 
-def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
-    """Return the headers without the cookies, and without those that describe bytes as they were on the wire."""
-    return {name: value for name, value in headers.items() if name.lower() not in _OF_THE_TRANSFER}
+def _payload_of(paused: Paused) -> Payload:
+    data = b"".join(b64decode(entry.get("bytes", "")) for entry in paused["request"].get("postDataEntries", []))
+    return Payload(data, CaseInsensitiveDict(paused["request"]["headers"]))
+
+
+async def _in_thread(ask: Callable[[], Answer]) -> Answer:
+    """Ask in a thread that the run's end does not wait for, as it would for those of asyncio.to_thread."""
+    answer: Future[Answer] = Future()
+    answer.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            answer.set_result(ask())
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return await asyncio.wrap_future(answer)

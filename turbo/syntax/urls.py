@@ -75,6 +75,11 @@ def without_login(url: str) -> str:
     return _ORIGIN.sub(r"\1\2", url, count=1) if "@" in url else url
 
 
+def without_anchor(url: str) -> str:
+    """Drop the fragment, unless it is a route, as in #/terms, by which JavaScript picks the page."""
+    return re.sub(r"(?s)#(?!/|!.).*", "", url)
+
+
 def without_tracking(url: str) -> str:
     """Drop the parameters that tell visitors apart, and the signature of a link that expires."""
     if "?" not in url and ";" not in url and "(" not in url:

@@ -126,3 +126,29 @@ def test_a_folder_that_cannot_be_listed_leaves_the_listing_incomplete(tmp_path, 
 def test_a_track_added_through_the_web_lists_no_folder(tmp_path):
     opening, end = fetch_all(str(write(tmp_path, {"a.md": "Tea"})), "files", added=True)
     assert "listing" not in opening and "may neither read a file" in end["error"]
+
+
+HIDDEN = {
+    "by default": ([], ["a.md", "prod.env"]),
+    "a star is no dot": (["*"], ["a.md", "prod.env"]),
+    "nor is a suffix": (["*.env", "env", ".md"], ["a.md", "prod.env"]),
+    "a file": (["/.env"], [".env"]),
+    "files at any depth": (["*/.env*"], [".env", ".env.local", "b/.env"]),
+    "a folder, without what is hidden in it": (["/.github/"], [".github/a.md", ".github/ci.yml"]),
+    "another pattern does not widen it": (["/.github/*.yml", "*.md"], [".github/ci.yml", "a.md"]),
+    "a hidden file in a hidden folder": (["/.github/.env"], [".github/.env"]),
+}
+
+
+@pytest.mark.parametrize("include, listed", HIDDEN.values(), ids=HIDDEN)
+def test_a_hidden_file_is_read_only_if_include_spells_its_dot(tmp_path, include, listed):
+    names = ["a.md", "prod.env", ".env", ".env.local", "b/.env", ".github/a.md", ".github/ci.yml", ".github/.env"]
+    write(tmp_path, dict.fromkeys(names, "Tea"))
+    (tmp_path / "link.md").symlink_to(".env")
+    assert listing(tmp_path, include=include) == listed
+
+
+def test_a_track_may_name_a_hidden_file_or_folder(tmp_path):
+    write(tmp_path, dict.fromkeys([".config/a.md", ".config/.env"], "Tea"))
+    assert listing(tmp_path / ".config") == ["a.md"]
+    assert listing(tmp_path / ".config/.env") == [".env"]

@@ -1,6 +1,7 @@
 """A files track: the files in a folder on this machine, and then each of them."""
 
 import os
+import re
 from collections.abc import Container, Iterator
 from functools import partial
 from pathlib import Path
@@ -39,7 +40,7 @@ class Folder:
         self.failure: Failure | None = None  # of a folder that cannot be listed
 
     def addresses(self, known: Container[str] = ()) -> dict[str, str]:
-        """Return the address of each file, by its key. An empty file, such as .gitkeep, counts only if it is known.
+        """Return the address of each file, by its key. An empty file counts only if it is known.
 
         A folder without any fails, so that no page is removed: that is how a disk looks while it is not mounted.
         """
@@ -57,16 +58,20 @@ class Folder:
 
     def _paths(self) -> Iterator[str]:
         """Yield the files below the root. A link to a folder leads either out, or to files that are listed anyway."""
-        exclude = self._track.settings.get("exclude", [])
+        include, exclude = self._track.settings.get("include", []), self._track.settings.get("exclude", [])
         for folder, folders, names in os.walk(self._root, onerror=self._fail):
             inside = Path(folder).relative_to(self._root)
             folders[:] = [
                 name
                 for name in folders
-                if self._covers(Path(folder, name)) and tracks.includes({"exclude": exclude}, f"{inside / name}/")
+                if self._covers(Path(folder, name))
+                and tracks.includes({"exclude": exclude}, f"{inside / name}/")
+                and (not name.startswith(".") or any(_spells(pattern, name) for pattern in include))
             ]
             for name in names:
-                if self._covers(target := _real(Path(folder, name))) and _may_be_file(target):
+                if not self._covers(target := _real(Path(folder, name))) or not _may_be_file(target):
+                    continue
+                if not _stays_hidden(inside / name, target.relative_to(self._root), include):
                     yield str(inside / name)
 
     def _covers(self, path: Path) -> bool:
@@ -81,6 +86,22 @@ class Folder:
         inside = Path(error.filename).relative_to(self._root)
         shown = os.path.join(self._track.key, *map(_key, inside.parts))
         self.failure = self.failure or Failure(f"cannot read {shown}: {error.strerror}", code="no-file")
+
+
+def _stays_hidden(path: Path, target: Path, include: list[str]) -> bool:
+    """Whether a file, or the one that it links to, has a hidden name in its path that `include` does not ask for.
+
+    Such files often hold secrets, as .env does, and a page may reach feeds.
+    """
+    hidden = [name for name in (*path.parts, *target.parts) if name.startswith(".")]
+    matching = (pattern for pattern in include if tracks.includes({"include": [pattern]}, _key(str(path))))
+    return bool(hidden) and not any(all(_spells(pattern, name) for name in hidden) for pattern in matching)
+
+
+def _spells(pattern: str, hidden_name: str) -> bool:
+    """Whether a pattern has this name, dot and all. As in a shell, `*` stands for any part of it but that dot."""
+    parts = (part for part in pattern.split("/") if part.startswith("."))
+    return any(re.fullmatch(re.escape(part).replace(r"\*", ".*"), hidden_name) for part in parts)
 
 
 def _real(path: Path | str) -> Path:

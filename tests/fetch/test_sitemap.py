@@ -83,6 +83,19 @@ def test_a_urlset_that_lists_sitemaps_is_followed(site, names):
     assert (sorted(pages), complete) == (["a", "b"], True)
 
 
+@pytest.mark.parametrize("name", ["/maps/goods.xml.gz", "/goods.XML.GZ", "/sitemap-2.txt.gz", "/sitemap.gz"])
+def test_a_gzipped_sitemap_among_pages_is_followed(site, name):
+    site.serve(name, gzip.compress(urlset("/b").encode()))
+    site.serve("/data.xml.gz", gzip.compress(b"<prices/>"))
+    pages, complete, _ = listing(site.serve("/map", urlset("/a", name, "/data.xml.gz", "/sitemap.tar.gz")))
+    assert (sorted(pages), complete) == (["a", "b", "data.xml.gz", "sitemap.tar.gz"], True)
+
+
+def test_many_gzipped_files_among_pages_stay_pages(site):
+    names = [f"{number}.xml.gz" for number in range(60)]
+    assert listing(site.serve("/map", urlset("/a", *names)), max_pages=1)[:2] == (["a", *names], True)
+
+
 def test_other_xml_in_a_urlset_stays_a_page(site):
     site.serve("/sitemap-schema.xml", "<schema/>")
     site.serve("/news.xml", "<rss><channel><item><link>/a</link></item></channel></rss>")

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from turbo.system.errors import Failure
 MAX_FILES = 50  # besides the one that the track names
 
 _XML_FILE = re.compile(r"(?i)\.xml(?:\.gz)?(?:\?|$)")
+_GZIPPED = re.compile(r"(?i)(?:\.xml|sitemap[^/.]*(?:\.txt)?)\.gz(?:\?|$)")
 
 
 class _Child(NamedTuple):
@@ -126,7 +128,9 @@ class _Walk:
             self._children |= dict.fromkeys(islice(self.queue, files, None), child)
 
     def _take(self, kind: Kind, entries: list[Entry]) -> None:
-        only_xml = len(entries) <= MAX_FILES and all(_XML_FILE.search(entry.url) for entry in entries)
+        likely = _like_sitemaps([entry.url for entry in entries]) if kind == "pages" else set()
+        not_excluded = partial(tracks.includes, {"exclude": self._settings.get("exclude", [])})
+        suspects = set(filter(not_excluded, likely))
         for entry in entries:
             if not urls.is_web(entry.url):
                 continue
@@ -134,18 +138,12 @@ class _Walk:
                 self._follow(entry.url)
             elif urls.ascii_host_of(entry.url) not in self._hosts:
                 continue
-            elif kind == "pages" and (entry.url in self._seen or self._may_be_sitemap(entry.url, only_xml)):
+            elif kind == "pages" and (entry.url in self._seen or entry.url in suspects):
                 if entry.url not in self._seen:
                     self._suspects[entry.url] = entry
                 self._follow(entry.url)
             else:
                 self._add_page(entry)
-
-    def _may_be_sitemap(self, url: str, among_xml_only: bool) -> bool:
-        """Whether an entry's name suggests a sitemap. Some sites write their index as a <urlset>."""
-        if not _XML_FILE.search(url) or not tracks.includes({"exclude": self._settings.get("exclude", [])}, url):
-            return False
-        return among_xml_only or "sitemap" in urls.path_of(url).lower()
 
     def _follow(self, url: str) -> None:
         if url not in self._seen:
@@ -156,6 +154,18 @@ class _Walk:
         self.found = True
         if tracks.includes(self._settings, key := self._reader.key_of(entry.url)):
             self._listing.add(key, Entry(entry.url, self._reader.masked(entry.lastmod)))
+
+
+def _like_sitemaps(listed: list[str]) -> set[str]:
+    """Return the entries whose names suggest a sitemap. Some sites write their index, or a part of it, as a <urlset>.
+
+    More files than could be followed are taken for a site's data, unless their names say otherwise.
+    """
+    files = [url for url in listed if _XML_FILE.search(url) or _GZIPPED.search(url)]
+    named = {url for url in files if "sitemap" in urls.path_of(url).lower()}
+    gzipped = list(filter(_GZIPPED.search, files))
+    unnamed = files if len(files) == len(listed) <= MAX_FILES else gzipped
+    return named.union(unnamed) if len(unnamed) <= MAX_FILES else named
 
 
 def _absolute(listed: str, base: str) -> str:

@@ -172,3 +172,13 @@ def test_links_are_fields_of_their_own_and_change_no_key(fields):
     ]
     assert "S[c].n.link: c.pdf" in fields(file.getvalue(), "xlsx", select=["S[c].n"])
     assert "June" not in str(fields(file.getvalue(), "xlsx", ignore=["*.above header"]))
+
+
+BUILT_IN = dict.fromkeys([14, 27, 31, 36, 50, 57, 58, 71, 81], "2026-01-02") | {59: "46024", 79: "1104576:00:00"}
+
+
+@pytest.mark.parametrize("number, text", BUILT_IN.items())
+def test_a_built_in_format_of_any_language_tells_a_date(fields, number, text):
+    data = workbook(S=[["k", "n"], ["a", date(2026, 1, 2)]])
+    data = rewritten(data, ('<xf numFmtId="164"', f'<xf numFmtId="{number}"'))
+    assert fields(data, "xlsx") == [f"S[a].n: {text}"]

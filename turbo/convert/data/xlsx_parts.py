@@ -16,6 +16,10 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from turbo.system.errors import Failure
 
+# Excel's built-in formats for East Asian and Thai dates and times (ECMA-376, 18.8.30), which openpyxl lacks. Their
+# codes differ by language, and all that matters here is that they are moments, or in one case a duration.
+_LOCAL_FORMATS = dict.fromkeys([*range(27, 37), *range(50, 59), *range(71, 82)], "yyyy-mm-dd") | {79: "[h]:mm:ss"}
+
 
 class Relationship(NamedTuple):
     kind: str  # the last word of its type, which strict and usual files share
@@ -72,7 +76,7 @@ class Workbook:
 
     def _number_formats(self, part: str) -> Iterator[str]:
         """Yield the number format of each cell style."""
-        codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+        codes = {str(number): code for number, code in (BUILTIN_FORMATS | _LOCAL_FORMATS).items()}
         for listed in self.elements(part, "numFmts", "cellXfs"):
             codes |= {own.get("numFmtId", ""): own.get("formatCode", "") for own in listed.iter("{*}numFmt")}
             for style in listed.iter("{*}xf"):

@@ -145,3 +145,8 @@ def test_a_missing_file_points_to_the_one_that_was_meant(tmp_path):
             (tmp_path / made).touch()
         with pytest.raises(Fatal, match=remedy):
             config.load(str(tmp_path / "out/turbo.yaml"))
+
+
+@pytest.mark.parametrize("written, name", [("utc", "UTC"), ("america/sao_paulo", "America/Sao_Paulo")])
+def test_a_time_zone_may_be_in_any_letter_case(written, name):
+    assert config.parse(f"timezone: {written}\n", Path("turbo.yaml")).settings["timezone"] == name

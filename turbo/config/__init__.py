@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -157,7 +157,7 @@ def _located(path: Path, text: str) -> Iterator[None]:
             word in (error.context or "") for word in ("flow", "quoted", "simple key")
         )
         mark = error.context_mark if unclosed else error.problem_mark
-        remedy = "check the indentation (spaces, not tabs), and quote values that hold signs such as : # * ["
+        remedy = "check the indentation (spaces, not tabs), and quote values that hold signs such as : # * [ @"
         if "escape" in (error.problem or ""):
             remedy = "put a value with backslashes in single quotes"
         raise Fatal(f"{path} line {mark.line + 1 if mark else 1}: {error.problem}; {remedy}") from None
@@ -179,11 +179,17 @@ def _check_track_names(root: yaml.Node, known: list[str]) -> None:
 
 
 def _timezone(node: yaml.Node) -> str:
-    try:
-        clock.local(clock.now(), values.text(node))
-    except ValueError:
-        raise Mistake(node, f'"{node.value}" is no time zone; write one like UTC or America/Sao_Paulo') from None
-    return values.text(node)
+    """Return a time zone's name as the database spells it, in whatever letter case it is written."""
+    written = values.text(node)
+    with suppress(ValueError):
+        clock.local(clock.now(), written)
+        return written
+    from zoneinfo import available_timezones
+
+    for name in available_timezones():
+        if name.lower() == written.lower():
+            return name
+    raise Mistake(node, f'"{node.value}" is no time zone; write one like UTC or America/Sao_Paulo')
 
 
 def _user_agent(node: yaml.Node) -> str:

@@ -29,6 +29,10 @@ JOBS = {
     "deletions by a diff filter": ("diff_filter: [grep: '^[@-]']", {"when": {"removed": "."}}, "an edited paragraph"),
     "switched off": ("enabled: false\ntimeout: 9", {"paused": True, "timeout": "9s"}, ""),
     "a browser": ("use_browser: true\nwait_for_selector: '#a'", {"browser": "#a"}, ""),
+    "Playwright's prefix": ("use_browser: true\nwait_for_selector: xpath=//p", {"browser": "//p"}, ""),
+    "Playwright's text": ("use_browser: true\nwait_for_selector: text=Price", {"browser": True}, "wait_for_selector"),
+    "Playwright's chain": ("use_browser: true\nwait_for: p >> nth=1", {"browser": True}, "left behind: wait_for"),
+    "a browser's GET with data": ("use_browser: true\nmethod: GET\ndata: a=1", {"browser": True}, ""),
     "a form as text": ("data: q=green+tea&n=1&n=2", {"post": {"form": {"q": "green tea", "n": ["1", "2"]}}}, ""),
     "a form in another encoding": ("data: q=%E9", {"post": {"body": "q=%E9", "type": FORM}}, ""),
     "JSON": ("data: {n: 1}\ndata_as_json: true", {"post": {"json": '{"n": 1}', "type": "application/json"}}, ""),
@@ -52,10 +56,23 @@ def test_a_job(lines, keys, note):
     assert note in said(result) and bool(result.notes) == bool(note)
 
 
-@pytest.mark.parametrize("job", [f"url: {URL}\nmethod: PUT\ndata: a=1", "url: file:///a", "url: 'http://'"])
+@pytest.mark.parametrize("job", [f"url: {URL}\nmethod: HEAD", "url: file:///a", "url: 'http://'"])
 def test_a_job_that_cannot_come_over_is_listed(job):
     result = imported(job)
     assert not result.tracks and said(result).startswith("job 1: not imported")
+
+
+@pytest.mark.needs("curl")
+@pytest.mark.parametrize("field", ["q", "token"])
+def test_a_get_with_data_sends_it_as_the_body(project, site, field):
+    result = imported({"name": "t", "url": site.serve("/a", "Tea"), "method": "GET", "data": {field: "green tea"}})
+    assert ("green" in repr(result)) == (field == "q")
+    project.env["TURBO_SECRET_T_BODY"] = "token=green+tea"
+    project.configure(*result.tracks)
+    project.turbo("once")
+    request = site.requests[-1]
+    assert (request.method, request.body) == ("GET", f"{field}=green+tea".encode())
+    assert request.headers["content-type"] == FORM
 
 
 # The keys and filters of urlwatch 2.29 and webchanges 3.37. Those in the mappings must shape the track.

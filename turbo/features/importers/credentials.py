@@ -81,6 +81,15 @@ def shell_words(command: str, variable: Variable) -> list[str]:
     return ["sh", "-c", command, "{url}"]
 
 
+def curl_words(method: str, body: str | None, content_type: str, variable: Variable) -> list[str]:
+    """Return the `via` that sends a request. A body that may hold a secret is filled in by a shell."""
+    curl = ["curl", "-fgsSL", "-X", method, *(["-H", f"Content-Type: {content_type}"] if content_type else [])]
+    if body and (_may_hold_secret(body) or "{url}" in body):
+        hidden = variable("body", "the body of its request").replace("}", ":?}")
+        return ["sh", "-c", f'exec "$@" --data-raw "{hidden}"', "sh", *curl, "{url}"]
+    return [*curl, *(["--data-raw", body] if body else []), "{url}"]
+
+
 def _hidden(value: object, name: str, variable: Variable) -> object:
     """Return a form or JSON with a variable for each secret value. `name` is the path that leads to it."""
     if isinstance(value, dict):

@@ -63,7 +63,8 @@ def _without_repeats(jobs: Iterable[Job], present: config.Config) -> Iterator[Jo
     seen = set()
     for job in jobs:
         place = _comparable(credentials.address(job.address, lambda *_: "${_}"))
-        whole = repr((job.address, job.kind, job.settings, job.headers, job.body, job.login, job.recipients))
+        request = job.address, job.curl_method, job.headers, job.body, job.login
+        whole = repr((request, job.kind, job.settings, job.recipients))
         if job.address and whole in seen:
             job.refuse("it repeats an earlier one")
         elif job.address and unclaimed[place]:
@@ -114,8 +115,12 @@ def _track(job: Job, name: str, variable: Variable) -> Entry:
     if job.command:
         track["via"] = credentials.shell_words(job.command, variable)
     unsent = [*_OUR_HEADERS]
+    content_type = job.header("content-type").partition("${")[0]
+    if job.curl_method:
+        track["via"] = credentials.curl_words(job.curl_method, job.body, content_type, variable)
+    elif job.body is not None:
+        track["post"] = credentials.post(job.body, content_type, variable)
     if job.body is not None:
-        track["post"] = credentials.post(job.body, job.header("content-type").partition("${")[0], variable)
         unsent.append("content-type")
     if job.login:
         page, fields = job.login

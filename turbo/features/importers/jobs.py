@@ -29,8 +29,9 @@ class Job:
     kind: str = "url"
     settings: Entry = field(default_factory=dict)  # the keys that hold no secret
     headers: dict[str, str] = field(default_factory=dict)  # with their secrets, as are the next three
-    body: str | None = None  # what it sends with POST
+    body: str | None = None  # what it sends
     login: tuple[str, list[str]] | None = None  # the page with the form, and the names of the fields to fill in
+    curl_method: str = ""  # of a request that turbo cannot send itself
     command: str = ""  # a shell command whose output it watches
     recipients: list[Recipient] = field(default_factory=list)
     left: list[str] = field(default_factory=list)  # what was not carried over: keys, never their values
@@ -53,17 +54,17 @@ class Job:
         self.notes.append("it runs a command, so it is paused; read its via, then remove paused")
 
     def send(self, method: str, body: str | None) -> None:
-        """Ask with this method. turbo itself knows GET and POST, and curl sends the others."""
+        """Ask with this method. turbo itself knows POST, and GET without a body; curl sends the others."""
         method = method.upper()
         if method == "POST":
             self.body = body or ""
-        elif body or method == "HEAD" or not re.fullmatch("[A-Z]{1,20}", method):
-            self.refuse("turbo cannot send its method" + (" with a body" if body else ""))
-        elif method != "GET":
-            self.settings["via"] = ["curl", "-fgsSL", "-X", method, "{url}"]
+        elif method == "HEAD" or not re.fullmatch("[A-Z]{1,20}", method):
+            self.refuse("turbo cannot send its method")
+        elif body or method != "GET":
+            self.curl_method, self.body = method, body or None
             self.notes.append(f"curl sends its {method} request")
-            self.left += ["headers"] if self.headers else []
-            self.headers = {}
+            self.left += ["headers"] if any(name.lower() != "content-type" for name in self.headers) else []
+            self.headers = {"Content-Type": self.header("Content-Type")} if body else {}
 
     def set_header(self, name: str, value: str) -> None:
         self.headers = {other: text for other, text in self.headers.items() if other.lower() != name.lower()}

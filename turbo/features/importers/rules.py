@@ -16,6 +16,8 @@ _PATH = re.compile(
 )
 _FEED_PATH = re.compile(r"(?i)(?:\.(?:rss|atom)|/(?:feed|rss|atom)2?(?:\.xml|\.php|/)?)$")
 _FEED_SELECTOR = re.compile(r"(?:^|[/\s>,|:])(?:rss|channel|item|feed|entry)(?![\w-])")
+# What a selector asks of an element, as opposed to its name: [@kind='blog entry'] or :contains(new item).
+_CONDITION = re.compile(r"""\[(?:'[^']*'|"[^"]*"|[^]['"])*\]|'[^']*'|"[^"]*"|:contains\([^()]*\)""")
 _ELEMENT_PATH = re.compile(r"/{0,2}([\w-]+(?:(?:/|\s*>\s*)[\w-]+)*)(?:/text\(\))?")  # //a/b/text() or a > b
 
 
@@ -72,7 +74,8 @@ def is_feed(address: str, selectors: list[str]) -> bool:
     """Whether a job reads a feed: its selectors name a feed's elements, or its address is named like one."""
     if any(re.search(r"[.#]\w|@class|@id", selector) for selector in selectors):
         return False
-    return any(map(_FEED_SELECTOR.search, selectors)) or bool(_FEED_PATH.search(urls.path_of(address)))
+    steps = (_CONDITION.sub("", selector) for selector in selectors)
+    return any(map(_FEED_SELECTOR.search, steps)) or bool(_FEED_PATH.search(urls.path_of(address)))
 
 
 def read_as_feed(job: Job, selectors: list[str]) -> None:

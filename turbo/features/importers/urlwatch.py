@@ -1,6 +1,7 @@
 """The job files of urlwatch and webchanges, with the settings file beside them."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -10,6 +11,7 @@ import yaml
 from turbo.features.importers import rules, urlwatch_filters, urlwatch_reporters
 from turbo.features.importers.jobs import Foreign, Job, is_set, items_of, mapping_of, other_keys, text_of, texts_of
 from turbo.fetch.posts import FORM_TYPE
+from turbo.syntax import selectors
 from turbo.syntax.encoding import decode
 from turbo.system.errors import Failure
 
@@ -136,12 +138,24 @@ def _request(job: Job, written: Foreign) -> None:
         job.left.append("headers")
     awaited = [key for key in _WAIT_KEYS if is_set(written.get(key))]
     if _is_browser(written):
-        selector_key = next((key for key in awaited if isinstance(written[key], str)), None)
-        job.settings["browser"] = written[selector_key] if selector_key else True
+        selector_key = next((key for key in awaited if _awaited_selector(written[key])), None)
+        job.settings["browser"] = _awaited_selector(written[selector_key]) if selector_key else True
         awaited = [key for key in awaited if key != selector_key]
     job.left += awaited
-    body = _body(job, written)
-    job.send(text_of(written.get("method")) or ("GET" if body is None else "POST"), body)
+    method = text_of(written.get("method")).upper()
+    is_browser_get = _is_browser(written) and method == "GET"  # with which the tracker sends no data either
+    body = None if is_browser_get else _body(job, written)
+    job.send(method or ("GET" if body is None else "POST"), body)
+
+
+def _awaited_selector(written: object) -> str:
+    """Return one of Playwright's selectors as CSS or XPath, or nothing if only Playwright knows it, as `text=Price`."""
+    selector = re.sub("^(?:css|xpath)=", "", written.strip()) if isinstance(written, str) else ""
+    try:
+        selectors.as_xpath(selector)
+    except ValueError:
+        return ""
+    return selector
 
 
 def _body(job: Job, written: Foreign) -> str | None:

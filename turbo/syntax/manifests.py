@@ -6,10 +6,13 @@ KNOWN = (
     "go.mod",
     "package.json",
     "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
     "pyproject.toml",
     "requirements.txt",
     "uv.lock",
     "poetry.lock",
+    "pylock.toml",
     "Cargo.toml",
     "Cargo.lock",
 )
@@ -23,5 +26,7 @@ def manifest_kind(path: str) -> str | None:
     name = path.lower().rpartition("/")[2]
     if _REQUIREMENTS.search(path.lower()):
         return "requirements.txt"
+    if re.fullmatch(r"pylock\.[^.]+\.toml", name):
+        return "pylock.toml"
     # A module proxy serves go.mod as v1.2.3.mod, and `go -modfile` takes any such name.
     return "go.mod" if name.endswith(".mod") else _BY_NAME.get(name)

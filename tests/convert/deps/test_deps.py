@@ -51,6 +51,55 @@ peerDependencies: @x/c >=3""",
         "node_modules/g": {"version": "1", "resolved": "git+ssh://git@h/g#abc"}}}""",
         "locked packages: @x/a 1\nlocked packages: @x/a 2\nlocked packages: g 1 (git+ssh://h/g#abc)",
     ),
+    "pnpm-lock.yaml": (
+        """\
+lockfileVersion: '9.0'
+packages:
+  pnpm@11.0.0: {}
+---
+lockfileVersion: '9.0'
+packages:
+  '@x/a@1.10.0':
+    resolution: {integrity: sha512-aa, tarball: https://mirror/a.tgz}
+  g@git+https://h/g#abc:
+    resolution: {commit: abc, repo: https://h/g, type: git}
+    version: 2.0.0
+snapshots:
+  '@x/a@1.10.0(g@2.0.0)': {}
+""",
+        "locked packages: @x/a 1.10.0\nlocked packages: g 2.0.0 (git+https://h/g#abc)\nlocked packages: pnpm 11.0.0",
+    ),
+    "yarn.lock": (
+        """\
+# yarn lockfile v1
+
+"@x/a@^1", "@x/a@npm:^1.1":
+  version "1.2.0"
+  resolved "https://mirror/a.tgz#aa"
+  dependencies:
+    version "^9"
+
+"alias@npm:@x/a@2":
+  version "2.0.0"
+
+g@h/g:
+  version "1.0.0"
+  resolved "git+ssh://git@h/g#abc"
+""",
+        "locked packages: @x/a 1.2.0\nlocked packages: @x/a 2.0.0\nlocked packages: g 1.0.0 (git+ssh://h/g#abc)",
+    ),
+    "pylock.toml": (
+        """\
+lock-version = "1.0"
+packages = [
+    {name = "me", directory = {path = "."}},
+    {name = "A_b", version = "1.0", wheels = [{url = "https://h/a.whl"}]},
+    {name = "c", archive = {url = "https://h/c.zip"}},
+    {name = "g", vcs = {type = "git", url = "https://h/g", commit-id = "abc"}},
+]
+""",
+        "locked packages: a-b 1.0\nlocked packages: c @ https://h/c.zip\nlocked packages: g (https://h/g#abc)",
+    ),
     "pyproject.toml": (
         """\
 [build-system]
@@ -205,7 +254,30 @@ def test_passwords_never_reach_a_page(name, form, secret):
     assert "https://h" in page and "hunter2" not in page
 
 
+ARCHIVE = "https://codeload.github.com/x/g/tar.gz/" + "a" * 40
 MORE = {
+    "pnpm 5": (
+        "pnpm-lock.yaml",
+        "lockfileVersion: 5.4\npackages:\n  /@x/a_b/1.0.0_c@2.0.0: {}\n  /@x/a_b/1.0.0_c@3.0.0: {}",
+        "locked packages: @x/a_b 1.0.0",
+    ),
+    "pnpm 6": (
+        "pnpm-lock.yaml",
+        f"""lockfileVersion: '6.0'\npackages:
+        /a@1.0.0(@x/c@2.0.0): {{}}
+        github.com/x/g/aa: {{name: g, version: 1.0.0, resolution: {{tarball: "{ARCHIVE}"}}}}""",
+        f"locked packages: a 1.0.0\nlocked packages: g 1.0.0 ({ARCHIVE})",
+    ),
+    "Yarn Berry": (
+        "https://example.com/raw?id=1",
+        """__metadata: {version: 8}
+"alias@npm:@x/a@^1": {version: 1.2.0, resolution: "@x/a@npm:1.2.0"}
+"g@x/g": {version: 1.0.0, resolution: "g@https://h/g.git#commit=abc"}
+"me@workspace:.": {version: 0.0.0-use.local, resolution: "me@workspace:."}""",
+        "locked packages: @x/a 1.2.0\nlocked packages: g 1.0.0 (https://h/g.git#commit=abc)",
+    ),
+    "an empty yarn.lock": ("yarn.lock", "# yarn lockfile v1\n", ""),
+    "an empty pylock": ("pylock.dev.toml", 'lock-version = "1.0"\npackages = []', ""),
     "hatch": (
         "pyproject.toml",
         """[tool.hatch.envs.test]
@@ -255,7 +327,13 @@ def test_less_usual_lists_and_files(url, text, wanted):
 
 
 BROKEN = {
-    "deno.lock": ("deno.lock", '{"version": "4", "npm": {"a@1": {"dependencies": ["b"]}}}', "not a manifest"),
+    "deno.lock": ("deno.lock", '{"version": "4", "npm": {"a@1": {"dependencies": ["b"]}}}', "deno.lock is a lock"),
+    "bun.lock": ("/a/bun.lock", "{,}", "bun.lock is a lock file that turbo does not read"),
+    "bun.lock by content": ("raw", '{"lockfileVersion": 1, "workspaces": {"": {},},}', "bun.lock is a lock file"),
+    "other YAML as lock": ("pnpm-lock.yaml", "message: Not found", "no lockfileVersion"),
+    "a conflict": ("yarn.lock", 'a@1:\n<<<<<<< HEAD\n  version "1"', "line 2 names no package"),
+    "a cut yarn.lock": ("yarn.lock", "a@1:\n", "expected text for 'a'"),
+    "a later pylock": ("pylock.toml", 'lock-version = "2.0"', "lock-version is not 1.x"),
     "registry": ("package.json", '{"name": "a", "versions": {"1": {"dependencies": {}}}}', "add /latest"),
     "contents API": ("package.json", '{"name": "package.json", "sha": "1", "content": "e30="}', "the raw file"),
     "lock as manifest": ("package.json", '{"name": "a", "lockfileVersion": 3}', "but a lock file"),

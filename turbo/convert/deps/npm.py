@@ -1,5 +1,6 @@
 """package.json and package-lock.json."""
 
+import re
 from collections.abc import Iterator
 
 from turbo.convert.deps.tables import Table, from_json, string, table
@@ -9,6 +10,8 @@ from turbo.system.errors import Failure
 _KINDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _OVERRIDES = (("overrides",), ("resolutions",), ("pnpm", "overrides"))  # of npm, Yarn and pnpm
 LISTS = {*_KINDS, "overrides", "resolutions"}  # any of these fields shows that a file is a package.json
+# A repository, or a git host's archive of one commit.
+_COMMIT = re.compile(r"^git|\.git#|#commit=|(?:/tar\.gz/|/archive/|/get/|[?&](?:ref|sha)=)[0-9a-f]{40}")
 
 _USUAL_FIELDS = {"name", "version", "private", "type", "scripts", "workspaces", "main", "exports", "engines", "pnpm"}
 _USUAL_FIELDS |= {"description", "license", "packageManager"}
@@ -84,8 +87,13 @@ def _locked(name: str, package: Table) -> Dependency:
     version = string(package.get("version", ""), name)
     if package.get("name", name) != name:
         version = f"npm:{package['name']}@{version}"
-    # A commit can change under the same version. The address of a registry only tells which mirror was used.
-    resolved = package.get("resolved")
-    if isinstance(resolved, str) and resolved.startswith("git"):
-        version += f" ({resolved})"
-    return Dependency(name, version, "locked packages")
+    return locked(name, version, package.get("resolved"))
+
+
+def locked(name: str, version: str, origin: object) -> Dependency:
+    """Return a locked package, with its origin if that is a commit, which can change under the same version.
+
+    The address of a registry only tells which mirror was used.
+    """
+    is_commit = isinstance(origin, str) and _COMMIT.search(origin)
+    return Dependency(name, f"{version} ({origin})" if is_commit else version, "locked packages")

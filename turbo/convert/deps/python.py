@@ -1,4 +1,4 @@
-"""Python's requirements, and the files requirements.txt, uv.lock and poetry.lock."""
+"""Python's requirements, and the files requirements.txt, uv.lock, poetry.lock and pylock.toml."""
 
 import re
 from collections.abc import Iterator
@@ -56,6 +56,23 @@ def lock(text: str) -> Iterator[Dependency]:
         elif "git" in source:
             version += f" ({source['git']})"
         yield Dependency(canonicalize_name(name), version, "locked packages")
+
+
+def pylock(text: str) -> Iterator[Dependency]:
+    document = from_toml(text)
+    if not str(document.get("lock-version")).startswith("1."):
+        raise Failure("not a pylock.toml that turbo reads: its lock-version is not 1.x")
+    for package in locked_packages(document, "packages"):
+        name, version = package["name"], string(package.get("version", ""), package["name"])
+        source = table(package, "vcs") or table(package, "archive") or table(package, "directory")
+        place = source.get("url") or source.get("path")
+        if "commit-id" in source:
+            version += f" ({place}#{source['commit-id']})"
+        elif place == ".":  # the project itself
+            continue
+        elif place and not version:
+            version = f"@ {place}"
+        yield Dependency(canonicalize_name(name), version.strip(), "locked packages")
 
 
 def requirement(line: str, section: str) -> Dependency | None:

@@ -1,4 +1,4 @@
-"""JSON and TOML as manifests use them. A part of the wrong shape is an error: read as empty, it would be a removal."""
+"""JSON, TOML and YAML in manifests. A part of the wrong shape is an error: read as empty, it would be a removal."""
 
 import json
 import re
@@ -6,6 +6,8 @@ from typing import Any
 
 import tomli
 
+from turbo.convert.data.tree import Node, Object
+from turbo.convert.data.yaml import read_yaml
 from turbo.system.errors import Failure
 
 Table = dict[str, Any]
@@ -38,6 +40,23 @@ def from_toml(text: str) -> Table:
         raise Failure("the TOML is nested too deeply") from None
 
 
+def from_yaml(text: str) -> list[Table]:
+    """Return the documents in the text. Each value is text as it is written, so the version 1.10 is not 1.1."""
+    root = _plain(read_yaml(text))
+    documents = root if isinstance(root, list) else [root]
+    if not documents or not all(isinstance(document, dict) for document in documents):
+        raise Failure("the YAML is not a mapping")
+    return documents
+
+
+def _plain(node: Node) -> Any:
+    if isinstance(node, Object):
+        return dict(zip(node.names, map(_plain, node.values), strict=True))
+    if isinstance(node, list):
+        return list(map(_plain, node))
+    return node.decode() if isinstance(node, bytes) else node
+
+
 def table(holder: Table, *path: str) -> Table:
     """Return the table at this path, or an empty one where the path leads nowhere."""
     for key in path:
@@ -60,11 +79,11 @@ def string(value: object, name: str) -> str:
     return value
 
 
-def locked_packages(document: Table) -> list[Table]:
-    """Return the [[package]] tables of a lock file in TOML."""
-    packages = array(document, "package")
+def locked_packages(document: Table, key: str = "package") -> list[Table]:
+    """Return the packages of a lock file in TOML."""
+    packages = array(document, key)
     has_lock_header = isinstance(document.get("version"), int) or "content-hash" in table(document, "metadata")
-    if not packages and not has_lock_header:
+    if not packages and not has_lock_header and "lock-version" not in document:
         raise Failure("not a lock file: it has no packages and no version of its format")
     if not all(isinstance(package, dict) and isinstance(package.get("name"), str) for package in packages):
         raise Failure("a package of the lock file has no name")

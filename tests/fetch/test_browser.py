@@ -128,6 +128,15 @@ def test_an_application_finds_its_route_cookies_storage_and_modules(read, site):
     assert (posted.body.decode(), "hidden=1" in posted.headers["cookie"]) == ("é", True)
 
 
+def test_each_route_that_an_index_links_to_is_a_page(project, site):
+    project.env["TURBO_CHROMIUM"] = chromium_in(project.root)
+    script = "document.querySelector('main').append('The view is ' + location.hash.slice(2))"
+    url = site.serve("/", scripted(script, '<p>We sell <a href="#/tea">tea</a> and <a href="#/jam">jam</a>.</p>'))
+    project.configure({"links": url, "follow": "a", "browser": "p"})
+    assert project.turbo("once").stderr == ""
+    assert sorted(path.read_text().split()[-1] for path in (project.root / "out/t").rglob("*.md")) == ["jam", "tea"]
+
+
 def test_clicks_are_made_in_order_also_across_pages(read, site):
     site.serve("/more", "<p id=more>Tea costs 5.</p>")
     site.serve("/list", html("<button hidden>No</button>", f'<button onclick="{SHOW % "/more"}">More</button>'))
@@ -150,6 +159,12 @@ def test_frames_of_the_pages_origin_are_read_and_others_get_no_headers(read, sit
     neighbour.close()
     assert [text in body for text in (f'"{site.url}/in/fees">Fees', "Unseen.", "Buy now.")] == [True, False, False]
     assert [request.path for request in site.requests if "x-key" not in request.headers] == ["/forged"]
+
+
+def test_a_frameset_is_read_as_one_body(read, site):
+    site.serve("/menu", html("Tea costs 5."))
+    body = read(site.serve("/", '<frameset><frame id="menu" src="/menu"></frameset>'), browser="frame")["body"]
+    assert '<body><div id="menu" class=""><main><p>Tea costs 5.' in body
 
 
 def test_other_origins_are_asked_through_the_proxy_with_its_password(read, site, other_site, monkeypatch):
@@ -179,13 +194,16 @@ def test_headers_and_the_session_reach_the_pages_own_origin_and_no_other(read, s
     site.serve("/away.js", status=302, Location=neighbour.serve("/a.js", content_type="text/javascript"))
     neighbour.serve("/b.js", content_type="text/javascript")
     scripts = ('<script src="/away.js"></script>', f'<script src="{neighbour.url}/b.js"></script>')
+    script = f"document.cookie = 'own=1'; {SHOW % '/price'}.then(() => document.body.append(`[${{document.cookie}}]`))"
     login = {"url": members.login["url"], "form": {"user": ["ada"], "pass": [PASSWORD]}}
-    source = read(members.serve("/", scripted(SHOW % "/price", *scripts)), login=login, headers={"X-Key": "sesame"})
+    source = read(members.serve("/", scripted(script, *scripts)), login=login, headers={"X-Key": "sesame"})
     neighbour.close()
-    assert "Members pay 5." in source["body"]
+    assert ("Members pay 5." in source["body"], "[own=1]" in source["body"]) == (True, True)
+    assert ["own=1" in request.headers["cookie"] for request in site.requests if request.path == "/price"] == [True]
     assert {request.headers.get("x-key") for request in site.requests} == {"sesame"}
     assert sorted(neighbour.paths()) == ["/a.js", "/b.js"]
-    assert [request.headers.keys() & {"x-key", "cookie"} for request in neighbour.requests] == [set(), set()]
+    assert not any("x-key" in request.headers for request in neighbour.requests)
+    assert {request.headers.get("cookie") for request in neighbour.requests} <= {None, "own=1"}
 
 
 def test_the_error_says_how_to_install_what_is_missing(site, monkeypatch):

@@ -78,5 +78,5 @@ def _in_field(body: Body, form: str, path: str) -> list[str] | None:
 
 
 def _addresses(base: str, references: Iterable[str]) -> list[str]:
-    resolved = (urls.resolve(base, reference).partition("#")[0] for reference in references)
+    resolved = (urls.without_anchor(urls.resolve(base, reference)) for reference in references)
     return list(dict.fromkeys(filter(urls.is_web, resolved)))

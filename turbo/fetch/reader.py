@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict, cast
 from turbo.fetch import exchange, local, sizes, validators
 from turbo.fetch.cookies import Cookies
 from turbo.fetch.exchange import Answer, Payload
-from turbo.fetch.web import Asking, Web, refusal
+from turbo.fetch.web import Asking, Web, page_of, refusal
 from turbo.model.records import Known
 from turbo.model.tracks import Track
 from turbo.syntax import encoding, secrets, urls
@@ -73,7 +73,7 @@ class Reader:
 
     def key_of(self, url: str) -> str:
         """Return a listed URL as records and state may hold it."""
-        return urls.without_tracking(self.masked(urls.without_login(url)).partition("#")[0])
+        return urls.without_tracking(page_of(self.masked(urls.without_login(url)), self._settings))
 
     def links_in(self, read: Read) -> list[str] | None:
         """Return the web addresses in a body that `next` or `follow` leads to, or None if `next` matches nothing."""

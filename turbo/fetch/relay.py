@@ -5,10 +5,11 @@ cookies never enter Chromium, which would take them along to other origins. Chro
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from http.cookiejar import CookieJar
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from requests.cookies import RequestsCookieJar, cookiejar_from_dict
+from requests.cookies import RequestsCookieJar
 
 from turbo.fetch import addresses, exchange
 from turbo.fetch.cookies import Cookies
@@ -37,7 +38,8 @@ class Relay(NamedTuple):
     def ask(self, method: str, url: str, payload: Payload, *, is_own: bool) -> Answer:
         """Make one request, and follow no redirect. `is_own` says that the page itself asks its own origin."""
         pairs = (pair.partition("=") for pair in payload.headers.get("Cookie", "").split("; "))
-        jar: RequestsCookieJar = cookiejar_from_dict({name: value for name, _, value in pairs if name})
+        jar = RequestsCookieJar()
+        jar.update({name: value for name, _, value in pairs if name})
         uses_session = is_own and self.has_login
         answer = self.web.ask_for_page(
             method,
@@ -51,6 +53,7 @@ class Relay(NamedTuple):
     def cookies_for_browser(self, url: str) -> list[dict[str, Any]]:
         """Return the cookies that came with the documents, in Playwright's form."""
         host = urlsplit(url).hostname or ""
+        jar: CookieJar = CookieJar() if self.has_login else self.cookies.jar_for(url)
         return [
             {
                 "name": cookie.name,
@@ -60,7 +63,7 @@ class Relay(NamedTuple):
                 "secure": cookie.secure,
                 "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly"))),
             }
-            for cookie in ([] if self.has_login else self.cookies.jar_for(url))
+            for cookie in jar
         ]
 
     def keep_cookies(self, url: str, cookies: Iterable[Mapping[str, Any]]) -> None:

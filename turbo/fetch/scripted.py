@@ -16,4 +16,6 @@ def get(web: Web, url: str, asking: Asking, cookies: Cookies, load: Callable[[st
     document = load(url, None)
     if not tab.is_web_page(document):
         return document
-    return browser.build(Relay(web, asking, cookies, load).at(document.url), document, fragment=urls.split(url)[2])
+    fragment = urls.split(url)[2]
+    built = browser.build(Relay(web, asking, cookies, load).at(document.url), document, fragment)
+    return built._replace(url=urls.without_anchor(built.url + fragment))

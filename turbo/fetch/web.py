@@ -65,7 +65,7 @@ class Asking(NamedTuple):
         """Return a URL as records and state may hold it."""
         if self.secret_names and self.written and url in (self.home, exchange.as_sent(self.home)):
             url = self.written
-        return urls.without_tracking(self.masked(urls.without_login(url))).partition("#")[0]
+        return page_of(urls.without_tracking(self.masked(urls.without_login(url))), self.settings)
 
     def host(self, url: str) -> str:
         """Return a URL's host as messages and the hosts' state name it."""
@@ -262,6 +262,11 @@ class Web:
             if not urls.is_web(url):
                 return asking.masked(robots.text_of(answer.body))
         return ""  # RFC 9309 lets a file behind endless redirects count as missing
+
+
+def page_of(url: str, settings: Settings) -> str:
+    """Return a URL without its fragment. Only in the browser does a route there make another page."""
+    return urls.without_anchor(url) if "browser" in settings else url.partition("#")[0]
 
 
 def refusal(answer: Answer, host: str) -> Failure:

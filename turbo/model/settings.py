@@ -41,6 +41,13 @@ class Post(TypedDict, total=False):
     type: str  # the Content-Type, in place of the usual one
 
 
+class Steps(TypedDict):
+    """What the browser does before it takes a page."""
+
+    click: list[str]  # selectors of what to click, in this order
+    wait: NotRequired[str]  # a selector to wait for after that
+
+
 class Login(TypedDict):
     """How a track signs in."""
 
@@ -89,7 +96,7 @@ class Settings(RuleKeys, Scope, total=False):
     via: list[str]  # a command whose output is the body
     post: Post  # the track's address is asked with POST
     login: Login  # a form to sign in with before anything is asked
-    browser: bool | str  # Chromium builds each web page; a string is a selector to wait for
+    browser: bool | str | Steps  # Chromium builds each web page; a string is a selector to wait for
     next: bool | str  # a selector or field path for the link to the next part; True for rel=next
     timezone: str  # for the times in notes; empty for the machine's
     folder: str  # where relative paths start

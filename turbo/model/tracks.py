@@ -149,6 +149,8 @@ class Track(NamedTuple):
             keys["post"] = self.settings["post"]
         if "next" in self.settings:
             keys["max_pages"] = self.settings["max_pages"]
+        if "browser" in self.settings and (fragment := urls.split(self.key)[2]):
+            keys["fragment"] = fragment
         if "login" in self.settings:
             keys["login"] = self.settings["login"]["url"]
         return digests.short(json.dumps(keys, sort_keys=True)) if keys else ""

@@ -11,7 +11,7 @@ from turbo.convert.html.parser import Node, get
 Thing = dict[str, Any]
 
 _DEEPEST = 8  # levels of JSON
-_MAY_OFFER = re.compile(rb"(?:org/|schema:|typeof=.?)(?:Product|(?:Aggregate)?Offer)")
+_OFFERING = ", ".join(f"[{name}*={kind}]" for name in ("itemtype", "typeof") for kind in ("Product", "Offer"))
 _VALUES = re.compile(r"name|url|availability|price\w*|\w+Price|billingDuration|validForMemberTier")
 _PARTS = ("offers", "priceSpecification", "hasVariant", "isVariantOf", "itemOffered", "referenceQuantity")
 
@@ -61,7 +61,7 @@ def _within(data: object, keys: tuple[str, ...], depth: int = 0) -> Iterator[Thi
 def in_attributes(root: Node, markup: bytes) -> Graph:
     """Read microdata and RDFa. An offer belongs to the thing around it, though pages often fail to say so."""
     graph = Graph([], {})
-    if not ((b"itemtype" in markup or b"typeof=" in markup) and _MAY_OFFER.search(markup)):
+    if not (b"itemtype" in markup or b"typeof=" in markup) or not root.css_first(_OFFERING):
         return graph
     scopes: dict[int, Thing] = {}
     for element in root.css(":is([itemtype], [itemprop], [typeof], [property])"):

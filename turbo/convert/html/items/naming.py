@@ -32,7 +32,8 @@ class _Phrase(NamedTuple):
 def items_of(run: Sequence[Box], number: int, layout: Layout, addresses: Addresses) -> Iterator[Item | None]:
     """Yield the item that each member of a list is, or None for one without words."""
     phrases = [list(_phrases(layout.blocks_in(member))) for member in run]
-    texts, links = (Counter(one for own in phrases for one in {phrase[at] for phrase in own}) for at in (0, 1))
+    texts = Counter(one for own in phrases for one in {phrase.text for phrase in own})
+    links = Counter(one for own in phrases for one in {phrase.link for phrase in own})
     column = _naming_column([layout.blocks[member.start] for member in run]) if run[0].tag == "tr" else None
     for member, own in zip(run, phrases, strict=True):
         if not own:

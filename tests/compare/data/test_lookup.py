@@ -4,12 +4,18 @@ import random
 import pytest
 
 from tests.compare.data.test_note import units
-from turbo.compare.data import blame, compare, text_of, values_at
+from turbo.compare.data import blame, compare, text_of, values_at, values_before
 from turbo.convert.body import Body
 from turbo.convert.data import convert
 
 TAGS = [{"name": "v2", "size": 5}, {"name": "v1", "size": 3}]
+GOODS = [{"Art_No": 7, "tuote": "Iron", "n": 1}, {"Art_No": 1, "tuote": "Fan", "n": 2}]
 LOOKUPS = {
+    "a name beside the key": ([{"id": 4, "name": "Fan", "n": 2}], "[Fan].n", [("[Fan].n", "2")]),
+    "a name in a list without a key": (GOODS, "[Fan].n", [("[Fan].n", "2")]),
+    "an id in a list without a key": (GOODS, "[7].n", [("[7].n", "1")]),
+    "a small id that has left is no position": ([GOODS[0], GOODS[0] | {"Art_No": 9}], "[1].n", []),
+    "a mention is no name": ([{"id": 4, "name": "Plug", "for": "Fan", "n": 2}], "[Fan].n", []),
     "a field": ({"a": {"b": 1}, "ab": 2}, "a.b", [("a.b", "1")]),
     "what is under a path": ({"a": {"b": 1}, "ab": 2}, "a", [("a.b", "1")]),
     "nothing": ({"a": 1}, "b", []),
@@ -33,6 +39,20 @@ def test_a_path_covers_every_row_with_its_label_unless_it_numbers_one():
     table = units("town,day\nEly,Mon\nEly,Thu\n")
     assert values_at(table, "[Ely].day") == [("[Ely].day", "Mon"), ("[Ely].day (2)", "Thu")]
     assert values_at(table, "[Ely].day (2)") == [("[Ely].day (2)", "Thu")]
+
+
+def test_old_values_follow_their_rows():
+    old, new = units(GOODS), units([GOODS[1] | {"n": 3}])
+    before = dict(values_before(old, new, "[*].n"))
+    assert before.pop("[0].n") == "2"
+    assert list(before.values()) == ["1"]
+    assert values_before(old, new, "[Fan].n") == [("[Fan].n", "2")]
+    assert values_before(old, new, "[0].n") == [("[0].n", "1")]
+
+
+def test_blame_follows_a_row_that_another_has_pushed_down():
+    runs = blame("new", units(GOODS), [("old", units(GOODS[1:]))])
+    assert {(label, line[:3]) for label, line in runs} == {("new", "[0]"), ("old", "[1]")}
 
 
 def test_the_text_has_no_escapes():

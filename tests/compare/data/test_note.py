@@ -56,6 +56,25 @@ CHANGES = {
         "[88].price 49 → 59",
         "[88]: Kettle",
     ),
+    "a name in a column that says nothing": (
+        "nr,tuote,hinta\n31,Kahvinkeitin,40\n32,Silitysrauta,25\n",
+        "nr,tuote,hinta\n31,Kahvinkeitin,35\n32,Silitysrauta,25\n",
+        "[31].hinta 40 → 35",
+        "[31]: Kahvinkeitin",
+    ),
+    "a state is no name": ("nr,state,n\n31,open,1\n", "nr,state,n\n31,open,2\n", "[31].n 1 → 2", ""),
+    "a nested element has its parent's name": (
+        [{"id": 8, "name": "Lamp", "kinds": [{"id": 3, "name": "Red", "n": 1}]}],
+        [{"id": 8, "name": "Lamp", "kinds": [{"id": 3, "name": "Red", "n": 2}, {"id": 4, "name": "Blue", "n": 1}]}],
+        "added [8].kinds[4]; [8].kinds[3].n 1 → 2",
+        "[8].kinds[4]: Lamp › Blue; [8].kinds[3]: Lamp › Red",
+    ),
+    "the file's own count and date come last": (
+        {"count": 3, "du": "2031-01-01", "fires": FIRES},
+        {"count": 2, "du": "2031-01-02", "fires": FIRES[:2]},
+        "removed fires[Cedar]; count 3 → 2; du 2031-01-01 → 2031-01-02",
+        "fires[Cedar] was Acres 75",
+    ),
     "first field beside the key": ([{"id": 7}], [{"id": 7, "n": 1}], "added [7].n", "[7].n: 1"),
     "key in another case": (FIRES, [FIRES[0], FIRES[2]], "removed [Birch]", "[Birch] was Acres 83"),
     "a label that is a name needs no other": (
@@ -91,7 +110,7 @@ CHANGES = {
     "no key at all": (
         [{"x": 1, "y": 2}, {"x": 3, "y": 4}],
         [{"x": 9, "y": 9}, {"x": 1, "y": 2}, {"x": 3, "y": 5}],
-        "[2].y 4 → 5; added [0]",
+        "added [0]; [2].y 4 → 5",
         "[0]: x 9, y 9",
     ),
     "an id comes twice": (
@@ -196,9 +215,16 @@ def test_units_without_keyed_lists_are_compared_too():
 def test_items_are_whole_and_hold_all_values():
     new = STOCKS.replace("Alder Tools", WORDS.replace(",", "")) + "VEEV,Veeva Systems,Health,4\n"
     assert texts(STOCKS, new) == [
-        f"[AAA].Security Alder Tools → {WORDS.replace(',', '').strip()}",
         "added [VEEV]: Veeva Systems; CIK 4; Sector Health",
+        f"[AAA].Security Alder Tools → {WORDS.replace(',', '').strip()}",
     ]
+
+
+def test_a_row_that_came_has_its_title_and_its_own_link():
+    job = {"id": 2, "title": "Cook", "logo": "https://a.test/2", "firm": {"url": "https://b.test/"}}
+    (change,) = compare(units([]), units([job | {"page": "https://a.test/jobs/2"}])).changes()
+    assert (change.kind, change.title, change.link) == ("added", "Cook", "https://a.test/jobs/2")
+    assert [change.link for change in compare(units([]), units([job])).changes()] == [""]
 
 
 def table(numbers, changed=(), visits=0):
@@ -210,8 +236,7 @@ def test_long_note_opens_with_the_counts_and_names_some_of_each_kind():
     counts, _, rest = note.partition(": ")
     parts, _, more = rest.partition(" and ")
     assert counts == "1 row added, 301 removed, 2 changed"
-    assert parts.startswith("added [r777]; removed [r199]; ")
-    assert "[r3].price 1 → 9" in parts
+    assert parts.startswith("added [r777]; [r3].price 1 → 9; [r4].price 1 → 9; removed [r199]; ")
     assert more == f"{304 - len(parts.split('; '))} more"
 
 

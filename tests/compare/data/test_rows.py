@@ -15,12 +15,12 @@ DIFFS = {
     "a row comes first in a list without a key": (
         MENU,
         [{"product": "Americano", "price": 3}, MENU[0], MENU[1] | {"price": 4.5}, MENU[2]],
-        [("added", None, ["3", "Americano"]), ("changed", ["21.99", "Latte"], ["4.5", "Latte"])],
+        [("added", None, ["Americano", "3"]), ("changed", ["Latte", "21.99"], ["Latte", "4.5"])],
     ),
     "rows share a label, and a new price sorts them anew": (
         SHOP,
         SHOP.replace("Mint,2", "Mint,9"),
-        [("changed", ["Tea", "2", "Mint"], ["Tea", "9", "Mint"])],
+        [("changed", ["Tea", "Mint", "2"], ["Tea", "Mint", "9"])],
     ),
     "a single field": ({"a": {"b": 1}}, {"a": {"b": 2}}, [("changed", ["a.b", "1"], ["a.b", "2"])]),
     "a value leaves a list": ({"a": list("xyz")}, {"a": list("yz")}, [("removed", ["a[0]", "x"], None)]),

@@ -9,11 +9,11 @@ from typing import Protocol
 
 from turbo.compare.changes import Comparison, Kind
 from turbo.compare.data.comparison import FieldComparison
-from turbo.compare.data.lookup import blame, text_of, values_at
+from turbo.compare.data.lookup import blame, text_of, values_at, values_before
 from turbo.compare.data.openapi_marks import is_openapi
 from turbo.model.units import Units
 
-__all__ = ["DataComparison", "blame", "compare", "is_openapi", "text_of", "values_at"]
+__all__ = ["DataComparison", "blame", "compare", "is_openapi", "text_of", "values_at", "values_before"]
 
 
 class DataComparison(Comparison, Protocol):

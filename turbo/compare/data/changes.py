@@ -20,6 +20,7 @@ class Difference(NamedTuple):
     new: Branch
     owner: Owner | None  # the innermost element that is or holds the change
     positions: tuple[str, str] = ("", "")  # of what has moved
+    is_new_id: bool = False
 
 
 def differences(matching: Matching, pair: Pair) -> Iterator[Difference]:
@@ -29,7 +30,8 @@ def differences(matching: Matching, pair: Pair) -> Iterator[Difference]:
     place = pair.place
     if pair.is_opaque or pair.is_replaced:
         form: Form = "outline" if pair.is_outline else "field"
-        yield Difference("changed", form, place.path, place.column, pair.old, pair.new, place.owner)
+        change = Difference("changed", form, place.path, place.column, pair.old, pair.new, place.owner)
+        yield change._replace(is_new_id=True) if place.column in place.renewed else change
         return
     before, after, elements = matching.parts(pair)
     for step in after | before:

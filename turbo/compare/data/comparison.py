@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from turbo.compare.changes import Change, Edit, Kind
-from turbo.compare.data import note, rows, stamps, tree, wording
+from turbo.compare.data import elements, new_ids, note, rows, stamps, tree, wording
 from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import Matching
 from turbo.compare.data.rows import Breaks, Drawing
@@ -23,6 +23,8 @@ class FieldComparison:
         summary, root = note.summary(self._differences()), self._matching.root
         if summary.note or root.old == root.new:
             return summary
+        if self._matching.has_new_ids:
+            return Summary("new ids", minor=new_ids.MINOR)
         return Summary("the same elements in another order", minor="only the order changed")
 
     def without(self, restless: Collection[str], now: float) -> tuple[Summary, list[str]]:
@@ -41,9 +43,9 @@ class FieldComparison:
 
     def changes(self) -> Iterator[Change]:
         """Yield every change in the note's order, whole. One for an element holds all its values."""
-        for found in note.in_order(self._differences()):
-            old, new = (side[2:] if tree.is_plain(side) else "" for side in (found.old, found.new))
-            yield Change(found.kind, wording.whole(found), field=tree.shown(found.path), old=old, new=new)
+        yield from map(_change, note.in_order(self._differences()))
+        if self._matching.has_new_ids:
+            yield from (_change(one) for one in differences(self._matching, self._matching.root) if one.is_new_id)
 
     def entries(self, kind: Kind) -> Iterator[str]:
         """Yield what has come or gone, less the cells of rows that stay: a new column is no new row."""
@@ -67,7 +69,22 @@ class FieldComparison:
         return Matching(self._roots.old, self._roots.new, self._lists)
 
     def _differences(self) -> Iterator[Difference]:
-        return differences(self._matching, self._matching.root)
+        """Yield the changes that are news."""
+        return (one for one in differences(self._matching, self._matching.root) if not one.is_new_id)
+
+
+def _change(found: Difference) -> Change:
+    old, new = (side[2:] if tree.is_plain(side) else "" for side in (found.old, found.new))
+    return Change(
+        found.kind,
+        wording.whole(found),
+        minor=new_ids.MINOR if found.is_new_id else "",
+        field=tree.shown(found.path),
+        old=old,
+        new=new,
+        title=found.owner.title if found.owner else "",
+        link=elements.link_of(found.new or found.old) if found.form == "element" else "",
+    )
 
 
 def _is_of_a_cell(found: Difference) -> bool:

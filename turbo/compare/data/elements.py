@@ -10,12 +10,16 @@ from turbo.model.packed_fields import LABEL, with_signs
 from turbo.syntax.fieldpaths import USUAL_KEYS
 
 SAMPLE = 200  # elements that are enough to judge a list by
+_FEW = 3
 _LONGEST_LABEL = 80
 _WRAPPER = re.compile(r"(?i)(?:\.(?:properties|attributes|metadata|fields|node|data))?\.")  # as in GeoJSON
 _CELL = re.compile(r"\.[^\[]+|\[\d+\]")  # a field outside the element's own lists, or a cell of a row that is a list
 _NO_VALUE = ("", '""', "null", "true", "false", "[]", "{}")
 _ID_WORDS = {"id", "uuid", "guid", "uid", "sku", "code", "symbol", "ticker", "isbn", "number", "no", "key", "year"}
-_NAME_WORDS = ("name", "title", "label", "headline", "subject", "summary")
+_NAME_WORDS: tuple[str, ...] = ("name", "title", "label", "headline", "subject", "summary")
+_NAME_WORDS += ("bezeichnung", "titel", "nom", "titre", "nome", "título", "titolo", "naam", "nazwa", "название", "名称")
+_LINK_NAMES = ("html_url", "permalink", "link", "url", "href")  # the best first
+_PICTURE = re.compile(r"(?i)image|img|logo|avatar|icon|thumb|photo")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _IS_OPAQUE = re.compile(r"\w+://|\d{4}-\d\d-\d\d|(?=\S*\d)\S{16}")  # an address, a date or a token
 
@@ -26,6 +30,7 @@ class Element(NamedTuple):
     label: str  # what stands in its brackets on the page
     branch: Branch
     is_position: bool = False  # the label only counts the elements
+    step: str = ""  # that leads to it in the tree
 
 
 def take_from(steps: dict[str, Branch]) -> list[Element]:
@@ -35,7 +40,7 @@ def take_from(steps: dict[str, Branch]) -> list[Element]:
 
 def element_of(step: str, branch: Branch) -> Element:
     inside = step[1:-1]
-    return Element(with_signs(inside.partition(LABEL)[0]), branch, inside.isdecimal())
+    return Element(with_signs(inside.partition(LABEL)[0]), branch, inside.isdecimal(), step)
 
 
 def with_key_field(keyed: list[Element], key: str, others: list[Element]) -> list[Element]:
@@ -45,8 +50,8 @@ def with_key_field(keyed: list[Element], key: str, others: list[Element]) -> lis
     """
     values = _values_by_label(others, key)
     return [
-        Element(label, branch if f"\n{key}\t" in branch else f"{branch}\n{key}\t{values.get(label, label)}")
-        for label, branch, _ in keyed
+        Element(label, branch if f"\n{key}\t" in branch else f"{branch}\n{key}\t{values.get(label, label)}", step=step)
+        for label, branch, _, step in keyed
     ]
 
 
@@ -79,9 +84,15 @@ def usual_key(*samples: Sample) -> str:
     found = [
         (path.count("."), USUAL_KEYS.index(name), path)
         for path in _distinct_fields(samples)
-        if (name := _bare(path)) in USUAL_KEYS
+        if (name := bare(path)) in USUAL_KEYS
     ]
     return min(found)[2] if found else ""
+
+
+def id_field(sample: Sample) -> str:
+    """Return the path of the field that is called an id and tells all elements apart; or ""."""
+    found = [path for path in _distinct_fields([sample]) if is_called_an_id(path)]
+    return min(found, key=lambda path: (last_word(path) != "id", len(path), path), default="")
 
 
 def likely_key(old: Sample, new: Sample) -> str:
@@ -113,22 +124,43 @@ def _distinct_fields(samples: Sequence[Sample]) -> Iterator[str]:
 def name_field(sample: Sample, key: str) -> str:
     """Return the path of the field, other than the key, that is called a name or a title; or ""."""
     found = [
-        (_bare(path) not in _NAME_WORDS, _NAME_WORDS.index(word), len(path), path)
+        (bare(path) not in _NAME_WORDS, _NAME_WORDS.index(word), len(path), path)
         for path in {path for fields in sample for path in fields} - {key}
-        if (word := last_word(path)) in _NAME_WORDS and "." not in _bare(path)
+        if (word := last_word(path)) in _NAME_WORDS and "." not in bare(path) and not _is_constant(sample, path)
     ]
     return min(found)[-1] if found else ""
+
+
+def _is_constant(sample: Sample, path: str) -> bool:
+    return len(sample) > 1 and len({fields.get(path) for fields in sample}) == 1
 
 
 def telling_field(sample: Sample, key: str) -> str:
     """Return the path of the field in words that differs most among the elements, or "". It serves as their name."""
     found = []
-    for path in sample[0].keys() - {key} if len(sample) > 2 else ():
+    for path in sample[0].keys() - {key} if sample else ():
         values = {fields.get(path, "") for fields in sample}.difference(_NO_VALUE)
         worded = [value for value in values if re.search(r"[^\W\d_]{2}", value) and not _IS_OPAQUE.match(value)]
+        if len(sample) < _FEW:  # so few differ by chance, and a state such as "open" must not pass for a name
+            worded = [value for value in worded if not (value.islower() or value.isupper())]
         if 4 * len(worded) > 3 * len(sample):
             found.append((-len(worded), abs(sum(map(len, worded)) / len(worded) - 20), path))
     return min(found)[-1] if found else ""
+
+
+def link_of(branch: Branch) -> str:
+    """Return the address of an element, or "". That of its picture, or of a thing within it, is none."""
+    found = [
+        (_LINK_NAMES.index(name) if name in _LINK_NAMES else len(_LINK_NAMES), value)
+        for path, value in _cells(branch).items()
+        if re.fullmatch(r"https?://\S+", value) and not _PICTURE.search(path) and not _is_of_a_picture(value)
+        if "." not in (name := "link" if path.endswith(".link") else bare(path))
+    ]
+    return min(found, key=lambda one: one[0])[1] if found else ""
+
+
+def _is_of_a_picture(address: str) -> bool:
+    return address.partition("?")[0].lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"))
 
 
 def varying_fields(sample: Sample) -> list[str]:
@@ -141,7 +173,7 @@ def varying_fields(sample: Sample) -> list[str]:
     return [path for _, path in sorted(found)[:2]]
 
 
-def _bare(path: str) -> str:
+def bare(path: str) -> str:
     """Return a field's name in lower case, without a wrapper such as `properties`."""
     wrapper = _WRAPPER.match(path)
     return path[wrapper.end() if wrapper else 0 :].casefold()

@@ -1,19 +1,32 @@
-"""Questions about one version of a data file: what its fields hold, and since when."""
+"""Questions about a data file: what its fields hold, what they held before, and since when."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeVar
 
-from turbo.compare.data.elements import element_of
-from turbo.compare.data.tree import DEEPEST, Branch, children, fields_in, portions, shown
-from turbo.model.packed_fields import LABEL, KeyedList, as_on_page, keyed_lists, lines_in, uncoded, unnumbered
+from turbo.compare.data.element_names import rows_called
+from turbo.compare.data.elements import element_of, take_from
+from turbo.compare.data.matching import Matching
+from turbo.compare.data.tree import DEEPEST, Branch, children, differing_roots, fields_in, portions, root_of, shown
+from turbo.model.packed_fields import (
+    COPY,
+    LABEL,
+    KeyedList,
+    as_on_page,
+    keyed_lists,
+    label_step,
+    lines_in,
+    uncoded,
+    unnumbered,
+)
 from turbo.model.units import Unit, Units
 from turbo.syntax import fieldpaths
 from turbo.syntax.fieldpaths import Pending
 
 _Label = TypeVar("_Label")
 _ROW_NUMBER = re.compile(rf"{LABEL}(\d+)")
+_ONE_ROW = re.compile(r"\[[^*]+\]")
 
 
 def text_of(units: Iterable[Unit]) -> str:
@@ -24,57 +37,96 @@ def text_of(units: Iterable[Unit]) -> str:
 def values_at(units: Units, path: str) -> list[tuple[str, str]]:
     """Return the path and value of each field that a path covers, as `select` would; ValueError if it is no path.
 
-    A field that is named by its position has that position in its path, so that two versions can be compared.
+    A row answers to its label, its id and its name. One that is asked for in any of these ways, or by its position,
+    has those words in its path. So that path is the same in every version, and no versions need be matched.
     """
+    return [(shown(coded), value) for coded, value in _coded_values(units, path).items()]
+
+
+def values_before(old: Units, new: Units, path: str) -> list[tuple[str, str]]:
+    """Return `values_at` of the old version, with the paths that its rows have in the new one."""
+    part = "".join(f"\n{coded}\t{value}" for coded, value in _coded_values(old, path).items())
+    return [(shown(coded), value) for coded, value in _matching(old, new).carried(part)] if part else []
+
+
+def _matching(old: Units, new: Units) -> Matching:
+    roots = differing_roots(*([unit for unit in units if unit["kind"] in ("field", "pack")] for units in (old, new)))
+    return Matching(roots.old, roots.new, (keyed_lists(old), keyed_lists(new)))
+
+
+def _coded_values(units: Units, path: str) -> dict[str, str]:
     pending, lists = frozenset([fieldpaths.parse(path)]), keyed_lists(units)
-    return list(dict(field for part in portions(units) for field in _covered(part, "", "", pending, lists)).items())
+    return dict(field for part in portions(units) for field in _covered(part, "", "", pending, lists))
 
 
 def _covered(
     branch: Branch, path: str, asked: str, pending: Pending, lists: dict[str, KeyedList], depth: int = 0
 ) -> Iterator[tuple[str, str]]:
-    """Yield the fields of a branch that `pending` covers. `asked` is its path with the positions that were named."""
+    """Yield the fields of a branch that `pending` covers. `asked` is its path with the rows as they were named."""
     if () in pending:
-        yield from ((shown(asked + rest), value) for rest, value in fields_in(branch))
+        yield from ((asked + rest, value) for rest, value in fields_in(branch))
         return
     keys, first = lists.get(uncoded(path), KeyedList((), ()))
+    steps = children(branch) if depth < DEEPEST else {}
+    called, pending = _called(steps, pending)
     positions = {
         f"[{first[at]}]": (at, rest) for at, rest in fieldpaths.by_position(pending).items() if at < len(first)
     }
     row = _ROW_NUMBER.search(path)
-    for step, child in children(branch).items() if depth < DEEPEST else ():
-        name = unnumbered(step)
+    for step in steps if pending else called:
+        child, name = steps[step], unnumbered(step)
         ways = [(step, fieldpaths.advance(pending, name))] if step else []
         if row and step:  # the page's own spelling, `[Ely].day (2)`, names that row alone
             ways.append((step, fieldpaths.advance(pending, f"{name} ({row[1]})") - ways[0][1]))
         if name in positions and not _ROW_NUMBER.search(step):
             ways.append((f"[{positions[name][0]}]", positions[name][1]))
-        for way, rest in ways:
+        for way, rest in (*ways, *called.get(step, ())):
             if len(keys) == 1 and way.startswith("[") and (f".{keys[0]}",) in rest:  # the key has no line of its own
-                yield shown(f"{asked}{way}.{keys[0]}"), element_of(step, child).label
+                yield f"{asked}{way}.{keys[0]}", element_of(step, child).label
             if rest:
                 yield from _covered(child, path + step, asked + way, rest, lists, depth + 1)
+
+
+def _called(steps: dict[str, Branch], pending: Pending) -> tuple[dict[str, list[tuple[str, Pending]]], Pending]:
+    """Find the rows that the next steps call by a word or a number. Return the ways into each, and the other paths."""
+    ways: dict[str, list[tuple[str, Pending]]] = {}
+    for path in [path for path in pending if _ONE_ROW.fullmatch(path[0])]:
+        name, rows = path[0][1:-1], take_from(dict(steps))
+        found = rows_called(name, rows)
+        if found is None:
+            found = [row for row in rows if row.label == name]
+            if len(found) != 1:
+                continue
+        pending -= {path}
+        as_asked = f"[{COPY}{label_step(name)[1:]}"  # reads as the name, and is no step that a matching would carry
+        for row in found:
+            ways.setdefault(row.step, []).append((as_asked if len(found) == 1 else row.step, frozenset([path[1:]])))
+    return ways, pending
 
 
 def blame(label: _Label, units: Units, older: Iterable[tuple[_Label, Units]]) -> Iterator[tuple[_Label, str]]:
     """Return runs of lines of "path: value", each with the label of the version since which they have stood.
 
     `older` runs from the newest to the oldest, and is read only as far as needed. A pack is opened only once an older
-    version lacks it.
+    version lacks it. A field follows its row, wherever that stood.
     """
     packs = {unit["packed"]: unit for unit in units if unit["kind"] == "pack"}  # that are still followed as a whole
-    followed = set(_lines(unit for unit in units if unit["kind"] == "field"))
+    followed = _followed(unit for unit in units if unit["kind"] == "field")
     of_packs, of_lines = dict.fromkeys(packs, label), dict.fromkeys(followed, label)
+    newer = units
     for older_label, old in older:
         for packed in packs.keys() - {unit.get("packed") for unit in old}:
-            opened = dict.fromkeys(_lines([packs.pop(packed)]), of_packs.pop(packed))
-            of_lines |= opened
-            followed.update(opened)
-        followed = followed.intersection(_lines(unit for unit in old if unit.get("packed") not in packs))
+            opened = _followed([packs.pop(packed)])
+            of_lines |= dict.fromkeys(opened, of_packs.pop(packed))
+            followed |= opened
+        if followed:
+            lines = uncoded(root_of(unit for unit in old if unit.get("packed") not in packs))
+            followed = _standing(followed, _matching(newer, old), set(lines.split("\n")))
         if not packs and not followed:
             break
         of_packs |= dict.fromkeys(packs, older_label)
         of_lines |= dict.fromkeys(followed, older_label)
+        newer = old
 
     def runs() -> Iterator[tuple[_Label, str]]:
         for unit in units:
@@ -84,6 +136,20 @@ def blame(label: _Label, units: Units, older: Iterable[tuple[_Label, Units]]) ->
                 yield from ((one, "\n".join(run)) for one, run in groupby(_lines([unit]), of_lines.__getitem__))
 
     return runs()
+
+
+def _followed(units: Iterable[Unit]) -> dict[str, str]:
+    """Return each field's line in the tree, by its line on the page."""
+    lines = (zip(_lines([unit]), root_of([unit]).split("\n")[1:], strict=True) for unit in units)
+    return dict(chain.from_iterable(lines))
+
+
+def _standing(followed: dict[str, str], matching: Matching, lines: set[str]) -> dict[str, str]:
+    """Return the followed fields that are among the lines of the matching's second version, as that spells them."""
+    fields = [(on_page, *line.partition("\t")[::2]) for on_page, line in followed.items()]
+    numbered = "".join(f"\n{path}\t{at}" for at, (_, path, _) in enumerate(fields))
+    carried = ((path, fields[int(at)]) for path, at in matching.carried(numbered))
+    return {on_page: line for path, (on_page, _, value) in carried if uncoded(line := f"{path}\t{value}") in lines}
 
 
 def _lines(units: Iterable[Unit]) -> Iterator[str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from turbo.compare.data import elements
+from turbo.compare.data import elements, new_ids
 from turbo.compare.data.element_names import Names, Owner
 from turbo.compare.data.element_pairs import are_tuples, is_ordered, pair_up
 from turbo.compare.data.elements import Element, unquoted
-from turbo.compare.data.tree import DEEPEST, EMPTY, Branch, children, is_plain
+from turbo.compare.data.tree import DEEPEST, EMPTY, Branch, children, fields_in, is_plain
 from turbo.compare.matching import in_page_order
 from turbo.model.packed_fields import KeyedList, uncoded
 from turbo.syntax.fieldpaths import USUAL_KEYS
@@ -15,6 +15,7 @@ from turbo.syntax.fieldpaths import USUAL_KEYS
 KeyedLists = tuple[Mapping[str, KeyedList], Mapping[str, KeyedList]]  # of the old and the new version
 
 _ABSENT = Element("", "")
+_GONE = "\0"  # marks the path of an element that has left, since another may stand there now
 
 
 class Place(NamedTuple):
@@ -23,10 +24,12 @@ class Place(NamedTuple):
     on_pages: tuple[str, str] = ("", "")  # its path in the old and the new version
     owner: Owner | None = None  # the innermost element that is or holds it
     depth: int = 0
+    renewed: tuple[str, ...] = ()  # the columns of ids that were made anew, in the lists around it
 
     def member(self, step: str) -> "Place":
         (old, new), name = self.on_pages, uncoded(step)
-        return Place(self.path + step, self.column + step, (old + name, new + name), self.owner, self.depth + 1)
+        on_pages = old + name, new + name
+        return Place(self.path + step, self.column + step, on_pages, self.owner, self.depth + 1, self.renewed)
 
 
 class Pair(NamedTuple):
@@ -37,6 +40,7 @@ class Pair(NamedTuple):
     place: Place
     labels: tuple[str, str] = ("", "")  # of an element, in each version
     has_moved: bool = False  # in a list whose order matters
+    steps: tuple[str, str] = ("", "")  # that lead to an element, in each version
 
     @property
     def is_outline(self) -> bool:
@@ -77,6 +81,7 @@ class Matching:
     def __init__(self, old: Branch, new: Branch, lists: KeyedLists) -> None:
         self.root, self._lists = Pair(old, new, Place()), lists
         self._outermost: dict[str, Parts] = {}  # kept, since matching long lists is the costly step
+        self.has_new_ids = False  # in a list that has been opened
 
     def parts(self, pair: Pair) -> Parts:
         path = pair.place.path
@@ -85,6 +90,21 @@ class Matching:
         if path not in self._outermost:
             self._outermost[path] = self._opened(pair)
         return self._outermost[path]
+
+    def carried(self, part: Branch, pair: Pair | None = None) -> Iterator[tuple[str, str]]:
+        """Yield fields of the old version under the paths that they have in the new one, with their own values."""
+        pair = pair or self.root
+        if pair.old == pair.new or not (pair.old and pair.new) or pair.is_opaque or pair.is_replaced:
+            yield from fields_in(part)
+            return
+        before, after, listed = self.parts(pair)
+        by_step = {one.steps[0]: one for one in listed.in_page_order() if one.old} if listed else {}
+        for step, child in children(part).items():
+            if element := by_step.get(step):
+                inner, new_step = element, element.steps[1] if element.new else step + _GONE
+            else:
+                inner, new_step = Pair(before.get(step, ""), after.get(step, ""), pair.place.member(step)), step
+            yield from ((new_step + rest, value) for rest, value in self.carried(child, inner))
 
     def _opened(self, pair: Pair) -> Parts:
         old, new = pair.old, pair.new
@@ -95,8 +115,11 @@ class Matching:
             before, old_list = {}, [Element("0", old, is_position=True)]
         elif after and not new_list and len(old_list) > 1 and not before:
             after, new_list = {}, [Element("0", new, is_position=True)]
-        has_list = old_list or new_list
-        return Parts(before, after, ListMatch(old_list, new_list, pair.place, self._lists) if has_list else None)
+        if not old_list and not new_list:
+            return Parts(before, after, None)
+        listed = ListMatch(old_list, new_list, pair.place, self._lists)
+        self.has_new_ids |= bool(listed.place.renewed)
+        return Parts(before, after, listed)
 
 
 class _Link(NamedTuple):
@@ -134,18 +157,36 @@ class ListMatch:
                 yield self._pair(links[i, j])
             elif i is not None and j is not None:
                 was, now = self.old[i], self.new[j]
-                yield Pair(was.branch, now.branch, self._inside(now.label, was, now), (was.label, now.label))
+                place = self._inside(now.label, was, now)
+                yield Pair(was.branch, now.branch, place, (was.label, now.label), steps=(was.step, now.step))
 
     def _match(self) -> None:
         old, new = self.old, self.new
         everything = range(len(old)), range(len(new))
         ordered = not self.has_labels and is_ordered(old, new, self.place.path)
-        if not self.has_labels and not (ordered and are_tuples(old, new, self.place.path)):
+        if not ordered and (ids := self._renewed_ids()):
+            self._by_content(*everything, ids=ids)
+        elif not self.has_labels and not (ordered and are_tuples(old, new, self.place.path)):
             self._by_content(*everything, ordered=ordered)
         elif self.has_labels and self._restore_keys():
             self._by_content(*everything)
         else:
             self._by_label()
+
+    def _renewed_ids(self) -> list[str]:
+        """Return the paths of the ids that were made anew. A label among them becomes a field like any other."""
+        if self.has_labels and (len(self.keys) != 1 or self._old_keys != self._new_keys):
+            return []
+        key = f".{self.keys[0]}" if self.has_labels else ""
+        ids = new_ids.renewed(self.old, self.new, key)
+        if key and key not in ids:
+            return []
+        if key:
+            self.old, self.new = (elements.with_key_field(side, key, []) for side in (self.old, self.new))
+            self.has_labels = False
+        columns = (f"{self.place.column}[*]{path}" for path in ids)
+        self.place = self.place._replace(renewed=(*self.place.renewed, *columns))
+        return ids
 
     def _restore_keys(self) -> bool:
         """Give the elements their keys back as fields, if the two versions go by different ones.
@@ -179,10 +220,19 @@ class ListMatch:
                 self._links.append(_Link(gone[0] if gone else None, come[0] if come else None, names, label))
 
     def _by_content(
-        self, gone: Sequence[int], come: Sequence[int], *, ordered: bool = False, shared_label: str = ""
+        self,
+        gone: Sequence[int],
+        come: Sequence[int],
+        *,
+        ordered: bool = False,
+        shared_label: str = "",
+        ids: Sequence[str] = (),
     ) -> None:
         old, new = [self.old[i] for i in gone], [self.new[j] for j in come]
+        if ids:
+            old, new = new_ids.without(old, ids), new_ids.without(new, ids)
         pairs = pair_up(old, new, ordered=ordered)
+        edited = pairs.edited | pairs.same if ids else pairs.edited
         names = Names(old, new, pairs.key, is_usual_key=pairs.is_usual_key)
         self._partners.update((come[j], gone[i]) for j, i in (pairs.same | pairs.edited).items())
 
@@ -190,7 +240,7 @@ class ListMatch:
             label = names.label_of(element.branch, is_edited=i is not None and j is not None)
             return _Link(i, j, names, shared_label + label if label else element.label, has_moved)
 
-        self._links += (link(gone[i], come[j], new[j]) for j, i in sorted(pairs.edited.items()))
+        self._links += (link(gone[i], come[j], new[j]) for j, i in sorted(edited.items()))
         self._links += (link(None, come[j], new[j]) for j in pairs.come)
         self._links += (link(gone[i], None, old[i]) for i in pairs.gone)
         self._links += (link(gone[i], come[j], new[j], has_moved=True) for j, i in pairs.moved.items())
@@ -201,18 +251,23 @@ class ListMatch:
         old, new, place = was.branch, now.branch, self._inside(link.label, was, now)
         if not is_plain(new or old):  # an element owns the changes in it
             place = place._replace(
-                owner=link.names.owner(place.path, link.label, new or old, is_edited=bool(old and new))
+                owner=link.names.owner(place.path, link.label, new or old, place.owner, is_edited=bool(old and new))
             )
         if self._shows_only_its_key(was, new):
             old = EMPTY[1]
         elif self._shows_only_its_key(now, old):
             new = EMPTY[1]
-        return Pair(old, new, place, (was.label, now.label), link.has_moved)
+        return Pair(old, new, place, (was.label, now.label), link.has_moved, (was.step, now.step))
 
     def _inside(self, label: str, was: Element, now: Element) -> Place:
-        path, column, (old, new), owner, depth = self.place
+        path, column, (old, new), owner, depth, renewed = self.place
         return Place(
-            f"{path}[{label}]", f"{column}[*]", (f"{old}[{was.label}]", f"{new}[{now.label}]"), owner, depth + 1
+            f"{path}[{label}]",
+            f"{column}[*]",
+            (f"{old}[{was.label}]", f"{new}[{now.label}]"),
+            owner,
+            depth + 1,
+            renewed,
         )
 
     def _shows_only_its_key(self, element: Element, other: Branch) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from turbo.compare.data import wording
+from turbo.compare.data import elements, wording
 from turbo.compare.data.changes import Difference
 from turbo.compare.data.element_names import Owner
 from turbo.compare.summary import NOTE_LENGTH, Summary, counted, listed
+from turbo.syntax import datelines
 
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
@@ -19,6 +20,8 @@ _NOUNS = ("row", "element", "value", "field")
 _BOOKKEEPING = re.compile(
     r"(?i)updated|modified|generated|fetched|retrieved|timestamp|etag|last.?(?:update|seen|check)"
 )
+_ABOUT_THE_FILE = {"version", "revision", "build", "serial", "count", "total", "anzahl", "date", "time"}
+_VERSION = re.compile(r"v?\d+(?:\.\d+){2,}")
 
 
 @dataclass(slots=True)
@@ -38,7 +41,29 @@ class _Group:
 
     @property
     def is_bookkeeping(self) -> bool:
-        return self.kind == "changed" and bool(_BOOKKEEPING.search(self.changes[0].column.rpartition(".")[2]))
+        """Whether it is a stamp, or the file's own version, count or date."""
+        first = self.changes[0]
+        if self.kind != "changed":
+            return False
+        if _BOOKKEEPING.search(first.column.rpartition(".")[2]):
+            return True
+        if first.owner:
+            return False
+        value = elements.unquoted(first.new[2:])
+        is_named_so = elements.last_word(first.column) in _ABOUT_THE_FILE
+        return is_named_so or bool(_VERSION.fullmatch(value)) or datelines.is_time(value)
+
+    @property
+    def stage(self) -> int:
+        """Its part of the note: new elements, changes within elements, those that went, and the file's own fields."""
+        first = self.changes[0]
+        if not first.owner:
+            return 3
+        if not self.is_of_elements:
+            return 1
+        if self.kind == "added":
+            return 1 if wording.is_told_as_a_field(first) else 0
+        return 2
 
     @property
     def is_a_column(self) -> bool:
@@ -68,8 +93,7 @@ def in_order(found: Iterable[Difference]) -> Iterator[Difference]:
 def _ranked(changes: Iterable[Difference], most: int | None) -> tuple[list[_Group], bool]:
     """Return the groups in the note's order, with at most so many changes each, and whether a note can name all.
 
-    Where it cannot, elements that came or went lead, and the rare goes before the common: one new price says more
-    than a count that moved in every row.
+    Where it cannot, the rare goes before the common: one new price says more than a count that moved in every row.
     """
     by_column: dict[tuple[str, str, str], _Group] = {}
     for change in changes:
@@ -80,24 +104,33 @@ def _ranked(changes: Iterable[Difference], most: int | None) -> tuple[list[_Grou
         group.size += 1
         if most is None or group.size <= most:
             group.changes.append(change)
-    groups = sorted(by_column.values(), key=lambda one: (one.is_bookkeeping, _KINDS.index(one.kind)))
+    groups = sorted(by_column.values(), key=lambda one: (one.is_bookkeeping, one.stage, _KINDS.index(one.kind)))
     total = sum(group.size for group in groups)
     parts = (wording.part(change) for group in groups for change in group.changes)
     if total == 1 or (total <= _WORDED and len("; ".join(parts)) <= NOTE_LENGTH):
         return groups, True
-    groups.sort(key=lambda one: (one.is_bookkeeping, not one.is_of_elements, one.size, one.kind == "changed"))
+    groups.sort(
+        key=lambda one: (one.is_bookkeeping, one.stage, not one.is_of_elements, one.size, one.kind == "changed")
+    )
     return groups, False
 
 
 def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Difference]]:
     """Return the parts that fit, in the order of their groups. The groups take turns, so a large one hides no other."""
     turns = [
-        (group.is_bookkeeping, at // _FEW if group.is_of_elements else at, rank, at)
-        for rank, group in enumerate(groups[:_WORDED])
+        (
+            group.is_bookkeeping,
+            at // _FEW if group.is_of_elements else at,
+            not group.is_of_elements,
+            group.size,
+            rank,
+            at,
+        )
+        for rank, group in enumerate(groups)
         for at in range(1 if group.is_a_column else len(group.changes))
     ]
     chosen: dict[tuple[int, int], tuple[str, Difference]] = {}
-    for _, _, rank, at in sorted(turns):
+    for *_, rank, at in sorted(turns):
         group, change = groups[rank], groups[rank].changes[at]
         part = wording.column_part(change, group.size) if group.is_a_column else wording.part(change)
         room -= len(part) + len("; ")

@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from turbo.compare.changes import Edit, Kind
-from turbo.compare.data import elements
+from turbo.compare.data import elements, new_ids
 from turbo.compare.data.changes import differences
 from turbo.compare.data.matching import ListMatch, Matching, Pair
 from turbo.compare.data.tree import EMPTY, Branch, Cut, fields_in, is_plain, shown
@@ -79,7 +79,10 @@ class Drawing:
         before = _unit(new if kind == "same" else old, section) if pair.old else None
         after = _unit(new, section) if pair.new else None
         breaking = kind != "same" and self._breaks(pair)
-        return Row(Edit(kind, before, after, breaking=breaking, columns=columns), pair.new.count("\n"))
+        may_be_minor = kind == "changed" and pair.place.renewed
+        is_minor = may_be_minor and all(one.is_new_id for one in differences(self._matching, pair))
+        minor = new_ids.MINOR if is_minor else ""
+        return Row(Edit(kind, before, after, minor, breaking, columns), pair.new.count("\n"))
 
     def _kind(self, pair: Pair) -> Kind:
         if not pair.old or not pair.new:
@@ -138,7 +141,8 @@ def _columns(listed: ListMatch) -> list[str]:
     is_ragged = len(shapes) > 1 and any(column.startswith("[") for column in columns)  # its cells would seem to shift
     if is_ragged or len(columns) > MOST_COLUMNS:
         return []
-    name = elements.name_field(elements.sample_of(everything), "")
+    sample = elements.sample_of(max(listed.new, listed.old, key=len))
+    name = elements.name_field(sample, "") or elements.telling_field(sample, "")
     changed = set(_changed_columns(listed)) if len(columns) > _FITTING and listed.old and listed.new else set()
     return sorted(columns, key=lambda column: (column != name, column not in changed))
 

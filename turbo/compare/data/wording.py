@@ -30,7 +30,8 @@ def column_part(change: Difference, count: int) -> str:
 def whole(change: Difference) -> str:
     """Return the change with all its values, uncut."""
     if change.kind == "changed" and change.form != "outline":
-        return f"{_path(change)} {_contents(change.old)} → {_contents(change.new)}"
+        edit, name = f"{_path(change)} {_contents(change.old)} → {_contents(change.new)}", _unsaid_name(change)
+        return f"{edit} ({name})" if name else edit
     action = _action(change, _path(change), _contents(change.new or change.old))
     values = _values(change) if change.form in ("field", "element") else ""
     return f"{action}: {values}" if values else action
@@ -47,13 +48,12 @@ def detail(changes: Sequence[Difference]) -> str:
 
 def _unsaid(change: Difference) -> Iterator[str]:
     owner, path, link = change.owner, _short(_path(change)), " was" if change.kind == "removed" else ":"
-    name = owner.name if owner else ""
-    if change.form == "element":
-        if values := name or _values(change, ", "):
+    if owner and change.form == "element":
+        if values := owner.within(owner.name or _values(change, ", ")):
             yield f"{path}{link} {_quoted(values, QUOTE_LENGTH)}"
         return
     old, new = _beginning(change.old), _beginning(change.new)
-    if owner and name and name not in (unquoted(old), unquoted(new)):
+    if owner and (name := _unsaid_name(change)):
         yield f"{_short(shown(owner.path))}: {clipped(name)}"
     if change.form == "outline":
         return
@@ -62,6 +62,19 @@ def _unsaid(change: Difference) -> Iterator[str]:
             yield f"{path}: {_edit(change, QUOTE_LENGTH)}"
     elif change.form == "field" or len(new or old) > VALUE_LENGTH:
         yield f"{path}{link if change.form == 'field' else ':'} {_quoted(new or old, QUOTE_LENGTH)}"
+
+
+def _unsaid_name(change: Difference) -> str:
+    """Return the names of the element that holds a change and of its parents, less a name that is the change."""
+    if not (owner := change.owner):
+        return ""
+    is_said = owner.name in (unquoted(_beginning(side)) for side in (change.old, change.new))
+    return owner.within("" if is_said else owner.name)
+
+
+def is_told_as_a_field(change: Difference) -> bool:
+    """Whether an element has one field, and so goes by that field's path, as in `added plans[Max].price`."""
+    return change.form == "element" and (change.new or change.old).count("\n") == 1 and bool(_beside_label(change))
 
 
 def _action(change: Difference, path: str, value: str) -> str:
@@ -75,11 +88,7 @@ def _action(change: Difference, path: str, value: str) -> str:
 
 
 def _path(change: Difference) -> str:
-    """Return the path of a change. An element with one field goes by that field's, as in `added plans[Max].price`."""
-    branch = change.new or change.old
-    if change.form == "element" and branch.count("\n") == 1 and (fields := _beside_label(change)):
-        return shown(change.path + fields[0][0])
-    return shown(change.path)
+    return shown(change.path + (_beside_label(change)[0][0] if is_told_as_a_field(change) else ""))
 
 
 def _beside_label(change: Difference) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ from tests.publish.notify.conftest import mailbox  # noqa: F401
 from tests.support.addresses import age_digests, terms
 from tests.support.members import PASSWORD, Members
 from tests.support.project import ROOT, Project
+from tests.support.server import parsed
 from tests.support.site import html
 from turbo import config
 from turbo.model.journal_lines import is_news
@@ -54,7 +55,7 @@ def listed(entries):
 
 def test_every_recipe_has_a_test():
     source = (ROOT / "tests/test_recipes.py").read_text("utf-8")
-    assert len(RECIPES) == 10 and [title for title in RECIPES if f'"{title}"' not in source] == []
+    assert len(RECIPES) == 11 and [title for title in RECIPES if f'"{title}"' not in source] == []
 
 
 def test_a_price(project, site, follow):
@@ -95,6 +96,17 @@ def test_a_job_board(project, site, follow):
     *before, opened, replaced = news_by_version(project, publish, *boards)
     assert "Porto" in opened and not any(before)
     assert "Faro" in replaced
+
+
+def test_a_job_board_as_a_feed(project, site, follow):
+    def publish(names):
+        cards = [f"<article><h2><a href='/jobs/{name}'>{name}</a></h2><p>Lisbon</p></article>" for name in names]
+        site.serve("/jobs", html("<h1>Jobs</h1>", f"<div>{''.join(cards)}</div>"))
+
+    follow("A job board as a feed")
+    news_by_version(project, publish, ["Cook", "Tutor", "Clerk"], ["Baker", "Cook", "Nurse", "Tutor"])
+    entries = parsed((project.root / "site/items/jobs.xml").read_bytes()).entries
+    assert [(one.title, one.link) for one in entries] == [(one, f"{site.url}/jobs/{one}") for one in ("Baker", "Nurse")]
 
 
 def test_terms_behind_a_login(project, site, follow):

@@ -6,7 +6,7 @@ from typing import Any, cast
 from turbo.commands._arguments import Parser
 from turbo.commands._progress import Progress
 from turbo.compare.reasons import in_plain_words
-from turbo.compare.summary import beyond
+from turbo.compare.summary import beyond, clipped
 from turbo.model.journal_lines import Line, is_news
 from turbo.model.records import Record
 from turbo.model.tracks import Track
@@ -78,6 +78,8 @@ def _print(record: Record, options: Any) -> None:
     elif kind == "revision":
         note, reason = str(record.get("note")), in_plain_words(str(record.get("minor") or ""))
         more = f"(minor: {reason})" if reason else beyond(note, str(record.get("detail", "")))
+        if record.get("change") == "added" and record.get("key") and record.get("title"):
+            note = f'{note} "{clipped(str(record.get("title")), 120)}"'
         print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
 
 

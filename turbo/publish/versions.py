@@ -3,7 +3,7 @@
 from itertools import islice
 
 from turbo.compare import compare
-from turbo.compare.changes import Edit
+from turbo.compare.changes import Comparison, Edit
 from turbo.model.journal_lines import Line
 from turbo.store.objects import Objects
 from turbo.store.versions import load
@@ -13,10 +13,14 @@ LARGEST_COMPARED = 1 << 20  # packed bytes of a version; fifty larger ones would
 MOST_EDITS = 100_000  # that are held at once
 
 
+def compared(objects: Objects, old: Line | None, new: Line | None) -> Comparison:
+    return compare(load(objects, old), load(objects, new))
+
+
 def edits(objects: Objects, old: Line | None, new: Line | None) -> list[Edit]:
     """Return what differs between the versions of two lines. Raises Failure if they cannot be compared."""
     with contained("the comparison"):
-        found = compare(load(objects, old), load(objects, new)).edits()
+        found = compared(objects, old, new).edits()
         return list(islice((edit for edit in found if edit.kind != "same"), MOST_EDITS))
 
 

@@ -6,16 +6,18 @@ from contextlib import suppress
 from functools import lru_cache
 from html import escape
 
-from turbo.compare.summary import beyond, counted
+from turbo.compare.summary import beyond, counted, listed
 from turbo.model.journal_lines import Line
-from turbo.publish import versions
+from turbo.publish import items, versions
 from turbo.publish.feeds import identity, rows, wording
 from turbo.publish.feeds.catalog import Catalog, Selection
 from turbo.publish.feeds.formats import Entry, Feed
+from turbo.publish.items import Item
 from turbo.publish.repositories.links import browse_url
 from turbo.system.errors import Failure
 
 ENTRIES = 50
+LISTED_ITEMS = 30  # in one entry
 
 
 class Feeds:
@@ -24,6 +26,7 @@ class Feeds:
         self.installation = identity.installation(catalog.store)
         self._versions = lru_cache(4096)(self._find_versions)
         self._diff = lru_cache(2048)(self._make_diff)
+        self._items = lru_cache(512)(self._find_items)
 
     def feed(self, selection: Selection, address: str, server: str) -> Feed:
         """Return a feed. `server` is the web pages' address, or empty."""
@@ -31,7 +34,7 @@ class Feeds:
         return self.empty(selection, address, server)._replace(entries=entries)
 
     def empty(self, selection: Selection, address: str, server: str) -> Feed:
-        name = self._id(Selection(tuple(sorted(selection.pairs))).address())
+        name = self.id_for(Selection(tuple(sorted(selection.pairs))).address())
         return Feed(name, f"turbo: {selection.title}", address, server and f"{server}/", [])
 
     def lines(self, selection: Selection) -> list[Line]:
@@ -40,9 +43,9 @@ class Feeds:
 
     def id_of(self, line: Line) -> str:
         """Return an entry's id. It covers the time, since a restored state folder gives its numbers out again."""
-        return self._id(f"{line['revision']} {line['time']}")
+        return self.id_for(f"{line['revision']} {line['time']}")
 
-    def _id(self, name: str) -> str:
+    def id_for(self, name: str) -> str:
         return uuid.uuid5(self.installation, name).urn
 
     def entry(self, line: Line, selection: Selection, server: str) -> Entry:
@@ -55,12 +58,15 @@ class Feeds:
         links = {"The whole diff": page, **{f"Commit in {name}": to for name, to in commits.items()}, "Source": source}
         footer = [f'<a href="{escape(to)}">{escape(label)}</a>' for label, to in links.items() if to]
         said = [text for text in (line["note"], beyond(line["note"], line.get("detail") or "")) if text]
-        html = [*(f"<p>{escape(text, quote=False)}</p>" for text in said), self._changes(line["revision"])]
+        new, gist = self.new_items(line), wording.gist(line)
+        titles = listed([item.title for item in new], ", ", 100)
+        html = [*_as_list(new), *(f"<p>{escape(text, quote=False)}</p>" for text in said)]
+        html.append(self._changes(line["revision"]))
         html.append(f"<p>{' · '.join([f'{wording.sizes(line)} lines', *footer])}</p>")
         own_commits = map(commits.get, selection.values("repository"))
         return Entry(
             id=self.id_of(line),
-            title=f"{wording.title_of(line)}: {wording.gist(line)}",
+            title=f"{wording.title_of(line)}: {gist if titles in gist else f'{titles} ({gist})'}",
             time=line["time"],
             track=line["track"],
             summary=f"{' '.join(said)} ({wording.sizes(line)})",
@@ -68,6 +74,22 @@ class Feeds:
             link=next(filter(None, [*own_commits, page, *commits.values(), source]), ""),
             source=source,
         )
+
+    def new_items(self, line: Line) -> list[Item]:
+        """Return the items that a revision brought. Its objects are looked for every time, as for its edit."""
+        with suppress(Failure, OSError):
+            if not versions.are_too_large(self._catalog.store.objects, *self._versions(line["revision"])):
+                return self._items(line["revision"])
+        return []
+
+    def is_too_large(self, line: Line) -> bool:
+        with suppress(Failure, OSError):
+            return versions.are_too_large(self._catalog.store.objects, *self._versions(line["revision"]))
+        return False
+
+    def _find_items(self, revision: int) -> list[Item]:
+        line = self._versions(revision)[1]
+        return items.turnover(self._catalog.store, line).came if line else []
 
     def _changes(self, revision: int) -> str:
         """Draw a revision's edit. Its objects are looked for every time, so that the cache outlives no purge."""
@@ -85,6 +107,15 @@ class Feeds:
         shown, more = rows.cut(versions.edits(self._catalog.store.objects, *self._versions(revision)))
         rest = f"<p>… and {counted(more, 'more block')}.</p>" if more else ""
         return f"<blockquote>{''.join(_paragraphs(shown))}{rest}</blockquote>" if shown else ""
+
+
+def _as_list(new: list[Item]) -> Iterator[str]:
+    titles = [(escape(item.title, quote=False), escape(item.link)) for item in new[:LISTED_ITEMS]]
+    shown = [f'<a href="{link}">{title}</a>' if link else title for title, link in titles]
+    if rest := new[LISTED_ITEMS:]:
+        shown.append(f"… and {counted(len(rest), 'more new item')}.")
+    if shown:
+        yield f"<ul><li>{'</li><li>'.join(shown)}</li></ul>"
 
 
 def _paragraphs(shown: list[rows.Row]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from turbo import VERSION
 from turbo.config import website
 from turbo.model import digests, repository_paths
 from turbo.model.journal_lines import Line, is_news
-from turbo.publish.feeds import formats
+from turbo.publish.feeds import formats, item_feeds
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.feeds.formats import FORMATS
@@ -54,12 +54,15 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
     else:
         final = 0
         due = set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
-        wanted = {folder / file_of(selection, form) for selection in due for form in FORMATS}
+        of_items = [item_feeds.name_of(track) for one in due for track in one.values("track")]
+        wanted = {folder / file_of(selection, form) for selection in (*due, *of_items) for form in FORMATS}
         count += sum(_remove(path, folder) for path in present - wanted)
     listing = formats.opml((group, one.title, _address(base_url, one, "atom")) for group, one in catalog.offered())
     count += _put(folder, OPML, listing)
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
         count += _write_feed(feeds, selection, folder, base_url, server, 0 if selection in late_linked else final)
+        for track in selection.values("track"):
+            count += _write_items(feeds, track, folder, base_url, server, final)
     return mark | {"files": sum(1 for _ in _ours(folder))}, count
 
 
@@ -76,6 +79,21 @@ def _write_feed(feeds: Feeds, selection: Selection, folder: Path, base_url: str,
         ]
         empty = feeds.empty(selection, base_url and _address(base_url, selection, name), server)
         count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))
+    return count
+
+
+def _write_items(feeds: Feeds, track: str, folder: Path, base_url: str, server: str, final: int) -> int:
+    """Put the items of the revisions after `final` before those that are written, and count the files that changed."""
+    selection, count = item_feeds.name_of(track), 0
+    for name, form in FORMATS.items():
+        file = file_of(selection, name)
+        data = _read(folder / file) if final else b""
+        address = base_url and _address(base_url, selection, name)
+        feed = item_feeds.feed(feeds, track, address, server, final if data else 0)
+        if feed.entries or not data:
+            new = {entry.id: form.entry(entry) for entry in feed.entries}
+            entries = [*new.values(), *(entry for key, entry in form.split(data).items() if key not in new)]
+            count += _put(folder, file, form.frame(feed, feed.updated, entries[: item_feeds.ITEMS]))
     return count
 
 
@@ -127,7 +145,7 @@ def _domains(host: str) -> list[str]:
 
 def _ours(folder: Path) -> Iterator[Path]:
     """Yield the files in the folder that may be our feeds."""
-    paths = [*folder.glob("all.*"), *(path for key in KEYS for path in (folder / key).rglob("*"))]
+    paths = [*folder.glob("all.*"), *(path for key in (*KEYS, item_feeds.KEY) for path in (folder / key).rglob("*"))]
     return (path for path in paths if path.suffix in _EXTENSIONS)
 
 

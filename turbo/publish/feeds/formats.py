@@ -33,6 +33,10 @@ class Feed(NamedTuple):
     home: str
     entries: list[Entry]
 
+    @property
+    def updated(self) -> str:
+        return self.entries[0].time if self.entries else NEVER
+
 
 class Format(NamedTuple):
     """A feed is written entry by entry, so that a static file can keep the entries that it has."""
@@ -44,7 +48,7 @@ class Format(NamedTuple):
     extension: str
 
     def write(self, feed: Feed) -> bytes:
-        return self.frame(feed, feed.entries[0].time if feed.entries else NEVER, list(map(self.entry, feed.entries)))
+        return self.frame(feed, feed.updated, list(map(self.entry, feed.entries)))
 
 
 def _atom_entry(entry: Entry) -> bytes:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
 from turbo.config import Config
 from turbo.model.journal_lines import Event, Line, is_news
+from turbo.publish import items
 from turbo.publish.notify import digest, groups, message, places
 from turbo.publish.notify.addresses import Address
 from turbo.publish.notify.places import Position, is_sound
@@ -111,7 +112,10 @@ def _send(sender: Sender, owed: Backlog, store: Store, configuration: Config, *,
     hidden = {line["track"] for line in news if private.get(line["track"], line.get("private"))}
     subject, troubles = message.subject(news, owed.troubles), groups.of_events(owed.troubles)
     failing = any(event["event"] == "failed" for event in owed.troubles)
+    lines = {line["revision"]: line for line in news}
+    turnover = cache(lambda revision: items.turnover(store, lines[revision]))  # a message may be worded many times
     view = message.View(sender.room(subject), timezone, base_url, hidden, is_digest, owed.quiet)
+    view = view._replace(new_items=lambda line: turnover(line["revision"]).came)
     if sender.takes_html:
         from turbo.publish.notify import mail
 

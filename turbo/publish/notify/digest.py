@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turbo.compare import compare
-from turbo.compare.summary import Summary, dated
+from turbo.compare.summary import Summary, clipped, dated, listed
 from turbo.model.journal_lines import Line
-from turbo.store import Store, versions
+from turbo.publish import items, versions
+from turbo.store import Store
 from turbo.system.errors import Failure, contained
 
 _CONDITION = re.compile(r".*(?: \(|: )(when: .*?)\)?\.")  # it ends a note, as in "1 block changed (when: breaking)."
@@ -57,7 +57,29 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
         summary = _summary(old, last, store)
     said = f"{summary.note}, over {len(span)} revisions{_conditions(span)}"
     note = dated("Changed", said, last["time"], timezone)
-    return last | {"change": "changed", "note": note, "detail": summary.detail, "previous": old["revision"]}
+    detail = "; ".join(filter(None, [summary.detail, _came_and_went(span, store)]))
+    return last | {"change": "changed", "note": note, "detail": detail, "previous": old["revision"]}
+
+
+def _came_and_went(span: list[Line], store: Store) -> str:
+    """Name the items that neither end of the span has. With `when`, one may have gone in a minor revision."""
+    steps = [span[-1]]
+    while steps[-1]["revision"] > span[0]["revision"] and (before := store.journal.find(steps[-1].get("previous", 0))):
+        steps.append(before)
+    were_there, came, gone = set[str](), set[str](), dict[str, str]()
+    for line in reversed(steps):
+        turnover = items.turnover(store, line)
+        for item in turnover.went:
+            if (name := item.link or item.title) in came:
+                gone[name] = clipped(item.title)
+            else:
+                were_there.add(name)
+        for item in turnover.came:
+            gone.pop(name := item.link or item.title, None)
+            if name not in were_there and not line.get("minor"):
+                came.add(name)
+    titles = [f'"{title}"' for title in gone.values()]
+    return f"Came and went: {listed(titles, ', ')}" if titles else ""
 
 
 def _conditions(lines: Sequence[Line], said: str = "") -> str:
@@ -70,5 +92,5 @@ def _conditions(lines: Sequence[Line], said: str = "") -> str:
 def _summary(old: Line, new: Line, store: Store) -> Summary:
     if old["objects"]["text"] == new["objects"]["text"]:
         return Summary("back as it was" if old["title"] == new["title"] else "title changed")
-    summary = compare(versions.load(store.objects, old), versions.load(store.objects, new)).summary()
+    summary = versions.compared(store.objects, old, new).summary()
     return summary if summary.note else Summary("the text changed")

@@ -11,7 +11,7 @@ from turbo.compare.summary import counted
 from turbo.model.journal_lines import Line
 from turbo.publish import versions
 from turbo.publish.feeds import rows, wording
-from turbo.publish.notify.message import Paragraph
+from turbo.publish.notify.message import BULLET, Paragraph
 from turbo.store import Store
 from turbo.system.errors import Failure
 from turbo.system.messages import printable
@@ -26,12 +26,14 @@ def html(paragraphs: Sequence[Paragraph], store: Store) -> str:
         edit = _edit(line, store) if line and room > 0 else []
         room -= sum(len(one.encode("utf-8", "replace")) for one in edit)
         first = f"<strong>{escape(head)}</strong>" if rest else escape(head)
-        drawn.append("<br>".join([first, *map(_linked, rest), *edit]))
+        drawn.append("<br>".join([first, *map(_linked, rest, [*rest[1:], ""]), *edit]))
     return f"<div>{'<br><br>'.join(drawn)}</div>"
 
 
-def _linked(text: str) -> str:
-    address = "" if " " in text or text.endswith("…") else wording.link_to(text)
+def _linked(text: str, following: str) -> str:
+    """Make a link of a line that is an address, and of an item's title that stands above one."""
+    target = following if text.startswith(BULLET) else text
+    address = "" if " " in target or target.endswith("…") else wording.link_to(target)
     return f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text)
 
 

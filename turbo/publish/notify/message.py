@@ -1,13 +1,16 @@
 """The words of a message: plain text, of a bounded length. No I/O."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
 from turbo.model.journal_lines import Event, Line
+from turbo.publish.items import Item
 from turbo.system import clock
 from turbo.system.messages import printable
+
+BULLET = "• "  # starts the line of a new item; the next line is its link, if it has one
 
 _LINE = 600
 _ENDING = 150  # kept free for what says how much was left out
@@ -22,6 +25,7 @@ class View(NamedTuple):
     hidden: Collection[str] = ()  # the tracks that the web pages do not show
     is_digest: bool = False  # each track's changes stand together, under its name
     quiet: int = 0  # how many minor revisions there were since the last message
+    new_items: Callable[[Line], Sequence[Item]] = lambda _: ()  # asked only of the revisions that there is room for
 
 
 class Paragraph(NamedTuple):
@@ -80,11 +84,24 @@ def _changes(news: Sequence[Sequence[Line]], view: View) -> Iterator[str]:
 def _change(group: Sequence[Line], view: View) -> str:
     line = group[0]
     detail = beyond(line["note"], line.get("detail", ""))
+    said = [*_items(view.new_items(line), view.room // 3), line["note"], detail]
     if len(group) > 1:
         pages = listed([one["path"] for one in group], ", ", 300)
-        return _paragraph(f"{len(group)} pages: {pages}", line["note"], detail, _link(line, view))
+        return _paragraph(f"{len(group)} pages: {pages}", *said, _link(line, view))
     head = f"{line['path']}: {clipped(line['title'], 120)}" if line.get("title") else line["path"]
-    return _paragraph(head, line["note"], detail, line.get("source", ""), _link(line, view))
+    return _paragraph(head, *said, line.get("source", ""), _link(line, view))
+
+
+def _items(new: Sequence[Item], room: int) -> Iterator[str]:
+    """Yield the lines for as many new items as fit, and at least one title. A link is given whole or not at all."""
+    for count, item in enumerate(new):
+        link = item.link if len(item.link) <= _LINE else ""
+        room -= len(BULLET + item.title + link) + 2
+        if count and room < 0:
+            yield f"And {counted(len(new) - count, 'more new item')}."
+            return
+        yield BULLET + item.title
+        yield link if room >= 0 else ""
 
 
 def _link(line: Line, view: View) -> str:

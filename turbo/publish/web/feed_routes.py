@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, abort, render_template, request
 
 from turbo.model import digests
-from turbo.publish.feeds import formats
+from turbo.publish.feeds import formats, item_feeds
 from turbo.publish.feeds.catalog import KEYS, selecting
 from turbo.publish.web import accounts
 from turbo.publish.web.site import root, selected, site, view
@@ -35,9 +35,7 @@ def opml() -> Any:
 @routes.get("/feeds/all")
 @routes.get(f"/feeds/<any({', '.join(KEYS)}, domin):key>/<path:value>")
 def feed(key: str = "", value: str = "") -> Any:
-    name = request.args.get("format", "atom")
-    if name not in formats.FORMATS:
-        abort(400, "The format of a feed is atom or json.")
+    name = _format()
     if key and not value.strip():
         abort(404)
     others = [pair for pair in request.args.items(multi=True) if pair[0] not in _OUR_KEYS]
@@ -51,6 +49,20 @@ def feed(key: str = "", value: str = "") -> Any:
         _refuse_unknown(*selection.pairs[0])
     made = view().feeds.feed(selection, f"{root()}/feeds/{selection.address(name)}", root())
     return _conditional(form.write(made), form.media_type)
+
+
+@routes.get("/feeds/items/<path:track>")
+def items(track: str) -> Any:
+    name = _format()
+    if not view().catalog.knows("track", track):
+        abort(404, "There is no such track.")
+    address, form = f"{root()}/feeds/{item_feeds.name_of(track).address(name)}", formats.FORMATS[name]
+    return _conditional(form.write(item_feeds.feed(view().feeds, track, address, root())), form.media_type)
+
+
+def _format() -> str:
+    name = request.args.get("format", "atom")
+    return name if name in formats.FORMATS else abort(400, "The format of a feed is atom or json.")
 
 
 def _refuse_unknown(key: str, value: str) -> None:

@@ -1,0 +1,42 @@
+"""The items that a revision brought or took away, as feeds and messages name them."""
+
+from typing import NamedTuple
+
+from turbo.compare.summary import clipped
+from turbo.model.journal_lines import Line
+from turbo.publish import versions
+from turbo.publish.feeds.wording import link_to
+from turbo.store import Store
+from turbo.system.errors import Failure, contained
+
+_TITLE_LENGTH = 200
+
+
+class Item(NamedTuple):
+    title: str
+    link: str  # a web address, or empty
+    text: str = ""  # all that the comparison says of it
+
+
+class Turnover(NamedTuple):
+    came: list[Item]
+    went: list[Item]
+
+
+def turnover(store: Store, line: Line) -> Turnover:
+    """Return the items that came to a page and left it. There are none if a version is lost or too large."""
+    found, old = Turnover([], []), store.journal.find(line.get("previous", 0))
+    if not old or line["change"] != "changed":
+        return found
+    try:
+        if versions.are_too_large(store.objects, old, line):
+            return found
+        with contained("the comparison"):
+            changes = list(versions.compared(store.objects, old, line).changes())
+    except (Failure, OSError):
+        return found
+    for change in changes:
+        if change.title and not change.minor and change.kind in ("added", "removed"):
+            item = Item(clipped(change.title, _TITLE_LENGTH), link_to(change.link), change.text)
+            (found.came if change.kind == "added" else found.went).append(item)
+    return found

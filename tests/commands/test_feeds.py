@@ -111,7 +111,7 @@ def test_a_users_feed_follows_their_list(project, site, tracks):
     assert [len(ids(project, f"user/{user}.xml")) for user in (ann, bob)] == [1, 0]
     users.add(bob, site.url + "/a", 1)
     users.add(users.create(3)[1], site.url + "/new", 1)
-    assert project.turbo("feeds").stdout.endswith(": 7 files changed\n")
+    assert project.turbo("feeds").stdout.endswith(": 9 files changed\n")
     assert ids(project, f"user/{bob}.xml") == ids(project, f"user/{ann}.xml")
 
 

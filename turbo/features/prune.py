@@ -64,4 +64,4 @@ def _untaken(store: Store, configuration: Config) -> Iterator[tuple[str, list[Li
 def _needed_for(lines: list[Line]) -> Iterator[int]:
     """Yield the revisions of these lines, and those that their edits are drawn against."""
     for line in lines:
-        yield from (line["revision"], line.get("previous", 0))
+        yield from (line["revision"], line.get("previous", 0), line.get("compared_with", 0))

@@ -60,6 +60,8 @@ class NewLine(TypedDict):
     returns_to: NotRequired[int]  # an earlier revision that had this very content
     swapping: NotRequired[bool]  # the page swaps between two versions on run after run
     previous: NotRequired[int]  # the page's revision before this one
+    compared_with: NotRequired[int]  # the revision that was told last, if the note speaks of that and not of `previous`
+    silenced: NotRequired[list[str]]  # the restless places whose edits the note leaves out
     replaces: NotRequired[str]  # the key under which the page was known until now
     missed: NotRequired[str]  # on a removal after two 404s: the key of the source, which is still asked for
     forgotten: NotRequired[bool]  # on the removals of turbo-forget
@@ -86,6 +88,11 @@ class Event(TypedDict):
 def is_news(line: NewLine) -> bool:
     """Whether a revision is one that feeds, messages and cron's mail tell."""
     return line["cause"] == "source" and not line["baseline"] and not line.get("minor")
+
+
+def base_of(line: Line) -> int:
+    """Return the revision that a line's note compares it with, or 0 if the line names none."""
+    return line.get("compared_with") or line.get("previous", 0)
 
 
 def standing_of(line: Line) -> Standing:

@@ -55,6 +55,8 @@ class Verdict(TypedDict, total=False):
     minor: str  # why nobody is told of the revision
     returns_to: int  # an earlier revision that had this very content
     swapping: bool  # the page swaps between two versions on run after run
+    compared_with: int  # the revision that was told last, if the note speaks of that and not of the previous one
+    silenced: list[str]  # the restless places whose edits the note leaves out
     stirred: list[str]  # the places that have changed, of those that can become restless
     warning: str  # why a condition of `when` cannot be checked
     held: HeldPage  # what to remember of a version that is held

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turbo.compare.summary import clipped
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, base_of
 from turbo.publish import versions
 from turbo.publish.feeds.wording import link_to
 from turbo.store import Store
@@ -25,7 +25,7 @@ class Turnover(NamedTuple):
 
 def turnover(store: Store, line: Line) -> Turnover:
     """Return the items that came to a page and left it. There are none if a version is lost or too large."""
-    found, old = Turnover([], []), store.journal.find(line.get("previous", 0))
+    found, old = Turnover([], []), store.journal.find(base_of(line))
     if not old or line["change"] != "changed":
         return found
     try:
@@ -36,7 +36,8 @@ def turnover(store: Store, line: Line) -> Turnover:
     except (Failure, OSError):
         return found
     for change in changes:
-        if change.title and not change.minor and change.kind in ("added", "removed"):
+        is_whole_item = change.title and (not change.field or change.field.endswith("]"))
+        if is_whole_item and not change.minor and change.kind in ("added", "removed"):
             item = Item(clipped(change.title, _TITLE_LENGTH), link_to(change.link), change.text)
             (found.came if change.kind == "added" else found.went).append(item)
     return found

@@ -73,7 +73,7 @@ def line_of(track: Track, source: Source, page: Page, objects: ObjectNames, size
         },
         "objects": objects,
     }
-    for name in ("web", "returns_to", "swapping", "previous", "replaces"):
+    for name in ("web", "returns_to", "swapping", "compared_with", "silenced", "previous", "replaces"):
         if name in page:
             line[name] = page[name]
     if content := content_digest(page):

@@ -15,7 +15,17 @@ from turbo.store.state import TrackState
 from turbo.system import clock, files
 from turbo.system.errors import Failure
 
-_NOT_CARRIED = ("revision", "previous", "replaces", "renamed_from", "forgotten", "returns_to", "swapping")
+_NOT_CARRIED = (
+    "revision",
+    "previous",
+    "replaces",
+    "renamed_from",
+    "forgotten",
+    "returns_to",
+    "swapping",
+    "compared_with",
+    "silenced",
+)
 
 
 def successor(store: Store, name: str) -> str | None:

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from turbo.config import Config
 from turbo.model import repository_paths, tracks
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, base_of
 from turbo.model.settings import RepositorySettings
 from turbo.model.tracks import Track
 from turbo.publish.repositories.links import suffixed_files, takes
@@ -139,7 +139,7 @@ class Catalog:
 
     def before(self, line: Line) -> Line | None:
         """Return the version that a line changed. Raises Failure if that may not be shown."""
-        old = self.store.journal.find(line["previous"]) if "previous" in line else self.history.earlier(line)
+        old = self.store.journal.find(base_of(line)) if "previous" in line else self.history.earlier(line)
         if not self.shows(old) if old else "previous" in line:
             raise Failure("the version before this one is not available")
         return old

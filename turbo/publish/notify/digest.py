@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from turbo.compare.summary import Summary, clipped, dated, listed
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, base_of
 from turbo.publish import items, versions
 from turbo.store import Store
 from turbo.system.errors import Failure, contained
@@ -49,8 +49,9 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
         opening = f"{first['note'].removesuffix('.')}{_conditions(span[1:], first['note'])}."
         whole = last | {"change": "added", "note": opening, "detail": ""}
         whole.pop("previous", None)
+        whole.pop("compared_with", None)
         return whole
-    old = store.journal.find(first.get("previous", 0))
+    old = store.journal.find(base_of(first))
     if not old or "objects" not in old:
         raise Failure("the first state is lost")
     with contained("the comparison"):
@@ -58,7 +59,7 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
     said = f"{summary.note}, over {len(span)} revisions{_conditions(span)}"
     note = dated("Changed", said, last["time"], timezone)
     detail = "; ".join(filter(None, [summary.detail, _came_and_went(span, store)]))
-    return last | {"change": "changed", "note": note, "detail": detail, "previous": old["revision"]}
+    return last | {"change": "changed", "note": note, "detail": detail, "compared_with": old["revision"]}
 
 
 def _came_and_went(span: list[Line], store: Store) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from turbo.compare import redline
-from turbo.model.journal_lines import Event, Line
+from turbo.model.journal_lines import Event, Line, base_of
 from turbo.publish import versions
 from turbo.publish.feeds.wording import gist
 from turbo.store.journal import Journal
@@ -57,7 +57,7 @@ def _grouped(keyed: Iterable[tuple[Hashable, str, _Item]]) -> list[list[_Item]]:
 
 def _edit(line: Line, journal: Journal, objects: Objects) -> tuple[Hashable, ...]:
     """Return the words that went and came, or nothing if a version is lost."""
-    last = journal.find(line.get("previous", 0))
+    last = journal.find(base_of(line))
     if not last or "objects" not in last:
         return ()
     try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from turbo.compare.summary import counted
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, base_of
 from turbo.publish import versions
 from turbo.publish.feeds import rows, wording
 from turbo.publish.notify.message import BULLET, Paragraph
@@ -39,7 +39,7 @@ def _linked(text: str, following: str) -> str:
 
 def _edit(line: Line, store: Store) -> list[str]:
     """Return the lines that draw a revision's edit. There are none if a version is lost or too large."""
-    old = store.journal.find(line.get("previous", 0))
+    old = store.journal.find(base_of(line))
     try:
         if ("previous" in line and not old) or versions.are_too_large(store.objects, old, line):
             return []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
-from turbo.model.journal_lines import Event, Line
+from turbo.model.journal_lines import Event, Line, base_of
 from turbo.publish.items import Item
 from turbo.system import clock
 from turbo.system.messages import printable
@@ -107,7 +107,7 @@ def _items(new: Sequence[Item], room: int) -> Iterator[str]:
 def _link(line: Line, view: View) -> str:
     if not view.base_url or line["track"] in view.hidden:
         return ""
-    start = f"?from={line['previous']}" if view.is_digest and "previous" in line else ""
+    start = f"?from={base_of(line)}" if view.is_digest and "previous" in line else ""
     return f"{view.base_url}/diff/{line['revision']}{start}"
 
 

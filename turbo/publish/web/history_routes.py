@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 
 from turbo.compare import redline
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, base_of
 from turbo.model.pages import Version
 from turbo.publish.web import chart, paging, reading
 from turbo.publish.web.site import line_at, number, selected, sentence, view
@@ -70,7 +70,7 @@ def diff(revision: int) -> str:
         "diff.html",
         line=new,
         old=old,
-        own=not chosen or chosen == new.get("previous"),
+        own=not chosen or chosen == base_of(new),
         is_backwards=old and chosen and _is_later(old, new),
         path=path,
         earlier=catalog.find(Query(paths=[path], before=revision), 1),

@@ -1,5 +1,7 @@
 """What is news and what is not: minor revisions, returns, swaps, walls and listings that collapse."""
 
+import json
+
 import pytest
 
 from tests.support import faults
@@ -264,6 +266,21 @@ def test_a_swap_that_rests_on_the_untold_version_is_told_once_more(project, site
     assert faults.told(project).count(("t.md", "changed")) == 3 + is_told
     assert ("rests on this version" in project.page()["revision"]) == is_told
     assert project.page()["detail"].endswith(f'→ "{swaps[-1]} days"')
+    if is_told:
+        assert "[-7-]" in project.turbo("diff", "t").stdout
+        project.turbo("feeds", "--folder", "site")
+        assert ">7</del>" in json.loads((project.root / "site/all.json").read_text())["items"][0]["content_html"]
+
+
+def test_a_restless_edit_that_comes_with_news_is_minor_in_diffs_and_feeds(project, site):
+    project.configure({"url": f"{site.url}/terms"})
+    play(project, site, *map(stamped, range(4)), terms(7, "4.5.2027 04:20"))
+    news, stamp = records(project.turbo("diff", "t", "--json").stdout)
+    assert ("minor" not in news, stamp["minor"]) == (True, "it changes on every read") and "04:20" in stamp["text"]
+    assert project.turbo("diff", "t").stdout.count("(minor: it changes on every read)") == 1
+    project.turbo("feeds", "--folder", "site")
+    latest, before, *_ = json.loads((project.root / "site/all.json").read_text())["items"]
+    assert [entry["content_html"].count("Minor: ") for entry in (latest, before)] == [1, 0]
 
 
 def test_a_token_that_changed_on_the_last_read_too_is_minor(project, site):

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any
 
@@ -13,9 +13,10 @@ from turbo.compare import compare, patch, redline
 from turbo.compare.changes import Change, Edit
 from turbo.compare.lines import LineComparison
 from turbo.compare.prose import parts
+from turbo.compare.prose.places import RESTLESS
 from turbo.compare.reasons import in_plain_words
 from turbo.compare.redline import Piece
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, silenced_between
 from turbo.model.pages import Version
 from turbo.model.units import Unit
 from turbo.pipeline import stream
@@ -42,6 +43,8 @@ def main() -> int:
         while "renamed_from" in new and (before := browser.history.earlier(new)):
             new = before
     old = browser.history.earlier(new) if options.start is None else _start(browser, new, options.start)
+    if "compared_with" in new and options.start is None and not options.unified:  # a patch goes from file to file
+        old = browser.store.journal.find(new["compared_with"])
     if options.unified:
         _print_patch(browser, *(line if line and line["change"] != "removed" else None for line in (old, new)))
     else:
@@ -52,17 +55,18 @@ def main() -> int:
 
 def _print(browser: Browser, options: Any, old: Line | None, new: Line) -> None:
     before, after = browser.version(old), browser.version(new)
+    silenced = silenced_between(old, new)
     if options.json:
-        stream.report(map(_as_object, _changes(before, after)))
+        stream.report(map(_as_object, _changes(before, after, silenced)))
     elif options.list:
-        for one in _changes(before, after):
+        for one in _changes(before, after, silenced):
             mark = "Breaking: " if one.breaking else "Minor: " if one.minor else ""
             print(paint(harmless(printable(mark + one.text)), _RED * one.breaking))
     else:
         minor = f", minor: {in_plain_words(new['minor'])}" if new.get("minor") and options.start is None else ""
         labels = [f"r{line['revision']} ({browser.when(line)})" if line else "nothing" for line in (old, new)]
         print(paint(printable(f"{new['path']}: {' → '.join(labels)}{minor}"), _BOLD))
-        _print_words(before, after)
+        _print_words(before, after, silenced)
 
 
 def _start(browser: Browser, new: Line, word: str) -> Line | None:
@@ -82,11 +86,11 @@ def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
         print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
 
 
-def _changes(old: Version, new: Version) -> list[Change]:
+def _changes(old: Version, new: Version, silenced: Collection[str]) -> list[Change]:
     """Return every change, and the minor ones last."""
     is_reshaped = old.shape != new.shape and old.text and new.text  # then all of one went, and all of the other came
     pairs = [(old, Version()), (Version(), new)] if is_reshaped else [(old, new)]
-    changes = [change for pair in pairs for change in compare(*pair).changes()]
+    changes = [change for pair in pairs for change in compare(*pair, silenced=silenced).changes()]
     if _is_retitled(old, new):
         changes.append(Change("changed", f'Title: "{old.title}" → "{new.title}"', old=old.title, new=new.title))
     return sorted(changes, key=lambda change: bool(change.minor))
@@ -103,10 +107,10 @@ def _as_object(change: Change) -> dict[str, object]:
     return always | {name: value for name, value in given.items() if value}
 
 
-def _edits(old: Version, new: Version) -> Iterator[Edit]:
+def _edits(old: Version, new: Version, silenced: Collection[str]) -> Iterator[Edit]:
     """Yield the blocks that differ. Data and code whose units match may yet have their lines in another order."""
     edit = None
-    for edit in filter(_differs, compare(old, new).edits()):
+    for edit in filter(_differs, compare(old, new, silenced=silenced).edits()):
         yield edit
     if edit is None and new.shape != "blocks" and old.text != new.text:
         yield from filter(_differs, LineComparison(old.text, new.text).edits())
@@ -116,8 +120,8 @@ def _differs(edit: Edit) -> bool:
     return edit.kind != "same"
 
 
-def _print_words(old: Version, new: Version) -> None:
-    edits = _edits(old, new)
+def _print_words(old: Version, new: Version, silenced: Collection[str]) -> None:
+    edits = _edits(old, new, silenced)
     if _is_retitled(old, new):
         was, now = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
         edits = chain([Edit("changed", was, now)], edits)
@@ -129,6 +133,7 @@ def _print_words(old: Version, new: Version) -> None:
             section = parts.section_of(unit)
             print(paint(f"@ {harmless(printable(section or '(top)'))}", _CYAN))
         text = "".join(_piece(piece, marked=edit.kind == "changed") for piece in _pieces(edit, unit))
+        text += f" (minor: {RESTLESS})" if edit.minor == RESTLESS else ""
         print(f"{_SIGNS[edit.kind]} " + text.replace("\n", f"\n{_SIGNS[edit.kind]} "))
     if unit is None:
         print("The words are the same.")

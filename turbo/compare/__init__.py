@@ -8,11 +8,14 @@ if TYPE_CHECKING:
     from turbo.model.pages import Version
 
 
-def compare(old: "Version", new: "Version", *, rotated_before: Collection[str] = ()) -> "Comparison":
+def compare(
+    old: "Version", new: "Version", *, rotated_before: Collection[str] = (), silenced: Collection[str] = ()
+) -> "Comparison":
     """Match two versions by their units, or by the lines of their Markdown where the units cannot show the change.
 
     They cannot if the shape has changed, or if a script has edited only the text or has spoiled the units.
     `rotated_before` names the links whose tokens changed on the read before too.
+    Edits of prose in the `silenced` places are minor.
     """
     from turbo.compare.lines import LineComparison
 
@@ -35,4 +38,8 @@ def compare(old: "Version", new: "Version", *, rotated_before: Collection[str] =
     from turbo.compare.prose.note import ProseComparison
 
     found = ProseComparison(old.units, new.units, rotated_before)
+    if silenced:
+        from turbo.compare.prose.silenced import SilencedComparison
+
+        return SilencedComparison(found, silenced, old.units, new.units)
     return found if old.text == new.text or found.shows_a_difference() else LineComparison(old.text, new.text)

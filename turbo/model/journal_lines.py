@@ -95,6 +95,11 @@ def base_of(line: Line) -> int:
     return line.get("compared_with") or line.get("previous", 0)
 
 
+def silenced_between(old: Line | None, new: Line | None) -> list[str]:
+    """Return the places whose edits were no news. That is known only for the two versions of one note."""
+    return new.get("silenced", []) if old and new and old["revision"] == base_of(new) else []
+
+
 def standing_of(line: Line) -> Standing:
     """Return the revision whose note the page's file shows once this line is written."""
     return line.get("standing") or {

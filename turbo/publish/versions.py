@@ -4,7 +4,7 @@ from itertools import islice
 
 from turbo.compare import compare
 from turbo.compare.changes import Comparison, Edit
-from turbo.model.journal_lines import Line
+from turbo.model.journal_lines import Line, silenced_between
 from turbo.store.objects import Objects
 from turbo.store.versions import load
 from turbo.system.errors import contained
@@ -14,7 +14,7 @@ MOST_EDITS = 100_000  # that are held at once
 
 
 def compared(objects: Objects, old: Line | None, new: Line | None) -> Comparison:
-    return compare(load(objects, old), load(objects, new))
+    return compare(load(objects, old), load(objects, new), silenced=silenced_between(old, new))
 
 
 def edits(objects: Objects, old: Line | None, new: Line | None) -> list[Edit]:

@@ -41,13 +41,18 @@ def last_told(last: StoredVersion) -> Iterator[Version]:
 
     Then yield those that new rules have made since, the oldest first: a field may have come only with them.
     """
+    return map(StoredVersion.load, stored_since_told(last))
+
+
+def stored_since_told(last: StoredVersion) -> list[StoredVersion]:
+    """Return the versions of `last_told` without loading them."""
     converted = []
     for version in chain([last], last.earlier()):
         if version.line["cause"] == "rules":
             converted.append(version)
         elif not version.line.get("minor"):
             break
-    return map(StoredVersion.load, [version, *reversed(converted)])
+    return [version, *reversed(converted)]
 
 
 def faults(conditions: Sequence[Condition], version: Version) -> str:

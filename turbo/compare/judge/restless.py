@@ -4,12 +4,10 @@ from collections.abc import Collection
 from typing import Protocol, runtime_checkable
 
 from turbo.compare.changes import Comparison
-from turbo.compare.prose.places import NOTICE, TOKEN
+from turbo.compare.prose.places import NOTICE, RESTLESS, TOKEN
 from turbo.compare.summary import Summary
 from turbo.model import unrest
 from turbo.model.unrest import History
-
-MINOR = "it changes on every read"
 
 
 @runtime_checkable
@@ -35,8 +33,13 @@ def judged(comparison: Comparison, history: History, now: float) -> tuple[Summar
     restless = _restless(history)
     summary, stirred = comparison.without(restless, now)
     if (summary.minor or not summary.note) and not restless.isdisjoint(stirred):
-        summary = comparison.summary()._replace(minor=MINOR)
+        summary = comparison.summary()._replace(minor=RESTLESS)
     return summary, stirred
+
+
+def silenced(history: History, stirred: Collection[str]) -> list[str]:
+    """Return the places that have changed, but whose edits are no news."""
+    return sorted(_restless(history).intersection(stirred))
 
 
 def announced(summary: Summary, history: History, stirred: list[str]) -> Summary:

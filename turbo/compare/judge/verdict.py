@@ -6,6 +6,7 @@ from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
 from turbo.compare.judge import conditions, differences, holds, restless, returns
 from turbo.compare.judge.stored_version import StoredVersion
+from turbo.compare.prose.places import RESTLESS
 from turbo.compare.summary import Summary, dated
 from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
@@ -44,6 +45,7 @@ class _Case:
         self._text_digest = text_digest(page)
         self._history = entry.get("places", {}).get(page["key"], {})
         self._stirred: list[str] = []
+        self._basis: Verdict = {}  # what a later comparison must know to agree with the note
 
     def verdict(self) -> Verdict:
         last = self._last
@@ -84,6 +86,7 @@ class _Case:
 
     def _changed(self, revision: Verdict, summary: Summary, last: StoredVersion) -> Verdict:
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
+        revision = revision if summary.minor else revision | self._basis
         return _worded(revision, self._dated("Changed", summary.note, previous), summary)
 
     def _in_content(self) -> Summary:
@@ -91,6 +94,8 @@ class _Case:
         if differences.tells_all(self._settings) or self._settings.get("when"):
             return differences.in_text(self._comparison)
         summary, self._stirred = restless.judged(self._comparison, self._history, clock.seconds(self._source["time"]))
+        if silenced := restless.silenced(self._history, self._stirred):
+            self._basis = {"silenced": silenced}
         return summary if summary.note else differences.in_text(self._comparison)
 
     def _settled(self, last: StoredVersion) -> Summary | None:
@@ -98,10 +103,14 @@ class _Case:
         if self._source.get("stored") or self._page["key"] not in settling(self._entry):
             return None
         history = restless.without_notices(self._history)  # what a notice has come to say must be told
-        comparison = compare(next(conditions.last_told(last)), version_of(self._page))
-        summary, _ = restless.judged(comparison, history, clock.seconds(self._source["time"]))
+        told = conditions.stored_since_told(last)[0]
+        comparison = compare(told.load(), version_of(self._page))
+        summary, stirred = restless.judged(comparison, history, clock.seconds(self._source["time"]))
         if summary.minor or not summary.note:
             return None
+        self._basis = {"compared_with": told.line["revision"]}
+        if silenced := restless.silenced(history, stirred):
+            self._basis["silenced"] = silenced
         return summary._replace(note=f"{summary.note}; it has stopped swapping, and rests on this version")
 
     @cached_property
@@ -179,7 +188,7 @@ class _Case:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
         content = content_digest(self._page) or self._text_digest
         is_restless = self._page["key"] in self._entry.get("restless", ())
-        found = returns.find(content, last, restless=is_restless) if summary.minor in ("", restless.MINOR) else None
+        found = returns.find(content, last, restless=is_restless) if summary.minor in ("", RESTLESS) else None
         if found is None:
             return summary, {}
         marks: Verdict = {"returns_to": found.to["revision"]}

@@ -15,6 +15,7 @@ from turbo.syntax import datelines, money
 
 STAMP, NOTICE, LINKS = "time stamp", "notice", "list of links"  # a place's name is one of these, a colon and a mark
 TOKEN = "token"  # in the address of one link; it is a matter of form once it has changed twice in a row
+RESTLESS = "it changes on every read"  # why an edit in such a place is minor
 
 _LEAST_DOCUMENT = 80  # words
 _DOCUMENT_TO_LINKS = 2  # how many times as many words a document has as the lists beside it

@@ -31,8 +31,9 @@ def cut(edits: Sequence[Edit]) -> tuple[list[Row], int]:
     """Return the first changed rows, shortened, and how many are left out. News comes before minor edits."""
     changed = sorted((edit for edit in edits if edit.kind != "same"), key=lambda edit: bool(edit.minor))
     rows, room = [], FEED_SIGNS
-    for row in map(_row_of, changed[:FEED_ROWS]):
-        pieces = []
+    for edit in changed[:FEED_ROWS]:
+        row, comes_with_news = _row_of(edit), edit.minor and not changed[0].minor
+        pieces = [Piece("same", "Minor: ")] if comes_with_news else []
         for at, (mark, whole) in enumerate(row.pieces):
             text = (
                 _context(whole, at > 0 or len(row.pieces) == 1, at < len(row.pieces) - 1) if mark == "same" else whole

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from turbo.compare import compare, redline
+from turbo.compare import redline
 from turbo.compare.prose import quotes
 from turbo.compare.redline import Piece, shortened
 from turbo.compare.summary import clipped
@@ -15,7 +15,6 @@ from turbo.publish import versions
 from turbo.publish.feeds.catalog import Catalog
 from turbo.publish.web.blocks import Block, blocks_of
 from turbo.publish.web.markup import texts_of
-from turbo.store.versions import load
 from turbo.system.errors import Failure
 
 SHOWN = 2  # edits of one revision
@@ -57,7 +56,7 @@ class Glances:
     def _make(self, revision: int, words: tuple[str, ...]) -> list[Glance]:
         old, new = self._before(revision), self._catalog.store.journal.find(revision)
         objects = self._catalog.store.objects
-        blocks = blocks_of(compare(load(objects, old), load(objects, new)).edits())
+        blocks = blocks_of(versions.compared(objects, old, new).edits())
         changed = [block for block in blocks if block.weight != "same"]
         matching = [block for block in changed if _find(_words_in(block), words) >= 0]
         weighty = [block for block in changed if block.weight == "change"] or changed

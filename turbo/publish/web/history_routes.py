@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 
 from turbo.compare import redline
-from turbo.model.journal_lines import Line, base_of
+from turbo.model.journal_lines import Line, base_of, silenced_between
 from turbo.model.pages import Version
 from turbo.publish.web import chart, paging, reading
 from turbo.publish.web.site import line_at, number, selected, sentence, view
@@ -62,7 +62,7 @@ def diff(revision: int) -> str:
         old = old or catalog.before(new)
         before, after = (versions.load(catalog.store.objects, line) for line in (old, new))
         links = _own_links(old, before) | _own_links(new, after)
-        part, lost = reading.of_diff(before, after, links, number("start") or 0), ""
+        part, lost = reading.of_diff(before, after, links, number("start") or 0, silenced_between(old, new)), ""
     except Failure:
         part, lost = None, _why_lost(old, new)
     is_retitled = old and "objects" in new and old.get("title") != new.get("title")

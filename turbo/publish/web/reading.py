@@ -48,8 +48,8 @@ def of_page(page: Page, source: str, start: int = 0, count: int = PART_BLOCKS) -
     return of_version(version, own_links(version, page.get("source", source)), start, count)
 
 
-def of_diff(old: Version, new: Version, links: Links, start: int = 0) -> Part:
-    blocks = list(islice(blocks_of(compare(old, new).edits()), start, start + _MOST_HELD + 1))
+def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: Sequence[str] = ()) -> Part:
+    blocks = list(islice(blocks_of(compare(old, new, silenced=silenced).edits()), start, start + _MOST_HELD + 1))
     weights = [block.weight for block in blocks[:_MOST_HELD]]
     if "change" not in weights:  # there is nothing for the minor changes to make room for
         weights = ["same" if weight == "same" else "change" for weight in weights]

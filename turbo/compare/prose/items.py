@@ -1,5 +1,6 @@
 """Which item of a page's old version each new one is. Different items are never paired."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from turbo.compare.prose import addresses, match, parts
 from turbo.model.units import Unit, Units, is_content
 from turbo.syntax import urls
 
+RANK = re.compile(r"[\[(#]?(\d+)[\]).]?(?=\s|$)")
 _ALIKE = 0.5  # the share of what sets them apart that two states of one item have in common
 _ONE_SENTENCE = 0.75  # the share of its words that an edited sentence keeps, though its siblings say much the same
 
@@ -23,6 +25,7 @@ class Item:
     run: int  # it shares this number with the siblings from which nothing else parts it
     lead: str  # the words of the block before that run
     section: str  # the heading above its list; its own blocks may stand under the title of a sibling
+    rank: int  # its place in its list, from 1
     places: list[int] = field(default_factory=list)
     units: list[Unit] = field(default_factory=list)
 
@@ -50,6 +53,12 @@ class Item:
         opens_with_link = any(start == 0 for start, _, _ in self.first.get("links", ()))
         return bool(self.link) and (self.is_card or opens_with_link or "cells" in self.first)
 
+    @property
+    def shows_rank(self) -> bool:
+        """Whether it leads to a page, and opens with its place in the list, typed as "3." or "[3]"."""
+        found = RANK.match(self.first["text"]) if self.link else None
+        return found is not None and found[1] == str(self.rank)
+
     @cached_property
     def words(self) -> match.Words:
         return match.words_of(" ".join(unit["text"] for unit in self.units))
@@ -58,13 +67,14 @@ class Item:
 def of(units: Units) -> list[Item]:
     """Return the items of a version, in its order."""
     found: dict[int, Item] = {}
-    run, lead, section, series = 0, "", "", 0
+    run, lead, section, series, ranks = 0, "", "", 0, Counter[int]()
     for at, unit in enumerate(units):
         if "item" in unit and "text" in unit and not _heads_rows(unit):
             if unit["item"] not in found:
                 run += unit.get("series", 0) != series
                 series = unit.get("series", 0)
-                found[unit["item"]] = Item(unit, run, lead, section)
+                ranks[series] += 1
+                found[unit["item"]] = Item(unit, run, lead, section, ranks[series])
             found[unit["item"]].places.append(at)
             found[unit["item"]].units.append(unit)
         elif is_content(unit):

@@ -21,7 +21,10 @@ def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Itera
     """
     rotating = addresses.rotated_alike(old, new).union(rotated_before)
     lineup = Lineup(old, new)
-    checked = {pairing: _checked(pairing, old, new, rotating) for pairing in lineup.pairings}
+    checked = {
+        pairing: pairing if pairing[1:] in lineup.reranked else _checked(pairing, old, new, rotating)
+        for pairing in lineup.pairings
+    }
     subjects = {(pairing.old, pairing.new): lineup.subject_of(pairing) for pairing in checked}
     false_moves = _false_moves([checked[one] for one in checked if one not in lineup.shuffled], old, new)
     old_columns, new_columns = fields.columns(old), fields.columns(new)

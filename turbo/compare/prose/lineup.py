@@ -21,6 +21,7 @@ class Lineup:
         self._partners = items.partners(self._old, self._new)
         self._subjects: dict[Pairing, Subject] = {}
         self.shuffled: set[Pairing] = set()  # of the items that have only passed their siblings
+        self.reranked: set[tuple[int | None, int | None]] = set()  # blocks that differ at most in their item's rank
         self.pairings = list(self._lined_up(old, new))
 
     def subject_of(self, pairing: Pairing) -> Subject | None:
@@ -72,11 +73,14 @@ class Lineup:
     ) -> list[Pairing]:
         was, now = old.places if old else [], new.places if new else []
         before, after = [self._before[i] for i in was], [self._after[j] for j in now]
+        if old and new and old.shows_rank and new.shows_rank and _unranked(old) == _unranked(new):
+            before[0] = after[0]
+            self.reranked.add((was[0], now[0]))
         if before == after:
             inner = [Pairing("same", at, at) for at in range(len(was))]
         else:
             inner = list(match.pairings(before, after))
-        is_numbered = any(parts.number(item.first) for item in (old, new) if item)
+        is_numbered = any(parts.number(item.first) or item.shows_rank for item in (old, new) if item)
         has_moved = has_left or (has_passed and is_numbered)
         subject, found = _subject(old, new, has_moved), []
         for kind, a, b in inner:
@@ -87,6 +91,11 @@ class Lineup:
             self._subjects[pairing] = subject
             found.append(pairing)
         return found
+
+
+def _unranked(item: Item) -> str:
+    text = parts.identity(item.first)
+    return text[found.end() :] if (found := items.RANK.match(text)) else text
 
 
 def _subject(old: Item | None, new: Item | None, has_moved: bool) -> Subject:

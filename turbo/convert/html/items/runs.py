@@ -161,7 +161,7 @@ def _have_one_make(run: Run, layout: Layout) -> bool:
 def _without_frames(run: Run, inner: dict[Box, list[Run]], layout: Layout) -> Run:
     """Leave out the members that only frame the true items, as the rows of a grid and the sections of a board do."""
     framed = {
-        member: [item for one in inner[member] if _is_weighty(one, layout) for item in one]
+        member: [item for one in inner[member] if _is_weighty(one, member, layout) for item in one]
         for member in run
         if member in inner
     }
@@ -172,9 +172,12 @@ def _without_frames(run: Run, inner: dict[Box, list[Run]], layout: Layout) -> Ru
     return [member for member in run if member not in frames and member.stop - member.start <= _MOST_BLOCKS]
 
 
-def _is_weighty(run: Run, layout: Layout) -> bool:
+def _is_weighty(run: Run, around: Box, layout: Layout) -> bool:
     """Whether a list may be the one that matters, unlike the tags, colours or selling points on a card."""
     is_cards = median(member.stop - member.start for member in run) > 1
+    lead, first = layout.blocks[around.start].link, layout.blocks[run[0].start].link
+    if not is_cards and lead and first.startswith((f"{lead}?", f"{lead}#")):  # the variants of one product
+        return False
     return run[0].tag == "tr" or 2 * _count_linked(run, layout) > len(run) or (is_cards and layout.has_price(run[0]))
 
 

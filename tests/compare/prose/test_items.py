@@ -88,7 +88,7 @@ NEWS = {
         bullets("Ropes", "Sails", "Oars"),
         bullets("Ropes", "Anchors", "Oars"),
         "1 block added, 1 block removed",
-        'Boats: removed "Sails"; added "Anchors"',
+        'Boats: added "Anchors"; removed "Sails"',
     ),
     "an edited clause among like ones": (
         bullets("You may not lend the boat to others;", "You may not sell the boat to others;"),
@@ -120,7 +120,7 @@ REASONS = {
         "",
     ),
     "comments and views": (skiff("No comments · 980 views"), skiff("1 comment · 1.2k views"), "counter"),
-    "an age": (skiff("Ann | 3h ago"), skiff("Ann | 2d ago"), "counter"),
+    "an age": (skiff("Ann 2 years ago"), skiff("Ann 3 years ago"), "counter"),
     "a count with another edit": (skiff("Ann | 3 likes"), skiff("Bo | 4 likes"), ""),
     "a count in a sentence": (skiff("Includes 500 views"), skiff("Includes 100 views"), ""),
     "a count that is sold": (skiff("$9 | 500 views"), skiff("$9 | 100 views"), ""),

@@ -14,11 +14,9 @@ _COUNT = rf"(?: (?:{_FIGURE}|no|one|keine)[ ]{_COUNTED} | {_COUNTED}:?[ ]\(?{_FI
 _BORDER = r"|·•–—,/()\n"
 # Counts stand by themselves. In a sentence such as "Includes 500 views", the figure is what is said.
 _COUNTS = rf"(?ix) (?: ^ | (?<=[{_BORDER}]) ) (?: \s* {_COUNT} )+ \s* (?= $ | [{_BORDER}] )"
-_SPAN = r"""(?: \d+[ ]? | (?:an?|one|einer|einem|une?|una)[ ] )
-    (?: [smhdwy] | mo | (?:sec|second|min|minute|hr|hour|day|week|month|year)s? | (?:sekunde|minute|stunde|woche)n?
-      | (?:tag|monat|jahr)(?:en)? | std | (?:seconde|heure|jour|semaine|an|minuto|hora|día|semana|año)s? | mois
-      | mes(?:es)? ) \b"""
-_AGE = rf"(?ix) \b(?: {_SPAN}[ ]ago | (?:vor|il[ ]y[ ]a|hace)[ ]{_SPAN} | just[ ]now )\b"
+# The converter has made "some time ago" of the shorter ages.
+_SPAN = r"(?:\d+|a|einem|un) [ ]? (?: y | mo | (?:month|year|an|año)s? | (?:monat|jahr)(?:en)? | mois | mes(?:es)? )"
+_AGE = rf"(?ix) \b(?: (?:{_SPAN}|some[ ]time)[ ]ago | (?:vor|il[ ]y[ ]a|hace)[ ]{_SPAN} )\b"
 _LONGEST_LINE = 120  # characters of a line that gives an item's age; a longer one tells of something else
 
 

@@ -68,8 +68,9 @@ def of(units: Units) -> list[Item]:
     """Return the items of a version, in its order."""
     found: dict[int, Item] = {}
     run, lead, section, series, ranks = 0, "", "", 0, Counter[int]()
+    wide = {unit.get("table") for unit in units if len(unit.get("cells", ())) > 1}
     for at, unit in enumerate(units):
-        if "item" in unit and "text" in unit and not _heads_rows(unit):
+        if "item" in unit and "text" in unit and not _heads_rows(unit, wide):
             if unit["item"] not in found:
                 run += unit.get("series", 0) != series
                 series = unit.get("series", 0)
@@ -83,10 +84,9 @@ def of(units: Units) -> list[Item]:
     return list(found.values())
 
 
-def _heads_rows(unit: Unit) -> bool:
+def _heads_rows(unit: Unit, wide_tables: set[int | None]) -> bool:
     """Whether a row only names the group of rows below it, so that it matters which side of it they are on."""
-    cells = unit.get("cells", ())
-    return len(cells) > 1 and not any(cells[1:]) and "link" not in unit
+    return unit.get("table") in wide_tables and not any(unit.get("cells", [])[1:]) and "link" not in unit
 
 
 def partners(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:

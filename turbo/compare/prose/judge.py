@@ -44,12 +44,12 @@ def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Itera
 
 def _as_part(edit: Edit, is_shuffled: bool) -> Edit:
     """Judge an edit as part of its item."""
-    assert edit.item
+    has_moved = edit.item is not None and edit.item.has_moved
     if is_shuffled and edit.kind == "moved":
         return edit._replace(minor=ORDER)
     if not edit.minor and counters.have_ticked(edit):
         edit = edit._replace(minor=COUNTER)
-    hides_move = edit.item.has_moved and edit.kind == "changed" and edit.minor not in ("", MARGIN)
+    hides_move = has_moved and edit.kind == "changed" and edit.minor not in ("", MARGIN)
     return edit._replace(kind="moved", minor="") if hides_move else edit
 
 

@@ -141,7 +141,7 @@ def _columns(listed: ListMatch) -> list[str]:
     is_ragged = len(shapes) > 1 and any(column.startswith("[") for column in columns)  # its cells would seem to shift
     if is_ragged or len(columns) > MOST_COLUMNS:
         return []
-    sample = elements.sample_of(max(listed.new, listed.old, key=len))
+    sample = elements.sample_of(listed.new or listed.old)
     name = elements.name_field(sample, "") or elements.telling_field(sample, "")
     changed = set(_changed_columns(listed)) if len(columns) > _FITTING and listed.old and listed.new else set()
     return sorted(columns, key=lambda column: (column != name, column not in changed))

@@ -59,5 +59,5 @@ def _columns_for(rows: list[Element], own: Sequence[str]) -> list[str]:
 
 
 def _tells_apart(rows: list[Element], path: str, *, with_label: bool) -> bool:
-    keys = {(label if with_label else "", unquoted(value_in(branch, path))) for label, branch, _ in rows}
+    keys = {(row.label if with_label else "", unquoted(value_in(row.branch, path))) for row in rows}
     return len(keys) == len(rows) and all(value for _, value in keys)

@@ -117,3 +117,13 @@ def test_a_condition_is_met_or_not(condition, old, new, is_met):
 )
 def test_a_field_that_cannot_be_read_is_a_warning(new, warning):
     assert (met(LOW, prose(price="120"), new), conditions.faults([LOW], new)) == ("", warning)
+
+
+@pytest.mark.parametrize("limit", [{"above": "100"}, {"moves": "50"}])
+def test_a_condition_follows_a_row_and_not_its_position(limit):
+    def ports(**ships):
+        return fields([{"PORT": port, "ships": count} for port, count in ships.items()])
+
+    condition = {"field": "[*].ships", **limit}
+    assert not met(condition, ports(Hull=4, Cork=200), ports(Cork=200))
+    assert met(condition, ports(Cork=200, Hull=4), ports(Hull=200))

@@ -139,26 +139,26 @@ def _holds(
     if condition.get("breaking") and not any(change.breaking for change in comparison.changes()):
         return False
     asks_for_any_change = "field" in condition and not _needs_number(condition)
-    if asks_for_any_change and _values(condition, old) == _values(condition, new):
+    if asks_for_any_change and _values_before(condition, old, new) == _values(condition, new):
         return False
-    now = set(_states(condition, new))
+    now = set(_states(condition, new, _values(condition, new)))
     if "moves" in condition:
-        before = next(filter(None, (_values(condition, version) for version in told())), {})
+        before = next(filter(None, (_values_before(condition, version, new) for version in told())), {})
         moved = set(_moved(condition["moves"], before, _values(condition, new)))
         return any(path in moved for path, _ in now)
     names_event = asks_for_any_change or not condition.keys().isdisjoint(("added", "removed", "breaking"))
-    return bool(now if names_event else now - set(_states(condition, old)))
+    return bool(now if names_event else now - set(_states(condition, old, _values_before(condition, old, new))))
 
 
 def _needs_number(condition: Condition) -> bool:
     return not condition.keys().isdisjoint(("below", "above", "moves"))
 
 
-def _states(condition: Condition, version: Version) -> Iterator[tuple[str, int]]:
+def _states(condition: Condition, version: Version, values: dict[str, str]) -> Iterator[tuple[str, int]]:
     """Yield each way in which the condition's states hold: the field's path, and the number of one of `_texts`."""
     paths = [""]
     if _needs_number(condition):
-        paths = [path for path, value in _values(condition, version).items() if _is_within(condition, value)]
+        paths = [path for path, value in values.items() if _is_within(condition, value)]
     texts = _texts(version) if "contains" in condition or "lacks" in condition else [[""], [""]]
     for number, text in enumerate(texts if version.text or version.units else ()):
         contains = "contains" not in condition or _search(condition["contains"], text)
@@ -327,6 +327,15 @@ def _values(condition: Condition, version: Version) -> dict[str, str]:
     # A price always has a decimal point; beside its currency, 1.459 would be read as over a thousand.
     found = fields.of(version.units, name).items()
     return {path: _THOUSANDTHS.sub(r"\1", value) if path.endswith("price") else value for path, value in found}
+
+
+def _values_before(condition: Condition, old: Version, new: Version) -> dict[str, str]:
+    """Return the values in an earlier version. A row of data has its present path, wherever it stood then."""
+    if "field" not in condition or not old.shape == new.shape == "fields":
+        return _values(condition, old)
+    from turbo.compare import data
+
+    return dict(data.values_before(old.units, new.units, condition["field"]))
 
 
 def _is_field(unit: Unit, name: str) -> bool:

@@ -8,6 +8,8 @@ import pytest
 from tests.publish.notify.conftest import hook, mailbox  # noqa: F401
 from tests.support.server import parsed, serve
 from tests.support.site import html
+from turbo import config
+from turbo.store import Store
 
 STAYING = ["Accountant", "Gardener", "Librarian"]
 MARKUP = "<b>Cook</b> & co"
@@ -118,3 +120,13 @@ def test_a_digest_names_what_came_and_went(project, site, board, hook, keys):  #
     lines = hook.got()[0]["message"].splitlines()
     assert [line for line in lines if line.startswith("•")] == ["• Midwife"]
     assert [line for line in lines if line.endswith('Came and went: "Baker"')]
+
+
+def test_a_run_adds_to_the_static_items_without_comparing_old_revisions(project, site, board):
+    project.configure({"url": site.url + "/jobs"}, feeds={"folder": "site"})
+    board()
+    board("Baker")
+    objects = Store(config.load(str(project.root / "turbo.yaml")).places).objects
+    objects.path(project.journal()[0]["objects"]["text"]).unlink()
+    board("Driver", "Baker")
+    assert [entry.title for entry in static(project, "items/t.xml")] == ["Driver", "Baker"]

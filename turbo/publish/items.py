@@ -36,8 +36,10 @@ def turnover(store: Store, line: Line) -> Turnover:
     except (Failure, OSError):
         return found
     for change in changes:
+        # A field that comes to a row has the row's title too, but its path goes on after the row's label.
         is_whole_item = change.title and (not change.field or change.field.endswith("]"))
         if is_whole_item and not change.minor and change.kind in ("added", "removed"):
-            item = Item(clipped(change.title, _TITLE_LENGTH), link_to(change.link), change.text)
+            text = change.text.removeprefix(f"{change.kind} ")
+            item = Item(clipped(change.title, _TITLE_LENGTH), link_to(change.link), text)
             (found.came if change.kind == "added" else found.went).append(item)
     return found

@@ -29,7 +29,7 @@ def test_list_of_items(zoo):
 def test_a_minor_revision_is_shown_and_marked(zoo):
     heading, first, _ = zoo.turbo("diff", "t").stdout.splitlines()
     assert "→ r3 " in heading
-    assert heading.endswith(", minor: only the order changed")
+    assert heading.endswith(", minor: only the order of the same items changed")
     assert first == "~ - kinds[0]: [-dog-]{+rat+}"
     assert [" minor  " in line for line in zoo.turbo("blame", "t").stdout.splitlines()] == [False, True, True]
     blamed = records(zoo.turbo("blame", "t", "--json").stdout)

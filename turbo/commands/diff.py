@@ -129,8 +129,9 @@ def _print_words(old: Version, new: Version, silenced: Collection[str]) -> None:
     for edit in edits:
         unit = edit.new or edit.old
         assert unit
-        if parts.section_of(unit) != section:
-            section = parts.section_of(unit)
+        place = edit.item.title if edit.item and edit.item.is_card else parts.section_of(unit)
+        if place != section:
+            section = place
             print(paint(f"@ {harmless(printable(section or '(top)'))}", _CYAN))
         text = "".join(_piece(piece, marked=edit.kind == "changed") for piece in _pieces(edit, unit))
         text += f" (minor: {RESTLESS})" if edit.minor == RESTLESS else ""

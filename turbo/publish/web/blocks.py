@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from turbo.compare.changes import Edit
+from turbo.compare.prose.judge import ORDER
 from turbo.model.units import BULLET, QUOTE, Unit, cells_of, is_content
 from turbo.publish.web.folds import Weight
 
@@ -60,13 +61,17 @@ def blocks_of(edits: Iterable[Edit]) -> Iterator[Block]:
                 plain_starts.add(() if "header" in unit else tuple(unit.get("cells", ())))
         before = _trail(edit.old, old_headings) if edit.old and edit.kind != "moved" else ()
         trail = _trail(edit.new, new_headings) if edit.new else before
+        if edit.item and edit.item.is_card:  # its first blocks may stand under the title of the card before it
+            above = trail[: trail.index(edit.item.section) + 1] if edit.item.section in trail else ()
+            trail = (*above, edit.item.title)
         yield Block(edit, trail, _origin(edit), () if edit.columns in plain_starts else edit.columns)
 
 
 def _origin(edit: Edit) -> tuple[str, ...]:
-    """Return the section and the clause that a block has left. A heading's section is its own, which says nothing."""
+    """Return the section and the clause that a block has left. A heading's section is its own, as is a card's."""
     old, new = edit.old, edit.new
-    if not old or not new or _level(new):
+    is_in_its_list = edit.item and (edit.item.is_card or edit.minor == ORDER)
+    if not old or not new or _level(new) or is_in_its_list:
         return ()
     has_left = edit.kind == "moved" or (edit.kind == "changed" and old.get("section") != new.get("section"))
     return tuple(filter(None, (old.get("section"), *_clause(old)))) if has_left else ()

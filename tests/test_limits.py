@@ -4,7 +4,6 @@ import http.client
 import re
 from pkgutil import resolve_name
 
-import pypdf
 import pytest
 
 from tests.support.project import ROOT
@@ -17,6 +16,7 @@ from turbo.system.errors import Failure
 
 UNITS = {"KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30, "h": 3600, "d": 86400}
 CONSTANTS = {
+    "Stream in a PDF, unpacked": "convert.documents.pdf_objects:MAX_STREAM",
     "Web page or plain text, as sent": "fetch.sizes:PAGE",
     "The same, unpacked": "fetch.sizes:UNPACKED_PAGE",
     "Feed, data, document, manifest": "fetch.sizes:FILE",
@@ -106,7 +106,6 @@ def test_the_table_holds_the_figures_of_the_code():
         "One header": http.client._MAXLINE,
         "Captures of an address": client._ROWS * client._MAX_PARTS,
         "Depth of XML": deepest_xml(),
-        "Stream in a PDF, unpacked": pypdf.get_configuration().zlib_maximum_output_length >> 20 << 20,
         "URLs of a user": serve["max_urls"],
         "Users": serve["max_users"],
         "URLs added in a minute": serve["adds_per_minute"],

@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import subprocess
 import textwrap
 import zlib
@@ -16,6 +17,7 @@ FONTS = (
     b"<</Font <</R <</Subtype/Type1/BaseFont/Courier/Encoding <</Differences [1 /fi /twosuperior]>> >> "
     b"/B <</Subtype/Type1/BaseFont/Courier-Bold/Encoding/WinAnsiEncoding>> "
     b"/H <</Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>> "
+    b"/S <</Subtype/Type1/BaseFont/Symbol>> /Z <</Subtype/Type1/BaseFont/ZapfDingbats>> "
     b"/W <</Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>> >> >>"
 )
 
@@ -90,8 +92,10 @@ def test_links_shadows_and_ticks_that_chromium_printed(tmp_path):
     <table style="width: 30em; table-layout: fixed; text-align: center"><tr><td>Cover<td>Basic<td>Plus
     <tr><td>Fire<td>X<td><tr><td>Flood<td><td>X<tr><td>Theft of a bicycle from a locked shed<td><td>X</table>"""
     text = printed(markup, tmp_path)["text"]
-    assert text.startswith(f"# All plans\n\n{first} [{linked}](https://example.com/a) {last}\n\nCover Basic Plus")
-    assert "Fire X\n\nFlood ∅ X" in text and text.endswith("shed ∅ X\n")
+    assert text.startswith(
+        f"# All plans\n\n{first} [{linked}](https://example.com/a) {last}\n\n| Cover | Basic | Plus |"
+    )
+    assert text.endswith("| Fire | X |\n| Flood |  | X |\n| Theft of a bicycle from a locked shed |  | X |\n")
 
 
 LAYOUTS = {
@@ -119,6 +123,10 @@ def table(*rows, lefts=(70, 200, 300)):
     return "".join(line(*cell) for cell in cells if cell[0])
 
 
+def grid(head, *rows):
+    return "\n".join(f"| {row} |" for row in (head, " | ".join(["---"] * (head.count("|") + 1)), *rows))
+
+
 def kerned(pieces, font="W"):
     return f"BT /{font} 10 Tf 70 700 Td [{pieces}] TJ ET "
 
@@ -126,20 +134,29 @@ def kerned(pieces, font="W"):
 TEXTS = {
     "skipped column": (
         [table(["Cover", "Basic", "Plus"], ["Fire", "X"], ["Ice", "", "X"])],
-        "Cover Basic Plus\n\nFire X\n\nIce ∅ X",
+        grid("Cover | Basic | Plus", "Fire | X", "Ice |  | X"),
     ),
     "stretched lines are no table": (
         [f"15 Tw {lines('the tenant pays for all')} 22 Tw {line('of a far longer day', 112)}"],
         "the tenant pays for all of a far longer day",
     ),
+    "gaps that keep to no columns": (
+        [table(["Call", "first", "then", "stop and", "wait"], lefts=(70, 120, 165, 230, 300))
+         + line("for a far longer day", 112) + line("or so", 112, 300)],
+        "Call first then stop and wait\n\nfor a far longer day or so",
+    ),
     "no full row": (
         [table(["", "Basic", "Plus"], ["Fire", "", "X"], ["Flood", "X"])],
-        "∅ Basic Plus\n\nFire ∅ X\n\nFlood X",
+        grid(" | Basic | Plus", "Fire |  | X", "Flood | X"),
     ),
     "a table goes on over the page": (
         [table(["Cover", "Basic", "Plus"], ["Fire", "X", "X"]), table(["Flood", "", "X"])],
-        "Cover Basic Plus\n\nFire X X\n\nFlood ∅ X",
+        grid("Cover | Basic | Plus", "Fire | X | X", "Flood |  | X"),
     ),
+    "a line that the quote operator starts": (['BT /W 10 Tf 12 TL 70 700 Td (Tea) Tj 0 0 (Cake) " ET'], "Tea\n\nCake"),
+    "needless backslashes": ([line(r"\[Tea\] \$5", 100)], "[Tea] $5"),
+    "symbols": ([r"BT /S 10 Tf 70 700 Td (\243 5 m) Tj /W 10 Tf (g ) Tj /Z 10 Tf (4) Tj ET"], "≤ 5 μg ✔"),
+    "spaced letters": (["2 Tc " + kerned("(Te) (a for) -600 (two)")], "Tea for two"),
     "overprinted line": ([line("All well", 100) + line("All well", 100.3, 70.3)], "All well"),
     "overprinted later": ([lines("Tea", "Cake") + lines("Tea", left=70.4)], "Tea\n\nCake"),
     "overprinted letters": ([kerned("(a) 580 (a) 20 (l) 580 (l) 20 (l) 580 (l)")], "all"),
@@ -186,7 +203,7 @@ TEXTS = {
     ),
     "table head on each page": (
         [HEAD + ROW.format("Basic", 9), HEAD + ROW.format("Large", 49)],
-        "Plan Price\n\nBasic 9\n\nLarge 49",
+        grid("Plan | Price", "Basic | 9", "Large | 49"),
     ),
     "columns": ([lines(FULL[:30], "the keys before leaving and so") + lines("forth.", left=270)],
                 f"{FULL[:30]} the keys before leaving and so forth."),
@@ -197,6 +214,60 @@ TEXTS = {
 @pytest.mark.parametrize("pages, text", TEXTS.values(), ids=TEXTS)
 def test_lines_become_markdown(pages, text):
     assert convert(Body(pdf(*pages)))["text"] == text + "\n"
+
+
+FEES = [["Service", "Terms of it", "Fee"]]
+FEES += [[f"Permit {at} " + "for a boat " * (at % 3), text[:90], f"{at}.50"] for at, text in enumerate(prose(40))]
+FEES = [[cell.strip() for cell in row] for row in FEES]
+
+
+def ruled(rows, width, by_line, padding):
+    """Pages of an untagged table whose cells wrap, with its head on each."""
+    pages, top = [line("Fees", 70, size=18)], 100
+    for row in rows:
+        for shown in [rows[0], row] if top > 650 else [row]:
+            if top > 650:
+                pages, top = [*pages, ""], 60
+            wrapped = [textwrap.wrap(cell, most) for cell, most in zip(shown, (width // 2, width, 9), strict=True)]
+            pieces = [
+                (at, left, text)
+                for left, cell in zip((30, 170, 440), wrapped, strict=True)
+                for at, text in enumerate(cell)
+            ]
+            for at, left, text in sorted(pieces) if by_line else pieces:
+                pages[-1] += line(text, top + 12 * at, left)
+            top += 12 * max(map(len, wrapped)) + padding
+    return pdf(*pages)
+
+
+@pytest.mark.parametrize("width", [20, 30, 40])
+@pytest.mark.parametrize("by_line, padding", [(False, 0), (False, 6), (True, 6)])
+def test_rows_are_the_same_wherever_cells_wrap_and_pages_break(width, by_line, padding):
+    text = convert(Body(ruled(FEES, width, by_line, padding)))["text"]
+    assert text == f"# Fees\n\n{grid(*map(' | '.join, FEES))}\n"
+
+
+@pytest.mark.needs("chromium")
+@pytest.mark.parametrize("width", [22, 40])
+def test_a_table_that_chromium_printed_gives_its_rows_back(width, tmp_path):
+    head, *rows = ("<tr><td>" + "<td>".join(row) for row in FEES)
+    markup = f"<!doctype html><h1>Fees</h1><table border style='width: {width}em'>"
+    markup += f"<thead>{head}<tbody>{''.join(rows)}</table><p>Tea"
+    assert printed(markup, tmp_path)["text"] == f"# Fees\n\n{grid(*map(' | '.join, FEES))}\n\nTea\n"
+
+
+@pytest.mark.needs("chromium")
+def test_right_to_left_text_is_read_as_it_was_typed(tmp_path):
+    paragraphs = [
+        "השכירות היא 480 שקל (כולל 17% מס) עבור Acme Ltd בלבד.",
+        "لا يجوز دفع 12.5 دينار (أو 50%) إلى المالك قبل 2026-05-02، شكراً.",
+        " ".join(["يعيد المستأجر المفاتيح إلى المالك خلال 7 أيام"] * 9) + ".",
+    ]
+    english = "The words שלום עולם are a greeting."
+    markup = "<!doctype html><meta charset=utf-8>" + "".join(f"<p dir=rtl>{text}" for text in paragraphs)
+    markup += f"<p>{english}<table dir=rtl width=100%><tr><th>שם<th>מחיר<tr><td>תה<td>12</table>"
+    expected = [*paragraphs, english, grid("שם | מחיר", "תה | 12")]
+    assert printed(markup, tmp_path)["text"] == "\n\n".join(expected) + "\n"
 
 
 def test_a_watermark_does_not_part_a_paragraph():
@@ -228,6 +299,8 @@ READABLE = {
     "junk after the end": pdf(lines("Tea")) + b"<html></html>",
     "no checksum": pdf(lines("Tea"), pack=lambda data: zlib.compress(data)[:-4]),
     "wrong offsets": pdf(lines("Tea")).replace(b"%PDF-1.4\n", b"%PDF-1.4\n% shifted\n"),
+    "one wrong offset": pdf(lines("Tea")).replace(b"0000000009 00000 n", b"0000000030 00000 n"),
+    "wrong length": re.sub(rb"Length \d\d", b"Length 10", pdf(lines("Tea"))),
     "a blank page": pdf("", lines("Tea")),
 }
 
@@ -251,6 +324,7 @@ REFUSED = {
     "stream that stops early": (pdf(*TWO, pack=lambda data: zlib.compress(data + bytes(99), 0)[:-50]), "incomplete"),
     "changed stream": (pdf(*TWO, pack=lambda data: zlib.compress(data, 0).replace(b"Tea", b"Sea")), "incomplete"),
     "lost content": (pdf(*TWO).replace(b"6 0 obj", b"       "), "damaged"),
+    "lost start of a stream": (pdf(*TWO).replace(b"\nstream", b"\nendobj", 1), "object 4 is incomplete"),
     "lost page": (pdf(*TWO).replace(b"5 0 obj", b"       "), "damaged"),
     "lost fonts": (pdf(*TWO).replace(b"/Resources", b"/Rxxxxxxxx", 1), "fonts of page 1"),
 }

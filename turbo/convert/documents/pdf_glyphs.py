@@ -1,161 +1,144 @@
-"""A PDF line glyph by glyph, for what only their places tell: overprinting, drawn accents, links and cells."""
+"""The glyphs that a PDF page draws, each with its text and place."""
 
+import math
+import re
 import unicodedata
-from bisect import bisect
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from turbo.convert.text import one_line
+from pdfminer.encodingdb import EncodingDB
+from pdfminer.pdfdevice import PDFTextDevice
+from pdfminer.pdffont import PDFFont, PDFSimpleFont, PDFUnicodeNotDefined
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextState
+from pdfminer.utils import Matrix
 
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_COMBINING = dict(
-    zip(
-        "`ˋ´ˊˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛",
-        "\u0300\u0300\u0301\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
-        strict=True,
+from turbo.convert.documents.pdf_objects import get, text_of
+
+HAIR = 0.15  # of the font's size: less than any space between words
+
+_BOLD = re.compile(r"(?i)bold|black|heavy|cmbx|-medi(?:ital)?$")
+# Ligatures, and the shapes that Hebrew and Arabic letters take. Other signs stay, such as the ² of x².
+_FORMS = {
+    code: unicodedata.normalize("NFKC", chr(code)).strip() for code in (*range(0xFB00, 0xFE00), *range(0xFE70, 0xFEFD))
+}
+# pdfminer would read these two standard fonts as Latin letters, and so μg as mg.
+_SYMBOLS = {
+    "Symbol": dict(
+        enumerate(
+            " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧ∆ΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_\uf8e5αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 32
+        )
     )
-)
-_DOTTED = {"ı": "i", "ȷ": "j"}  # typesetters put accents on these
-_HAIR = 0.15  # of the font's size: less than any space between words
+    | dict(
+        enumerate(
+            "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…\uf8e6\uf8e7↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇\uf6da\uf6d9\uf6db∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈\uf8e8\uf8e9\uf8ea∑",
+            161,
+        )
+    ),
+    "ZapfDingbats": {code: chr(0x26E0 + code if code < 128 else 0x26C0 + code) for code in range(33, 255)} | {32: " "},
+}
 
 
-class Stretch(NamedTuple):
-    """One string that a page shows. Distances are points along its direction, and down from there."""
+class Tags(NamedTuple):
+    """What a tagged PDF says that text belongs to. Each number is 0 where it says nothing."""
 
-    left: float
-    right: float
-    top: float
-    size: float
-    angle: int
-    bold: bool
-    mark: int  # the tagged paragraph that it belongs to
-    texts: tuple[str, ...]  # of its glyphs
-    edges: list[float]  # where each glyph starts, and the last one ends
-    repeats: bool = False  # it is drawn over the same string, to look bold or to cast a shadow
-    actual_text: str | None = None  # what the file says that it reads as; empty if an earlier stretch has that
+    block: int = 0
+    table: int = 0
+    row: int = 0
+    cell: int = 0
+    pagination: int = 0  # a header, footer or watermark
 
 
 class Glyph(NamedTuple):
-    text: str
+    """Distances are points along its direction, and down from there."""
+
+    text: str  # several letters for a ligature
     left: float
     right: float
-    spaced: bool  # a space stands before it
+    top: float  # of the baseline
+    size: float
+    angle: int
+    bold: bool
+    tags: Tags
+    is_spelled: bool = False  # the file says what it reads as
 
 
-class Target(NamedTuple):
-    """A link, and where it begins and ends along a line."""
-
-    url: str
-    left: float
-    right: float
-
-
-class Span(NamedTuple):
-    """Part of a line. A new one starts with each link and each cell."""
-
-    text: str  # with the space that stands before it
-    link: str = ""
-    left: float = 0
-    right: float = 0
-    opens_cell: bool = False
+def glyphs_of(
+    streams: Sequence[Any], resources: Any, fonts: PDFResourceManager, tags: Mapping[int, Tags]
+) -> list[Glyph]:
+    pen = _Pen(fonts, tags)
+    _Interpreter(fonts, pen).render_contents(resources, streams)
+    return list(_first_prints(pen.glyphs))
 
 
-class Overprints:
-    """Remembers where a page has shown which strings."""
+class _Interpreter(PDFPageInterpreter):
+    def do__w(self, aw: Any, ac: Any, s: Any) -> None:
+        self.do_T_a()  # pdfminer forgets that the " operator starts a line
+        super().do__w(aw, ac, s)
 
-    def __init__(self) -> None:
-        self._places: dict[tuple[tuple[str, ...], int, int, int], tuple[float, float]] = {}
-
-    def repeats(self, stretch: Stretch, rise: float) -> bool:
-        """Note the stretch, and return whether the same string already stands within a hair of it."""
-        step, left, top = _HAIR * stretch.size or 1, stretch.left, stretch.top - rise
-        column, row = round(left / step), round(top / step)
-        reach = min(step, 0.4 * abs(stretch.right - left))  # the second l of "ll" is no repeat, however narrow
-        for across, down in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
-            place = self._places.get((stretch.texts, stretch.angle, across, down))
-            if place and abs(place[0] - left) < reach and abs(place[1] - top) < step:
-                return True
-        self._places[stretch.texts, stretch.angle, column, row] = left, top
-        return False
+    def do_Do(self, xobjid_arg: Any) -> None:
+        super().do_Do(xobjid_arg)
+        self.device.set_ctm(self.ctm)  # pdfminer would go on in the coordinates of the form
 
 
-def spans_of(text: str, stretches: Sequence[Stretch], size: float, targets: Sequence[Target]) -> list[Span]:
-    """Divide the text that pypdf gives for a line. It stays whole where its letters cannot be placed."""
-    glyphs = _placed(text, stretches)
-    if glyphs is None:
-        return [Span(_clean(text))]
-    if not _COMBINING.keys().isdisjoint(text):
-        glyphs = _with_accents(glyphs, size)
-    links = [_link_at(glyph, targets) for glyph in glyphs] if targets else [""] * len(glyphs)
-    cells = {at for at, (a, b) in enumerate(pairwise(glyphs), 1) if b.spaced and b.left - a.right > size} | {0}
-    starts = sorted(cells | {at for at, (a, b) in enumerate(pairwise(links), 1) if a != b})
-    spans: list[Span] = []
-    for start, end in pairwise([*starts, len(glyphs)]):
-        own = glyphs[start:end]
-        if words := _clean("".join([" " + glyph.text if glyph.spaced else glyph.text for glyph in own])):
-            space = " " if spans and own[0].spaced else ""
-            spans.append(Span(space + words, links[start], own[0].left, own[-1].right, start in cells or not spans))
-    return spans
+class _Pen(PDFTextDevice):
+    def __init__(self, fonts: PDFResourceManager, tags: Mapping[int, Tags]) -> None:
+        super().__init__(fonts)
+        self.tags, self.spacing = tags, 0.0
+        self.glyphs: list[Glyph] = []
+        self.marks = [(Tags(), "", 0)]  # the open ones, each with what it reads as and the index of its first glyph
+
+    def begin_tag(self, tag: Any, props: Any = None) -> None:
+        is_pagination = text_of(get(props, "Type")) == "Pagination"
+        tags = Tags(pagination=1) if is_pagination else self.tags.get(get(props, "MCID"), self.marks[-1][0])
+        self.marks.append((tags, text_of(get(props, "ActualText")), len(self.glyphs)))
+
+    def end_tag(self) -> None:
+        _, text, start = self.marks.pop() if len(self.marks) > 1 else self.marks[0]
+        if text and (drawn := [glyph for glyph in self.glyphs[start:] if not glyph.text.isspace()]):
+            left, right = min(glyph.left for glyph in drawn), max(glyph.right for glyph in drawn)
+            self.glyphs[start:] = [drawn[0]._replace(text=text, left=left, right=right, is_spelled=True)]
+
+    def render_string(self, textstate: PDFTextState, *rest: Any) -> None:
+        font = textstate.font
+        if isinstance(font, PDFSimpleFont) and font.cid2unicode is EncodingDB.std2unicode:
+            font.cid2unicode = _SYMBOLS.get(font.fontname, font.cid2unicode)
+        # The spacing goes with each glyph, since pdfminer leaves it out after a string's last.
+        self.spacing, textstate.charspace = textstate.charspace, 0
+        super().render_string(textstate, *rest)
+        textstate.charspace = self.spacing
+
+    def render_char(
+        self, matrix: Matrix, font: PDFFont, size: float, scaling: float, rise: float, cid: int, *_: Any
+    ) -> float:
+        try:
+            text = font.to_unichr(cid).translate(_FORMS)
+        except PDFUnicodeNotDefined:
+            text = chr(
+                cid if cid >= 32 or cid in b"\t\n\r" else 0x2400 + cid
+            )  # a sign of its own, so that an edit shows
+        a, b, c, d, x, y = matrix
+        width = font.char_width(cid) * size
+        advance = (width + self.spacing) * scaling
+        if font.is_vertical():
+            a, b, c, d, width = -c, -d, a, b, -width
+        scale = math.hypot(a, b) or 1.0
+        left, top = (x * a + y * b) / scale, (x * b - y * a) / scale
+        right = left + (width + min(self.spacing, abs(size) / 2)) * scaling * scale
+        height, angle = abs(size) * math.hypot(c, d) or 1.0, round(math.degrees(math.atan2(b, a)))
+        bold = bool(_BOLD.search(str(getattr(font, "basefont", ""))))
+        self.glyphs.append(Glyph(text, left, right, top, height, angle, bold, self.marks[-1][0]))
+        return advance
 
 
-def _clean(text: str) -> str:
-    return one_line(text.translate(_LIGATURES))
-
-
-def _link_at(glyph: Glyph, targets: Sequence[Target]) -> str:
-    middle = (glyph.left + glyph.right) / 2
-    return next((target.url for target in targets if target.left <= middle <= target.right), "")
-
-
-def _placed(text: str, stretches: Sequence[Stretch]) -> list[Glyph] | None:
-    """Match pypdf's text, which has the spaces, with the glyphs, and leave out those that are printed over others.
-
-    Return None if they do not match, as when pypdf has turned right-to-left text round.
-    """
-    glyphs, at, spaced = [], 0, False
-    for stretch in stretches:
-        if stretch.actual_text and not stretch.repeats:
-            spaced = spaced or text[at : at + 1].isspace()
-            glyphs.append(Glyph(stretch.actual_text, stretch.left, stretch.right, spaced))
-        is_left_out = stretch.repeats or stretch.actual_text is not None
-        for written, (left, right) in zip(stretch.texts, pairwise(stretch.edges), strict=True):
-            if not (sign := written.strip()):
-                continue
-            while text[at : at + 1].isspace():
-                at, spaced = at + 1, True
-            if not text.startswith(sign, at):
-                return None
-            at += len(sign)
-            if not is_left_out:
-                glyphs.append(Glyph(sign, left, right, spaced))
-            # The spaces inside a repeated string go with it.
-            spaced = spaced and stretch.repeats and left == stretch.left
-    return None if text[at:].strip() else glyphs
-
-
-def _with_accents(glyphs: list[Glyph], size: float) -> list[Glyph]:
-    """Join each accent that is a glyph of its own, as in TeX, to the letter that it is drawn over or under."""
-    marks, accents = [""] * len(glyphs), set()
-    for accent, letter in _accented(glyphs):
-        marks[letter] += _COMBINING[glyphs[accent].text]
-        accents.add(accent)
-    joined: list[Glyph] = []
-    for at, glyph in enumerate(glyphs):
-        text, spaced = _DOTTED.get(glyph.text, glyph.text) + marks[at] if marks[at] else glyph.text, glyph.spaced
-        if at - 1 in accents and joined:  # pypdf measured its spaces from the accent
-            spaced = not -size < glyph.left - joined[-1].right < _HAIR * size
-        if at not in accents:
-            joined.append(Glyph(text, glyph.left, glyph.right, spaced))
-    return joined
-
-
-def _accented(glyphs: list[Glyph]) -> Iterator[tuple[int, int]]:
-    """Yield the index of each accent whose middle lies within a letter, and that letter's index."""
-    letters = sorted((g.left, at) for at, g in enumerate(glyphs) if g.text.isalpha() and g.text not in _COMBINING)
-    for at, glyph in enumerate(glyphs):
-        middle = (glyph.left + glyph.right) / 2
-        if glyph.text in _COMBINING and (after := bisect(letters, (middle, 0))):
-            letter = letters[after - 1][1]
-            if middle < glyphs[letter].right:
-                yield at, letter
+def _first_prints(glyphs: list[Glyph]) -> Iterator[Glyph]:
+    """Leave out each glyph that is drawn within a hair of its like, to look bold or to cast a shadow."""
+    places: dict[tuple[str, int], list[Glyph]] = defaultdict(list)
+    for glyph in glyphs:
+        hair = HAIR * glyph.size
+        reach = min(hair, 0.4 * (glyph.right - glyph.left))  # the second l of "ll" is no repeat, however narrow
+        column = round(glyph.left / hair)
+        near = (other for step in (-1, 0, 1) for other in places[glyph.text, column + step])
+        if not any(abs(other.top - glyph.top) < hair and abs(other.left - glyph.left) < reach for other in near):
+            places[glyph.text, column].append(glyph)
+            yield glyph

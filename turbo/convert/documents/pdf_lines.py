@@ -1,29 +1,52 @@
-"""The lines of a PDF page. pypdf gives their text; where each one starts and ends is measured here."""
+"""The lines of a PDF page, made of its glyphs."""
 
 import math
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from pypdf import PageObject
-from pypdf.generic import create_string_object
+from pdfminer.utils import Rect
 
 from turbo.convert.documents.pdf_annotations import Link
-from turbo.convert.documents.pdf_fonts import Font
-from turbo.convert.documents.pdf_glyphs import Overprints, Span, Stretch, Target, spans_of
+from turbo.convert.documents.pdf_direction import RIGHT_TO_LEFT, as_typed, is_right_to_left
+from turbo.convert.documents.pdf_glyphs import HAIR, Glyph, Tags
 from turbo.convert.text import one_line
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_SHOWING = (b"Tj", b"TJ", b"'", b'"')
-_MOVING = (b"BT", b"Td", b"TD", b"Tm", b"T*", b"'", b'"')
+_ACCENTS = dict(
+    zip(
+        "`ˋ´ˊˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0300\u0301\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
+_VOWELS = {sign: sign for sign in map(chr, range(0x590, 0x900)) if unicodedata.combining(sign)}  # Hebrew and Arabic
+_MARKS = _ACCENTS | _VOWELS
+_DOTTED = {"ı": "i", "ȷ": "j"}  # typesetters put accents on these
+
+
+class Span(NamedTuple):
+    text: str
+    link: str = ""
+
+
+class Cell(NamedTuple):
+    """Part of a line that stands apart from the rest."""
+
+    left: float
+    right: float
+    text: str = ""
+    spans: tuple[Span, ...] = ()
+
+    def overlaps(self, other: "Cell") -> bool:
+        return self.left < other.right and other.left < self.right
 
 
 class Line(NamedTuple):
-    """Distances are points from the page's upper left corner, with the page turned so that the line is upright."""
+    """Distances are points from the corner where reading starts, with the page turned so that the line is upright."""
 
-    text: str
+    cells: tuple[Cell, ...]
     page: int
     left: float
     right: float
@@ -31,205 +54,125 @@ class Line(NamedTuple):
     size: float
     page_width: float
     page_height: float
-    angle: int = 0
-    bold: bool = False
-    in_cells: bool = False  # it has wide gaps, like a table's row
-    ends_in_space: bool = False
-    block: int = 0  # the paragraph that a tagged PDF says it belongs to
-    pagination: bool = False  # a tagged PDF says that it is a header, footer or watermark
-    spans: tuple[Span, ...] = ()  # the text again, divided at links and cells
-    goes_on: bool | None = None  # whether it is in the row of the line before it, where a table shows that
+    angle: int
+    bold: bool
+    in_cells: bool  # it has wide gaps, like a table's row
+    ends_in_space: bool
+    tags: Tags
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for cell in self.cells for span in (Span(" ", cell.spans[0].link), *cell.spans)][1:]
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
 
 
-class _Shown(NamedTuple):
-    pieces: list[Any]  # strings, and the shifts between them
-    matrix: Sequence[float]
-    moved: bool  # or else it starts where the text before it ended
-    spacing: dict[bytes, float]
-    mark: int
-    actual_text: Iterator[str] | None  # gives the text that replaces a piece of marked content, once
+def lines_of(glyphs: list[Glyph], page: int, box: Rect, links: Sequence[Link]) -> Iterator[Line]:
+    """Yield the lines in the order in which they are drawn, which keeps columns apart."""
+    backwards = is_right_to_left(glyphs)
+    for drawn in map(_with_marks, _on_one_baseline(glyphs)):
+        if backwards or any(RIGHT_TO_LEFT.match(glyph.text) for glyph in drawn):
+            drawn.sort(key=lambda glyph: glyph.left + glyph.right)
+        if any(one_line(glyph.text) for glyph in drawn):
+            yield _line(drawn, page, box, links, backwards)
 
 
-_PAGINATION = -1
-_IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+def stand_apart(cells: Sequence[Cell], size: float) -> bool:
+    """Whether cells have a wide gap. That after an item's number is none, nor are the like gaps of a justified line."""
+    gaps = [b.left - a.right for a, b in pairwise(cells) if a.right - cells[0].left > 2 * size]
+    is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < size / 5
+    return max(gaps, default=0) > 2 * size and not is_justified
 
 
-def lines_of(
-    page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font], links: Sequence[Link]
-) -> list[Line]:
-    """Return the lines in the order in which they are drawn, which keeps columns apart.
-
-    `blocks` maps marked content to paragraphs.
-    """
-    pen = _Pen(page, number, blocks, fonts, links)
-    page.extract_text(visitor_operand_before=pen.before, visitor_operand_after=pen.after, visitor_text=pen.write)
-    pen.end_line()
-    return pen.lines
-
-
-class _Pen:
-    """pypdf reports text, with its font, only after the operators that showed it."""
-
-    def __init__(
-        self, page: PageObject, number: int, blocks: Mapping[int, int], fonts: dict[int, Font], links: Sequence[Link]
-    ) -> None:
-        self.box, self.number, self.blocks, self.fonts = page.mediabox, number, blocks, fonts
-        self.lines: list[Line] = []
-        self.text = ""
-        self.shown: list[_Shown] = []
-        self.stretches: list[Stretch] = []
-        self.links, self.overprints = links, Overprints()
-        self.forms: list[tuple[Any, Sequence[float]]] = [(page, _IDENTITY)]  # the open ones, each with its place
-        self.spacings = [{b"Tc": 0.0, b"Tw": 0.0, b"Tz": 100.0, b"Ts": 0.0}]
-        self.marks = [0]
-        self.actual_texts: list[Iterator[str] | None] = [None]
-        self.moved = True
-        self.advance = 0.0
-
-    def before(self, operator: bytes, operands: list[Any], matrix: Any, _: Any) -> None:
-        if operator == b"Do":
-            holder, place = self.forms[-1]
-            try:
-                form = holder["/Resources"]["/XObject"][operands[0]]
-                own = _times([*map(float, form["/Matrix"])], matrix) if "/Matrix" in form else matrix
-            except (AttributeError, LookupError, TypeError, ValueError):
-                form, own = holder, matrix  # pypdf reports a form that it cannot read
-            self.forms.append((form, _times(own, place)))
-
-    def after(self, operator: bytes, operands: list[Any], matrix: Any, text_matrix: Any) -> None:
-        self.moved = self.moved or operator in _MOVING
-        if operator in _SHOWING and operands:
-            pieces = operands[-1] if isinstance(operands[-1], list) else operands[-1:]
-            placed = _times(_times(text_matrix, matrix), self.forms[-1][1])
-            self.shown.append(
-                _Shown(pieces, placed, self.moved, self.spacings[-1], self.marks[-1], self.actual_texts[-1])
-            )
-            self.moved = False
-        elif operator in self.spacings[-1] and operands and isinstance(operands[0], int | float):
-            self.spacings[-1] = self.spacings[-1] | {operator: float(operands[0])}
-        elif operator == b"q":
-            self.spacings.append(self.spacings[-1])
-        elif operator in (b"BMC", b"BDC"):
-            self.marks.append(self._mark(operands[-1] if operands else None) or self.marks[-1])
-            self.actual_texts.append(self.actual_texts[-1] or _actual_text(operands[-1] if operands else None))
-        elif operator == b"Q" and len(self.spacings) > 1:
-            self.spacings.pop()
-        elif operator == b"EMC" and len(self.marks) > 1:
-            self.marks.pop()
-            self.actual_texts.pop()
-        elif operator == b"Do":
-            self.forms.pop()
-
-    def _mark(self, properties: Any) -> int:
-        if not isinstance(properties, dict):
-            return 0
-        return (
-            _PAGINATION if properties.get("/Type") == "/Pagination" else self.blocks.get(properties.get("/MCID", -1), 0)
-        )
-
-    def write(self, text: str, _: Any, __: Any, font: Any, size: float) -> None:
-        if id(font) not in self.fonts:
-            self.fonts[id(font)] = Font(font)
-        for shown in self.shown:
-            self._measure(shown, self.fonts[id(font)], size)
-        self.shown.clear()
-        self.text += text
-        if text.endswith("\n"):
-            self.end_line()
-
-    def _measure(self, shown: _Shown, font: Font, size: float) -> None:
-        a, b, c, d, x, y = shown.matrix
-        scale = math.hypot(a, b) or 1.0
-        along, down = (x * a + y * b) / scale, (x * b - y * a) / scale
-        height, angle = abs(size) * math.hypot(c, d), round(math.degrees(math.atan2(b, a)))
-        scale *= shown.spacing[b"Tz"] / 100
-        per_sign, per_word, rise = shown.spacing[b"Tc"], shown.spacing[b"Tw"], shown.spacing[b"Ts"] * math.hypot(c, d)
-        if shown.moved:
-            self.advance = 0.0
-        for piece in shown.pieces:
-            if isinstance(piece, int | float):
-                self.advance -= piece / 1000 * size * scale
-            elif isinstance(piece, bytes) and (signs := font.signs(piece)):
-                steps = [(width * size + per_sign + spaces * per_word) * scale for _, width, spaces in signs]
-                edges = list(accumulate(steps, initial=along + self.advance))
-                self.advance = edges[-1] - along
-                texts = tuple([sign.text for sign in signs])
-                stretch = Stretch(edges[0], edges[-1], down, height, angle, font.bold, shown.mark, texts, edges)
-                if shown.actual_text:
-                    stretch = stretch._replace(actual_text=next(shown.actual_text, ""))
-                repeats = self.overprints.repeats(stretch, rise)
-                self.stretches.append(stretch._replace(repeats=True) if repeats else stretch)
-
-    def end_line(self) -> None:
-        text, stretches = self.text.rstrip("\n"), self.stretches
-        self.text, self.stretches = "", []
-        if not (words := one_line(text)) and not any(stretch.actual_text for stretch in stretches):
-            return
-        if not stretches:  # nothing says where it stands
-            self.lines.append(Line(words, self.number, 0, 0, 0.5, 1, 1, 1, spans=(Span(words),)))
-        elif first_prints := [stretch for stretch in stretches if not stretch.repeats]:
-            line = self._line(words, first_prints)
-            spans = spans_of(text, stretches, line.size, list(self._targets(first_prints[0])))
-            if spans and text.rstrip().endswith("\xad"):
-                spans[-1] = spans[-1]._replace(text=spans[-1].text + "\xad")
-            if words := "".join(span.text for span in spans):
-                self.lines.append(line._replace(text=words, spans=tuple(spans), ends_in_space=text.endswith(" ")))
-
-    def _targets(self, stretch: Stretch) -> Iterator[Target]:
-        """Yield the links whose areas the line of this stretch runs through."""
-        for link in self.links:
-            xs, ys = _turned(link.corners, stretch.angle)
-            if min(ys) <= stretch.top - stretch.size / 3 <= max(ys):
-                yield Target(link.url, min(xs), max(xs))
-
-    def _line(self, text: str, stretches: list[Stretch]) -> Line:
-        widths: dict[float, float] = defaultdict(float)
-        for stretch in stretches:
-            widths[stretch.size] += abs(stretch.right - stretch.left)
-        # A bullet or a drop cap may be larger than the text, and code or a footnote's mark smaller.
-        size = max(size for size, width in widths.items() if width >= max(widths.values()) / 4)
-        main = next(stretch for stretch in stretches if stretch.size == size)
-        xs, ys = _turned([(float(x), float(y)) for x in self.box[0::2] for y in self.box[1::2]], main.angle)
-        left, right = min(stretch.left for stretch in stretches), max(stretch.right for stretch in stretches)
-        # The gap after an item's number makes no cell.
-        in_cells = any(b.left - a.right > 2 * size and a.right - left > 2 * size for a, b in pairwise(stretches))
-        if 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text):
-            left, right = min(xs) + max(xs) - right, min(xs) + max(xs) - left
-        return Line(
-            text,
-            self.number,
-            left - min(xs),
-            right - min(xs),
-            main.top - min(ys),
-            round(size, 1) or 1.0,
-            max(xs) - min(xs),
-            max(ys) - min(ys),
-            main.angle,
-            bold=all(stretch.bold for stretch in stretches),
-            in_cells=in_cells,
-            block=max(stretches[-1].mark, 0),
-            pagination=all(stretch.mark == _PAGINATION for stretch in stretches),
-        )
+def _on_one_baseline(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
+    line: list[Glyph] = []
+    for glyph in (glyph for glyph in glyphs if glyph.text):
+        if line:
+            last, size = line[-1], max(line[-1].size, glyph.size)
+            is_adjacent = -size < glyph.left - last.right < size / 2 and glyph.tags.cell == last.tags.cell
+            leeway = 0.8 if is_adjacent else 0.45  # for an index or an exponent
+            if glyph.angle != last.angle or abs(glyph.top - last.top) > leeway * size:
+                yield line
+                line = []
+        line.append(glyph)
+    yield line
 
 
-def _actual_text(properties: Any) -> Iterator[str] | None:
-    """Return what marked content says that it reads as. Browsers say so for ligatures and other forms of digits."""
-    written = properties.get("/ActualText") if isinstance(properties, dict) else None
-    text = create_string_object(bytes(written)) if isinstance(written, bytes) else written
-    # A blank one would take away the hyphen that tells of a divided word.
-    return iter([str(text)]) if isinstance(text, str) and one_line(text) else None
+def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
+    """Join each accent that is a glyph of its own, as in TeX, to the letter that it is drawn over or under."""
+    joined = dict(enumerate(glyphs))
+    for at, mark in ((at, glyph) for at, glyph in enumerate(glyphs) if glyph.text in _MARKS):
+        middle = (mark.left + mark.right) / 2 + (mark.size / 10 if mark.text in _VOWELS else 0)
+        for under, letter in enumerate(glyphs):
+            if letter.left < middle < letter.right and letter.text.isalpha() and letter.text not in _MARKS:
+                text = joined[under].text
+                joined[under] = letter._replace(text=_DOTTED.get(text, text) + _MARKS[joined.pop(at).text])
+                break
+    return list(joined.values())
+
+
+def _line(glyphs: list[Glyph], page: int, box: Rect, links: Sequence[Link], backwards: bool) -> Line:
+    inked = [glyph for glyph in glyphs if not glyph.text.isspace()]
+    sizes = Counter(glyph.size for glyph in inked)
+    # A bullet or a drop cap may be larger than the text, and code or a footnote's mark smaller.
+    main = max((glyph for glyph in inked if 4 * sizes[glyph.size] >= max(sizes.values())), key=lambda glyph: glyph.size)
+    xs, ys = _turned([(x, y) for x in box[0::2] for y in box[1::2]], main.angle)
+    areas = [(link.url, *_turned(link.corners, main.angle)) for link in links]
+    targets = [(url, min(x), max(x)) for url, x, y in areas if min(y) <= main.top - main.size / 3 <= max(y)]
+    cells: list[Cell] = []
+    for part in _parts(glyphs, main.size)[:: -1 if backwards else 1]:
+        left, right = min(glyph.left for glyph in part), max(glyph.right for glyph in part)
+        left, right = (max(xs) - right, max(xs) - left) if backwards else (left - min(xs), right - min(xs))
+        spans = tuple(_spans(as_typed(part, backwards), targets))
+        cells.append(Cell(left, right, "".join(span.text for span in spans), spans))
+    left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+    return Line(
+        tuple(cells),
+        page,
+        left,
+        right,
+        main.top - min(ys),
+        round(main.size, 1) or 1.0,
+        max(xs) - min(xs),
+        max(ys) - min(ys),
+        main.angle,
+        bold=all(glyph.bold for glyph in inked),
+        in_cells=stand_apart(cells, main.size),
+        ends_in_space=glyphs[0 if backwards else -1].text.isspace(),
+        tags=inked[-1].tags._replace(pagination=all(glyph.tags.pagination for glyph in inked)),
+    )
+
+
+def _parts(glyphs: list[Glyph], size: float) -> list[list[Glyph]]:
+    """Divide a line at its wide gaps and tagged cells, and put one space between the words of each part."""
+    parts: list[list[Glyph]] = []
+    spaced = False
+    for glyph in glyphs:
+        if glyph.text.isspace():
+            spaced = True
+            continue
+        last = parts[-1][-1] if parts else glyph
+        gap = max(glyph.left - last.right, last.left - glyph.right - size)
+        if not parts or glyph.tags.cell != last.tags.cell or (gap > 0.8 * size and not glyph.tags.cell):
+            parts.append([])
+        elif spaced or gap > HAIR * size:
+            parts[-1].append(glyph._replace(text=" ", left=last.right, right=glyph.left))
+        parts[-1].append(glyph)
+        spaced = False
+    return parts
+
+
+def _spans(glyphs: list[Glyph], targets: list[tuple[str, float, float]]) -> Iterator[Span]:
+    def link_at(glyph: Glyph) -> str:
+        return next((url for url, left, right in targets if left <= (glyph.left + glyph.right) / 2 <= right), "")
+
+    for link, linked in groupby(glyphs, link_at):
+        yield Span(unicodedata.normalize("NFC", "".join(glyph.text for glyph in linked)), link)
 
 
 def _turned(points: Sequence[tuple[float, float]], angle: int) -> tuple[list[float], list[float]]:
     """Return how far each point lies along a line at this angle, and how far down from it."""
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return [x * cos + y * sin for x, y in points], [x * sin - y * cos for x, y in points]
-
-
-def _times(m: Sequence[float], n: Sequence[float]) -> tuple[float, ...]:
-    """Multiply two matrices. There may be a product for each letter, and pypdf's Transformation is slow."""
-    return (
-        *(m[0] * n[0] + m[1] * n[2], m[0] * n[1] + m[1] * n[3]),
-        *(m[2] * n[0] + m[3] * n[2], m[2] * n[1] + m[3] * n[3]),
-        *(m[4] * n[0] + m[5] * n[2] + n[4], m[4] * n[1] + m[5] * n[3] + n[5]),
-    )

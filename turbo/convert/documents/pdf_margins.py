@@ -33,23 +33,19 @@ def body_lines(pages: Sequence[Page]) -> tuple[list[Line], set[Line]]:
     """Return the body's lines in reading order, with the footnotes last, and those that run on every page."""
     size = body_size([line for page in pages for line in page])
     running = _running(pages, size) | _watermarks(pages)
-    kept = [[line for line in page if line not in running and not line.pagination] for page in pages]
+    kept = [[line for line in page if line not in running and not line.tags.pagination] for page in pages]
     if sum(map(len, kept)) < sum(map(bool, pages)):  # the pages are alike, and what repeats is all their text
         kept = [[line for line in page if not _is_page_number(line, len(pages))] for page in pages]
     body: list[Line] = []
     notes: list[Line] = []
-    table_heads: set[str] = set()
     for page in kept:
-        goes_on = bool(page and body) and page[0].text in table_heads and page[0].text != body[-1].text
         start = _footnotes_start(page, size)
-        for line in page[goes_on:start]:
-            if not line.in_cells and line.size > size:
-                table_heads.clear()
-            elif line.in_cells and not table_heads and not re.search(r"\d", line.text):
-                table_heads.add(line.text)
-            body.append(line)
+        body += page[:start]
         notes += page[start:]
-    return body + notes, {line for page in pages for line in page}.difference(*kept)
+    # A table's head that is repeated on later pages is in the body already.
+    shown = {(line.text, round(line.left), line.size) for line in body}
+    left_out = {line for page in pages for line in page}.difference(*kept)
+    return body + notes, {line for line in left_out if (line.text, round(line.left), line.size) not in shown}
 
 
 def running_texts(lines: set[Line], pages: int) -> Iterator[str]:
@@ -109,7 +105,7 @@ def _outer(from_edge: Sequence[Line]) -> list[Line]:
     rows = [list(row) for _, row in groupby(from_edge, key=lambda line: round(line.top))]
     outer: list[Line] = []
     for count, row in enumerate(rows[:MAX_ROWS], 1):
-        if not _is_in_margin(row[0], MARGIN):
+        if row[0].tags.row or not _is_in_margin(row[0], MARGIN):
             break
         line, inner = row[0], rows[count][0] if count < len(rows) else None
         gap = abs(inner.top - line.top) / min(line.size, inner.size) if inner else math.inf
@@ -188,6 +184,6 @@ def _footnotes_start(page: Page, size: float) -> int:
     for at in range(len(page) - 1, 0, -1):
         if page[at].size > 0.95 * size or 2 * page[at].top < page[at].page_height:
             break
-        if _FOOTNOTE.match(page[at].text) and not page[at].in_cells:
+        if _FOOTNOTE.match(page[at].text) and not (page[at].in_cells or page[at].tags.row):
             start = at
     return start

@@ -14,11 +14,16 @@ _STOP = re.compile(r"""[.!?:;…。！？：؟।]["'”’»)\]」]*$""")
 _FIRST_WORD = re.compile(r"[\u2e80-\ud7ff]{1,2}|\S+")
 
 
-def paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def paragraphs(lines: Sequence[Line], apart: set[Line]) -> Iterator[list[Line]]:
+    """Yield the lines of each paragraph. Those that are to stay apart come one by one."""
     layout = _Layout(lines)
     start = 0
     for at in range(1, len(lines) + 1):
-        if at == len(lines) or not layout.continues(at, second=at == start + 1):
+        if (
+            at == len(lines)
+            or apart.intersection(lines[at - 1 : at + 1])
+            or not layout.continues(at, second=at == start + 1)
+        ):
             yield list(lines[start:at])
             start = at
 
@@ -67,8 +72,6 @@ class _Layout:
         """Whether this line goes on with the paragraph of the one before it, as its second line or a later one."""
         before, line = self.lines[at - 1 : at + 1]
         drop, sizes = _drop(before, line), max(before.size, line.size) / min(before.size, line.size)
-        if line.goes_on is not None:
-            return line.goes_on
         if BULLET.match(line.text) or sizes > 1.3 or line.angle != before.angle:
             return False
         if drop is not None and abs(drop) < line.size / 2:
@@ -76,8 +79,8 @@ class _Layout:
         room, justified = self._room(at - 1)
         if _runs_on(before, line) and room < 0.25 and (drop or 0) < 2.6 * line.size and not line.in_cells:
             return True
-        if before.block and line.block and (before.block != line.block or room < 0.12):
-            return before.block == line.block and not line.in_cells
+        if before.tags.block and line.tags.block and (before.tags.block != line.tags.block or room < 0.12):
+            return before.tags.block == line.tags.block and not line.in_cells
         if self._parted(before, line) or sizes > 1.08 or before.in_cells or line.in_cells:
             return False
         stopped = bool(_STOP.search(before.text))

@@ -1,4 +1,4 @@
-"""A PDF's paragraphs as HTML elements, with the words that line ends divided made whole again."""
+"""A PDF's paragraphs and tables as HTML elements, with the words that line ends divided made whole again."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,11 @@ from itertools import groupby, pairwise, zip_longest
 
 from lxml import etree
 
-from turbo.convert.documents.flow import Flow, Run, heading
+from turbo.convert.documents.flow import Flow, Run, heading, table
 from turbo.convert.documents.pdf_lines import Line
 from turbo.convert.documents.pdf_margins import body_size
 from turbo.convert.documents.pdf_paragraphs import BULLET, paragraphs
+from turbo.convert.documents.pdf_tables import tables_of
 
 # By size relative to the body's. Ranking the sizes instead would let one new heading change all others.
 _HEADING_SIZES = (1.7, 1.35, 1.12)
@@ -25,7 +26,14 @@ _CONJUNCTIONS = {"and", "or", "und", "oder"}  # as in "pre- and post-war"
 def tree_of(lines: Sequence[Line], entries: Sequence[str], urls: Sequence[str]) -> etree._Element:
     """Return the paragraphs, then the form's entries, and then those of the URLs that no words link to."""
     flow, size, words = Flow(), body_size(lines), _Words(lines)
-    for paragraph in paragraphs(lines):
+    tables = dict(tables_of(lines))
+    in_tables = {line for rows in tables for line in rows}
+    starts = {rows[0]: cells for rows, cells in tables.items()}
+    for paragraph in paragraphs(lines, in_tables):
+        if paragraph[0] in starts:
+            flow.add(table([words.cell(cell) for cell in row] for row in starts[paragraph[0]]))
+        if paragraph[0] in in_tables:
+            continue
         runs = words.join(paragraph)
         text = "".join(run.text for run in runs)
         if bullet := BULLET.match(text):
@@ -66,6 +74,11 @@ class _Words:
         doubtful = [pair for pair in halves if pair not in self.compounds]
         # Word processors and browsers rarely divide words; typesetters do so every few lines.
         self.divides = any(a + b in self.words for a, b in doubtful) or 30 * len(doubtful) > len(lines)
+
+    def cell(self, lines: Sequence[Line]) -> etree._Element:
+        flow = Flow("td")
+        flow.add_text("p", self.join(lines))
+        return flow.root
 
     def join(self, lines: Sequence[Line]) -> list[Run]:
         """Join a paragraph's lines. A link stays one run wherever they break it, and has no space at either end."""

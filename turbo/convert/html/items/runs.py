@@ -176,7 +176,8 @@ def _is_weighty(run: Run, around: Box, layout: Layout) -> bool:
     """Whether a list may be the one that matters, unlike the tags, colours or selling points on a card."""
     is_cards = median(member.stop - member.start for member in run) > 1
     lead, first = layout.blocks[around.start].link, layout.blocks[run[0].start].link
-    if not is_cards and lead and first.startswith((f"{lead}?", f"{lead}#")):  # the variants of one product
+    are_variants = bool(lead) and first.startswith(lead) and re.match("/?[?#]", first[len(lead) :])  # of one product
+    if are_variants and not is_cards:
         return False
     return run[0].tag == "tr" or 2 * _count_linked(run, layout) > len(run) or (is_cards and layout.has_price(run[0]))
 

@@ -80,6 +80,9 @@ CONTENT = {
     "openings that are called a menu": (
         f"<h1>Jobs</h1><div class=jobs-menu>{'<a href=/j><div>Here cook</div><div>Cork</div></a>' * 3}</div>"
     ),
+    "what is popular on a front page": (
+        f"<h1>News</h1>{f'<p><a href=/s>{PROSE[:60]}</a>' * 30}<div class=popular><p><a href=/h>{HERE[:60]}</a></div>"
+    ),
     "a grid that a script opens": f"<main><h1>Sofas</h1><div style=display:none>{CARDS * 2}</div></main>",
     "a short line in the text": f"<div>{LINKS.replace('Here', 'Blog')}</div><div>{TEXT}<p>Here</p></div>",
     "a short line after a short text": f"<div>{TEXT}</div><div>Here: closed</div>",

@@ -84,6 +84,8 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
         is_bar = word == "navbar" and _is_at_top(box, layout, headline)
         is_menu = is_large or is_bar or (density >= MOSTLY and has_labels)
         return is_menu and (box.stop <= headline or not layout.has_price(box))
+    if kind == "teaser" and layout.has_titles(box) and _is_front_page(layout):
+        return False
     if kind != "teaser" and box.start > headline and _states_facts(box, layout):
         return False
     if kind == "footer":
@@ -97,6 +99,15 @@ def _fits(word: str, box: Box, layout: Layout, headline: int) -> bool:
         return links > (1 if kind == "teaser" else _SMALL_MENU)
     holds_facts = layout.has_price(box) or layout.holds(box, "table", "pre") or layout.has_buy_button(box)
     return not holds_facts and layout.prose(box) <= max(_SMALL_PRINT, layout.prose(layout.page) // 10)
+
+
+def _is_front_page(layout: Layout) -> bool:
+    """Whether a page is teasers throughout, so that they are its news and stand beside nothing."""
+    page = layout.page
+    is_titles = layout.link_density(page) >= MOSTLY and layout.has_titles(page)
+    return (
+        is_titles and layout.prose(page) < _INTRODUCTION and page.stop > _LARGE_MENU and not layout.has_buy_button(page)
+    )
 
 
 def _states_facts(box: Box, layout: Layout) -> bool:

@@ -21,7 +21,10 @@ def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Itera
     """
     rotating = addresses.rotated_alike(old, new).union(rotated_before)
     lineup = Lineup(old, new)
-    checked = {pairing: _checked(pairing, old, new, rotating) for pairing in lineup.pairings}
+    checked = {
+        pairing: pairing if pairing[1:] in lineup.reranked else _checked(pairing, old, new, rotating)
+        for pairing in lineup.pairings
+    }
     subjects = {(pairing.old, pairing.new): lineup.subject_of(pairing) for pairing in checked}
     false_moves = _false_moves([checked[one] for one in checked if one not in lineup.shuffled], old, new)
     old_columns, new_columns = fields.columns(old), fields.columns(new)
@@ -41,12 +44,12 @@ def edits(old: Units, new: Units, rotated_before: Collection[str] = ()) -> Itera
 
 def _as_part(edit: Edit, is_shuffled: bool) -> Edit:
     """Judge an edit as part of its item."""
-    assert edit.item
+    has_moved = edit.item is not None and edit.item.has_moved
     if is_shuffled and edit.kind == "moved":
         return edit._replace(minor=ORDER)
     if not edit.minor and counters.have_ticked(edit):
         edit = edit._replace(minor=COUNTER)
-    hides_move = edit.item.has_moved and edit.kind == "changed" and edit.minor not in ("", MARGIN)
+    hides_move = has_moved and edit.kind == "changed" and edit.minor not in ("", MARGIN)
     return edit._replace(kind="moved", minor="") if hides_move else edit
 
 

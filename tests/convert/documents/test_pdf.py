@@ -324,7 +324,7 @@ REFUSED = {
     "stream that stops early": (pdf(*TWO, pack=lambda data: zlib.compress(data + bytes(99), 0)[:-50]), "incomplete"),
     "changed stream": (pdf(*TWO, pack=lambda data: zlib.compress(data, 0).replace(b"Tea", b"Sea")), "incomplete"),
     "lost content": (pdf(*TWO).replace(b"6 0 obj", b"       "), "damaged"),
-    "lost start of a stream": (pdf(*TWO).replace(b"\nstream", b"\nendobj", 1), "object 4 is incomplete"),
+    "lost start of a stream": (pdf(*TWO).replace(b"\nstream", b"\nst 1 2", 1), "object 4 is incomplete"),
     "lost page": (pdf(*TWO).replace(b"5 0 obj", b"       "), "damaged"),
     "lost fonts": (pdf(*TWO).replace(b"/Resources", b"/Rxxxxxxxx", 1), "fonts of page 1"),
 }

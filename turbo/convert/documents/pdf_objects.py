@@ -48,7 +48,7 @@ class File(PDFDocument):
             self.xrefs.append(PDFXRefFallback())  # it may only be misplaced
             self.xrefs[-1].load(self.parser)
             return self.getobj(objid)
-        if isinstance(found, dict) and found.get("Filter") in LITERALS_FLATE_DECODE:  # a stream without its data
+        if len(self.parser.results) > 1:  # what follows a whole object is at most the end marker of its stream
             raise damaged(f"object {objid} is incomplete")
         if isinstance(found, PDFStream) and found.rawdata and text_of(get(found, "Subtype")) != "Image":
             _check_stream(found, found.rawdata, objid)

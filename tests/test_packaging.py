@@ -2,22 +2,18 @@
 
 import configparser
 import re
-import shutil
 import signal
 import subprocess
-import sys
 
 import pytest
 
-from tests.support.project import PATIENCE, ROOT, Project, wait_for
+from tests.support.installation import install, installed_wheel
+from tests.support.project import PATIENCE, ROOT, wait_for
 from tests.support.server import serve
 from tests.support.site import html
 from turbo import VERSION
 
 pytestmark = pytest.mark.needs("git")
-
-PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
-OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 
 
 def test_every_executable_is_installed():
@@ -30,35 +26,9 @@ def test_every_executable_is_installed():
     assert setup["options"]["scripts"].split() == sorted(f"bin/{name}" for name in others)
 
 
-def install(origin, home):
-    """Make a virtual environment with turbo in it. Only an editable install keeps its source."""
-    shop, source = Project(home.parent / "shop"), home.parent / "source"
-    shutil.copytree(
-        ROOT, source, symlinks=True, ignore=shutil.ignore_patterns(".*", "tests", "build", "*.egg-info", "__pycache__")
-    )
-    if origin == "wheel":
-        shop.run(sys.executable, *PIP, "wheel", *OFFLINE, "--wheel-dir", shop.root, source)
-        package = list(shop.root.glob("*.whl"))
-    elif origin == "git":
-        shop.shell(
-            f"cd {source} && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm T"
-        )
-        package = [f"git+file://{source}"]
-    else:
-        package = ["--editable", source]
-    shop.run(sys.executable, "-m", "venv", "--without-pip", home)
-    (packages,) = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text("\n".join(folder for folder in sys.path if folder.endswith("-packages")))
-    shop.run(home / "bin/python", *PIP, "install", *OFFLINE, "--ignore-installed", *package)
-    if origin != "editable":
-        shutil.rmtree(source)
-    return home
-
-
-@pytest.fixture(scope="module", params=[("wheel", "my tools"), ("git", "home")], ids=["wheel", "git"])
+@pytest.fixture(scope="module", params=["wheel", "git"])
 def home(request, tmp_path_factory):
-    origin, folder = request.param
-    return install(origin, tmp_path_factory.mktemp(origin) / folder)
+    return installed_wheel() if request.param == "wheel" else install("git", tmp_path_factory.mktemp("git") / "home")
 
 
 @pytest.fixture
@@ -74,12 +44,12 @@ def test_every_command_starts(user):
 
 
 @pytest.mark.parametrize("command", ["run", "serve"])
-def test_it_keeps_running_tracks_and_tells_an_edit(user, site, command):
+def test_it_keeps_running_tracks_and_tells_an_edit(user, site, home, command):
     user.configure({"url": site.serve("/", html("Tea")), "every": "1m"})
     user.turbo("once")
     user.age(120)
     site.serve("/", html("Cake"))
-    running = user.start("turbo", "run") if command == "run" else serve(user, "--run").process
+    running = user.start("turbo", "run") if command == "run" else serve(user, "--run", home=home).process
     wait_for(lambda: running.poll() is not None or "Cake" in user.page()["text"])
     running.send_signal(signal.SIGTERM)
     stdout, stderr = running.communicate(timeout=PATIENCE)

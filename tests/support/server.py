@@ -4,6 +4,7 @@ import feedparser
 import lxml.html
 import requests
 
+from tests.support.installation import installed_wheel
 from tests.support.project import PATIENCE, ROOT
 
 
@@ -31,9 +32,9 @@ class Client(requests.Session):
         return self.post("/add", data={"url": url}, **options)
 
 
-def serve(project, *flags):
-    """The client's `process` is the server."""
-    process = project.start("turbo", "serve", "--listen", "127.0.0.1:0", *flags)
+def serve(project, *flags, home=None):
+    """Start the server of an installed package, by default the wheel's. The client's `process` is the server."""
+    process = project.start((home or installed_wheel()) / "bin/turbo", "serve", "--listen", "127.0.0.1:0", *flags)
     said = process.stdout.readline()
     assert said.startswith("Listening on "), process.stderr.read()
     client = Client(said.split()[-1].rstrip("/"))

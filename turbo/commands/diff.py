@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -16,7 +16,7 @@ from turbo.compare.prose import parts
 from turbo.compare.prose.places import RESTLESS
 from turbo.compare.reasons import in_plain_words
 from turbo.compare.redline import Piece
-from turbo.model.journal_lines import Line, silenced_between
+from turbo.model.journal_lines import Line, Silenced, silenced_between
 from turbo.model.pages import Version
 from turbo.model.units import Unit
 from turbo.pipeline import stream
@@ -34,7 +34,10 @@ def main() -> int:
     parser.add_argument("-u", "--unified", action="store_true", help="print a patch")
     parser.flag("--list", "print every item of the change, uncut")
     parser.flag("--json", "print that list as an object for each item")
+    parser.flag("--html", "print a redline as one file, to send on or to print")
     options = parser.parse()
+    if options.html and (options.unified or options.list or options.json):
+        raise Fatal("--html cannot go with a patch or a list")
     if options.unified and (options.list or options.json):
         raise Fatal("ask for a patch or for a list, not both")
     browser = Browser.open(options.config)
@@ -49,8 +52,18 @@ def main() -> int:
         _print_patch(browser, *(line if line and line["change"] != "removed" else None for line in (old, new)))
     else:
         with contained("the comparison"):
-            _print(browser, options, old, new)
+            if options.html:
+                _print_html(browser, old, new)
+            else:
+                _print(browser, options, old, new)
     return 0
+
+
+def _print_html(browser: Browser, old: Line | None, new: Line) -> None:
+    from turbo.publish.web import redline_file
+
+    html = redline_file.of(old, new, browser.version, browser.when)
+    sys.stdout.buffer.write((harmless(html) if sys.stdout.isatty() else html).encode("utf-8", "replace"))
 
 
 def _print(browser: Browser, options: Any, old: Line | None, new: Line) -> None:
@@ -86,7 +99,7 @@ def _print_patch(browser: Browser, old: Line | None, new: Line | None) -> None:
         print(paint(harmless(row), {"-": _RED, "+": _GREEN, "@": _CYAN}.get(row[0], 0)) if on_terminal else row)
 
 
-def _changes(old: Version, new: Version, silenced: Collection[str]) -> list[Change]:
+def _changes(old: Version, new: Version, silenced: Silenced) -> list[Change]:
     """Return every change, and the minor ones last."""
     is_reshaped = old.shape != new.shape and old.text and new.text  # then all of one went, and all of the other came
     pairs = [(old, Version()), (Version(), new)] if is_reshaped else [(old, new)]
@@ -107,7 +120,7 @@ def _as_object(change: Change) -> dict[str, object]:
     return always | {name: value for name, value in given.items() if value}
 
 
-def _edits(old: Version, new: Version, silenced: Collection[str]) -> Iterator[Edit]:
+def _edits(old: Version, new: Version, silenced: Silenced) -> Iterator[Edit]:
     """Yield the blocks that differ. Data and code whose units match may yet have their lines in another order."""
     edit = None
     for edit in filter(_differs, compare(old, new, silenced=silenced).edits()):
@@ -120,7 +133,7 @@ def _differs(edit: Edit) -> bool:
     return edit.kind != "same"
 
 
-def _print_words(old: Version, new: Version, silenced: Collection[str]) -> None:
+def _print_words(old: Version, new: Version, silenced: Silenced) -> None:
     edits = _edits(old, new, silenced)
     if _is_retitled(old, new):
         was, now = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))

@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from turbo.compare.changes import Comparison
+    from turbo.model.journal_lines import Silenced
     from turbo.model.pages import Version
 
 
 def compare(
-    old: "Version", new: "Version", *, rotated_before: Collection[str] = (), silenced: Collection[str] = ()
+    old: "Version", new: "Version", *, rotated_before: Collection[str] = (), silenced: "Silenced | None" = None
 ) -> "Comparison":
     """Match two versions by their units, or by the lines of their Markdown where the units cannot show the change.
 
     They cannot if the shape has changed, or if a script has edited only the text or has spoiled the units.
     `rotated_before` names the links whose tokens changed on the read before too.
-    Edits of prose in the `silenced` places are minor.
+    Edits in the `silenced` places are minor.
     """
     from turbo.compare.lines import LineComparison
 
@@ -23,6 +24,10 @@ def compare(
     only_text_differs = old.text != new.text and old.units == new.units
     if len(shapes) > 1 or old.lacks_units or new.lacks_units or only_text_differs:
         return LineComparison(old.text, new.text)
+    if shapes == {"fields"} and silenced:
+        from turbo.compare.data.comparison import FieldComparison
+
+        return FieldComparison(old.units, new.units, silenced)
     if shapes == {"fields"}:
         from turbo.compare import data
 

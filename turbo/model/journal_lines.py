@@ -1,8 +1,12 @@
 """The lines of the journal and of the events; turbo-state(5) describes every field."""
 
+from collections.abc import Mapping
 from typing import Literal, NotRequired, TypedDict
 
 from turbo.model.pages import Cause, Shape
+from turbo.system import clock
+
+Silenced = Mapping[str, float]  # restless places, each with the time of the read: a stamp may be known only by that
 
 
 class Origin(TypedDict, total=False):
@@ -95,9 +99,11 @@ def base_of(line: Line) -> int:
     return line.get("compared_with") or line.get("previous", 0)
 
 
-def silenced_between(old: Line | None, new: Line | None) -> list[str]:
+def silenced_between(old: Line | None, new: Line | None) -> Silenced:
     """Return the places whose edits were no news. That is known only for the two versions of one note."""
-    return new.get("silenced", []) if old and new and old["revision"] == base_of(new) else []
+    if not old or not new or old["revision"] != base_of(new):
+        return {}
+    return {place: clock.seconds(new["time"]) for place in new.get("silenced", ())}
 
 
 def standing_of(line: Line) -> Standing:

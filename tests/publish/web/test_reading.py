@@ -4,17 +4,13 @@ import json
 
 import lxml.html
 import pytest
-from jinja2 import Environment, PackageLoader
 
 from tests.support.pages import URL, page
 from tests.support.server import texts
 from turbo.model.pages import Version, version_of
-from turbo.publish.web import markup, reading
+from turbo.publish.web import reading
+from turbo.publish.web.redline_file import TEMPLATES
 
-TEMPLATES = Environment(
-    loader=PackageLoader("turbo.publish.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
-)
-TEMPLATES.filters.update(markup.FILTERS)
 DRAWING = TEMPLATES.get_template("blocks.html").module
 
 

@@ -9,13 +9,16 @@ from turbo.compare.data import elements, new_ids, note, rows, stamps, tree, word
 from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import Matching
 from turbo.compare.data.rows import Breaks, Drawing
+from turbo.compare.prose.places import RESTLESS
 from turbo.compare.summary import Summary
+from turbo.model.journal_lines import Silenced
 from turbo.model.packed_fields import keyed_lists
 from turbo.model.units import Units
 
 
 class FieldComparison:
-    def __init__(self, old: Units, new: Units) -> None:
+    def __init__(self, old: Units, new: Units, silenced: Silenced | None = None) -> None:
+        self._silenced = silenced or {}
         self._lists = keyed_lists(old), keyed_lists(new)
         self._old, self._new = ([unit for unit in units if unit["kind"] in ("field", "pack")] for units in (old, new))
 
@@ -23,6 +26,8 @@ class FieldComparison:
         summary, root = note.summary(self._differences()), self._matching.root
         if summary.note or root.old == root.new:
             return summary
+        if self._silenced:
+            return note.summary(differences(self._matching, root))._replace(minor=RESTLESS)
         if self._matching.has_new_ids:
             return Summary("new ids", minor=new_ids.MINOR)
         return Summary("the same elements in another order", minor="only the order changed")
@@ -44,8 +49,10 @@ class FieldComparison:
     def changes(self) -> Iterator[Change]:
         """Yield every change in the note's order, whole. One for an element holds all its values."""
         yield from map(_change, note.in_order(self._differences()))
-        if self._matching.has_new_ids:
-            yield from (_change(one) for one in differences(self._matching, self._matching.root) if one.is_new_id)
+        if self._matching.has_new_ids or self._silenced:
+            for one in differences(self._matching, self._matching.root):
+                if minor := self._why_minor(one):
+                    yield _change(one)._replace(minor=minor)
 
     def entries(self, kind: Kind) -> Iterator[str]:
         """Yield what has come or gone, less the cells of rows that stay: a new column is no new row."""
@@ -53,12 +60,13 @@ class FieldComparison:
 
     def edits(self, breaks: Breaks = lambda _: False) -> Iterator[Edit]:
         if self._old and self._new:
-            drawn = Drawing(self._matching, breaks).rows()
+            drawn = Drawing(self._matching, breaks, self._why_minor).rows()
             is_large = tree.is_packed(self._old) or tree.is_packed(self._new)
             return rows.in_tables(rows.with_gaps(drawn, self._roots.cuts) if is_large else drawn)
         # One version alone has nothing to match, so it is opened only as far as it is read.
         sides = ((portion, "") if self._old else ("", portion) for portion in tree.portions(self._old or self._new))
-        return rows.in_tables(chain.from_iterable(Drawing(Matching(*one, self._lists), breaks).rows() for one in sides))
+        drawings = (Drawing(Matching(*one, self._lists), breaks, self._why_minor) for one in sides)
+        return rows.in_tables(chain.from_iterable(drawing.rows() for drawing in drawings))
 
     @cached_property
     def _roots(self) -> tree.Roots:
@@ -70,7 +78,13 @@ class FieldComparison:
 
     def _differences(self) -> Iterator[Difference]:
         """Yield the changes that are news."""
-        return (one for one in differences(self._matching, self._matching.root) if not one.is_new_id)
+        return (one for one in differences(self._matching, self._matching.root) if not self._why_minor(one))
+
+    def _why_minor(self, change: Difference) -> str:
+        if change.is_new_id:
+            return new_ids.MINOR
+        is_silenced = any(stamps.place_of(change, time) == place for place, time in self._silenced.items())
+        return RESTLESS if is_silenced else ""
 
 
 def _change(found: Difference) -> Change:
@@ -78,7 +92,6 @@ def _change(found: Difference) -> Change:
     return Change(
         found.kind,
         wording.whole(found),
-        minor=new_ids.MINOR if found.is_new_id else "",
         field=tree.shown(found.path),
         old=old,
         new=new,

@@ -7,8 +7,8 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from turbo.compare.changes import Edit, Kind
-from turbo.compare.data import elements, new_ids
-from turbo.compare.data.changes import differences
+from turbo.compare.data import elements
+from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import ListMatch, Matching, Pair
 from turbo.compare.data.tree import EMPTY, Branch, Cut, fields_in, is_plain, shown
 from turbo.compare.matching import in_page_order
@@ -31,8 +31,8 @@ class Row(NamedTuple):
 
 
 class Drawing:
-    def __init__(self, matching: Matching, breaks: Breaks) -> None:
-        self._matching, self._breaks = matching, breaks
+    def __init__(self, matching: Matching, breaks: Breaks, why_minor: Callable[[Difference], str]) -> None:
+        self._matching, self._breaks, self._why_minor = matching, breaks, why_minor
 
     def rows(self) -> Iterator[Row]:
         root = self._matching.root
@@ -79,9 +79,8 @@ class Drawing:
         before = _unit(new if kind == "same" else old, section) if pair.old else None
         after = _unit(new, section) if pair.new else None
         breaking = kind != "same" and self._breaks(pair)
-        may_be_minor = kind == "changed" and pair.place.renewed
-        is_minor = may_be_minor and all(one.is_new_id for one in differences(self._matching, pair))
-        minor = new_ids.MINOR if is_minor else ""
+        # One change that is news has no reason, which sorts first, and makes the whole row news.
+        minor = min(map(self._why_minor, differences(self._matching, pair))) if kind == "changed" else ""
         return Row(Edit(kind, before, after, minor, breaking, columns), pair.new.count("\n"))
 
     def _kind(self, pair: Pair) -> Kind:

@@ -1,7 +1,7 @@
 """The blocks that a diff or a version is drawn from: a comparison's edits, each with its place in the document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from turbo.compare.changes import Edit
@@ -11,12 +11,15 @@ from turbo.publish.web.folds import Weight
 
 _LOWEST = 7  # the level of a line that heads what follows, which stands below every heading
 
+Numbered = set[tuple[str, str]]  # the headings that start an item and show its number, each with that number
+
 
 class Block(NamedTuple):
     edit: Edit
     trail: tuple[str, ...] = ()  # the headings above it, the outermost first
     origin: tuple[str, ...] = ()  # where it stood in the old version, if that was elsewhere
     header: tuple[str, ...] = ()  # of a row: what to draw above its table
+    clause: tuple[str, ...] = ()  # the numbered item that it stands in, unless a heading gives that number
 
     @property
     def unit(self) -> Unit:
@@ -37,7 +40,8 @@ class Block(NamedTuple):
     def place(self) -> tuple[str, ...]:
         """Its headings, its clause, and in a changed row the columns that differ."""
         columns = ", ".join(self.changed_columns.values())
-        return *self.trail, *_clause(self.unit), *([f"column {columns}"] if columns else [])
+        headings = (name for name, _ in groupby(self.trail))
+        return *headings, *self.clause, *([f"column {columns}"] if columns else [])
 
     @property
     def changed_columns(self) -> dict[int, str]:
@@ -54,8 +58,11 @@ def blocks_of(edits: Iterable[Edit]) -> Iterator[Block]:
     new_headings: dict[int, str] = {}
     tables: set[tuple[int, int]] = set()  # those that have started, each with its side
     plain_starts: set[tuple[str, ...]] = set()  # a first row may name the columns for the note, yet be no header
+    numbered: Numbered = set()
     for edit in edits:
         for side, unit in enumerate((edit.old, edit.new)):
+            if unit and _level(unit) and _shows_its_number(unit):
+                numbered.add((unit["section"], _number(unit)))
             if unit and "table" in unit and (side, unit["table"]) not in tables:
                 tables.add((side, unit["table"]))
                 plain_starts.add(() if "header" in unit else tuple(unit.get("cells", ())))
@@ -64,17 +71,19 @@ def blocks_of(edits: Iterable[Edit]) -> Iterator[Block]:
         if edit.item and edit.item.is_card:  # its first blocks may stand under the title of the card before it
             above = trail[: trail.index(edit.item.section) + 1] if edit.item.section in trail else ()
             trail = (*above, edit.item.title)
-        yield Block(edit, trail, _origin(edit), () if edit.columns in plain_starts else edit.columns)
+        header = () if edit.columns in plain_starts else edit.columns
+        yield Block(edit, trail, _origin(edit, numbered), header, _clause(edit.new or edit.old, trail, numbered))
 
 
-def _origin(edit: Edit) -> tuple[str, ...]:
+def _origin(edit: Edit, numbered: Numbered) -> tuple[str, ...]:
     """Return the section and the clause that a block has left. A heading's section is its own, as is a card's."""
     old, new = edit.old, edit.new
     is_in_its_list = edit.item and (edit.item.is_card or edit.minor == ORDER)
     if not old or not new or _level(new) or is_in_its_list:
         return ()
     has_left = edit.kind == "moved" or (edit.kind == "changed" and old.get("section") != new.get("section"))
-    return tuple(filter(None, (old.get("section"), *_clause(old)))) if has_left else ()
+    section = (old["section"],) if old.get("section") else ()
+    return (*section, *_clause(old, section, numbered)) if has_left else ()
 
 
 def _level(unit: Unit) -> int:
@@ -118,8 +127,19 @@ def _trail(unit: Unit, headings: dict[int, str]) -> tuple[str, ...]:
     return tuple(name for other, name in headings.items() if other < level or other == _LOWEST)
 
 
-def _clause(unit: Unit) -> tuple[str, ...]:
-    """Name the numbered item that a unit stands in, if any: "item 5.2", or "item 4(b)"."""
+def _clause(unit: Unit | None, trail: Sequence[str], numbered: Numbered) -> tuple[str, ...]:
+    """Name the numbered item that a unit stands in, unless one of its headings is that item's and says so."""
+    number = _number(unit) if unit else ""
+    return (f"item {number}",) if number and not any((name, number) in numbered for name in trail) else ()
+
+
+def _shows_its_number(heading: Unit) -> bool:
+    marks = heading.get("marks")
+    return bool(marks and marks[-1] and heading.get("section", "").startswith(f"{marks[-1]} "))
+
+
+def _number(unit: Unit) -> str:
+    """Return the number of the item that a unit stands in, if any: "5.2", or "4(b)"."""
     number = ""
     for mark in unit.get("marks", ()):
         if mark in ("", BULLET, QUOTE):
@@ -127,4 +147,4 @@ def _clause(unit: Unit) -> tuple[str, ...]:
         own = mark.removesuffix(".")
         is_whole = not number or own.startswith(f"{number}.")
         number = own if is_whole else number + own if own.startswith("(") else f"{number}.{own}"
-    return (f"item {number}",) if number else ()
+    return number

@@ -24,7 +24,7 @@ def stretches(weights: Sequence[Weight]) -> tuple[list[Stretch], int | None]:
     """Return one page of stretches, and the place at which the next starts."""
     found: list[Stretch] = []
     room = PAGE_ROWS
-    for is_fold, part in _parts(weights):
+    for is_fold, part in parts(weights):
         minor = [at for at in part if weights[at] == "minor"] if is_fold else []
         if is_fold and len(minor) <= room:
             drawn = part if len(part) <= min(LARGEST_FOLD, room) else minor
@@ -54,7 +54,7 @@ def by_section(stretch: Stretch, weights: Sequence[Weight], headings: Container[
     yield stretch._replace(places=stretch.places[start:])
 
 
-def _parts(weights: Sequence[Weight]) -> Iterator[tuple[bool, range]]:
+def parts(weights: Sequence[Weight]) -> Iterator[tuple[bool, range]]:
     """Yield the folds, and what is shown between them."""
     shown_from = start = 0
     for is_change, run in groupby(weights, lambda weight: weight == "change"):

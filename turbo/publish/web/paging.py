@@ -1,16 +1,19 @@
 """Long lists of revisions in pages, and links that keep the request's filters."""
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import request
 
+from turbo.compare.summary import counted
 from turbo.model.journal_lines import Line
 from turbo.publish.web.site import line_at, number, view
 from turbo.store.history import Query
 
+MOST_LINES = 2000  # that are read for one page or one count, folded ones included
 _POSITIONS = ("before", "after")
 
 
@@ -20,14 +23,33 @@ class Paged(NamedTuple):
     older: str  # the address of the next page; empty on the last
 
 
-def paged(query: Query, count: int) -> Paged:
-    """Return the page that the request's `before` or `after` names."""
+def paged(query: Query, count: int, *, folds: bool = False) -> Paged:
+    """Return the page that the request's `before` or `after` names. If it `folds` minor lines, they do not count."""
     before, after = (line_at(found)["revision"] if (found := number(name)) else None for name in _POSITIONS)
-    if after and len(lines := newer(query, after, count + 1)) > count:
-        return Paged(lines[1:], changed(after=lines[1]["revision"]), changed(before=lines[-1]["revision"]))
-    lines = view().catalog.find(query._replace(before=before), count + 1)
+    if after:
+        lines, has_more = _filled(reversed(newer(query, after, MOST_LINES + 1)), count, folds)
+        if has_more:
+            return Paged(lines[::-1], changed(after=lines[-1]["revision"]), changed(before=lines[0]["revision"]))
+    lines, has_more = _filled(view().catalog.lines(query._replace(before=before)), count, folds)
     back = changed(after=lines[0]["revision"] if lines else None) if before else ""
-    return Paged(lines[:count], back, changed(before=lines[count - 1]["revision"]) if lines[count:] else "")
+    return Paged(lines, back, changed(before=lines[-1]["revision"]) if has_more else "")
+
+
+def _filled(lines: Iterable[Line], count: int, folds: bool) -> tuple[list[Line], bool]:
+    """Return the lines that fill one page, and whether any are left."""
+    taken: list[Line] = []
+    for line in lines:
+        count -= not (folds and line.get("minor"))
+        if count < 0 or len(taken) == MOST_LINES:
+            return taken, True
+        taken.append(line)
+    return taken, False
+
+
+def total(query: Query) -> str:
+    """Say how many revisions match."""
+    count = sum(1 for _ in view().catalog.lines(query, MOST_LINES + 1))
+    return f"More than {MOST_LINES} revisions" if count > MOST_LINES else counted(count, "revision")
 
 
 def newer(query: Query, revision: int, count: int) -> list[Line]:

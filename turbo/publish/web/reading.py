@@ -7,7 +7,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from turbo.compare import compare
-from turbo.compare.changes import Edit
+from turbo.compare.changes import Comparison, Edit
+from turbo.model.journal_lines import Silenced
 from turbo.model.pages import Page, Version, version_of
 from turbo.model.units import is_printed
 from turbo.publish.web import folds
@@ -24,6 +25,7 @@ class Part(NamedTuple):
     links: Links
     following: int | None  # the block at which the next part starts
     stretches: Sequence[Stretch] = ()  # of a diff
+    breaking: Sequence[str] = ()  # of a diff: every change that can break a program, in words
 
     def blocks_in(self, stretch: Stretch) -> list[Block]:
         return [self.blocks[at] for at in stretch.places]
@@ -48,8 +50,9 @@ def of_page(page: Page, source: str, start: int = 0, count: int = PART_BLOCKS) -
     return of_version(version, own_links(version, page.get("source", source)), start, count)
 
 
-def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: Sequence[str] = ()) -> Part:
-    blocks = list(islice(blocks_of(compare(old, new, silenced=silenced).edits()), start, start + _MOST_HELD + 1))
+def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: Silenced | None = None) -> Part:
+    comparison = compare(old, new, silenced=silenced)
+    blocks = list(islice(blocks_of(comparison.edits()), start, start + _MOST_HELD + 1))
     weights = [block.weight for block in blocks[:_MOST_HELD]]
     if "change" not in weights:  # there is nothing for the minor changes to make room for
         weights = ["same" if weight == "same" else "change" for weight in weights]
@@ -58,7 +61,13 @@ def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: 
     stretches = [part for stretch in stretches for part in folds.by_section(stretch, weights, headings)]
     if rest is None and blocks[_MOST_HELD:]:
         rest = _MOST_HELD
-    return Part(blocks, links, rest and start + rest, stretches)
+    return Part(blocks, links, rest and start + rest, stretches, breaking(comparison, blocks))
+
+
+def breaking(comparison: Comparison, blocks: Sequence[Block]) -> list[str]:
+    """Word the changes that can break a program. Wording takes time, so the blocks say whether there are any."""
+    has_any = any(block.edit.breaking for block in blocks)
+    return [change.text for change in comparison.changes() if change.breaking] if has_any else []
 
 
 def own_links(version: Version, source: str, part_at: Callable[[int], str] = lambda _: "") -> dict[str, str]:

@@ -13,7 +13,7 @@ from turbo.features.importers import credentials
 from turbo.features.importers.credentials import Variable
 from turbo.features.importers.jobs import Entry, Job, Recipient
 from turbo.model import tracks
-from turbo.syntax import secrets
+from turbo.syntax import secrets, urls
 from turbo.system.errors import Fatal
 
 # A foreign file chooses the rest of a variable's name, and must not be able to choose one that is set already.
@@ -75,12 +75,7 @@ def _without_repeats(jobs: Iterable[Job], present: config.Config) -> Iterator[Jo
 
 
 def _comparable(address: str) -> str:
-    return re.sub(r"\$\{\w+\}", "${}", _without_anchor(address)).rstrip("/")
-
-
-def _without_anchor(address: str) -> str:
-    """Drop an address's fragment, unless it is a route, as in #/terms, by which JavaScript picks the page."""
-    return re.sub(r"(?s)#(?!!?/).*", "", address)
+    return re.sub(r"\$\{\w+\}", "${}", urls.without_anchor(address)).rstrip("/")
 
 
 def _slug(title: str) -> str:
@@ -108,7 +103,7 @@ def _variables(owner: str, used: set[str], notes: list[str]) -> Variable:
 
 
 def _track(job: Job, name: str, variable: Variable) -> Entry:
-    track = {"name": name, job.kind: credentials.address(_without_anchor(job.address), variable), **job.settings}
+    track = {"name": name, job.kind: credentials.address(urls.without_anchor(job.address), variable), **job.settings}
     for key in ("select", "when"):
         if len(track.get(key, ())) == 1:
             track[key] = track[key][0]

@@ -8,18 +8,19 @@ import asyncio
 import os
 import shutil
 import threading
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from turbo.fetch.exchange import Answer
-from turbo.fetch.relay import Relay
-from turbo.fetch.tab import Tab
 from turbo.system import cores
 from turbo.system.errors import Failure
 
 if TYPE_CHECKING:
     import playwright.async_api as playwright
+
+Builder = Callable[["playwright.Page"], Awaitable[Answer]]
 
 MAX_TABS = 4  # at once
 
@@ -61,9 +62,9 @@ class Browser:
         self._loop.set_exception_handler(lambda *_: None)
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def build(self, relay: Relay, document: Answer, fragment: str) -> Answer:
-        """Return the page once its scripts have built it. They may pick a view by the fragment of its address."""
-        return asyncio.run_coroutine_threadsafe(self._build(relay, document, fragment), self._loop).result()
+    def build(self, builder: Builder, user_agent: str, *, is_private: bool) -> Answer:
+        """Return what the builder makes in a fresh tab. A page at a private address may load from others."""
+        return asyncio.run_coroutine_threadsafe(self._build(builder, user_agent, is_private), self._loop).result()
 
     def close(self) -> None:
         with suppress(TimeoutError):
@@ -73,22 +74,21 @@ class Browser:
         cores.use_all()
         self._loop.run_forever()
 
-    async def _build(self, relay: Relay, document: Answer, fragment: str) -> Answer:
+    async def _build(self, builder: Builder, user_agent: str, is_private: bool) -> Answer:
         from playwright.async_api import Error
 
         async with self._tabs:
             chromium = await self._started()
             try:
                 context = await chromium.new_context(
-                    user_agent=relay.asking.settings["user_agent"], service_workers="block", accept_downloads=False
+                    user_agent=user_agent, service_workers="block", accept_downloads=False
                 )
                 try:
                     # Chromium takes a document that it is handed for a public one, and keeps it from private addresses.
-                    if relay.is_private:
+                    if is_private:
                         with suppress(Error):  # an older one has neither that guard nor the permission
                             await context.grant_permissions(["local-network-access"])
-                    page = await context.new_page()
-                    return await Tab(page, await context.new_cdp_session(page), relay, document).build(fragment)
+                    return await builder(await context.new_page())
                 finally:
                     await context.close()
             except Error as error:

@@ -1,6 +1,7 @@
 """A web page as its scripts build it: turbo fetches each document, and the browser runs it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from turbo.fetch import tab
 from turbo.fetch.cookies import Cookies
@@ -16,6 +17,7 @@ def get(web: Web, url: str, asking: Asking, cookies: Cookies, load: Callable[[st
     document = load(url, None)
     if not tab.is_web_page(document):
         return document
-    fragment = urls.split(url)[2]
-    built = browser.build(Relay(web, asking, cookies, load).at(document.url), document, fragment)
+    relay, fragment = Relay(web, asking, cookies, load).at(document.url), urls.split(url)[2]
+    builder = partial(tab.build, relay, document, fragment)
+    built = browser.build(builder, asking.settings["user_agent"], is_private=relay.is_private)
     return built._replace(url=urls.without_anchor(built.url + fragment))

@@ -21,6 +21,7 @@ from turbo.fetch import exchange, sizes
 from turbo.fetch.exchange import Answer, Payload
 from turbo.fetch.relay import Relay
 from turbo.fetch.web import MAX_REDIRECTS
+from turbo.model.settings import Steps
 from turbo.syntax import encoding, media_types, urls
 from turbo.system.errors import Failure
 
@@ -71,13 +72,18 @@ def is_web_page(answer: Answer) -> bool:
     return media_types.media_type(answer.content_type) != "text/plain"
 
 
-class Tab:
+async def build(relay: Relay, document: Answer, fragment: str, page: "Page") -> Answer:
+    """Return the built page, or the error or file that it leads to. Scripts may pick a view by the fragment."""
+    return await _Tab(page, await page.context.new_cdp_session(page), relay, document).build(fragment)
+
+
+class _Tab:
     def __init__(self, page: "Page", devtools: "CDPSession", relay: Relay, document: Answer) -> None:
         self._page, self._devtools, self._relay, self._document = page, devtools, relay, document
         self._settings = relay.asking.settings
         wanted = self._settings["browser"]
-        steps = wanted if isinstance(wanted, dict) else {}
-        self._clicks = list(steps.get("click", []))  # those still to come
+        steps: Steps = wanted if isinstance(wanted, dict) else {"click": []}
+        self._clicks = list(steps["click"])  # those still to come
         self._selector = wanted if isinstance(wanted, str) else steps.get("wait", "")
         self._main_frame = ""
         self._is_served = False
@@ -90,7 +96,6 @@ class Tab:
         self._awaited = "the page"
 
     async def build(self, fragment: str) -> Answer:
-        """Return the built page, or the error or file that it leads to."""
         await self._open(self._document.url + fragment)
         navigations_left = MAX_REDIRECTS + len(self._clicks)
         while True:

@@ -3,8 +3,22 @@ import random
 
 import pytest
 
-from tests.support.openapi import INTEGER, OK, STRING, api, content, items, ref, summary, taking, texts, thing, units
-from turbo.compare.data import compare, is_openapi
+from tests.support.openapi import (
+    INTEGER,
+    OK,
+    STRING,
+    api,
+    breaks,
+    content,
+    items,
+    ref,
+    summary,
+    taking,
+    texts,
+    thing,
+    units,
+)
+from turbo.compare.data import compare, is_api
 from turbo.compare.openapi import report, structure
 
 
@@ -93,7 +107,11 @@ def test_a_change_in_a_shared_schema_is_told_once_and_each_schema_is_compared_on
 
 def test_past_the_limit_on_pairs_a_change_is_still_told(monkeypatch):
     monkeypatch.setattr(report, "PAIRS_A_PLACE", 0)
-    assert texts(web(3, STRING), web(3, INTEGER)) == ["components.schemas.Base.properties.id.type string → integer"]
+    assert texts(web(3, STRING), web(3, INTEGER)) == [
+        "the document has too many schemas to compare (not judged)",
+        "components.schemas.Base.properties.id.type string → integer",
+    ]
+    assert breaks(web(3, STRING), web(3, INTEGER))
 
 
 def test_references_that_only_lead_to_each_other_end():
@@ -110,7 +128,21 @@ def test_a_name_of_very_many_dots_is_an_ordinary_field():
     "document", [{"openapi": "yes", "a": 1}, {"paths": {"/a": {"get": 1}}}, [{"openapi": "3.0"}], 1]
 )
 def test_other_data_is_not_taken_for_openapi(document):
-    assert not is_openapi(units(document))
+    assert not is_api(units(document))
+
+
+def test_what_no_rule_can_judge_may_break_and_its_fields_follow():
+    old, new = (taking(thing(pet={"$ref": name})) for name in ("a.yaml", "b.yaml"))
+    assert summary(old, new).note.startswith('May break: POST /pets changed "$ref" for pet. Changed: ')
+    verdict, field = items(old, new)
+    assert verdict.breaking and verdict.text.endswith(" (not judged)")
+    assert field.text.endswith("$ref a.yaml → b.yaml")
+
+
+def test_a_file_of_components_is_used_in_ways_that_it_does_not_show():
+    assert breaks(api({}, {"A": STRING}), api({}, {"A": INTEGER}))
+    assert not breaks(api({}, {"A": STRING}), api({}, {"A": STRING | {"description": "A"}, "B": STRING}))
+    assert not breaks(taking(STRING, {"A": STRING}), taking(STRING, {"A": INTEGER}))
 
 
 def places(node):

@@ -40,6 +40,18 @@ def by_key(**scheme):
     return secured({"key": []}) | {"components": {"securitySchemes": {"key": {"type": "apiKey", **scheme}}}}
 
 
+def by_oauth(**flows):
+    return by_key(type="oauth2", flows=flows) | secured({"key": ["read"]})
+
+
+def flow(*scopes, url="/token"):
+    return {"tokenUrl": url, "scopes": dict.fromkeys(scopes, "words")}
+
+
+def calling(schema):
+    return post(callbacks={"done": {"{$url}": {"post": {"requestBody": content(schema)}}}})
+
+
 def by_id(name):
     return api({f"/v1.0/pets/{{{name}}}": {"parameters": [parameter(name, "path")], **GET}})
 
@@ -57,6 +69,7 @@ PET = {"schema": {"$ref": "#/definitions/Pet"}}
 BODY = {"name": "pet", "in": "body", **PET}
 FORM = {"name": "age", "in": "formData", "type": "integer"}
 JSON, XML = "application/json", "application/xml"
+MULTIPART = "multipart/form-data"
 
 # Two documents, whether the way from the first to the second breaks, and whether the way back does.
 RULES = {
@@ -125,6 +138,35 @@ RULES = {
     "a second scheme": (secured({"a": []}), secured({"a": [], "b": []}), True, False),
     "a scope": (secured({"a": ["read"]}), secured({"a": ["read", "write"]}), True, False),
     "a key's name": (by_key(name="a"), by_key(name="b"), True, True),
+    "a query key's letter case": (by_key(name="a", **{"in": "query"}), by_key(name="A", **{"in": "query"}), True, True),
+    "a header key's": (by_key(name="a", **{"in": "header"}), by_key(name="A", **{"in": "header"}), False, False),
+    "a flow": (by_oauth(password=flow(), implicit=flow()), by_oauth(password=flow()), True, False),
+    "a flow's address": (by_oauth(password=flow()), by_oauth(password=flow(url="/t")), True, True),
+    "a scope that is needed": (by_oauth(password=flow("read")), by_oauth(password=flow()), True, False),
+    "a scope that is not": (by_oauth(password=flow("write")), by_oauth(password=flow()), False, False),
+    "2: a flow": (by_key(flow="implicit"), by_key(flow="password"), True, True),
+    "a flow from 2 to 3": (by_key(flow="application"), by_key(flows={"clientCredentials": {}}), False, False),
+    "an empty value": (asking(parameter(allowEmptyValue=True)), asking(parameter()), True, False),
+    "an enum in a query is text": (
+        asking(parameter(schema={"enum": [1]})),
+        asking(parameter(schema={"enum": ["1"]})),
+        False,
+        False,
+    ),
+    "a parameter as JSON": (asking(parameter()), asking({"name": "q", "in": "query", **media(JSON)}), True, True),
+    "a parameter in another file": (asking(), asking({"$ref": "a.yaml"}), True, True),
+    "a body in another file": (post(), post(requestBody={"$ref": "a.yaml"}), True, True),
+    "a response in another file": (answering(), answering(**{"$ref": "a.yaml"}), True, True),
+    "a path in another file": (api({"/a": {"$ref": "a.yaml"}, "/b": GET}), api({"/b": GET}), True, False),
+    "a new callback": (post(), calling(STRING), False, True),
+    "within a callback": (calling(STRING), calling(INTEGER), True, True),
+    "an encoding": (
+        post(requestBody={"content": {MULTIPART: {"encoding": {"a": {"contentType": JSON}}}}}),
+        post(requestBody={"content": {MULTIPART: {"encoding": {"a": {"contentType": XML}}}}}),
+        True,
+        True,
+    ),
+    "2: consumes for a form": (swagger(FORM), swagger(FORM, consumes=[MULTIPART]), True, True),
     "a webhook's request is received": (hook(thing("a", a=STRING)), hook(thing(a=STRING)), True, False),
     "2: a body": (swagger(BODY, pet=thing(a=STRING)), swagger(BODY, pet=thing("a", a=STRING)), True, False),
     "2: a response": (swagger(response=PET, pet=INTEGER), swagger(response=PET, pet={"type": "number"}), True, False),

@@ -6,6 +6,7 @@ from tests.support.openapi import INTEGER, STRING, breaks, items, ref, returning
 
 SCHEMAS = {"Cat": thing(purrs=STRING), "Dog": thing(barks=STRING), "Rat": thing(gnaws=STRING), "Text": STRING}
 NULL = {"type": "null"}
+CLOSED = thing() | {"additionalProperties": False}
 
 
 def text(**keywords):
@@ -55,6 +56,20 @@ WIDE_AND_NARROW = {
     "items": (array(), array(items=text(maxLength=3))),
     "required": (thing(a=STRING), thing("a", a=STRING)),
     "a required property": (thing(a=STRING), thing("b", a=STRING, b=STRING)),
+    "required, but no property": (thing(a=STRING), thing("b", a=STRING)),
+    "required moves to the items": (array(items=thing(), required=["a"]), array(items=thing("a"))),
+    "required as in draft 3": (thing(a=STRING), thing(a=text(required=True))),
+    "not anything": (STRING, text(**{"not": {}})),
+    "not beside null": (NULL, NULL | {"not": {}}),
+    "anyOf and oneOf": ({"anyOf": [ref("Cat"), ref("Dog")]}, {"oneOf": [ref("Cat"), ref("Dog")]}),
+    "a second union": (
+        {"anyOf": [STRING, INTEGER]},
+        {"anyOf": [STRING, INTEGER], "oneOf": [{"const": 1}, {"const": 2}]},
+    ),
+    "one of several conditions": tuple(
+        {"allOf": [{"if": thing("a"), "then": thing("c")}, {"if": thing("b"), "then": thing(*names)}]}
+        for names in ("d", "cd")
+    ),
     "closed": (thing(a=STRING), thing(a=STRING) | {"additionalProperties": False}),
     "the values of a map": ({"additionalProperties": number()}, {"additionalProperties": INTEGER}),
     "patternProperties": ({"patternProperties": {"^[a.b]+$": number()}}, {"patternProperties": {"^[a.b]+$": INTEGER}}),
@@ -80,6 +95,17 @@ UNRELATED = {
     "constants": (text(const="a"), text(const="b")),
     "branches": ({"oneOf": [ref("Cat"), ref("Dog")]}, {"oneOf": [ref("Cat"), ref("Rat")]}),
     "prefixItems": (array(), array(prefixItems=[INTEGER])),
+    "numbers and strings in an enum": ({"enum": [1, 2]}, {"enum": ["1", "2"]}),
+    "true and a string": ({"const": True}, {"const": "true"}),
+    "objects in an enum that go by name": ({"enum": [{"name": "a", "n": 1}]}, {"enum": [{"name": "b", "n": 1}]}),
+    "a date and a time": (text(format="date"), text(format="date-time")),
+    "a pattern among closed properties": (CLOSED, CLOSED | {"patternProperties": {"^a": STRING}}),
+    # No rule judges the rest, so they may break.
+    "another file": ({"$ref": "a.yaml#/A"}, {"$ref": "b.yaml#/A"}),
+    "a condition": ({"if": STRING, "then": {"enum": ["a"]}}, {"if": {}, "then": {"enum": ["a"]}}),
+    "dependencies": (thing(), thing() | {"dependencies": {"a": ["b"]}}),
+    "a list of items": (array(items=[STRING]), array(items=[INTEGER])),
+    "an unknown keyword": (number(divisibleBy=2), number(divisibleBy=3)),
 }
 ALIKE = {
     "inline and by reference": (SCHEMAS["Cat"], ref("Cat")),
@@ -96,8 +122,11 @@ ALIKE = {
     "a default": (text(default="a"), text(default="b")),
     "deprecated": (STRING, text(deprecated=True)),
     "open either way": (thing(), thing() | {"additionalProperties": True}),
-    "required, but no property": (thing(a=STRING), thing("b", a=STRING)),
-    "another file": ({"$ref": "a.yaml#/A"}, {"$ref": "http://127.0.0.1:9/b.yaml"}),
+    "one number in two spellings": ({"enum": [1]}, {"enum": [1.0]}),
+    "oneOf of different types": ({"anyOf": [STRING, INTEGER]}, {"oneOf": [STRING, INTEGER]}),
+    "required beside a list": (array(), array(required=["a"])),
+    "the wording of a condition": ({"if": text(title="a")}, {"if": text(title="b")}),
+    "remarks": (STRING, text(markdownDescription="a", **{"x-order": 1})),
 }
 
 
@@ -131,7 +160,15 @@ PARTICULAR = {
     "read-only": (thing(a=STRING), thing("b", a=STRING, b=text(readOnly=True)), [False, False, False, True]),
     "write-only": (thing(a=STRING), thing("b", a=STRING, b=text(writeOnly=True)), [True, True, False, False]),
     "within read-only": (thing(a=text(readOnly=True)), thing(a=text(readOnly=True, maxLength=1)), [False] * 3 + [True]),
-    "becomes write-only": (thing("a", a=STRING), thing("a", a=text(writeOnly=True)), [False] * 3 + [True]),
+    "becomes write-only": (thing("a", a=STRING), thing("a", a=text(writeOnly=True)), [False, False, True, True]),
+    "is no longer read-only": (thing("a", a=text(readOnly=True)), thing("a", a=STRING), [True, True, False, False]),
+    "optional, and no longer read-only": (thing(a=text(readOnly=True)), thing(a=STRING), [False, True, False, False]),
+    "a required name gets a schema": (thing("a"), thing("a", a=STRING), [True, False, False, True]),
+    "a name leaves a map": (
+        {"additionalProperties": STRING},
+        {"additionalProperties": STRING, "properties": {"a": INTEGER}},
+        [True, True, False, False],
+    ),
     "required with a default": (thing(a=text(default="")), thing("a", a=text(default="")), [True, False, False, True]),
     "a new part of allOf": (
         {"allOf": [ref("Cat"), ref("Dog")]},
@@ -141,7 +178,7 @@ PARTICULAR = {
     "a second part of allOf, with no new property": (
         {"allOf": [ref("Cat")]},
         {"allOf": [thing(purrs=STRING) | {"description": "Cats again"}, ref("Cat")]},
-        [True, False, False, True],
+        [True, True, False, True],
     ),
     "anything": (thing("a", a=STRING), {}, [False, True, True, False]),
     "false": (STRING, False, [True, False, True, True]),
@@ -159,6 +196,7 @@ WORDS = {
     "required": (taking, thing(age=INTEGER), thing("age", age=INTEGER), "now requires age"),
     "nested": (taking, array(items=thing(a=thing(b=STRING))), array(items=thing(a=thing())), "no longer takes a.b"),
     "enum": (taking, thing(kind=text(enum=[*"abc"])), thing(kind=text(enum=[*"bc"])), "no longer takes a as kind"),
+    "an enum's type": (taking, thing(a={"enum": [1, "1"]}), thing(a={"enum": [1]}), 'no longer takes "1" as a'),
     "limit": (taking, text(maxLength=9), text(maxLength=5), "takes a body with maxLength 9 → 5"),
     "type": (returning, thing(id=STRING), thing(id=INTEGER), "returns id with type string → integer"),
     "optional": (returning, thing(*"ab", a=STRING, b=STRING), thing("b", a=STRING, b=STRING), "may now omit a"),
@@ -192,3 +230,18 @@ def test_a_name_may_be_that_of_its_neighbour_and_a_keyword(names, kind, edited):
     old = dict.fromkeys(names, kind)
     told = texts(returning(thing(**old)), returning(thing(**old | {edited: INTEGER})))
     assert told == [f"POST /pets returns {edited} with type string → integer"]
+
+
+def test_required_that_moves_from_a_list_to_its_items_starts_to_apply():
+    old, new = array(items=thing(a=STRING), required=["a"]), array(items=thing("a", a=STRING))
+    assert [text for text in texts(taking(old), taking(new)) if "POST" in text] == ["POST /pets now requires a"]
+
+
+@pytest.mark.parametrize("name, reference", [({"$anchor": "a"}, "#a"), ({"$id": "urn:a"}, "urn:a")])
+def test_a_reference_may_use_the_name_that_a_schema_gives_itself(name, reference):
+    old, new = (taking({"$ref": reference}, {"A": kind | name}) for kind in (STRING, INTEGER))
+    assert texts(old, new) == ["POST /pets takes a body with type string → integer"]
+
+
+def test_a_condition_changes_with_what_it_refers_to():
+    assert breaks(*(taking({"if": ref("A"), "then": False}, {"A": kind}) for kind in (STRING, INTEGER)))

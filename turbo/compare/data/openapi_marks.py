@@ -1,4 +1,4 @@
-"""Whether the fields of a data page are those of an OpenAPI document."""
+"""Whether the fields of a data page are those of an OpenAPI document or a JSON Schema."""
 
 import re
 from bisect import bisect_left
@@ -8,6 +8,7 @@ from turbo.model.packed_fields import unpack
 from turbo.model.units import Units
 
 _VERSION = re.compile(r'"?[23](?:\.\d|"?$)')
+_KEYWORDS = ("type", "properties", "items", "enum", "$ref", "$defs", "definitions", "allOf", "anyOf", "oneOf")
 _OPERATION = re.compile(
     r"""paths\./.*                                          # paths./pets
         \.(?:get|put|post|delete|options|head|patch|trace)  # .get
@@ -16,9 +17,22 @@ _OPERATION = re.compile(
 )
 
 
-def is_openapi(units: Units) -> bool:
+def is_api(units: Units) -> bool:
+    """Whether the page is an OpenAPI document or a JSON Schema."""
+    fields = [unit for unit in units if unit["kind"] in ("field", "pack")]
+    return _is_openapi(fields) or _is_schema(fields)
+
+
+def _is_schema(units: Units) -> bool:
+    """Whether the page names a draft of JSON Schema and has a keyword. Other data names its own schema that way."""
+    names_draft = any(
+        path == "$schema" and "json-schema.org/" in value for path, value in unpack(_near(units, "$schema", 1))
+    )
+    return names_draft and any(_top(path) == name for name in _KEYWORDS for path, _ in unpack(_near(units, name, 1)))
+
+
+def _is_openapi(units: Units) -> bool:
     """Whether the page states an OpenAPI version or, since `select` may have hidden that, holds an operation."""
-    units = [unit for unit in units if unit["kind"] in ("field", "pack")]
     for name in "openapi", "swagger":
         if any(path == name and _VERSION.match(value) for path, value in unpack(_near(units, name, 1))):
             return True

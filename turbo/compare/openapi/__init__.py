@@ -1,4 +1,4 @@
-"""The note for a change in an OpenAPI document: what it means for each operation, and then the other fields."""
+"""The note for a change in an OpenAPI document or a JSON Schema: what it means for a client, then the rest."""
 
 import re
 from collections.abc import Iterator
@@ -9,17 +9,17 @@ from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.matching import Pair
 from turbo.compare.heads import headed
 from turbo.compare.openapi.document import Document, parent_of
-from turbo.compare.openapi.report import Report
+from turbo.compare.openapi.report import UNJUDGED, Report
 from turbo.compare.summary import NOTE_LENGTH, Summary, clipped
-from turbo.model.packed_fields import unpack
+from turbo.model.packed_fields import uncoded
 from turbo.model.units import Units
 
 _PART_LENGTH = NOTE_LENGTH * 3 // 4
 _IS_WORDING = re.compile(
     r"""
     (?: (?:added|removed|moved)\ (?: [^:]{1,200}?\ (?:to|from|in)\ )? )?    # "added cat to "
-    \S* (?<!\.properties)                                                   # a path, but not to a property's name
-    \. (?:description|summary|title|examples?|externalDocs) (?![\w-])
+    (?: \S* (?<!\.properties) (?<!^properties) \. )?                       # a path, but not to a property's name
+    (?:description|summary|title|examples?|externalDocs) (?![\w-])
     """,
     re.VERBOSE,
 )
@@ -28,7 +28,7 @@ _IS_WORDING = re.compile(
 class ApiComparison:
     def __init__(self, old: Units, new: Units) -> None:
         self._fields = FieldComparison(old, new)
-        self._report = Report(Document(unpack(old)), Document(unpack(new)))
+        self._report = Report(Document(old), Document(new))
 
     def summary(self) -> Summary:
         report, others, found = self._report, self._others, list(self.changes())
@@ -49,13 +49,14 @@ class ApiComparison:
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edits of the fields. Those at, in or around a place that a breaking finding names are breaking."""
-        broken = self._report.breaking_places()
-        holders = [{holder for path in paths for holder in _upwards(path)} for paths in broken]
+        places = self._report.breaking_places()
+        broken = [set(map(uncoded, paths)) for paths in places]
+        holders = [{uncoded(holder) for path in paths for holder in _upwards(path)} for paths in places]
 
         def breaks(pair: Pair) -> bool:
             sides = zip((pair.old, pair.new), pair.place.on_pages, broken, holders, strict=True)
             return any(
-                path in around or not at.isdisjoint(_upwards(path)) for branch, path, at, around in sides if branch
+                path in around or not at.isdisjoint(_beginnings(path)) for branch, path, at, around in sides if branch
             )
 
         return self._fields.edits(breaks)
@@ -75,6 +76,11 @@ def _upwards(path: str) -> Iterator[str]:
         path = parent_of(path)
 
 
+def _beginnings(spelled: str) -> Iterator[str]:
+    """Yield a path as the page spells it, cut wherever a step may end."""
+    return (spelled[: sign.start()] for sign in re.finditer(r"[.\[]", spelled))
+
+
 def _ordered(report: Report, others: list[Change]) -> list[Change]:
     wording = [item for item in others if _IS_WORDING.match(item.text)]
     rest = [item for item in others if not _IS_WORDING.match(item.text)]
@@ -82,6 +88,8 @@ def _ordered(report: Report, others: list[Change]) -> list[Change]:
 
 
 def _part(item: Change, report: Report) -> tuple[str, str]:
+    if item.breaking and item.text.endswith(UNJUDGED):
+        return "May break", clipped(item.text.removesuffix(UNJUDGED), _PART_LENGTH)
     if item.breaking:
         return "Breaking", clipped(item.text, _PART_LENGTH)
     if item.text in report.added:

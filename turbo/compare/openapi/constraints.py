@@ -1,12 +1,14 @@
 """The rules for the keywords that constrain one value: its type, format, enum and limits."""
 
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from turbo.compare.openapi.document import Node
 from turbo.compare.openapi.findings import Finding, Use, edited
 from turbo.compare.openapi.schemas import Schema
+from turbo.model.packed_fields import uncoded
 
 Types = frozenset[str] | None  # None allows every type
 
@@ -15,10 +17,16 @@ _WIDER_FORMATS = {
     "int32": ("int64", "bigint"),
     "int64": ("bigint",),
     "float": ("double",),
-    "date": ("date-time",),
-    "time": ("date-time",),
 }
 _COUNTS = ("Length", "Items", "Properties", "Contains")
+_DEMANDS = ("format", "pattern", "contentMediaType", "contentEncoding", "multipleOf", "uniqueItems")
+_LIMITS = ("maximum", "minimum", *(end + count for count in _COUNTS for end in ("max", "min")))
+KEYWORDS = (
+    *("type", "nullable", "enum", "const", "exclusiveMaximum", "exclusiveMinimum", "dependentRequired"),
+    *_DEMANDS,
+    *_LIMITS,
+)
+_NO_STRING = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|\[\]|\{\}|")
 _ANY_TEXT = ("", ".*", "^.*$")
 
 
@@ -29,10 +37,10 @@ def compare(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     yield from _extensible_enum(old, new, use)
     # Most schemas have few keywords, and a large document has very many schemas.
     present = {step[1:] for part in old.parts + new.parts for step in part.children}
-    for keyword in "format", "pattern", "contentMediaType", "contentEncoding", "multipleOf", "uniqueItems":
+    for keyword in _DEMANDS:
         if keyword in present:
             yield from _demand(keyword, old, new, use)
-    for keyword in "maximum", "minimum", *(end + count for count in _COUNTS for end in ("max", "min")):
+    for keyword in _LIMITS:
         if keyword in present or _exclusive(keyword) in present:
             yield from _limit(keyword, old, new, use)
     if "dependentRequired" in present:
@@ -91,7 +99,7 @@ def _allowing_null(schema: Schema) -> list[Node]:
 
 def _enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     places = [schema.all("enum") + schema.all("const") for schema in (old, new)]
-    was, now = map(_allowed, places)
+    was, now = (_allowed(nodes, use) for nodes in places)
     if was is not None and now is not None:
         if gone := [value for value in was if value not in now]:
             yield values(use, gone, *places, added=False)
@@ -105,7 +113,7 @@ def _enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
 def _extensible_enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     """Such a list warns clients that it may grow, so only a value that goes can break one."""
     places = [schema.all("x-extensible-enum") for schema in (old, new)]
-    was, now = map(_allowed, places)
+    was, now = (_allowed(nodes, use) for nodes in places)
     if was and now:
         if gone := [value for value in was if value not in now]:
             yield values(use, gone, *places, added=False)
@@ -113,19 +121,28 @@ def _extensible_enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
             yield values(use, come, *places, added=True)._replace(breaking=False)
 
 
-def _allowed(nodes: list[Node]) -> dict[str, None] | None:
+def _allowed(nodes: list[Node], use: Use) -> dict[str, None] | None:
     """Return the values that all these lists hold, in order, or None where there is no list."""
     found = None
     for node in nodes:
         listed = [node] if node.path.endswith(".const") else node.elements()
-        found = dict.fromkeys(text for text in map(_literal, listed) if found is None or text in found)
+        texts = (_literal(each, use) for each in listed)
+        found = dict.fromkeys(text for text in texts if found is None or text in found)
     return found
 
 
-def _literal(node: Node) -> str:
-    if node.value is not None:
-        return node.text or '""'
-    return "{" + ", ".join(f"{leaf.path[len(node.path) :].lstrip('.')}: {leaf.text}" for leaf in node.leaves()) + "}"
+def _literal(node: Node, use: Use) -> str:
+    """Return a value in one spelling, in which a string has quotes if it would read as another type."""
+    if node.value is None:
+        key = [node.label] if node.path.endswith("]") and not node.label.isdecimal() else []
+        fields = (
+            f"{uncoded(leaf.path[len(node.path) :]).lstrip('.')}: {_literal(leaf, use)}" for leaf in node.leaves()
+        )
+        return "{" + ", ".join([*key, *fields]) + "}"
+    if node.value == node.text:
+        return re.sub(r"^(-?\d+)\.0+$", r"\1", node.text)
+    needs_quotes = not node.text or (not use.as_text and _NO_STRING.fullmatch(node.text))
+    return node.value if needs_quotes else node.text
 
 
 def values(use: Use, names: list[str], old: list[Node], new: list[Node], *, added: bool) -> Finding:

@@ -1,18 +1,11 @@
-"""An OpenAPI document, rebuilt as a tree from the fields of its page.
+"""An OpenAPI document or a JSON Schema, rebuilt as a tree from the fields of its page."""
 
-A path does not show whether a dot ends a name or is part of one, as in `application/vnd.api+json`. So the tree
-branches at every dot, and `entries` joins the steps again where the format has names of the author's choice.
-"""
-
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from urllib.parse import unquote
 
-from turbo.syntax.fieldpaths import ELEMENT
-
-MAX_STEPS = 400  # a field with a longer path stays out of the tree, and is told as an ordinary field
-
-_LAST_ELEMENT = re.compile(rf"{ELEMENT.pattern}\Z")
+from turbo.model.packed_fields import LABEL, lines_in, name_step, with_signs
+from turbo.model.units import Units
 
 
 class Node:
@@ -21,9 +14,9 @@ class Node:
     __slots__ = ("children", "path", "value")
 
     def __init__(self, path: str, value: str | None = None) -> None:
-        self.path = path  # as on the page, but after a dot; the root has an empty one
+        self.path = path  # coded, as in a pack; the root has an empty one
         self.value = value  # as on the page; None for a list or an object that holds something
-        self.children: dict[str, Node] = {}  # by step, which is ".name" or "[element]"
+        self.children: dict[str, Node] = {}  # by coded step, which is ".name" or "[element]"
 
     def __bool__(self) -> bool:
         return self is not ABSENT
@@ -44,14 +37,18 @@ class Node:
     @property
     def label(self) -> str:
         """What stands in the brackets of a list's element: its position, or its key."""
-        return _split(self.path)[1][1:-1]
+        return with_signs(_split(self.path)[1][1:-1].partition(LABEL)[0])
+
+    @property
+    def name(self) -> str:
+        """The name of an object's member."""
+        return with_signs(_split(self.path)[1][1:])
 
     def elements(self) -> list["Node"]:
         return [child for step, child in self.children.items() if step[0] == "["]
 
     def members(self) -> dict[str, "Node"]:
-        """The members of an object whose names hold no dots."""
-        return {step[1:]: child for step, child in self.children.items() if step[0] == "."}
+        return {with_signs(step[1:]): child for step, child in self.children.items() if step[0] == "."}
 
     def leaves(self) -> Iterator["Node"]:
         """Every field at or under this place."""
@@ -65,23 +62,23 @@ class Node:
 
 ABSENT = Node("")
 
-# Whether an object under this name is a keyword's value, rather than the rest of a longer name.
-IsKeyword = Callable[[str, Node], bool]
-
 
 class Document:
     """All places of one version, by their paths, and what its references point to."""
 
-    def __init__(self, fields: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, units: Units) -> None:
         self.root = Node("")
         self.nodes = {"": self.root}  # by path
         self._targets: dict[str, Node] = {}
-        self.too_deep: dict[str, str] = {}
-        for path, value in fields:
-            if len(path) > MAX_STEPS and path.count(".") + path.count("[") > MAX_STEPS:
-                self.too_deep["." + path] = value
-            else:
-                self._node("." + path).value = value
+        for unit in units:
+            for line in lines_in(unit).replace(f"{LABEL}]", "]").split("\n")[1:]:
+                path, _, value = line.partition("\t")
+                self._node(path).value = value
+
+    @property
+    def is_schema(self) -> bool:
+        """Whether the whole document is one JSON Schema."""
+        return not (self.root["openapi"] or self.root["swagger"] or self.root["paths"])
 
     def _node(self, path: str) -> Node:
         node = self.nodes.get(path)
@@ -97,15 +94,23 @@ class Document:
         return self._targets[reference]
 
     def _follow(self, reference: str) -> Node:
-        if not reference.startswith("#/"):
-            return ABSENT
-        node = self.root
-        for token in unquote(reference[2:]).split("/"):
+        address, _, pointer = reference.partition("#")
+        if pointer and not pointer.startswith("/"):
+            return self._identified.get("#" + pointer, ABSENT)
+        node = self._identified.get(address, ABSENT) if address or not reference else self.root
+        for token in unquote(pointer).split("/")[1:]:
             name = token.replace("~1", "/").replace("~0", "~")
-            node = self.nodes.get(f"{node.path}.{name}") or node.children.get(f"[{name}]", ABSENT)
-            if not node:
-                break
+            node = node.children.get(name_step(name)) or node.children.get(f"[{name}]", ABSENT)
         return node
+
+    @cached_property
+    def _identified(self) -> dict[str, Node]:
+        """The schemas that give themselves an address or an anchor, by that."""
+        return {
+            ("" if node.name == "$id" else "#") + node.text.removesuffix("#"): self.nodes[parent_of(path)]
+            for path, node in self.nodes.items()
+            if path.endswith((".$id", ".$anchor", ".$dynamicAnchor")) and node.text
+        }
 
     def resolved(self, node: Node) -> Node:
         """Follow a chain of references to its end. One that leads nowhere is returned with its `$ref`."""
@@ -116,53 +121,6 @@ class Document:
         return node
 
 
-def entries(node: Node, is_keyword: IsKeyword) -> dict[str, Node]:
-    """Return the members of an object whose names may hold dots and brackets, such as `paths` or `properties`."""
-    found = {}
-    pending = list(reversed(node.children.values()))
-    while pending:
-        place = pending.pop()
-        entry = Node(place.path, place.value)
-        for step, child in place.children.items():
-            if step[0] == "." and _is_two_places(child):
-                entry.children[step], longer_name = _parted(child)
-                pending.append(longer_name)
-            elif step[0] == "." and (holds_no_object(child) or step.startswith(".x-") or is_keyword(step[1:], child)):
-                entry.children[step] = child
-            else:
-                pending.append(child)
-        if entry.children or entry.value is not None:
-            found[place.path[len(node.path) + 1 :]] = entry
-    return found
-
-
-def _is_two_places(node: Node) -> bool:
-    """Whether a value or a list also has members, as the type of `source` has beside a property `source.type`."""
-    is_plain = node.value not in (None, "{}") or "[0]" in node.children
-    return is_plain and bool(node.members())
-
-
-def _parted(node: Node) -> tuple[Node, Node]:
-    """Return the value or the list at a place, and the object."""
-    plain, rest = Node(node.path, node.value), Node(node.path)
-    for step, child in node.children.items():
-        (plain if step[0] == "[" else rest).children[step] = child
-    return plain, rest
-
-
-def one_of(names: str) -> IsKeyword:
-    """Return the test for the keywords in this list, which has spaces between them."""
-    keywords = frozenset(names.split())
-    return lambda name, _: name in keywords
-
-
-def holds_no_object(node: Node) -> bool:
-    """Whether this is a plain value or a list."""
-    if node.value is not None:
-        return node.value != "{}"
-    return next(iter(node.children), "").startswith("[")
-
-
 def parent_of(path: str) -> str:
     """Return the path of what holds this place. The root is its own parent."""
     return _split(path)[0]
@@ -170,6 +128,5 @@ def parent_of(path: str) -> str:
 
 def _split(path: str) -> tuple[str, str]:
     """Return the path of the parent, and the last step."""
-    element = _LAST_ELEMENT.search(path) if path.endswith("]") else None
-    at = element.start() if element else path.rfind(".")
+    at = path.rfind("[" if path.endswith("]") else ".")
     return path[:at], path[at:]

@@ -34,11 +34,17 @@ class Finding(NamedTuple):
     old: Sequence[Node] = ()  # the places in the old document that these words account for
     new: Sequence[Node] = ()
     step: str = ""  # leads from the schema that was compared to the property that is meant
+    is_judged: bool = True
 
 
 def edited(use: Use, what: str, old: Sequence[Node], new: Sequence[Node], *, narrows: bool, widens: bool) -> Finding:
     """Return the finding for a keyword that now allows fewer values, more, or both."""
     return Finding("changed", use.breaks(narrows=narrows, widens=widens), use.verb, f"with {what}", old, new)
+
+
+def unjudged(keyword: str, old: Sequence[Node] = (), new: Sequence[Node] = ()) -> Finding:
+    """Return the finding for a difference that no rule can judge. It counts as breaking, since it may be."""
+    return Finding("changed", True, f'changed "{keyword}" for', "", old, new, is_judged=False)
 
 
 def member(use: Use, was_required: bool | None, is_required: bool | None) -> Finding | None:

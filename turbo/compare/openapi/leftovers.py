@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from turbo.compare.openapi.document import ABSENT, Document, Node
-from turbo.model.packed_fields import CLOSE, OPEN, pack
+from turbo.model.packed_fields import pack
 from turbo.model.units import Unit
-from turbo.syntax.fieldpaths import ELEMENT
 
 _VARYING = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")  # an element's label, or the name of a path parameter
 
@@ -59,7 +58,8 @@ def _fields(
 ) -> tuple[dict[str, str], set[str]]:
     """Return the value at each path, after the moves, and the paths that were told."""
     told_leaves = {leaf.path for node in told for leaf in node.leaves()}
-    fields, told_paths = dict(document.too_deep), set()
+    fields: dict[str, str] = {}
+    told_paths = set()
     pending = [("", document.root)]
     while pending:
         path, node = pending.pop()
@@ -81,12 +81,8 @@ def _fields(
 def _units(fields: dict[str, str], others: dict[str, str], other: Document) -> list[Unit]:
     """Return the fields as units, less each empty list or object that the other version has filled."""
     lines = "".join(
-        f"\n{ELEMENT.sub(_coded, path)}\t{value}"
+        f"\n{path}\t{value}"
         for path, value in fields.items()
         if value not in ("[]", "{}") or path in others or not other.nodes.get(path, ABSENT).children
     )
     return [pack(lines)] if lines else []
-
-
-def _coded(element: re.Match[str]) -> str:
-    return f"[{element[0][1:-1].replace('[', OPEN).replace(']', CLOSE)}]"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from turbo.compare.openapi import constraints, operations
-from turbo.compare.openapi.document import Node, entries
-from turbo.compare.openapi.findings import Finding, Use, edited, member
+from turbo.compare.openapi.document import ABSENT, Node
+from turbo.compare.openapi.findings import Finding, Use, edited, member, unjudged
 from turbo.compare.openapi.operations import Body, Media, Operation, Parameter
 from turbo.compare.openapi.pairing import paired
 from turbo.compare.openapi.schemas import merged
@@ -27,6 +27,14 @@ def compare(old: Operation, new: Operation, structure: Structure) -> Results:
     yield from _parameters(old, new, structure)
     yield from _request_body(old, new, structure)
     yield from _responses(old, new, structure)
+    for name, callback in old.node["callbacks"].members().items():
+        now = new.node["callbacks"].members().get(name, ABSENT)
+        yield from ((Place(name), found) for found in structure.opaque("callbacks", [callback], [now]))
+
+
+def _unread(keywords: tuple[str, ...], old: Node, new: Node, place: Place, structure: Structure) -> Results:
+    for keyword in keywords:
+        yield from ((place, found) for found in structure.opaque(keyword, [old[keyword]], [new[keyword]]))
 
 
 def _parameters(old: Operation, new: Operation, structure: Structure) -> Results:
@@ -45,7 +53,9 @@ def _parameters(old: Operation, new: Operation, structure: Structure) -> Results
         place = Place(f"{subject.location} parameter {subject.name}".strip())
         if subject.location == "body":
             continue
-        if found := member(use, was and was.is_required, now and now.is_required):
+        if not was and subject.node["$ref"]:  # it may be required
+            yield place, unjudged("$ref", new=[subject.element])
+        elif found := member(use, was and was.is_required, now and now.is_required):
             if was and now:
                 yield place, found._replace(old=[was.node["required"]], new=[now.node["required"]])
             else:
@@ -57,6 +67,7 @@ def _parameters(old: Operation, new: Operation, structure: Structure) -> Results
 def _parameter(old: Parameter, new: Parameter, use: Use, structure: Structure) -> Iterator[Finding | Pair]:
     if old.name != new.name:
         yield Finding("changed", False, "now has", f"in place of {old.name}", [old.node["name"]], [new.node["name"]])
+    yield from _written_as(old.node, new.node, use)
     pair = _value(old.node, new.node, use, structure)
     was, now = (constraints.types_of(schema) or frozenset[str]() for schema in (pair.old, pair.new))
     before, after = _style(old), _style(new)
@@ -65,9 +76,10 @@ def _parameter(old: Parameter, new: Parameter, use: Use, structure: Structure) -
     if before != after and (may_hold_several or {before.split()[0], after.split()[0]} & {"label", "matrix"}):
         places = ([each.node[key] for key in ("style", "explode", "collectionFormat")] for each in (old, new))
         yield edited(use, f"style {before} → {after}", *places, narrows=True, widens=True)
-    if old.node["allowReserved"].is_true and not new.node["allowReserved"].is_true:
-        places = ([each.node["allowReserved"]] for each in (old, new))
-        yield edited(use, "allowReserved true → false", *places, narrows=True, widens=False)
+    for keyword in "allowReserved", "allowEmptyValue":
+        if old.node[keyword].is_true and not new.node[keyword].is_true:
+            places = ([each.node[keyword]] for each in (old, new))
+            yield edited(use, f"{keyword} true → false", *places, narrows=True, widens=False)
     if was and now == {"array"} and not was & {"array", "object"} and after == "form exploded":
         # `?tag=a` is as good a list as `?tag=a&tag=b`.
         yield Finding("changed", False, "now takes a list as", "", pair.old.all("type"), pair.new.all("type"))
@@ -87,6 +99,13 @@ def _style(parameter: Parameter) -> str:
     return f"{style} exploded" if is_exploded else style
 
 
+def _written_as(old: Node, new: Node, use: Use) -> Iterator[Finding]:
+    """Compare the media type that a parameter or header may have in place of a style."""
+    was, now = (" and ".join(map(media_type, operations.content_of(node))) or "none" for node in (old, new))
+    if was != now:
+        yield edited(use, f"content {was} → {now}", [], [], narrows=True, widens=True)
+
+
 def _value(old: Node, new: Node, use: Use, structure: Structure) -> Pair:
     """Return the schemas of a parameter or header. In OpenAPI 2, it holds the keywords of a schema itself."""
     was, now = (
@@ -102,8 +121,11 @@ def _value(old: Node, new: Node, use: Use, structure: Structure) -> Pair:
 def _request_body(old: Operation, new: Operation, structure: Structure) -> Results:
     was, now = operations.request_body(old), operations.request_body(new)
     if was.node["$ref"] or now.node["$ref"]:
+        yield from _unread(("$ref",), was.node, now.node, Place(), structure)
         return
     use = Use(sent=not old.is_webhook)
+    if (old_form := operations.form(old)) and (new_form := operations.form(new)):
+        yield from _content(old_form, new_form, "", use, structure)
     found = member(use, *(body.node["required"].is_true if body.node else None for body in (was, now)))
     if found and was.node and now.node:
         yield Place(), found._replace(old=[was.node["required"]], new=[now.node["required"]])
@@ -122,16 +144,20 @@ def _responses(old: Operation, new: Operation, structure: Structure) -> Results:
             yield place, Finding("removed", status.startswith("2"), f"no longer {use.verb}", old=[was.element])
         elif now and not was:
             yield place, Finding("added", False, f"now {use.verb}", new=[now.element])
-        elif was and now and not was.node["$ref"] and not now.node["$ref"]:
+        elif was and now and (was.node["$ref"] or now.node["$ref"]):
+            yield from _unread(("$ref",), was.node, now.node, place, structure)
+        elif was and now:
             yield from _headers(was.node, now.node, status, use, structure)
             yield from _content(was, now, status, use, structure)
 
 
 def _headers(old: Node, new: Node, status: str, use: Use, structure: Structure) -> Results:
-    before, after = (entries(node["headers"], operations.is_parameter_keyword) for node in (old, new))
+    before, after = (node["headers"].members() for node in (old, new))
     pairs, gone, come = paired(before, after, [str.lower])
     for name in gone:
-        if found := member(use, structure.old.resolved(before[name])["required"].is_true, None):
+        if structure.old.resolved(before[name])["$ref"]:  # it may have been required
+            yield Place(f"header {name}", status), unjudged("$ref", [before[name]])
+        elif found := member(use, structure.old.resolved(before[name])["required"].is_true, None):
             yield Place(f"header {name}", status), found._replace(old=[before[name]])
     for name in come:
         if found := member(use, None, structure.new.resolved(after[name])["required"].is_true):
@@ -141,6 +167,8 @@ def _headers(old: Node, new: Node, status: str, use: Use, structure: Structure) 
         place = Place(f"header {name}", status)
         if found := member(use, was["required"].is_true, now["required"].is_true):
             yield place, found._replace(old=[was["required"]], new=[now["required"]])
+        yield from ((place, found) for found in _written_as(was, now, use))
+        yield from _unread(("explode",), was, now, place, structure)
         yield place, _value(was, now, use, structure)
 
 
@@ -159,6 +187,8 @@ def _content(old: Body, new: Body, status: str, use: Use, structure: Structure) 
     for was, now in pairs:
         if was != now:
             yield Place(now, status), _retyped(was, now, old.content[was], new.content[now], use)
+        unread = ("encoding", "itemSchema", "itemEncoding", "prefixEncoding", "$ref")
+        yield from _unread(unread, old.content[was].node, new.content[now].node, Place(now, status), structure)
         as_text = not any(sign in media_type(now) for sign in ("json", "*", "yaml"))
         schemas = [old.content[was].schema], [new.content[now].schema]
         yield Place("", status), structure.pair("", *schemas, use._replace(as_text=as_text))

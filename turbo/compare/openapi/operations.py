@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turbo.compare.openapi.document import ABSENT, Document, Node, entries, holds_no_object, one_of
+from turbo.compare.openapi.document import ABSENT, Document, Node
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 TEMPLATE = re.compile(r"\{([^{}]*)\}")
-
-is_parameter_keyword = one_of("schema content items example examples default")
-_is_media_keyword = one_of("schema itemSchema example examples encoding")
 
 
 class Operation(NamedTuple):
@@ -58,19 +55,11 @@ class Body(NamedTuple):
 
 def operations(document: Document) -> Iterator[Operation]:
     for section in "paths", "webhooks":
-        for path, entry in entries(document.root[section], _is_operation).items():
+        for path, entry in document.root[section].members().items():
             item = document.resolved(entry)
             for method in METHODS:
                 if item[method] and not path.startswith("x-"):
                     yield Operation(method, path, section == "webhooks", item[method], item, document)
-
-
-def _is_operation(name: str, node: Node) -> bool:
-    """Tell the method in `/users` and `get` from the end of a path such as `/users.get`."""
-    members = node.members()
-    if name not in METHODS or not members.keys().isdisjoint(METHODS):
-        return False
-    return not members or any(key in ("responses", "requestBody") or holds_no_object(members[key]) for key in members)
 
 
 def parameters(operation: Operation) -> dict[tuple[str, str | int], Parameter]:
@@ -93,6 +82,13 @@ def request_body(operation: Operation) -> Body:
     return Body(node, operation.node["requestBody"], content_of(node))
 
 
+def form(operation: Operation) -> Body | None:
+    """Return the media types in which OpenAPI 2's form parameters are sent, if there are any."""
+    if all(location != "formData" for location, _ in parameters(operation)):
+        return None
+    return Body(ABSENT, ABSENT, _declared(operation, "consumes", ABSENT, "application/x-www-form-urlencoded"))
+
+
 def responses(operation: Operation) -> dict[str, Body]:
     found = {}
     for status, element in operation.node["responses"].members().items():
@@ -104,11 +100,11 @@ def responses(operation: Operation) -> dict[str, Body]:
 
 
 def content_of(node: Node) -> dict[str, Media]:
-    return {name: Media(media["schema"], media) for name, media in entries(node["content"], _is_media_keyword).items()}
+    return {name: Media(media["schema"], media) for name, media in node["content"].members().items()}
 
 
-def _declared(operation: Operation, keyword: str, schema: Node) -> dict[str, Media]:
+def _declared(operation: Operation, keyword: str, schema: Node, default: str = "application/json") -> dict[str, Media]:
     """OpenAPI 2 has one schema for all media types, and lists those for the operation or the whole document."""
     listed = operation.node[keyword] or operation.document.root[keyword]
     found = {element.text: Media(schema, listed) for element in listed.elements()}
-    return found or {"application/json": Media(schema, ABSENT)}
+    return found or {default: Media(schema, ABSENT)}

@@ -1,8 +1,10 @@
 """How far the differences between two documents reach, so that the rest need not be compared."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from turbo.compare.openapi.document import Document, parent_of
+from turbo.compare.openapi.subtypes import Subtypes
 
 
 def changed_paths(old: Document, new: Document) -> set[str]:
@@ -18,13 +20,17 @@ def changed_paths(old: Document, new: Document) -> set[str]:
     return found
 
 
-def affected_paths(old: Document, new: Document, changed: set[str]) -> set[str]:
-    """Return the changed paths, and those from which a chain of references leads to one."""
+def affected_paths(old: Document, new: Document, changed: set[str], subtypes: Iterable[Subtypes]) -> set[str]:
+    """Return the changed paths, and those from which a chain of references and discriminators leads to one."""
     referrers = defaultdict(list)
     for document in old, new:
         for path, node in document.nodes.items():
             if path.endswith(".$ref") and (target := document.target(node.text)):
                 referrers[target.path].append(path)
+    for version in subtypes:
+        for discriminator, choices in version.choices.items():
+            for subtype in choices.values():
+                referrers[subtype.path].append(discriminator.path)
     found, pending = set(), list(changed)
     while pending:
         path = pending.pop()

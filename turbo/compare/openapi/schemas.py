@@ -1,18 +1,20 @@
 """A schema with its `$ref` and `allOf` followed, so that its keywords can be read as those of one object."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from turbo.compare.openapi.document import Document, Node, entries, one_of
+from turbo.compare.openapi.document import Document, Node
 
-is_schema_keyword = one_of(
-    """properties patternProperties additionalProperties unevaluatedProperties propertyNames dependentRequired
-    dependentSchemas items unevaluatedItems contains contentSchema not if then else const default example examples
-    xml discriminator externalDocs $defs definitions"""
-)
 ANNOTATIONS = frozenset((".description", ".summary", ".title", ".example", ".examples", ".externalDocs", ".$comment"))
 _NO_CONSTRAINTS = ANNOTATIONS | {".$ref", ".allOf"}
+_ASIDE = re.compile(
+    rf"""(?<!\.properties)                                                      # not the name of a property,
+    (?: {"|".join(map(re.escape, ANNOTATIONS))} | \.\$defs | \.definitions )    # but one of these keywords
+    (?= [.\[] | $ )""",
+    re.VERBOSE,
+)
 
 
 class Schema(NamedTuple):
@@ -33,7 +35,7 @@ class Schema(NamedTuple):
         """Return the schemas under a keyword such as `properties`, by name."""
         found = defaultdict(list)
         for node in self.all(keyword):
-            for name, entry in entries(node, is_schema_keyword).items():
+            for name, entry in node.members().items():
                 found[name].append(entry)
         return dict(found)
 
@@ -80,9 +82,23 @@ def with_branch(document: Document, schema: Schema, branch: Node) -> Schema:
 
 
 def content(node: Node) -> frozenset[tuple[str, str]]:
-    """Return the fields under a node without its place or its annotations, to find the same schema elsewhere."""
-    fields = ((leaf.path[len(node.path) :], leaf.text) for leaf in node.leaves())
-    return frozenset(field for field in fields if "." + field[0].rpartition(".")[2] not in ANNOTATIONS)
+    """Return the fields under a node without its place, annotations or definitions, to find it elsewhere."""
+    fields = ((leaf.path[len(node.path) :], leaf.value or "") for leaf in node.leaves())
+    return frozenset(field for field in fields if not _ASIDE.search(field[0]))
+
+
+def deep_content(document: Document, nodes: Iterable[Node]) -> set[tuple[str, str]]:
+    """Return the content of these nodes, and of all that their references lead to."""
+    found, seen = set(), set()
+    pending = [(f"{at}.{node.name}", node) for at, node in enumerate(filter(None, nodes))]
+    while pending:
+        origin, node = pending.pop()
+        for path, value in content(node):
+            found.add((origin + path, value))
+            if (origin + path).endswith(".$ref") and value not in seen:
+                seen.add(value)
+                pending.append((value, document.target(value)))
+    return found
 
 
 def _is_null(branch: Node) -> bool:

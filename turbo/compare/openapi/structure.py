@@ -1,15 +1,17 @@
 """The rules for what a schema is made of: its properties, its items and its alternatives."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from turbo.compare.openapi import constraints, reach
-from turbo.compare.openapi.document import Document, Node
-from turbo.compare.openapi.findings import Finding, Use, edited, member
+from turbo.compare.openapi.document import ABSENT, Document, Node
+from turbo.compare.openapi.findings import Finding, Use, edited, member, unjudged
 from turbo.compare.openapi.leftovers import Leftovers
 from turbo.compare.openapi.pairing import paired
-from turbo.compare.openapi.schemas import ANNOTATIONS, Schema, content, merged, with_branch
+from turbo.compare.openapi.schemas import ANNOTATIONS, Schema, content, deep_content, merged, with_branch
+from turbo.compare.openapi.subtypes import Subtypes, property_of
 
 # Keywords that hold one schema, and the step by which a note names the value that it applies to.
 _SUBSCHEMAS = {
@@ -19,10 +21,31 @@ _SUBSCHEMAS = {
         keyword: f" ({keyword})"
         for keyword in (
             *("unevaluatedItems", "unevaluatedProperties", "propertyNames", "contains", "contentSchema"),
-            *("not", "if", "then", "else"),
+            *("additionalItems", "not", "then", "else"),
         )
     },
 }
+_APART = ("not", "then", "else", "contains")  # those of several parts cannot be read as one schema
+_NAMED_SUBSCHEMAS = ("dependentSchemas", "patternProperties", "prefixItems")
+# The keywords that a rule judges, or that ask nothing of a value. A change in any other may break.
+_UNDERSTOOD = frozenset(
+    (
+        *constraints.KEYWORDS,
+        *_SUBSCHEMAS,
+        *_NAMED_SUBSCHEMAS,
+        *("$ref", "allOf", "anyOf", "oneOf", "discriminator", "properties", "required", "readOnly", "writeOnly"),
+        *("$id", "id", "$anchor", "$defs", "definitions", "default", "externalDocs", "summary", "title", "version"),
+        *(
+            "name",
+            "in",
+            "style",
+            "explode",
+            "allowReserved",
+            "allowEmptyValue",
+        ),  # of a parameter that is its own schema
+    )
+)
+_REMARK = re.compile(r"(?i)^x-|description|comment|example|deprecat|message|label|snippet")  # as in markdownDescription
 
 
 class Pair(NamedTuple):
@@ -39,17 +62,25 @@ class Structure:
 
     def __init__(self, old: Document, new: Document, leftovers: Leftovers, changed: set[str]) -> None:
         self.old, self.new, self.leftovers = old, new, leftovers
-        self._changed, self._affected = changed, reach.affected_paths(old, new, changed)
+        self._subtypes = Subtypes(old), Subtypes(new)
+        self._changed, self._affected = changed, reach.affected_paths(old, new, changed, self._subtypes)
         self._content = cache(content)
 
     def pair(self, step: str, old: list[Node], new: list[Node], use: Use) -> Pair:
         return Pair(step, merged(self.old, old), merged(self.new, new), use)
 
+    def opaque(self, keyword: str, old: Sequence[Node], new: Sequence[Node]) -> Iterator[Finding]:
+        """Tell that something which no rule reads has changed, in more than its wording."""
+        is_untouched = _are_untouched(old, new, self._affected) or not any([*old, *new])
+        if not is_untouched and deep_content(self.old, old) != deep_content(self.new, new):
+            yield unjudged(keyword, old, new)
+
     def compare(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         if _are_untouched(old.parts, new.parts, self._affected) and old.identity() == new.identity():
             return
         if old.unknown != new.unknown:
-            return  # what cannot be read cannot be judged; the changed reference is told as a field
+            yield unjudged("$ref")
+            return
         if bool(old.unions) != bool(new.unions) and not _only_constrains(old if old.unions else new):
             yield from self._wrapped(old, new, use)
             return
@@ -57,16 +88,28 @@ class Structure:
             yield from constraints.compare(old, new, use)
         was, now = constraints.types_of(old), constraints.types_of(new)
         now_takes_anything = use.sent and was is not None and not new.parts
-        if (was is None or now is None or was & now) and not now_takes_anything:
-            yield from self._parts(old, new, use)
-            yield from self._properties(old, new, use)
+        if (was is None or now is None or was == now or was & now) and not now_takes_anything:
+            yield from self._other_keywords(old, new, use)
+            if _may_be_object(old) and _may_be_object(new):
+                yield from self._parts(old, new, use)
+                yield from self._properties(old, new, use)
+                yield from self._discriminator(old, new, use)
             yield from self._subschemas(old, new, use)
             yield from self._alternatives(old, new, use)
+
+    def _other_keywords(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
+        parts = old.parts + new.parts
+        for keyword in sorted({name for part in parts for name in part.members()} - _UNDERSTOOD):
+            is_style = keyword == "collectionFormat" and any(part["in"] for part in parts)
+            is_idle = _REMARK.search(keyword) or (keyword == "xml" and not use.as_text)
+            if not is_style and not is_idle:
+                yield from self.opaque(keyword, old.all(keyword), new.all(keyword))
 
     def _parts(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
         """Tell the parts of `allOf` that came or went. Each puts conditions on properties that were free without it.
 
-        Where some came and others went, the schema was only divided anew, and its properties tell what changed.
+        A request that loses one no longer takes what it described. Where some came and others went, the schema was
+        only divided anew, and its properties tell what changed.
         """
         before, after = ([part for part in schema.parts if part["properties"]] for schema in (old, new))
         if not before or not after or len(before) == len(after):
@@ -76,11 +119,11 @@ class Structure:
         if not (gone and come):
             for part in gone + come:
                 what = f"{'a new' if come else 'no more'} allOf part {_part_name(part)}"
-                yield edited(use, what, [], [], narrows=bool(come), widens=bool(gone))
+                yield edited(use, what, [], [], narrows=bool(come) or use.sent, widens=bool(gone))
 
     def _properties(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         before, after = old.named("properties"), new.named("properties")
-        old_required, new_required = _required(old), _required(new)
+        old_required, new_required = _required(old, before), _required(new, after)
         unused = "readOnly" if use.sent else "writeOnly"
         for name in before | after | old_required | new_required:
             is_as_required = (name in old_required) == (name in new_required)
@@ -89,62 +132,111 @@ class Structure:
             pair = self.pair("." + name, before.get(name, []), after.get(name, []), use)
             was_unused, is_unused = pair.old.says(unused), pair.new.says(unused)
             stays = (name in before) == (name in after)
-            was_required = name in old_required if stays or name in before else None
-            is_required = name in new_required if stays or name in after else None
-            if was_unused != is_unused and stays:
-                # A required property that is no longer write-only starts to arrive.
-                breaking = was_unused and not use.sent and name in old_required
-                words = f"{'no longer' if is_unused else 'now'} {use.verb}", f"({unused} {str(is_unused).lower()})"
-                yield Finding("changed", breaking, *words, pair.old.all(unused), pair.new.all(unused), pair.step)
-            if is_unused or (was_unused and name not in after):
-                continue
+            # A name that is required exists, whether or not a property describes it.
+            was_known, is_known = name in before or name in old_required, name in after or name in new_required
+            was_required = name in old_required if (was_known or stays) and not was_unused else None
+            is_required = name in new_required if (is_known or stays) and not is_unused else None
             if found := member(use, was_required, is_required):
+                if was_unused != is_unused and stays:
+                    starts_to_arrive = was_unused and not use.sent and name in old_required
+                    words = f"({unused} {str(is_unused).lower()})"
+                    found = found._replace(change="changed", breaking=found.breaking or starts_to_arrive, after=words)
                 yield found._replace(
-                    breaking=found.breaking and (name in before or name in after),
-                    old=old_required.get(name, []) + ([] if stays else before.get(name, [])),
-                    new=new_required.get(name, []) + ([] if stays else after.get(name, [])),
+                    old=old_required.get(name, []) + (pair.old.all(unused) if stays else before.get(name, [])),
+                    new=new_required.get(name, []) + (pair.new.all(unused) if stays else after.get(name, [])),
                     step=pair.step,
                 )
-            if name in before and name in after:
+            if was_unused or is_unused:
+                continue
+            if (was_known and is_known) or _strictness(pair.new) == 2:
                 yield pair
+            elif use.sent and not was_known:
+                # Until now, the name was one of the additional properties, which may have had a schema.
+                pair = pair._replace(old=merged(self.old, old.all("additionalProperties")))
+                if _strictness(pair.old) == 1:
+                    yield pair
+
+    def _discriminator(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
+        places = old.all("discriminator"), new.all("discriminator")
+        was, now = (" and ".join(sorted(set(map(property_of, nodes)))) for nodes in places)
+        if was != now:
+            # Without a list of alternatives, the subtypes go with the discriminator.
+            narrows = bool(now) or not new.unions
+            what = f"discriminator {was or 'none'} → {now or 'none'}"
+            yield edited(use, what, *places, narrows=narrows, widens=bool(was))
+            return
+        before, after = (
+            {value: node for each in nodes for value, node in subtypes.of(schema, each).items()}
+            for schema, nodes, subtypes in zip((old, new), places, self._subtypes, strict=True)
+        )
+        # A branch that came or went is told as an alternative.
+        old_branches, new_branches = (
+            {each["$ref"].text.rpartition("/")[2] for each in one.branches()} for one in (old, new)
+        )
+        for value in before | after:
+            if value in before and value in after:
+                yield self.pair(f" ({value})", [before[value]], [after[value]], use)
+            elif (before.get(value) or after[value]).name not in old_branches ^ new_branches:
+                entries = ([node["mapping"].members().get(value, ABSENT) for node in nodes] for nodes in places)
+                yield constraints.values(use, [value], *entries, added=value in after)._replace(step="." + now)
 
     def _subschemas(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         present = {step[1:] for part in old.parts + new.parts for step in part.children}
-        for keyword, step in _SUBSCHEMAS.items():
-            if keyword in present:
-                yield from self._subschema(keyword, step, old.all(keyword), new.all(keyword), use)
-        for keyword in sorted(present & {"patternProperties", "dependentSchemas", "prefixItems"}):
+        for keyword in filter(present.__contains__, _SUBSCHEMAS):
+            step, was, now = _SUBSCHEMAS[keyword], old.all(keyword), new.all(keyword)
+            is_tuple = any(node.elements() for node in was + now)  # as `items` could be before 2020
+            are_several = keyword in _APART and was and now and len(was + now) > 2
+            if is_tuple or (are_several and len(was) != len(now)):
+                yield from self.opaque(keyword, was, now)
+            elif are_several:
+                for one, other in zip(was, now, strict=True):
+                    yield from self._subschema(keyword, step, [one], [other], use)
+            else:
+                yield from self._subschema(keyword, step, was, now, use)
+        for keyword in filter(present.__contains__, _NAMED_SUBSCHEMAS):
             before, after = (_by_name(schema, keyword) for schema in (old, new))
+            # What gains or loses a schema of its own no longer follows that for the rest, for better or worse.
+            has_rest = not present.isdisjoint(("additionalProperties", "unevaluatedProperties"))
+            unordered = keyword == "prefixItems" or (keyword == "patternProperties" and has_rest)
             for name in before | after:
-                what = f"{keyword} {name}"
-                yield from self._subschema(what, f" ({what})", before.get(name, []), after.get(name, []), use)
+                what, was, now = f"{keyword} {name}", before.get(name, []), after.get(name, [])
+                if unordered and not (was and now):
+                    words = "none → a schema" if now else "a schema → none"
+                    yield edited(use, f"{what} {words}", was, now, narrows=True, widens=True)
+                else:
+                    yield from self._subschema(what, f" ({what})", was, now, use)
 
     def _subschema(self, what: str, step: str, old: list[Node], new: list[Node], use: Use) -> Iterator[Finding | Pair]:
         pair = self.pair(step, old, new, use._replace(negated=use.negated != (what == "not")))
-        was, now = _strictness(pair.old), _strictness(pair.new)
+        was, now, words = _strictness(pair.old), _strictness(pair.new), ("any", "a schema", "false")
+        if what == "not":
+            was, now, words = 2 - was if old else 0, 2 - now if new else 0, ("none", "a schema", "anything")
         if was == now == 1:
             yield pair
         elif was != now:
-            words = ("any", "a schema", "false") if what != "not" else ("none", "a schema", "false")
-            # A position that gains or loses a schema of its own no longer follows `items`, for better or worse.
-            unordered = what.startswith("prefixItems")
-            narrows, widens = unordered or now > was, unordered or now < was
-            yield edited(use, f"{what} {words[was]} → {words[now]}", old, new, narrows=narrows, widens=widens)
+            yield edited(use, f"{what} {words[was]} → {words[now]}", old, new, narrows=now > was, widens=now < was)
 
     def _alternatives(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
-        if bool(old.unions) != bool(new.unions):
-            keyword = (old.unions or new.unions)[0].path.rpartition(".")[2]
-            what = f"a new {keyword}" if new.unions else f"no more {keyword}"
-            yield edited(use, what, old.unions, new.unions, narrows=not old.unions, widens=not new.unions)
-        if not old.unions or not new.unions:
-            return
+        """A value must satisfy every union, so each is compared by itself."""
+        pairs, gone, come = paired(old.unions, new.unions, [self._content, lambda union: union.name, bool])
+        for union in gone:
+            yield edited(use, f"no more {union.name}", [union], [], narrows=False, widens=True)
+        for union in come:
+            yield edited(use, f"a new {union.name}", [], [union], narrows=True, widens=False)
+        for was, now in pairs:
+            if was.name != now.name and (_may_overlap(self.old, was) or _may_overlap(self.new, now)):
+                is_exclusive = now.name == "oneOf"
+                yield edited(use, f"{was.name} → {now.name}", [], [], narrows=is_exclusive, widens=not is_exclusive)
+            yield from self._branches(old._replace(unions=(was,)), new._replace(unions=(now,)), use)
+
+    def _branches(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         pairs, gone, come = paired(
             old.branches(), new.branches(), self._likenesses(self.old), self._likenesses(self.new)
         )
         if len(gone) == len(come) == 1 and not (gone[0]["$ref"] and come[0]["$ref"]):
             pairs.append((gone.pop(), come.pop()))
-        for unions in zip(old.unions, new.unions, strict=False):
-            self.leftovers.align(*unions, [pair for pair in pairs if all(each.label.isdecimal() for each in pair)])
+        shifted = [pair for pair in pairs if all(each.label.isdecimal() for each in pair)]
+        self.leftovers.align(old.unions[0], new.unions[0], shifted)
         # Beside a branch that allows any string, a list of strings is only a hint, and is told as fields.
         free = _free_types(old) & _free_types(new)
         for was, now in pairs:
@@ -168,7 +260,8 @@ class Structure:
         single, union = (old, new) if added else (new, old)
         document = self.new if added else self.old
         choices = {branch: with_branch(document, union, branch) for branch in union.branches()}
-        if not choices:
+        if not choices or len(union.unions) > 1:
+            yield unjudged(union.unions[0].name)
             return
         wanted = _outline(single)
         best = max(choices, key=lambda branch: len(wanted & _outline(choices[branch])))
@@ -189,12 +282,27 @@ def _are_untouched(old: Sequence[Node], new: Sequence[Node], touched: set[str]) 
 
 
 def _part_name(part: Node) -> str:
-    return f"[{part.label}]" if part.path.endswith("]") else part.path.rpartition(".")[2]
+    return f"[{part.label}]" if part.path.endswith("]") else part.name
 
 
-def _required(schema: Schema) -> dict[str, list[Node]]:
-    """Return the required names, each with the lists that hold it."""
-    found: dict[str, list[Node]] = {}
+def _may_be_object(schema: Schema) -> bool:
+    """Whether `properties` and `required` apply. Beside a list, they say nothing of its items."""
+    types = constraints.types_of(schema)
+    return types is None or "object" in types
+
+
+def _may_overlap(document: Document, union: Node) -> bool:
+    """Whether the types leave room for a value that fits two branches, which `oneOf` refuses."""
+    types = [constraints.types_of(merged(document, [branch])) for branch in union.elements()]
+    names = [name for each in types for name in each or ()]
+    return None in types or len(names) > len(set(names))
+
+
+def _required(schema: Schema, properties: dict[str, list[Node]]) -> dict[str, list[Node]]:
+    """Return the required names, each with the lists that hold it, or with its own flag as in draft 3."""
+    found = {
+        name: [node["required"]] for name, nodes in properties.items() for node in nodes if node["required"].is_true
+    }
     for names in schema.all("required"):
         for name in names.elements():
             found.setdefault(name.text, []).append(names)

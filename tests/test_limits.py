@@ -40,7 +40,6 @@ CONSTANTS = {
     "Memory for a source": "system.workers:MEMORY",
     "Depth of HTML": "convert.html.parser:MAX_DEPTH",
     "Depth of data": "convert.data.tree:MAX_DEPTH",
-    "Steps in an OpenAPI path": "compare.openapi.document:MAX_STEPS",
     "Schema pairs per OpenAPI value": "compare.openapi.report:PAIRS_A_PLACE",
     "Indented lists and quotes": "convert.html.flow:MAX_INDENT",
     "Span of a table cell": "convert.html.tables:MAX_SPAN",

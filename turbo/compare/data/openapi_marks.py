@@ -17,10 +17,10 @@ _OPERATION = re.compile(
 )
 
 
-def is_api(units: Units) -> bool:
+def is_openapi(units: Units) -> bool:
     """Whether the page is an OpenAPI document or a JSON Schema."""
     fields = [unit for unit in units if unit["kind"] in ("field", "pack")]
-    return _is_openapi(fields) or _is_schema(fields)
+    return _is_description(fields) or _is_schema(fields)
 
 
 def _is_schema(units: Units) -> bool:
@@ -31,7 +31,7 @@ def _is_schema(units: Units) -> bool:
     return names_draft and any(_top(path) == name for name in _KEYWORDS for path, _ in unpack(_near(units, name, 1)))
 
 
-def _is_openapi(units: Units) -> bool:
+def _is_description(units: Units) -> bool:
     """Whether the page states an OpenAPI version or, since `select` may have hidden that, holds an operation."""
     for name in "openapi", "swagger":
         if any(path == name and _VERSION.match(value) for path, value in unpack(_near(units, name, 1))):

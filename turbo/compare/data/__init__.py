@@ -22,8 +22,8 @@ class DataComparison(Comparison, Protocol):
 
 
 def compare(old: Units, new: Units) -> DataComparison:
-    """Match two versions. An OpenAPI document has the shape of any data, and is known by its fields."""
-    if is_openapi(old) and is_openapi(new):
+    """Match two versions. An OpenAPI document or a JSON Schema is data like any other, known by its fields."""
+    if old and is_openapi(new):
         from turbo.compare.openapi import ApiComparison
 
         return ApiComparison(old, new)

@@ -3,7 +3,21 @@
 import sys
 from importlib import import_module
 
-ALL = ["peers", "scale", "idle", "gaps", "blocks", "items", "data", "stdlib", "history", "commits", "feeds", "serving"]
+ALL = [
+    "peers",
+    "scale",
+    "idle",
+    "gaps",
+    "blocks",
+    "items",
+    "data",
+    "stdlib",
+    "history",
+    "values",
+    "commits",
+    "feeds",
+    "serving",
+]
 
 if __name__ == "__main__":
     missed = []

@@ -1,4 +1,4 @@
-"""What log, show, diff and blame share: which page and revision a command line means, and their contents."""
+"""What log, show, diff, blame and values share: which page and revision a command line means, and their contents."""
 
 import os
 import re
@@ -101,7 +101,7 @@ class Browser:
             return self.numbered(options.page, options.revision)
         if options.page is None:
             raise Fatal(f"name a page or a revision; {suggestion('', self.history.tracks())}")
-        path = self._page(options.page)
+        path = self.page(options.page)
         if options.date is not None:
             if line := self.standing(path, options.date):
                 return line
@@ -166,7 +166,8 @@ class Browser:
         inside = os.path.relpath(os.path.realpath(word or "."), os.path.realpath(self.store.out))
         yield from (Query(paths=[path]) for path in (word, f"{word}.md", inside))
 
-    def _page(self, word: str) -> str:
+    def page(self, word: str) -> str:
+        """Return the path of the one page that a word names."""
         query = self.query(word)
         newest = next(self.history.find(query, 1), None)
         if newest is None:

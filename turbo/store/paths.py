@@ -28,6 +28,10 @@ def search_index(state: Path) -> Path:
     return state / "search.sqlite"
 
 
+def values(state: Path) -> Path:
+    return state / "values"
+
+
 def objects(state: Path) -> Path:
     return state / "objects"
 

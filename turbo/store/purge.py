@@ -84,6 +84,8 @@ def give_up(store: Store, revisions: set[int], reason: Reason, track: str = "") 
         line = journal.encode(entry | {"track": track} if track else entry)
         files.replace(paths.purged(store.folder), _record(store) + line, store.temporary(".purge"))
         paths.search_index(store.folder).unlink(missing_ok=True)  # it holds their words
+        with files.locked(paths.lock(store.folder, "values")):
+            shutil.rmtree(paths.values(store.folder), ignore_errors=True)
         files.sync_folder(store.folder)
 
 

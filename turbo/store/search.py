@@ -1,6 +1,7 @@
-"""A cache that finds revisions by the words of their notes and of the text that they changed. It may be deleted.
+"""A cache that finds revisions by their notes, the text that they changed, and the names of its item and page.
 
-It holds words and revision numbers, and no text to show. Whoever asks decides which of the revisions may be seen.
+It may be deleted. It holds words and revision numbers, and no text to show. Whoever asks decides which of the
+revisions may be seen.
 """
 
 import re
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from turbo.model import digests
 from turbo.model.journal_lines import Line
-from turbo.model.units import Unit
+from turbo.model.units import Unit, Units, is_content
 from turbo.store import Store, paths, purge, versions
 from turbo.store.history import History
 from turbo.store.index import storable
@@ -22,7 +23,7 @@ from turbo.system.errors import Failure
 LARGEST_SEARCHED = 2 << 20  # packed bytes of a version; of a larger one, only the note and the detail are searched
 MOST_WORDS = 20
 
-_VERSION = 1
+_VERSION = 2
 _BATCH = 2000  # revisions between two commits, so that an interrupted catching up is not lost
 _SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
@@ -32,6 +33,8 @@ _SCHEMA = """
 """
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”„]|(\S+)')
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
+_ROW_FIELD = re.compile(r"(?m)^(?P<row>- .*?\])(?P<name>[^\[\n]*?): (?P<value>.*)")
+_NAMING = re.compile(r"(?i)(?:name|title)$")
 _NOTE_TIME = re.compile(r" on \d{4}-\d\d-\d\d [\d:]+")
 
 
@@ -108,7 +111,7 @@ def _basis(store: Store, last: Line | None) -> str:
 
 
 def _text_of(line: Line, store: Store, history: History) -> str:
-    """Return a revision's note and detail, and the blocks that only one of its two versions has."""
+    """Return the names of a revision's page, its note and detail, and the blocks that only one version has."""
     if "renamed_to" in line or "renamed_from" in line:  # it repeats a version under another name
         return ""
     old = store.journal.find(line["previous"]) if "previous" in line else None
@@ -116,22 +119,47 @@ def _text_of(line: Line, store: Store, history: History) -> str:
     if old and old.get("private") and not line.get("private"):
         old = None
     before, after = _blocks(store, old), _blocks(store, line)
-    changed = () if before is None or after is None else before ^ after
-    return "\n".join([_NOTE_TIME.sub("", line["note"]), str(line.get("detail") or ""), *changed])
+    changed = []
+    if before is not None and after is not None:
+        changed = [f"{block} {after.get(block) or before.get(block, '')}" for block in before.keys() ^ after.keys()]
+    page = f"{line.get('title', '')}\n{line['path'].removesuffix('.md')}"
+    return "\n".join([page, _NOTE_TIME.sub("", line["note"]), str(line.get("detail") or ""), *changed])
 
 
-def _blocks(store: Store, line: Line | None) -> set[str] | None:
-    """Return a version's title and blocks, or its lines where it is no prose; None if it is too large."""
+def _blocks(store: Store, line: Line | None) -> dict[str, str] | None:
+    """Return a version's title and blocks, or its lines where it is no prose; None if it is too large.
+
+    Each comes with the name of the item or row that it is part of.
+    """
     if line is None or "objects" not in line:
-        return set()
+        return {}
     with suppress(Failure, OSError, KeyError, TypeError, ValueError, IndexError):  # it is lost, or its line is damaged
-        names, title = line["objects"], str(line.get("title", ""))
+        names, title = line["objects"], {str(line.get("title", "")): ""}
         if store.objects.path(names["text"]).stat().st_size > LARGEST_SEARCHED:
             return None
         if line.get("shape", "blocks") == "blocks" and (units := versions.units(store.objects, line)):
-            return {title, *map(_searched, units)}
-        return {title, *store.objects.text(names["text"]).split("\n")}
-    return set()
+            return title | _named_blocks(units)
+        return title | _named_lines(store.objects.text(names["text"]))
+    return {}
+
+
+def _named_blocks(units: Units) -> dict[str, str]:
+    """The title is part of an item's block, since another item may say the same. An offer goes by the main heading."""
+    titles = {unit.get("item"): unit["title"] for unit in units if "title" in unit}
+    heading = next((unit["text"] for unit in units if unit.get("level") == 1 and is_content(unit)), "")
+    return {
+        f"{_searched(unit)} {titles.get(unit.get('item', 0), '')}": heading if unit["kind"] == "field" else ""
+        for unit in units
+    }
+
+
+def _named_lines(text: str) -> dict[str, str]:
+    """A row of data is named by its first field with a word in it, and by those that are called a name or a title."""
+    fields, names = list(_ROW_FIELD.finditer(text)), dict[str, str]()
+    for row, name, value in (field.groups() for field in fields):
+        if _NAMING.search(name) or (row not in names and any(map(str.isalpha, value))):
+            names[row] = f"{names.get(row, '')[:200]} {value[:200]}"
+    return dict.fromkeys(text.split("\n"), "") | {field[0]: names.get(field["row"], "") for field in fields}
 
 
 def _searched(unit: Unit) -> str:

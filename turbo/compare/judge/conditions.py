@@ -311,26 +311,24 @@ def _is_within(condition: Condition, value: str) -> bool:
 
 
 def _values(condition: Condition, version: Version) -> dict[str, str]:
-    """Return the values of the condition's field by their paths. On a web page, an offer's fields are units."""
-    if "field" not in condition:
-        return {}
-    if (
-        condition["field"] == "price"
-        and version.shape == "blocks"
-        and (price := _selected_price(list(filter(is_printed, version.units))))
-    ):
-        return {"price": price}
-    name = condition["field"]
+    return values_of(version, condition["field"]) if "field" in condition else {}
+
+
+def values_of(version: Version, name: str) -> dict[str, str]:
+    """Return the values of a field, or without a name of all, by their paths. Raises ValueError if it is no path."""
     if version.shape == "fields":
         from turbo.compare import data
 
-        return dict(data.values_at(version.units, name))
+        return dict(data.values_at(version.units, name or "*"))
     if version.shape == "deps":
-        versions = (unit.get("version", "") for unit in version.units if unit.get("name") == name)
-        return {name: value} if (value := next(versions, None)) is not None else {}
+        versions = {unit.get("name", ""): unit.get("version", "") for unit in reversed(version.units)}
+        return {one: value for one, value in reversed(versions.items()) if one and name in ("", one)}
     # A price always has a decimal point; beside its currency, 1.459 would be read as over a thousand.
     found = fields.of(version.units, name).items()
-    return {path: _THOUSANDTHS.sub(r"\1", value) if path.endswith("price") else value for path, value in found}
+    values = {path: _THOUSANDTHS.sub(r"\1", value) if path.endswith("price") else value for path, value in found}
+    asks_for_price = name in ("", "price") and version.shape == "blocks"
+    price = _selected_price(list(filter(is_printed, version.units))) if asks_for_price else ""
+    return values | {"price": price} if price else values
 
 
 def _values_before(condition: Condition, old: Version, new: Version) -> dict[str, str]:

@@ -8,7 +8,17 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask, Response, abort, g, render_template, request
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
-from turbo.publish.web import accounts, add_routes, drawing, feed_routes, guards, history_routes, paging, track_routes
+from turbo.publish.web import (
+    accounts,
+    add_routes,
+    drawing,
+    feed_routes,
+    guards,
+    history_routes,
+    paging,
+    track_routes,
+    value_routes,
+)
 from turbo.publish.web.site import Helpers, Site, view
 from turbo.syntax import urls
 from turbo.system.errors import Failure, Fatal
@@ -44,7 +54,7 @@ def application(helpers: Helpers, *, local: bool = False) -> WSGIApplication:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(drawing.FILTERS)
     app.jinja_env.globals.update(view=view, changed=paging.changed, is_broken=helpers.is_broken)
-    for module in (history_routes, track_routes, feed_routes, add_routes, accounts):
+    for module in (history_routes, value_routes, track_routes, feed_routes, add_routes, accounts):
         app.register_blueprint(module.routes)
     app.before_request(lambda: _admit(site, local))
     app.after_request(_with_headers)

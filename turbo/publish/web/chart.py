@@ -1,45 +1,60 @@
-"""The sizes of a page's changes over time, as bars: lines added go up, lines removed go down."""
+"""A field's values over time, as steps: a value holds until the next one. Places are in percent, from the top left."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from math import sqrt
-from typing import Literal, NamedTuple
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
-from turbo.model.journal_lines import Line
+from turbo.publish.values import Course, Row
+from turbo.syntax import numbers
 from turbo.system import clock
 
-SLOTS = 60
-HEIGHT = 44  # of the tallest bar
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    row: Row
 
 
-class Bar(NamedTuple):
-    middle: float  # in percent of the width
-    up: float
-    down: float
-    added: int
-    removed: int
-    lines: list[Line]  # those whose times fall into its slot, oldest first
+class Chart(NamedTuple):
+    points: list[Point]
+    path: str  # in the notation of SVG
+    gaps: list[tuple[float, float]]  # where each starts, and its width
+    lowest: Row
+    highest: Row
 
 
-def bars(lines: Sequence[Line]) -> list[Bar]:
-    """Return a history's bars. Heights go by the square root, so that a first version does not flatten later edits."""
-    times = sorted((clock.seconds(line["time"]), line["revision"], line) for line in lines)
-    slots: defaultdict[int, list[Line]] = defaultdict(list)
-    for at, (time, _, line) in enumerate(times):
-        span = times[-1][0] - times[0][0]
-        share = (time - times[0][0]) / span if span else (at + 0.5) / len(times)
-        slots[round(share * (SLOTS - 1))].append(line)
-    sizes = {slot: (_total(held, "lines_added"), _total(held, "lines_removed")) for slot, held in slots.items()}
-    largest = max((max(size) for size in sizes.values()), default=0)
+def of(course: Course, rows: Sequence[Row]) -> Chart | None:
+    """Return the chart of one field's rows, unless most of them are no numbers, or there is only one version."""
+    read = {row: number for row in rows if (number := numbers.read(row.value)) is not None}
+    if len(read) * 2 <= sum(bool(row.value) for row in rows) or len(course.lines) < 2:
+        return None
+    across = _places(course)
+    lowest, highest = min(read, key=read.__getitem__), max(read, key=read.__getitem__)
+    span = read[highest] - read[lowest]
+    down = {row: round(float((read[highest] - read[row]) / span) * 100, 2) if span else 50.0 for row in read}
+    path, is_drawing = "", False
+    for row in rows:
+        x = across[row.revision]
+        path += f"H{x}" * is_drawing
+        if row in read:
+            path += f"V{down[row]}" if is_drawing else f"M{x} {down[row]}"
+        is_drawing = row in read
+    points = [Point(across[row.revision], down[row], row) for row in read]
+    return Chart(points, path + "H100" * is_drawing, _gaps(course, across), lowest, highest)
 
-    def height(count: int) -> float:
-        return round(max(2, HEIGHT * sqrt(count / largest)), 1) if count else 0
 
-    return [
-        Bar(round((slot + 0.5) * 100 / SLOTS, 2), height(added), height(removed), added, removed, slots[slot])
-        for slot, (added, removed) in sizes.items()
-    ]
+def _places(course: Course) -> dict[int, float]:
+    """Return the place of each revision. Time never runs backwards, though a clock may have."""
+    times = list(accumulate((clock.seconds(line["time"]) for line in course.lines), max))
+    if times[0] == times[-1]:
+        times = list(range(len(times)))
+    shares = ((time - times[0]) / (times[-1] - times[0]) for time in times)
+    return {line["revision"]: round(share * 100, 2) for line, share in zip(course.lines, shares, strict=True)}
 
 
-def _total(lines: list[Line], name: Literal["lines_added", "lines_removed"]) -> int:
-    return sum(line.get(name, 0) for line in lines)
+def _gaps(course: Course, across: dict[int, float]) -> list[tuple[float, float]]:
+    """Return the stretches from a version that cannot be read to the next one that can."""
+    unread = {line["revision"] for gap in course.gaps for line in gap.lines}
+    starts = [(is_gap, across[next(run)]) for is_gap, run in groupby(across, unread.__contains__)]
+    ends = [x for _, x in starts[1:]] + [100]
+    return [(x, round(end - x, 2)) for (is_gap, x), end in zip(starts, ends, strict=True) if is_gap]

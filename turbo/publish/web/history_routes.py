@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from turbo.compare import redline
 from turbo.model.journal_lines import Line, base_of, silenced_between
 from turbo.model.pages import Version
-from turbo.publish.web import chart, paging, reading
+from turbo.publish.web import paging, reading, value_routes
 from turbo.publish.web.site import line_at, number, selected, sentence, view
 from turbo.store import purge, search, versions
 from turbo.store.history import Query
@@ -42,7 +42,9 @@ def page(path: str) -> str:
     if not paged.lines:
         abort(404, "There is no such page.")
     about = {"path": path, "paged": paged, "gone": purge.purged(view().catalog.store)}
-    return render_template("page.html", **about, lines=paged.lines, bars=chart.bars(paged.lines))
+    has_fields = value_routes.has_fields(path, paged.lines[0])
+    price = has_fields and value_routes.price_of(path, paged.lines[0])
+    return render_template("page.html", **about, lines=paged.lines, has_fields=has_fields, price=price)
 
 
 @routes.get("/diff")

@@ -14,7 +14,7 @@ from turbo.commands._arguments import Parser
 from turbo.config import Config, check_selectors
 from turbo.features.add.web_preview import Previews, refuse_private
 from turbo.pipeline import track_choice
-from turbo.publish import web
+from turbo.publish.web import app
 from turbo.publish.web.guards import names_this_machine
 from turbo.publish.web.site import Helpers
 from turbo.system.errors import Fatal
@@ -41,7 +41,7 @@ def main() -> int:
     helpers = Helpers(
         configuration.present, configuration.is_broken, refuse_private, previews.look, previews.keep, previews.held
     )
-    application = web.application(helpers, local=local)
+    application = app.application(helpers, local=local)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # that requests wait their turn is no trouble
     server = create_server(
         application,

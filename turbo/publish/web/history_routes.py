@@ -1,5 +1,6 @@
 """The timeline, and a page's history, diffs and versions."""
 
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NoReturn
 
@@ -8,32 +9,37 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from turbo.compare import redline
 from turbo.model.journal_lines import Line, base_of, silenced_between
 from turbo.model.pages import Version
-from turbo.publish.web import paging, reading, value_routes
+from turbo.publish.web import paging, reading, redline_file, value_routes
 from turbo.publish.web.site import line_at, number, selected, sentence, view
 from turbo.store import purge, search, versions
 from turbo.store.history import Query
+from turbo.system import clock
 from turbo.system.errors import Failure
 
 routes = Blueprint("reading", __name__)
 
-TIMELINE, HISTORY = 50, 200  # revisions on one page
+TIMELINE, HISTORY = 50, 200  # revisions on one page, besides those that are folded
 SEARCH_PATIENCE = 10  # seconds that one request spends on taking new revisions into the search index
 
 
 @routes.get("/")
-def timeline() -> str:
+def timeline() -> tuple[str, int]:
     selection, query = selected()
-    news, asked = request.args.get("show") == "news", request.args.get("q", "").strip()
+    show, asked = request.args.get("show"), request.args.get("q", "").strip()
     try:
-        words = search.terms(asked) if asked else []
+        words, refusal = search.terms(asked) if asked else [], ""
     except Failure as failure:
-        abort(400, sentence(failure))
+        words, refusal = [], sentence(failure)
     catalog = view().catalog
     found = search.find(catalog.store, words, SEARCH_PATIENCE) if words else None
-    paged = paging.paged(query._replace(news_only=news, revisions=found.revisions if found else None), TIMELINE)
+    query = query._replace(news_only=show == "news", revisions=found.revisions if found else [] if refusal else None)
+    folds = not words and show != "unfolded"
+    paged = paging.paged(query, TIMELINE, folds=folds)
+    total = paging.total(query) if selection.pairs or asked or query.news_only else ""
     names = dict.fromkeys([*catalog.tracks_under(query), *map(catalog.track_of, paged.lines)])
-    about = {"selection": selection, "news": news, "words": words, "is_partial": found and not found.is_whole}
-    return render_template("timeline.html", **about, paged=paged, names=names)
+    about = {"selection": selection, "folds": folds, "words": words, "is_partial": found and not found.is_whole}
+    html = render_template("timeline.html", **about, paged=paged, names=names, total=total, refusal=refusal)
+    return html, 400 if refusal else 200
 
 
 @routes.get("/pages/<path:path>")
@@ -82,6 +88,20 @@ def diff(revision: int) -> str:
         more=part and part.following and paging.changed(start=part.following),
         lost=lost,
     )
+
+
+@routes.get("/diff/<int:revision>/html")
+def diff_file(revision: int) -> Response:
+    catalog, new, chosen = view().catalog, line_at(revision), number("from")
+    old = line_at(chosen) if chosen else None
+    load, zone = partial(versions.load, catalog.store.objects), catalog.configuration.settings["timezone"]
+    try:
+        old = old or catalog.before(new)
+        html = redline_file.of(old, new, load, lambda line: clock.shown(line["time"], zone))
+    except Failure:
+        abort(410, _why_lost(old, new))
+    headers = {"Content-Disposition": f'attachment; filename="changes-{revision}.html"'}
+    return Response(html.encode("utf-8", "replace"), headers=headers)
 
 
 @routes.get("/versions/<int:revision>")

@@ -12,7 +12,7 @@ from tests.support.site import html
 FAILING = {
     "fails": ("echo start >&2; echo no display >&2; exit 3", "via: sh ended with status 3: no display"),
     "fails after a part": ("echo '<html>'; exit 1", "via: sh ended with status 1"),
-    "floods": ("yes", "the body is over the limit of 20 MB (max_size raises it)"),
+    "floods": ("yes", "the body is over the limit of 20 MB"),
 }
 HANGING = {"silent": "sleep 600", "with closed pipes": "exec >&- 2>&-; sleep 600", "flooding stderr": "yes >&2"}
 

@@ -30,15 +30,18 @@ def main() -> int:
     parser.flag("--fresh", "send no validators or digests, and ignore lastmod")
     parser.flag("--stored", "send the last good bodies of tracks whose rules changed, and ask nobody")
     parser.flag("--held", "send the versions that are held back, and ask nobody")
+    parser.add_argument("--page", metavar="URL|PATH", help="with --held and one track, only this page")
     parser.flag("--quiet", "leave failures for turbo-write to tell")
     parser.flag("--plan", "first tell the driver what there is to do")
     options = parser.parse()
     if "-" in options.what and (len(options.what) > 1 or options.stored or options.held or options.due):
         raise Fatal("with -, the records say what to read; give tracks and --due to turbo-tracks")
+    if options.page is not None and not (options.held and len(options.what) == 1):
+        raise Fatal("--page needs --held and one track")
     if options.stored or options.held:
         from turbo.pipeline import replay
 
-        return stage.send(replay.replay(options.config, options.what, held=options.held), quiet=True)
+        return stage.send(replay.replay(options.config, options.what, held=options.held, page=options.page), quiet=True)
     if options.plan:
         return _fetch_planned(options)
     return _fetch(*(_piped(options) if options.what == ["-"] else _named(options)), quiet=options.quiet)

@@ -5,7 +5,7 @@ import time
 from turbo.commands._arguments import Parser
 from turbo.pipeline import published, stream, track_choice
 from turbo.store import Store, health
-from turbo.system import advice, clock
+from turbo.system import clock
 from turbo.system.messages import complain, printable
 
 
@@ -16,7 +16,8 @@ def main() -> int:
     options = parser.parse()
     configuration = track_choice.load(options.config)
     store, now = Store(configuration.places), time.time()
-    reports = [health.report(store, track, now) for track in configuration.named(options.track)]
+    chosen = configuration.named(options.track)
+    reports = [health.report(store, track, now) for track in chosen]
     if options.json:
         stream.report(reports)
         return 0
@@ -26,10 +27,13 @@ def main() -> int:
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
     for row in rows:
         print(printable("  ".join([*map(str.ljust, row, widths), row[-1]])))
-    for report in reports:
-        if remedy := advice.remedy(report["code"], for_owner=True):
-            print(printable(f"{report['track']}: {remedy}"))
-    published.warn_of_unreached(configuration, configuration.named(options.track))
+    for track, report in zip(chosen, reports, strict=True):
+        if remedy := health.remedy(track, report["code"]):
+            print(printable(f"{track.name}: {remedy}"))
+        troubles = health.source_troubles(store, track) if report["error"] else []
+        if wall := next((one for one in troubles if one.is_wall), None):
+            print(printable(f"{track.name}: If this answer is the real page, `{wall.accept}` takes it."))
+    published.warn_of_unreached(configuration, chosen)
     dropped = set() if options.track else set(store.names()) - {track.name for track in configuration.tracks}
     for name in sorted(dropped):
         if not name.startswith("_") and store.summary(name).get("pages"):

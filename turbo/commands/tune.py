@@ -60,7 +60,7 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
     past = Past(store, track)
     rounds = samples.rounds(track, dry_run.polite_web(store.folder), past)
     first = [(source, pool.converted(source.copy())) for source in next(rounds)]
-    if dead := [source for source, result in first if "error" not in source and _is_dead(result)]:
+    if dead := [source for source, result in first if "error" not in source and result.get("code") == "no-match"]:
         return [_new_select(track, dead[0], store, past)], not track.traits.has_listing
     live = {source["key"]: [samples.body_of(source)] for source, result in first if "error" not in result}
     if not live:
@@ -85,10 +85,6 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
     if track.settings.get("raw"):
         complain(track.name, "warning: with raw, every change of the bytes is a revision, whatever the rules")
     return [proposal for proposal in proposals if not proposal.doubt], False
-
-
-def _is_dead(result: Source) -> bool:
-    return bool(result.get("error", "").startswith(("select ", "what select ")))
 
 
 def _new_select(track: Track, source: Source, store: Store, past: Past) -> Proposal:

@@ -44,7 +44,7 @@ def is_page(content_type: str, path: str, data: bytes) -> bool:
 
 def too_large(limit: int) -> Failure:
     shown = f"{limit / MB:.3g} MB" if limit >= MB else f"{limit / 1024:.3g} KB" if limit >= 1024 else f"{limit} bytes"
-    return Failure(f"the body is over the limit of {shown} (max_size raises it)", code="too-large")
+    return Failure(f"the body is over the limit of {shown}", code="too-large")
 
 
 def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:

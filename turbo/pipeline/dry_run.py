@@ -13,7 +13,7 @@ from turbo.model.tracks import KINDS, Track
 from turbo.model.units import is_content
 from turbo.pipeline import client, pool, track_choice
 from turbo.store import paths
-from turbo.system import clock
+from turbo.system import advice, clock
 
 FEW_WORDS = 30
 _QUOTED = 40  # characters of a block that shows where a zone starts or ends
@@ -39,16 +39,24 @@ def look(track: Track, web: Web | None = None) -> Iterator[TrackRecord | Source 
 
 def troubles(record: Source | End) -> Iterator[str]:
     """Yield the failure and the warnings of a record that no earlier stage has told."""
+    keys = KINDS[record.get("kind", "url")].keys if record["type"] == "source" else ()
     if not record.get("told"):
-        yield from filter(None, (record.get("error"), record.get("warning")))
-    if record["type"] == "source" and KINDS[record.get("kind", "url")].reads_anything:
-        for page in record.get("pages", ()):
-            is_web_page = page.get("web") or "html" in record.get("content_type", "")
+        if error := record.get("error"):
+            yield advice.with_hint(error, record.get("code"), record["track"], keys)
+        if warning := record.get("warning"):
+            yield warning
+    if record["type"] == "source" and (warning := too_few_words(record)):
+        yield advice.with_hint(f"warning: {warning}", "no-text", record["track"], keys)
+
+
+def too_few_words(source: Source) -> str:
+    """Return a warning if a web page says so little that a script may build the rest."""
+    if KINDS[source.get("kind", "url")].reads_anything:
+        for page in source.get("pages", ()):
+            is_web_page = page.get("web") or "html" in source.get("content_type", "")
             if is_web_page and page.get("shape") == "blocks" and (count := word_count(page["text"])) < FEW_WORDS:
-                yield (
-                    f"warning: only {counted(count, 'word')}, fewer than {FEW_WORDS};"
-                    " if JavaScript builds the page, see browser in turbo.yaml(5)"
-                )
+                return f"only {counted(count, 'word')}, fewer than {FEW_WORDS}"
+    return ""
 
 
 def zones(page: Page) -> tuple[list[str], list[str]]:

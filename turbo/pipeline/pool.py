@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_JOBS = 4
 _AHEAD = 16  # records for each worker that may wait behind an unfinished one
+_FORMER_HINT = " (if JavaScript builds the page, see browser in turbo.yaml(5))"  # in walls that were accepted earlier
 _LARGE = 4 << 20  # characters of Markdown after which a worker is replaced, to give its memory back
 
 
@@ -121,7 +122,7 @@ def _convert(source: Source) -> tuple[object, str, bool]:
     try:
         return *formats.convert(body, kind, known), False
     except Wall as wall:
-        if not source.get("stored") and str(wall) != source.get("overruled"):
+        if not source.get("stored") and str(wall) != source.get("overruled", "").replace(_FORMER_HINT, ""):
             raise
     return *formats.convert(body._replace(accepted=True), kind, known), True
 

@@ -8,34 +8,53 @@ from turbo.model.state_entries import HeldBody, SourceEntry
 from turbo.model.tracks import Track
 from turbo.pipeline import track_choice
 from turbo.store import Store, wall_key
+from turbo.store.state import TrackState
 from turbo.syntax import multipart
 from turbo.system import clock
-from turbo.system.errors import Failure
+from turbo.system.errors import Failure, Fatal
 
 
-def replay(config_flag: str | None, names: Sequence[str], *, held: bool) -> Iterator[Record]:
-    """Yield the last good bodies of the tracks whose rules have changed; with `held`, the bodies that are held back."""
+def replay(config_flag: str | None, names: Sequence[str], *, held: bool, page: str | None = None) -> Iterator[Record]:
+    """Yield the last good bodies of the tracks whose rules have changed; with `held`, the bodies that are held back.
+
+    A `page` narrows these to one source.
+    """
     configuration = track_choice.load(config_flag)
     store = Store(configuration.places)
     for track in track_choice.runnable(configuration, store, names, unattended=not held):
         if not held and not track_choice.needs_replay(track, store):
             continue
         state = store.load(track.name)
-        wanted = [key for key, entry in state.sources.items() if _is_wanted(track, key, entry, held)]
-        has_unlisted = any("unlisted" in entry for entry in state.sources.values())
+        sources = state.sources if page is None else _named_source(track, state, page)
+        wanted = [key for key, entry in sources.items() if _is_wanted(track, key, entry, held)]
+        has_unlisted = any("unlisted" in entry for entry in sources.values())
         # Whoever accepts a held version must not get a captcha with it, so walls are taken only if nothing else waits.
         if held and names and not wanted and not has_unlisted:
-            wanted = [key for key, entry in state.sources.items() if "wall" in entry]
+            wanted = [key for key, entry in sources.items() if "wall" in entry]
         if track.traits.has_listing and not state.is_kind_of(track):
             wanted = []  # these are no pages of a listing
         if held and not wanted and not has_unlisted:
             continue
         stored: Stored = "held" if held else "last"
-        yield track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}
+        opening = track_choice.track_record(track, clock.now()) | {"generation": state.generation, "stored": stored}
+        if page is not None and track.traits.has_listing:  # so that no other page's removal is taken
+            opening["listing"] = [key for key in state.sources if key not in sources or not has_unlisted]
+        yield opening
         yield from (
             stored_source(store, track, key, state.sources[key], held=held) | {"stored": stored} for key in wanted
         )
         yield records.end(track.name, len(wanted))
+
+
+def _named_source(track: Track, state: TrackState, page: str) -> dict[str, SourceEntry]:
+    """Return the one source that has this address, or this path under out/."""
+    keys = {entry["path"]: key or track.key for key, entry in state.pages.items()}
+    key = page if page in state.sources else keys.get(page, page)
+    if track.traits.has_items and key != track.key:
+        raise Fatal(f"{track.name}: the items of a feed come in one answer, so they are taken together, without --page")
+    if state.sources.get(key, {}).keys().isdisjoint(("held", "wall", "unlisted")):
+        raise Fatal(f"{track.name}: nothing is held back for {page}")
+    return {key: state.sources[key]}
 
 
 def _is_wanted(track: Track, key: str, entry: SourceEntry, held: bool) -> bool:

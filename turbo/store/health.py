@@ -3,9 +3,9 @@
 from typing import NamedTuple, TypedDict
 
 from turbo.model import schedule
-from turbo.model.tracks import Track
+from turbo.model.tracks import ADDED, Track
 from turbo.store import Store
-from turbo.system import clock
+from turbo.system import advice, clock
 
 GRACE = 3600  # seconds that a run may be late before that is trouble, at least
 
@@ -67,13 +67,21 @@ class Standing(NamedTuple):
 
 
 class SourceTrouble(NamedTuple):
-    """A source that failed in its last read, or whose last answer is held back."""
+    """A source that failed in its last read, or of which something is held back."""
 
     key: str  # the source's
     path: str  # of its page under out/; empty if it has none, or many
     error: str  # why it failed, if it did
     code: str  # what sort of failure that is
-    held: str  # why its answer is held back or was taken for a wall, if so
+    held: str  # why a version of it is held back, if one is
+    items: list[str]  # the paths of the pages that such a version would change
+    is_wall: bool  # its last answer was taken for a wall, and no version is held back
+    is_unlisted: bool  # it has left the listing, and its removal is held back
+    accept: str  # the command that takes what is held back of this source, and of no other
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.held) or self.is_unlisted
 
 
 def standing(store: Store, track: Track, now: float) -> Standing:
@@ -93,9 +101,24 @@ def source_troubles(store: Store, track: Track) -> list[SourceTrouble]:
     state, found = store.load(track.name), []
     for key, entry in state.sources.items():
         is_present = track.traits.has_listing or key == track.key
-        if is_present and ("error" in entry or "held" in entry):
-            page = state.pages.get("" if track.traits.has_one_page else key, {})
-            reasons = (one["reason"] for one in entry.get("held", {}).get("pages", {}).values())
-            held = next(reasons, "it does not look like the page" if "wall" in entry else "")
-            found.append(SourceTrouble(key, page.get("path", ""), entry.get("error", ""), entry.get("code", ""), held))
+        is_unlisted = "unlisted" in entry and key in state.pages
+        if is_present and ("error" in entry or "held" in entry or is_unlisted):
+            held = entry.get("held", {}).get("pages", {})
+            trouble = SourceTrouble(
+                key,
+                path=state.pages.get("" if track.traits.has_one_page else key, {}).get("path", ""),
+                error=entry.get("error", ""),
+                code=entry.get("code", ""),
+                held=next((one["reason"] for one in held.values()), ""),
+                items=[state.pages[page]["path"] for page in held if page in state.pages],
+                is_wall="wall" in entry and not held,
+                is_unlisted=is_unlisted,
+                accept=advice.accepting(track.name, key if track.traits.has_listing else ""),
+            )
+            found.append(trouble)
     return found
+
+
+def remedy(track: Track, code: str | None) -> str:
+    """Return the advice for a track's failure. One that was added through the web has no entry to edit."""
+    return advice.remedy(code, "" if track.name.startswith(ADDED) else track.name, track.traits.keys)

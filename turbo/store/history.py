@@ -23,6 +23,12 @@ _AMONG = f"""
     WHERE rank >= ? AND rank < ? AND dated >= ? AND dated < ? ORDER BY rank DESC
 """
 _NEXT = "SELECT max(rank) FROM ranks WHERE shelf = {} AND rank >= ? AND rank < ?"
+_LAST = """
+    SELECT path, start FROM (
+        SELECT path, max((SELECT max(rank) FROM ranks WHERE shelf = id)) AS last
+        FROM shelves INDEXED BY by_track WHERE track = ? AND path != '' GROUP BY path, news
+    ) CROSS JOIN lines ON revision = last % ? ORDER BY last
+"""
 
 
 class Query(NamedTuple):
@@ -83,6 +89,18 @@ class History:
         """Return every page that a track ever had."""
         search = "SELECT DISTINCT path FROM shelves INDEXED BY by_track WHERE track = ? AND path != '' ORDER BY path"
         return self._column(search, storable(track))
+
+    def last_lines(self, track: str) -> dict[str, list[Line]]:
+        """Return, for every page that a track ever had, its last news and its last other revision, oldest first."""
+        found: dict[str, list[Line]] = {}
+        if self._journal.size():
+            rows = self._index.ask(lambda database: database.execute(_LAST, (storable(track), REVISIONS)).fetchall())
+            with self._journal.path.open("rb") as file:
+                for path, start in rows:
+                    file.seek(start)
+                    if line := parse(file.readline()):
+                        found.setdefault(path, []).append(line)
+        return found
 
     def _column(self, search: str, *values: object) -> list[str]:
         if not self._journal.size():

@@ -6,9 +6,9 @@ from typing import Literal
 from turbo.model.journal_lines import Event
 from turbo.model.records import End, Notice, Source
 from turbo.model.state_entries import SourceEntry, TrackSummary
-from turbo.model.tracks import Track, kind_named
+from turbo.model.tracks import ADDED, Track, kind_named
 from turbo.store.out import REMEDY
-from turbo.system import clock
+from turbo.system import advice, clock
 
 
 def warning(name: str, message: str) -> Notice:
@@ -22,12 +22,14 @@ def of_source(source: Source, before: SourceEntry, after: SourceEntry) -> Iterat
         return
     if "error" in after:
         message = f"{where}{after['error']}; {_consequence(source, after)}"
+        if not name.startswith(ADDED):
+            message = advice.with_hint(message, after.get("code"), name, kind_named(source["kind"]).keys)
         yield _notice(name, "error", message, new=after["error"] != before.get("error"), told=bool(source.get("told")))
     elif "error" in before:
         yield _notice(name, "recovery", f"{where}recovered; it can be read again")
     if "error" not in after and "held" in after:
         reason = next(iter(after["held"]["pages"].values())).get("reason", "a change")
-        message = f"{where}{reason}; held back until the next run sees the same, or `turbo accept {name}`"
+        message = f"{where}{reason}; held back until the next run sees the same, or `{_accepting(source)}`"
         yield _notice(name, "warning", message, new="held" not in before)
     if "warning" in source and not source.get("told"):
         yield warning(name, where + source["warning"])
@@ -66,12 +68,17 @@ def _keeps_failing(summary: TrackSummary) -> bool:
 
 
 def _consequence(source: Source, entry: SourceEntry) -> str:
-    overrule = f" (if this is the page, `turbo accept {source['track']}` takes it)" if "wall" in entry else ""
+    can_be_taken = "wall" in entry and "held" not in entry
+    overrule = f" (if this is the page, `{_accepting(source)}` takes it)" if can_be_taken else ""
     if "digest" not in entry:
         return "no version is stored" + overrule
     if source["outcome"] == "missing" and not kind_named(source["kind"]).has_items:
         return "missing again" if entry.get("misses") else "keeping the page unless it is missing again"
     return "keeping the last version" + overrule
+
+
+def _accepting(source: Source) -> str:
+    return advice.accepting(source["track"], source["key"] if kind_named(source["kind"]).has_listing else "")
 
 
 def _notice(

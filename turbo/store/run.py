@@ -112,7 +112,8 @@ def with_listing_warning(run: Run, state: TrackState, end: End) -> End:
 def _unlisted(run: Run, state: TrackState) -> list[str]:
     """Return the pages that a complete listing lacks; for `turbo accept`, those that the last one lacked."""
     if run.record.get("stored") == "held":
-        return [key for key in state.pages if "unlisted" in state.sources.get(key, {})]
+        spared = set(run.record.get("listing", ()))
+        return [key for key in state.pages if "unlisted" in state.sources.get(key, {}) and key not in spared]
     if "listing" not in run.record or not run.record.get("complete"):
         return []
     kept = {*run.record["listing"], *run.heirs.values()}
@@ -155,8 +156,12 @@ def stale_sources(run: Run, state: TrackState) -> list[str]:
 def error_of(run: Run, end: End) -> str:
     """Return why the track failed as a whole. The failures of single sources are told one by one."""
     if is_broken(run, end):
-        return f"none of the {run.kind.listing_name}'s pages could be read"
+        return _none_read(run)
     return end.get("error", "the track failed" if end["outcome"] == "failed" else "")
+
+
+def _none_read(run: Run) -> str:
+    return f"none of the {run.kind.listing_name}'s pages could be read"
 
 
 def should_retry_early(run: Run, end: End, track_error: str) -> bool:
@@ -171,6 +176,21 @@ def should_retry_early(run: Run, end: End, track_error: str) -> bool:
     return bool(run.errors) and (run.transient or not run.kind.has_listing)
 
 
+def _after_accepting(run: Run, state: TrackState) -> TrackSummary:
+    """Return what is left of the last run's trouble, now that the user has taken walls or removals."""
+    before, after = state.summary, TrackSummary()
+    has_removed = len(state.pages) < before.get("pages", 0)
+    if has_removed and not any("unlisted" in state.sources.get(key, {}) for key in state.pages):
+        after["warning"] = ""
+    if run.loaded and before.get("error") and before.get("track_error", "") in ("", _none_read(run)):
+        failed = [entry for entry in state.sources.values() if "error" in entry]
+        error, code = (failed[0]["error"], failed[0].get("code", "")) if failed else ("", "")
+        if error and run.kind.has_listing:
+            error = f"{len(failed)} of {len(state.sources)} pages failed; {error}"
+        after |= {"outcome": "failed" if error else "ok", "error": error, "code": code, "track_error": ""}
+    return after
+
+
 def summary_after(run: Run, state: TrackState, end: End, track_error: str, now: float) -> TrackSummary:
     """Return the track's summary as it stands once this run has ended."""
     track = run.track
@@ -183,7 +203,7 @@ def summary_after(run: Run, state: TrackState, end: End, track_error: str, now: 
     if run.record.get("stored") == "last" or all(one.get("rules", rules) == rules for one in state.sources.values()):
         summary["converted"] = [rules, settings]
     if run.record.get("stored"):
-        return summary
+        return summary | _after_accepting(run, state) if run.record["stored"] == "held" else summary
     page_error = run.errors[0] if run.errors else ""
     if page_error and run.kind.has_listing:
         page_error = f"{len(run.errors)} of {len(run.seen) + end.get('skipped', 0)} pages failed; {page_error}"

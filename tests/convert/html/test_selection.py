@@ -34,9 +34,10 @@ def test_select_and_ignore(markup, rules, expected):
     assert markdown(markup, **rules) == expected
 
 
-def test_a_selector_that_matches_nothing_fails_and_points_to_tune():
-    with pytest.raises(Failure, match=r'"#terms" matches nothing.*turbo tune'):
+def test_a_selector_that_matches_nothing_fails_with_its_code():
+    with pytest.raises(Failure, match='"#terms" matches nothing') as raised:
         page("<p>a", select="#terms")
+    assert raised.value.code == "no-match"
 
 
 def test_a_selector_that_matches_no_text_fails():

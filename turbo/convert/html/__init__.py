@@ -28,9 +28,7 @@ def convert(body: Body, markup: bytes) -> Page:
     elif web.needs_a_look(root, body):
         web.refuse(root, layout_of(root, Selection(), base, body), body, selected=True)
     if rules.select and not selected.parts:
-        raise Failure(
-            f"select {selection.quoted(rules.select)} matches nothing (turbo tune can propose another)", code="no-match"
-        )
+        raise Failure(f"select {selection.quoted(rules.select)} matches nothing", code="no-match")
     blocks = zones.divide(layout, rules.quiet, is_whole=not rules.select, spared=selected.spared)
     fields: list[Unit] = []
     if layout.blocks and not rules.select:
@@ -44,7 +42,7 @@ def convert(body: Body, markup: bytes) -> Page:
     units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
-        raise Failure(f"{what} has no text (if JavaScript builds it, see browser in turbo.yaml(5))", code="no-text")
+        raise Failure(f"{what} has no text", code="no-match" if rules.select else "no-text")
     page = prose.page_of(fields + units, title, rules.ignore_text)
     page["title"] = page["title"] or next(
         (one["section"] for one in filter(is_printed, units) if one.get("level") == 1), ""

@@ -14,7 +14,7 @@ from turbo.convert.walls import addresses, view
 from turbo.convert.walls.view import View
 from turbo.system.errors import Wall
 
-_EMPTY_SHELL = "an empty shell (if JavaScript builds the page, see browser in turbo.yaml(5))"
+_EMPTY_SHELL = "an empty shell"
 _MOST_WORDS = 500  # links included
 _MOST_WORDS_IN_DOUBT = 5000
 _MUCH_PROSE = 4000  # bytes, beyond which words need not be counted

@@ -36,10 +36,9 @@ def look(track: Track, web: Web) -> Source:
             )
     except Failure as failure:
         return records.failed(source, failure)
-    warning = "" if "error" in source else next(dry_run.troubles(source), "")
-    if warning and "warning" not in source:  # then it is the dry run's own, about a page with few words
-        source["code"] = "no-text"
-    return source | {"warning": warning.removeprefix("warning: ")} if warning else source
+    if "error" not in source and "warning" not in source and (warning := dry_run.too_few_words(source)):
+        source |= {"warning": warning, "code": "no-text"}
+    return source
 
 
 def _as_its_kind(source: Source) -> Source:

@@ -11,7 +11,7 @@ from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line
 from turbo.publish.feeds import wording
 from turbo.publish.feeds.catalog import Selection, domain_of, selecting
-from turbo.publish.web import failures, markup
+from turbo.publish.web import markup
 from turbo.publish.web.site import sentence, view
 from turbo.system import advice, clock
 
@@ -39,10 +39,6 @@ def heading(selection: Selection) -> str:
     return Selection(named).title
 
 
-def remedy(code: str, track: str = tracks.ADDED) -> str:
-    return advice.remedy(code, for_owner=not track.startswith(tracks.ADDED))
-
-
 def when(moment: str, form: str = "{0:%Y-%m-%d %H:%M %Z}") -> str:
     return form.format(clock.local(moment, view().catalog.configuration.settings["timezone"]))
 
@@ -51,7 +47,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **markup.FILTERS,
     "beyond": lambda line: beyond(line["note"], line.get("detail") or ""),
     "by_day": by_day,
-    "cause": lambda error: sentence(failures.cause(error)),
+    "cause": sentence,
     "gist": wording.gist,
     "heading": heading,
     "in_plain_words": in_plain_words,
@@ -60,7 +56,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "link": wording.link_to,
     "long_label": long_label,
     "name": wording.title_of,
-    "remedy": remedy,
+    "remedy": advice.remedy,
     "track_feed": lambda name: selecting("track", name),
     "url_feed": lambda line: selecting("url", repository_paths.repository_path(line)),
     "when": when,

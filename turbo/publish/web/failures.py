@@ -3,18 +3,6 @@
 import re
 
 _SIGNATURE = re.compile(r"(?i)signature|^(?:sig|token|__token__|hdnts|md5|hmac)$")
-_FOR_THE_OWNER = re.compile(
-    r"""
-    [ ]\( (?:[^()]|\(\d\))* (?:turbo|max_size) (?:[^()]|\(\d\))* \)  # " (max_size raises it)", " (see turbo-web(7))"
-    | ;[ ]if[ ]JavaScript.*
-    """,
-    re.VERBOSE,
-)
-
-
-def cause(error: str) -> str:
-    """Return the message without its hints at keys and commands. A visitor has neither, and the remedy names them."""
-    return _FOR_THE_OWNER.sub("", error)
 
 
 def lacks_its_signature(dropped: list[str], code: str) -> bool:

@@ -2,60 +2,141 @@
 
 import threading
 import time
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
+from turbo.compare import redline
+from turbo.compare.redline import Piece
+from turbo.model.journal_lines import Line, is_news
+from turbo.model.pages import Page, version_of
 from turbo.model.tracks import Track
+from turbo.publish.feeds import wording
 from turbo.publish.web import reading
 from turbo.publish.web.paging import changed
 from turbo.publish.web.site import number, sentence, site, view
-from turbo.store import health
+from turbo.store import health, versions
 from turbo.store.health import SourceTrouble, Standing
 from turbo.system.errors import Failure
 
 routes = Blueprint("watching", __name__)
 
+PAGES = 100  # on one screen of a track
+
 _asking = threading.Lock()  # the tracks' locks share one descriptor
+
+
+class Row(NamedTuple):
+    """A page on its track's screen."""
+
+    path: str  # empty if it has no history
+    title: str
+    source: str
+    change: Line | None  # its last news, or else its last revision
+    marks: list[str]  # of "held", "failing" and "removed"
+    trouble: SourceTrouble | None
 
 
 @routes.get("/tracks")
 def tracks() -> str:
-    found = standings(view().catalog.tracks).values()
-    return render_template("tracks.html", all=sorted(found, key=lambda one: not one.is_trouble))
+    every = sorted(standings(view().catalog.tracks).values(), key=lambda one: not one.is_trouble)
+    found = [
+        one
+        for one in every
+        if _is_asked_for(_marks_of(one), one.report["track"], one.report["address"], one.report["kind"])
+    ]
+    return render_template("tracks.html", all=every, found=found)
 
 
 @routes.get("/tracks/<path:name>")
 def track(name: str) -> Any:
     """List a track's pages. One that has left the configuration may have private ones, so it has only a timeline."""
-    paths = view().catalog.history.paths(_track(name).name)
-    if paths == [f"{name}.md"]:
-        return redirect(url_for("reading.page", path=paths[0]))
-    return render_template("track.html", name=name, paths=paths)
+    rows = _rows(_track(name))
+    if [row.path for row in rows] == [f"{name}.md"]:
+        return redirect(url_for("reading.page", path=rows[0].path))
+    found = [row for row in rows if _is_asked_for(row.marks, row.title, row.source, row.path.removeprefix(name))]
+    start = number("start") or 0
+    more = found[start + PAGES :] and changed(start=start + PAGES)
+    return render_template("track.html", name=name, all=rows, found=found, shown=found[start:][:PAGES], more=more)
 
 
 @routes.get("/held/<path:name>")
 def held(name: str) -> str:
-    """Show a version that is held back. Only its bytes are stored, so they are converted for this look."""
+    """Show what a version that is held back would change. Only its bytes are stored, so they are converted anew."""
     found, store = _track(name), view().catalog.store
-    key = request.args.get("source", found.key)
-    trouble = next((one for one in health.source_troubles(store, found) if one.key == key and one.held), None)
+    key, state = request.args.get("source", found.key), store.load(name)
+    troubles = health.source_troubles(store, found)
+    trouble = next((one for one in troubles if one.key == key and (one.held or one.is_wall)), None)
+    path = state.pages.get("" if found.traits.has_one_page else key, {}).get("path")
     if trouble is None:
-        abort(404, "No version of this page is held back now.")
+        return render_template("held.html", name=name, path=path)
+    waiting = state.sources.get(key, {}).get("held", {}).get("pages", {})
+    diffs = []
     try:
         source = site().helpers.held(found, key, view().catalog.configuration.places)
         if "error" in source:
             raise Failure(source["error"])
+        for page in source.get("pages", []):
+            page_key = key if found.traits.has_listing else page.get("key", "")
+            if page_key in waiting or trouble.is_wall or not found.traits.has_items:
+                line = store.journal.find(state.pages[page_key]["revision"]) if page_key in state.pages else None
+                diffs.append(_held_diff(line, page))
     except Failure as failure:
         abort(503, f"The held version cannot be shown. {sentence(failure)}")
-    waiting = store.load(name).sources.get(key, {}).get("held", {}).get("pages", {})
-    pages = [page for page in source.get("pages", []) if not found.traits.has_items or page.get("key") in waiting]
-    start = number("start") or 0
-    parts = [(page, reading.of_page(page, key, start)) for page in pages]
-    following = max((part.following or 0 for _, part in parts), default=0)
-    more = following and changed(start=following)
-    return render_template("held.html", name=name, trouble=trouble, time=source.get("fetched"), held=parts, more=more)
+    following = max((part.following or 0 for *_, part in diffs), default=0)
+    about = {"name": name, "path": path, "trouble": trouble, "time": source.get("fetched")}
+    return render_template("held.html", **about, diffs=diffs, more=following and changed(start=following))
+
+
+def _held_diff(line: Line | None, page: Page) -> tuple[Line | None, Sequence[Piece], str, reading.Part]:
+    """Return the stored line, the marked title, the page's shape, and the diff."""
+    old, new = versions.load(view().catalog.store.objects, line), version_of(page)
+    title = redline.pieces(old.title if line else new.title, new.title)
+    return line, title, new.shape, reading.of_diff(old, new, {}, number("start") or 0)
+
+
+def _rows(track: Track) -> list[Row]:
+    """Return a track's pages: those that are held back first, then by their last news, then by their last revision."""
+    catalog = view().catalog
+    troubles = health.source_troubles(catalog.store, track)
+    held_paths = {path for one in troubles for path in one.items}
+    own = {one.key: one for one in troubles if track.traits.has_listing}
+    rows = []
+    for path, lines in catalog.history.last_lines(track.name).items():
+        last, change = lines[-1], next(filter(is_news, lines), lines[-1])
+        trouble = own.pop(last["key"], None)
+        marks = _marks_of_page(trouble) or ["held"] * (path in held_paths)
+        marks += ["removed"] * (last["change"] == "removed")
+        rows.append(Row(path, wording.title_of(last), last["source"], change, marks, trouble))
+    rows += [Row("", key, key, None, _marks_of_page(one), one) for key, one in own.items()]
+    return sorted(rows, key=_urgency, reverse=True)
+
+
+def _urgency(row: Row) -> tuple[bool, bool, str, int]:
+    line = row.change
+    when = (is_news(line), line["time"], line["revision"]) if line else (False, "", 0)
+    return "held" in row.marks, *when
+
+
+def _marks_of_page(trouble: SourceTrouble | None) -> list[str]:
+    return ["held"] * trouble.is_held + ["failing"] * bool(trouble.error) if trouble else []
+
+
+def _marks_of(standing: Standing) -> list[str]:
+    """Return all that a track can be filtered by. One that fails may hold pages back too."""
+    return [standing.word, *["held"] * bool(standing.report["held"])]
+
+
+def _is_asked_for(marks: list[str], *texts: str) -> bool:
+    """Whether a row passes the request's filter: it has the mark, and its texts have all the words."""
+    mark, words, text = request.args.get("show"), request.args.get("q", "").casefold().split(), " ".join(texts)
+    return (not mark or mark in marks) and all(word in text.casefold() for word in words)
+
+
+@routes.app_template_global()
+def remedy(name: str, code: str | None) -> str:
+    return health.remedy(_track(name), code)
 
 
 @routes.app_template_global()

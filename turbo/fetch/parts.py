@@ -11,7 +11,7 @@ from turbo.system.errors import Failure
 
 # One link of RFC 8288: its address, and its parameters up to a comma outside quotes. The parser in requests splits at
 # every semicolon and equals sign.
-_LINK = re.compile(r'<([^<>]*)>((?:[^",]|"(?:\\.|[^"\\])*+")*+)')
+_LINK = re.compile(r'<([^<>]*)>((?>[^",]|"(?>\\.|[^"\\])*+")*+)')
 
 
 def read(reader: Reader, track: Track) -> Read:

@@ -137,6 +137,17 @@ def test_a_lost_version_is_a_gap_until_it_is_back(copy):
     assert printed(copy, "stock", "[100].cost") == ["0", "1", "2", "3"]
 
 
+@pytest.mark.needs("git")
+def test_history_that_is_imported_later_comes_first(copy):
+    assert printed(copy, "stock", "[100].cost") == ["0", "1", "2", "3"]
+    copy.env |= {"GIT_AUTHOR_DATE": "2020-01-01T00:00:00Z", "GIT_COMMITTER_DATE": "2020-01-01T00:00:00Z"}
+    copy.run("git", "init", "past")
+    (copy.root / "past/stock.json").write_text(stock(1))
+    copy.shell("cd past && git add . && git -c user.name=A -c user.email=a@example.com commit -m Start")
+    copy.turbo("import-git", "past", "stock.json", "--track", "stock")
+    assert printed(copy, "stock", "[100].cost") == ["1", "0", "1", "2", "3"]
+
+
 def test_a_value_holds_until_the_next_and_the_line_breaks_where_there_is_none():
     lines = [{"revision": day, "time": f"2026-01-0{day}T00:00:00Z"} for day in range(1, 6)]
     cells = zip(lines, ["$10", "$30", "", "$15"], strict=False)
@@ -167,6 +178,10 @@ def test_a_price_is_drawn_at_once_and_reads_on_a_dark_phone(shop, tab):
     assert tab.locator(".chart path").evaluate("path => getComputedStyle(path).stroke") == "rgb(154, 168, 255)"
     tab.get_by_role("link", name="Values over time").click()
     assert tab.locator(".values td + td").all_inner_texts() == ["135.50 EUR", "99.00 EUR", "120.00 EUR"]
+    for track, field in (("shelf", "[Birch stool].price"), ("desk", "price"), ("stock", "[100].cost")):
+        tab.goto(f"{shop.server.url}/diff/{revisions(shop, track)[1]}")
+        tab.get_by_role("link", name=field, exact=True).click()
+        assert tab.inner_text(".trend figcaption > span") == field
     tab.goto(f"{shop.server.url}/values/stock")
     tab.get_by_role("link", name="[117].remark").click()
     assert tab.locator(".values td + td").all_inner_texts() == REMARKS[::-1]

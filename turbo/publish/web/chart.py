@@ -24,23 +24,24 @@ class Chart(NamedTuple):
 
 
 def of(course: Course, rows: Sequence[Row]) -> Chart | None:
-    """Return the chart of one field's rows, unless most of them are no numbers, or there is only one version."""
+    """Return the chart of one field's rows, unless there is only one, or most of them are no numbers."""
     read = {row: number for row in rows if (number := numbers.read(row.value)) is not None}
-    if len(read) * 2 <= sum(bool(row.value) for row in rows) or len(course.lines) < 2:
+    if len(read) * 2 <= sum(bool(row.value) for row in rows) or len(rows) < 2:
         return None
     across = _places(course)
     lowest, highest = min(read, key=read.__getitem__), max(read, key=read.__getitem__)
     span = read[highest] - read[lowest]
     down = {row: round(float((read[highest] - read[row]) / span) * 100, 2) if span else 50.0 for row in read}
-    path, is_drawing = "", False
+    gaps, path, is_drawing = _gaps(course, across), "", False
+    gap_ends = {round(start + width, 2) for start, width in gaps}  # nobody knows how the value got there
     for row in rows:
         x = across[row.revision]
         path += f"H{x}" * is_drawing
         if row in read:
-            path += f"V{down[row]}" if is_drawing else f"M{x} {down[row]}"
+            path += f"V{down[row]}" if is_drawing and x not in gap_ends else f"M{x} {down[row]}"
         is_drawing = row in read
     points = [Point(across[row.revision], down[row], row) for row in read]
-    return Chart(points, path + "H100" * is_drawing, _gaps(course, across), lowest, highest)
+    return Chart(points, path + "H100" * is_drawing, gaps, lowest, highest)
 
 
 def _places(course: Course) -> dict[int, float]:

@@ -18,6 +18,8 @@ from turbo.publish.web.markup import Links, anchor_id
 
 PART_BLOCKS = 4000  # of a version on one page
 _MOST_HELD = 100_000  # blocks of a diff, of which most may be folded
+_MOST_FIELDS = 12  # of a diff, that lead to their values over time
+_MOST_WORDED = 500  # changes among which those are looked for
 
 
 class Part(NamedTuple):
@@ -26,6 +28,7 @@ class Part(NamedTuple):
     following: int | None  # the block at which the next part starts
     stretches: Sequence[Stretch] = ()  # of a diff
     breaking: Sequence[str] = ()  # of a diff: every change that can break a program, in words
+    fields: Sequence[str] = ()  # of a diff: the paths of the first fields that have a new value
 
     def blocks_in(self, stretch: Stretch) -> list[Block]:
         return [self.blocks[at] for at in stretch.places]
@@ -61,7 +64,13 @@ def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: 
     stretches = [part for stretch in stretches for part in folds.by_section(stretch, weights, headings)]
     if rest is None and blocks[_MOST_HELD:]:
         rest = _MOST_HELD
-    return Part(blocks, links, rest and start + rest, stretches, breaking(comparison, blocks))
+    fields = _moved_fields(comparison) if new.shape in ("blocks", "fields") else []
+    return Part(blocks, links, rest and start + rest, stretches, breaking(comparison, blocks), fields)
+
+
+def _moved_fields(comparison: Comparison) -> list[str]:
+    changes = islice(comparison.changes(), _MOST_WORDED)
+    return list(dict.fromkeys(one.field for one in changes if one.field and one.old and one.new))[:_MOST_FIELDS]
 
 
 def breaking(comparison: Comparison, blocks: Sequence[Block]) -> list[str]:

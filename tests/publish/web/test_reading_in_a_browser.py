@@ -100,7 +100,7 @@ def test_a_changed_price_is_on_screen_and_a_restless_stamp_is_minor(tab, server,
 
 
 def test_every_breaking_change_is_listed_and_its_row_is_marked(tab, server, width):
-    for path in ("/",):
+    for path in ("/", "/tracks"):
         tab.goto(server.url + path)
         tab.get_by_role("link", name="breaks").click()
         listed = tab.locator("#breaking li").all_inner_texts()

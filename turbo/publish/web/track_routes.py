@@ -18,6 +18,7 @@ from turbo.publish.web.paging import changed
 from turbo.publish.web.site import number, sentence, site, view
 from turbo.store import health, versions
 from turbo.store.health import SourceTrouble, Standing
+from turbo.store.history import Query
 from turbo.system.errors import Failure
 
 routes = Blueprint("watching", __name__)
@@ -154,6 +155,12 @@ def source_troubles(standing: Standing) -> list[SourceTrouble]:
     report, catalog = standing.report, view().catalog
     has_any = report["error"] or report["held"]
     return health.source_troubles(catalog.store, catalog.tracks[report["track"]]) if has_any else []
+
+
+@routes.app_template_global()
+def last_news(track: str) -> list[Line]:
+    """Return the track's last revision that was news, if it has one."""
+    return view().catalog.find(Query(tracks=[track], news_only=True), 1)
 
 
 def _track(name: str) -> Track:

@@ -78,10 +78,12 @@ def _follow(store: Store, lines: list[Line], field: str, gone: dict[int, purge.R
     """Go on from where the cached answer ends, if the lines up to there are still those that it was made from."""
     question = ascii([VERSION, lines[0]["revision"] if lines else 0, field])
     marks = [_mark(store, line, line["revision"] in gone) for line in lines]
-    start, basis, saved, unread = value_cache.load(store, question) or (0, "", [], [])
-    if basis != digests.short(*marks[:start]):
-        start, saved, unread = 0, [], []
-    rows, count = [Row(*row) for row in saved], start
+    start, rows, unread = 0, list[Row](), list[int]()
+    if cached := value_cache.load(store, question):
+        done, basis, saved_rows, saved_unread = cached
+        if basis == digests.short(*marks[:done]):
+            start, rows, unread = done, [Row(*row) for row in saved_rows], saved_unread
+    count = start
     last = {row.field: row.value for row in rows}
     for line in lines[start:]:
         values = None if "objects" in line and line["revision"] in gone else _read(store, line, field)

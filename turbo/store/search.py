@@ -33,7 +33,7 @@ _SCHEMA = """
 """
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”„]|(\S+)')
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
-_ROW_FIELD = re.compile(r"(?m)^(?P<row>- .*?\])(?P<name>[^\[\n]*?): (?P<value>.*)")
+_ROW_FIELD = re.compile(r"(?m)^(?P<row>- .{0,300}?\])(?P<name>[^\[\n]{0,100}?): (?P<value>.*)")
 _NAMING = re.compile(r"(?i)(?:name|title)$")
 _NOTE_TIME = re.compile(r" on \d{4}-\d\d-\d\d [\d:]+")
 

@@ -50,3 +50,8 @@ def test_a_long_file_is_cut_between_lines():
     start = f"{ALL}Disallow: /\n#".ljust(robots.MAX_SIZE - len("\nAllow: /"), "#")
     text = robots.text_of(f"{start}\nAllow: /public\n".encode())
     assert not robots.verdict(text, AGENT, "https://example.com/private").allowed
+
+
+def test_a_name_behind_mozilla_is_still_ours():
+    text = "User-agent: patchwork-turbo\nDisallow: /"
+    assert robots.verdict(text, "Mozilla/5.0 (compatible; patchwork-turbo)", "http://a/b") == (False, 0)

@@ -70,7 +70,9 @@ def test_a_page_fails_alone_in_one_line(project, site):
     site.serve("/bad", html("<div>Cake</div>"), ETag='"2"')
     for _ in range(2):  # the failed answer's validator would hide the failure
         (line,) = project.turbo("once", status=1).stderr.splitlines()
-        assert re.fullmatch(r'turbo-write: bad: select "p" matches nothing.*; keeping the last version', line)
+        assert re.fullmatch(
+            r'turbo-write: bad: select "p" matches nothing.*; keeping the last version. `turbo tune bad`.*', line
+        )
     assert (project.page("good.md")["text"], project.page("bad.md")["text"]) == ("Coffee\n", "Cake\n")
 
 

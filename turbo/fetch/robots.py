@@ -30,7 +30,8 @@ def verdict(robots: str, user_agent: str, url: str) -> Verdict:
     """Return what the file says about a URL, whose dot segments must be resolved already."""
     if not robots:
         return Verdict(True, 0)
-    rules = _rules(robots, _token(user_agent))
+    # A program that calls itself "Mozilla/5.0 (compatible; NAME)" still answers to its name.
+    rules = _rules(robots, _token(user_agent.rpartition("(compatible;")[2]))
     delay = rules.crawl_delay(_US) or 0
     return Verdict(rules.can_fetch(url, _US), min(delay, LONGEST_DELAY) if delay > 0 else 0)
 

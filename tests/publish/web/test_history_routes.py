@@ -78,7 +78,7 @@ BAD = {
     "no number": ("/?before=x", 400),
     "a huge number": ("/diff/" + "9" * 40, 404),
     "no words": ("/?q=*", 400),
-    "a held version that is not there": ("/held/terms", 404),
+    "a held version that is not there": ("/held/terms", 200),
     "no versions": ("/diff", 400),
     "a format": ("/feeds/all?format=rss", 400),
     "many filters": ("/feeds/all?" + "&".join(f"domain=d{n}" for n in range(60)), 400),

@@ -70,6 +70,7 @@ def test_the_keys_that_advice_names_mend_the_tracks(project, site):
     said = advised(project, *tracks)
     assert "makes the track private" in said["token"] and "browser" not in said["token"]
     assert typed(said["wall"], "user_agent") == typed(said["picky"], "user_agent")
+    assert typed(said["wall"], "user_agent") in project.turbo("once", "wall", status=1).stderr
     assert "max_size" in said["large"]
     tracks[2] = {"name": "token", "url": tracks[2]["data"], "headers": {"X-Token": "key"}}
     tracks[2] |= yaml.safe_load(typed(said["token"], "private"))

@@ -144,5 +144,8 @@ def _first_converted(stream: Iterable[Record]) -> Source:
         record = pool.converted(fetched) if fetched["type"] == "source" else fetched
         if record["type"] == "source" and "pages" in record:
             return record
-        errors += [record["error"]] if "error" in record else []
+        if record.get("code") == "no-match":  # its advice is to tune the track, which does not exist yet
+            errors.append(record["error"])
+        elif "error" in record:
+            errors += dry_run.troubles(record)
     raise Failure(errors[0] if errors else "there is nothing to read")

@@ -23,7 +23,10 @@ def of_source(source: Source, before: SourceEntry, after: SourceEntry) -> Iterat
     if "error" in after:
         message = f"{where}{after['error']}; {_consequence(source, after)}"
         if not name.startswith(ADDED):
-            message = advice.with_hint(message, after.get("code"), name, kind_named(source["kind"]).keys)
+            code, keys = after.get("code"), kind_named(source["kind"]).keys
+            message = advice.with_hint(message, code, name, keys)
+            if code == before.get("code") == "wall":  # it lasts
+                message += f". {advice.remedy(code, name, keys)}"
         yield _notice(name, "error", message, new=after["error"] != before.get("error"), told=bool(source.get("told")))
     elif "error" in before:
         yield _notice(name, "recovery", f"{where}recovered; it can be read again")

@@ -24,6 +24,7 @@ from turbo.system.errors import Failure
 routes = Blueprint("watching", __name__)
 
 PAGES = 100  # on one screen of a track
+_REST = 12  # blocks
 
 _asking = threading.Lock()  # the tracks' locks share one descriptor
 
@@ -37,6 +38,16 @@ class Row(NamedTuple):
     change: Line | None  # its last news, or else its last revision
     marks: list[str]  # of "held", "failing" and "removed"
     trouble: SourceTrouble | None
+
+
+class Waiting(NamedTuple):
+    """A page of an answer that is held back."""
+
+    stored: Line | None  # the version that it would follow
+    title: Sequence[Piece]
+    shape: str
+    rest: reading.Part | None  # how it starts, if so much is gone that the diff would bury what is left
+    diff: reading.Part
 
 
 @routes.get("/tracks")
@@ -82,19 +93,20 @@ def held(name: str) -> str:
             page_key = key if found.traits.has_listing else page.get("key", "")
             if page_key in waiting or trouble.is_wall or not found.traits.has_items:
                 line = store.journal.find(state.pages[page_key]["revision"]) if page_key in state.pages else None
-                diffs.append(_held_diff(line, page))
+                diffs.append(_waiting(line, page))
     except Failure as failure:
         abort(503, f"The held version cannot be shown. {sentence(failure)}")
-    following = max((part.following or 0 for *_, part in diffs), default=0)
+    following = max((one.diff.following or 0 for one in diffs), default=0)
     about = {"name": name, "path": path, "trouble": trouble, "time": source.get("fetched")}
     return render_template("held.html", **about, diffs=diffs, more=following and changed(start=following))
 
 
-def _held_diff(line: Line | None, page: Page) -> tuple[Line | None, Sequence[Piece], str, reading.Part]:
-    """Return the stored line, the marked title, the page's shape, and the diff."""
+def _waiting(line: Line | None, page: Page) -> Waiting:
     old, new = versions.load(view().catalog.store.objects, line), version_of(page)
     title = redline.pieces(old.title if line else new.title, new.title)
-    return line, title, new.shape, reading.of_diff(old, new, {}, number("start") or 0)
+    has_shrunk = 2 * len(new.text) < len(old.text)
+    rest = reading.of_version(new, {}, count=_REST) if has_shrunk else None
+    return Waiting(line, title, new.shape, rest, reading.of_diff(old, new, {}, number("start") or 0))
 
 
 def _rows(track: Track) -> list[Row]:

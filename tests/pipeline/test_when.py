@@ -98,14 +98,14 @@ def test_a_page_that_leaves_a_sitemap_must_meet_it_too(project, site):
     assert {line["path"]: "minor" in line for line in project.journal()[3:]} == {"t/fees.md": False, "t/jobs.md": True}
 
 
-@pytest.mark.parametrize("quiet", [True, False])
-def test_without_quiet_a_block_may_come_in_the_margin(project, site, quiet):
-    project.configure({"url": f"{site.url}/terms", "when": {"added": "sale"}, "quiet": quiet})
+@pytest.mark.parametrize("pattern, quiet, is_minor", [(".", True, True), (".", False, False), ("sale", True, False)])
+def test_a_block_in_the_margin_counts_if_it_is_named_or_without_quiet(project, site, pattern, quiet, is_minor):
+    project.configure({"url": f"{site.url}/terms", "when": {"added": pattern}, "quiet": quiet})
     for names in (["Home", "Shop", "Help"], ["Home", "Shop", "Sale", "Help"]):
         menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in names)
         site.serve("/terms", html("<h1>Terms</h1>", *faults.LONG, f'<ul class="related">{menu}</ul>'))
         project.turbo("once")
-    assert ["minor" in line for line in project.journal()] == [False, quiet]
+    assert ["minor" in line for line in project.journal()] == [False, is_minor]
 
 
 def test_breaking_takes_a_new_major_version(project):

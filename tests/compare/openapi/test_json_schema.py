@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.openapi import INTEGER, STRING, breaks, items, summary, texts, thing, units
-from turbo.compare.data import is_openapi
+from turbo.compare.data import is_api
 
 
 def schema(root, **definitions):
@@ -47,4 +47,4 @@ def test_a_file_that_only_now_names_its_draft_is_judged():
 
 @pytest.mark.parametrize("data", [{"$schema": "https://example.com/tool.json", "type": "module"}, schema({"port": 1})])
 def test_data_that_names_its_schema_is_none(data):
-    assert not is_openapi(units(data))
+    assert not is_api(units(data))

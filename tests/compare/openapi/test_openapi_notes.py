@@ -18,7 +18,7 @@ from tests.support.openapi import (
     thing,
     units,
 )
-from turbo.compare.data import compare, is_openapi
+from turbo.compare.data import compare, is_api
 from turbo.compare.openapi import report, structure
 
 
@@ -128,7 +128,7 @@ def test_a_name_of_very_many_dots_is_an_ordinary_field():
     "document", [{"openapi": "yes", "a": 1}, {"paths": {"/a": {"get": 1}}}, [{"openapi": "3.0"}], 1]
 )
 def test_other_data_is_not_taken_for_openapi(document):
-    assert not is_openapi(units(document))
+    assert not is_api(units(document))
 
 
 def test_what_no_rule_can_judge_may_break_and_its_fields_follow():

@@ -10,10 +10,10 @@ from typing import Protocol
 from turbo.compare.changes import Comparison, Kind
 from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.lookup import blame, text_of, values_at, values_before
-from turbo.compare.data.openapi_marks import is_openapi
+from turbo.compare.data.openapi_marks import is_api
 from turbo.model.units import Units
 
-__all__ = ["DataComparison", "blame", "compare", "is_openapi", "text_of", "values_at", "values_before"]
+__all__ = ["DataComparison", "blame", "compare", "is_api", "text_of", "values_at", "values_before"]
 
 
 class DataComparison(Comparison, Protocol):
@@ -23,7 +23,7 @@ class DataComparison(Comparison, Protocol):
 
 def compare(old: Units, new: Units) -> DataComparison:
     """Match two versions. An OpenAPI document or a JSON Schema is data like any other, known by its fields."""
-    if old and is_openapi(new):
+    if old and is_api(new):
         from turbo.compare.openapi import ApiComparison
 
         return ApiComparison(old, new)

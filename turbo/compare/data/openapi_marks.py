@@ -17,7 +17,7 @@ _OPERATION = re.compile(
 )
 
 
-def is_openapi(units: Units) -> bool:
+def is_api(units: Units) -> bool:
     """Whether the page is an OpenAPI document or a JSON Schema."""
     fields = [unit for unit in units if unit["kind"] in ("field", "pack")]
     return _is_description(fields) or _is_schema(fields)

@@ -102,7 +102,7 @@ def _knows_what_breaks(version: Version) -> bool:
         return version.shape != "blocks" and not version.lacks_units
     from turbo.compare import data
 
-    return data.is_openapi(version.units)
+    return data.is_api(version.units)
 
 
 def present_values(condition: Condition, version: Version) -> str:

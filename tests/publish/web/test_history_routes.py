@@ -57,7 +57,8 @@ def test_every_link_works_keeps_text_as_text_and_leads_to_nothing_private(histor
         if answer.headers["Content-Type"].startswith("text/html"):
             page = history.page(path)
             assert not page.cssselect("script"), path
-            assert page.cssselect("link[type='application/atom+xml']"), path
+            is_download = "Content-Disposition" in answer.headers
+            assert is_download or page.cssselect("link[type='application/atom+xml']"), path
             quoted += SCRIPT in page.text_content()
             queue += {link for link in page.xpath("//@href | //@src") if link.startswith("/")} - set(queue)
     assert quoted > 6
@@ -66,7 +67,7 @@ def test_every_link_works_keeps_text_as_text_and_leads_to_nothing_private(histor
 def test_what_is_private_looks_like_what_does_not_exist(history):
     public, hidden = history.revisions("terms")[0], history.revisions("hush")[1]
     numbered = ["/diff/{}", "/versions/{}", "/versions/{}/source", "/versions/{}/markdown", "/?before={}"]
-    numbered += ["/?after={}", f"/diff?to={public}&from={{}}"]
+    numbered += ["/diff/{}/html", f"/diff/{public}/html?from={{}}", "/?after={}", f"/diff?to={public}&from={{}}"]
     pairs = [(path.format(hidden), path.format(999)) for path in (*numbered, f"/diff/{public}?from={{}}")]
     named = ("/tracks/{}", "/held/{}", "/pages/{}.md", "/?track={}", "/feeds/track/{}", "/feeds/all?track={}")
     for private, unknown in pairs + [(path.format("hush"), path.format("none")) for path in named]:

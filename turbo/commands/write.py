@@ -9,7 +9,7 @@ from turbo.compare.reasons import in_plain_words
 from turbo.compare.summary import beyond, clipped
 from turbo.model.journal_lines import Line, is_news
 from turbo.model.records import Record
-from turbo.model.tracks import Track
+from turbo.model.tracks import ADDED, Track
 from turbo.pipeline import locate, stream
 from turbo.pipeline.stream import Input
 from turbo.store import Store
@@ -27,7 +27,10 @@ def main() -> int:
     options = parser.parse()
     progress, status = Progress(), 0
     try:
-        for record in write(Input(), Writer(Store(locate.places_for(options.config)), _explain), progress):
+        store = Store(locate.places_for(options.config))
+        for record in write(Input(), Writer(store, _explain), progress):
+            if record.get("type") == "revision":
+                _recognise_feed(store, cast(Line, record))
             status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
             with progress.aside():
                 _print(record, options)
@@ -81,6 +84,14 @@ def _print(record: Record, options: Any) -> None:
         if record.get("change") == "added" and record.get("key") and record.get("title"):
             note = f'{note} "{clipped(str(record.get("title")), 120)}"'
         print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
+
+
+def _recognise_feed(store: Store, line: Line) -> None:
+    is_added_url = line.get("track", "").startswith(ADDED) and line.get("kind") == "url"
+    if is_added_url and "objects" in line and not line.get("web"):
+        from turbo.features.add import late_feeds
+
+        late_feeds.recognise(store, line)
 
 
 def _explain(gone: Removal, last: Line, track: Track, objects: Objects) -> Removal:

@@ -20,6 +20,8 @@ from turbo.syntax import urls
 from turbo.system.errors import Failure
 
 _ERRORS = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException, ValueError)
+# What versions of OpenSSL make of an answer in plain HTTP.
+_NO_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG")
 _CHUNK = 1 << 18
 
 
@@ -159,7 +161,9 @@ def _failure(error: BaseException, host: str, limits: Limits) -> Failure:
         socket.gaierror: lambda _: f"the name {host} does not resolve",
         urllib3.exceptions.LocationValueError: lambda _: f"the name of {host} or of its proxy is not valid",
         ssl.SSLCertVerificationError: lambda e: f"the certificate of {host} is not trusted: {e.verify_message}",
-        ssl.SSLError: lambda e: f"TLS with {host} failed: {e.reason}",
+        ssl.SSLError: lambda e: (
+            f"{host} does not speak https" if e.reason in _NO_TLS else f"TLS with {host} failed: {e.reason}"
+        ),
         http.client.IncompleteRead: lambda _: f"the answer from {host} was cut short",
         http.client.RemoteDisconnected: lambda _: f"{host} hung up without an answer",
         http.client.HTTPException: lambda _: f"the answer from {host} is not HTTP",

@@ -1,6 +1,7 @@
 """What all processes know of a host: when it was last asked, whether it wants a rest, and its robots.txt."""
 
 import json
+import math
 import os
 import re
 import threading
@@ -42,6 +43,7 @@ class Hosts:
     """The state of all hosts. Without a folder, it lasts as long as the process."""
 
     def __init__(self, folder: Path | None) -> None:
+        self.last_turn = math.inf  # the latest that is worth waiting for, in seconds since 1970
         self._folder = folder
         self._memory: dict[str, HostState] = {}
         self._lock = threading.Lock()
@@ -56,6 +58,9 @@ class Hosts:
                     break
                 state["asked"] = min(state.get("asked", 0), now)
                 turn = state["asked"] + gap
+                if turn > max(now, self.last_turn):
+                    wait = f"{host} is asked only once in {gap:g} seconds, so reading this takes too long for a preview"
+                    raise Failure(wait, code="long-wait", transient=True)
                 if gap and not booked:
                     queue = state.get("booked", 0)
                     turn = max(turn, now, queue + gap if queue < now + _LONGEST_QUEUE * gap else 0)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -95,6 +95,10 @@ class Web:
 
         return self._sessions.setdefault(repr((url, sorted(form.items()))), Session(url, form, self._refused_logins))
 
+    def wait_at_most(self, seconds: float) -> None:
+        """Make each request fail at once whose turn would come later than this from now."""
+        self._hosts.last_turn = time.time() + seconds
+
     def browser(self) -> "Browser":
         from turbo.fetch.browser import Browser
 
@@ -125,9 +129,15 @@ class Web:
 
         `known` holds validators, and the `url` that gave them. With a payload, the first request is a POST.
         """
-        cookies = cookies or Cookies()
+        cookies, visits = cookies or Cookies(), Counter[tuple[str, ...]]()
         for _ in range(MAX_REDIRECTS + 1):
             method, jar = "POST" if payload else "GET", cookies.jar_for(url)
+            # A site may send a visitor back once, or as often as it has a new cookie to give.
+            visits[visit := (method, url, *(f"{one.name}={one.value}" for one in jar))] += 1
+            if visits[visit] > 2:
+                raise Failure(
+                    f"{asking.host(url)} keeps redirecting to the same address, as in a loop", code="redirect-loop"
+                )
             answer = self.ask(method, url, asking, size, known=known, jar=jar, payload=payload)
             reference = redirects.target(answer.status, answer.headers, answer.body)
             if reference is None:
@@ -141,7 +151,7 @@ class Web:
             if payload and not is_within(following, url):
                 raise Failure(f"{asking.host(url)} redirects the POST to another origin, {asking.host(following)}")
             url = following
-        raise Failure(f"{asking.host(url)} redirects over {MAX_REDIRECTS} times, as in a loop")
+        raise Failure(f"{asking.host(url)} redirects over {MAX_REDIRECTS} times, as in a loop", code="redirect-loop")
 
     def ask(
         self,

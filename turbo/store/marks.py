@@ -16,6 +16,7 @@ class FeedsMark(TypedDict, total=False):
 
     basis: str  # a digest of all that decides how old revisions are shown
     revision: int  # the last that the feeds include
+    events: int  # how much of events.jsonl they include
     linked: int  # the entries up to this revision have their links to commits, and so are final
     named: list[str]  # the files of the feeds that exist even without news
     added: str  # a digest of the added URLs and their users

@@ -88,6 +88,10 @@ def users(state: Path) -> Path:
     return state / "users"
 
 
+def previews(state: Path) -> Path:
+    return state / "previews"
+
+
 def published(state: Path) -> Path:
     return state / "published"
 

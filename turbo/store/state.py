@@ -132,6 +132,8 @@ class TrackState:
     def fail(self, source: Source) -> None:
         old = self.sources.get(source["key"], {})
         entry = _without(old, "wall", *(() if source["outcome"] == "missing" else ("misses",)))
+        if source["outcome"] == "missing" and kind_named(source["kind"]).has_one_page:
+            entry = _without(entry, "baseline")  # the page is awaited, so its arrival is news
         # It goes to the back of the next crawl, or a page that always asks for a rest would keep the others unread.
         if source.get("listed"):
             entry["read"] = int(clock.seconds(source["time"]))

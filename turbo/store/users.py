@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,19 @@ ADDED_KINDS = ("url", "feed", "data", "doc", "deps")  # each costs one request a
 _PUBLIC_ID = re.compile("[0-9a-f]{20}")
 
 
+class Start(NamedTuple):
+    """How far the history had come when a user began to track a URL. The user's feed tells what follows."""
+
+    revision: int = 0
+    events: int = 0  # an offset in events.jsonl
+
+
 class Added(NamedTuple):
     track: str  # its name
     url: str  # in its normal form
     users: list[str]  # public ids
     kind: str = "url"  # one of ADDED_KINDS
+    starts: Mapping[str, Start] = {}  # by public id; an earlier release kept none
 
 
 class Users:
@@ -73,11 +81,12 @@ class Users:
         return private_id, user
 
     def add(
-        self, user: str, url: str, most: int, kind: str = "", prepare: Callable[[Added], None] | None = None
+        self, user: str, url: str, most: int, kind: str = "", prepare: Callable[[Added], Start] = lambda _: Start()
     ) -> Added:
         """Let a user track a URL, which must be in its normal form.
 
-        If nobody tracks it yet, it gets the `kind`, and `prepare` is called before any run can see it.
+        If nobody tracks it yet, it gets the `kind`. `prepare` is called before any run can see a new URL, and returns
+        where the user's feed starts.
         """
         with files.locked(self._lock):
             lines = self._lines()
@@ -89,13 +98,18 @@ class Users:
                 raise Failure(f"you track {most} URLs, which is the most for one user; stop tracking one first")
             taken = {one.track for one in known}
             new = old or Added(next(name for name in _names(url) if name not in taken), url, [])
-            if not new.users:
+            if not new.users or (new.kind, kind) == ("url", "feed"):
                 new = new._replace(kind=kind or new.kind)
-                if prepare:
-                    prepare(new)
-            new = new._replace(users=[*new.users, user])
+            new = new._replace(users=[*new.users, user], starts={**new.starts, user: prepare(new)})
             self._save(lines, new)
         return new
+
+    def make_feed(self, track: str) -> None:
+        """Give the kind `feed` to a URL that was added before anyone knew what it is."""
+        with files.locked(self._lock):
+            lines = self._lines()
+            if old := next((one for one in map(_parse, lines) if one and one.track == track), None):
+                self._save(lines, old._replace(kind="feed"))
 
     def remove(self, user: str, url: str) -> None:
         with files.locked(self._lock):
@@ -119,7 +133,8 @@ class Users:
 def _parse(line: bytes) -> Added | None:
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         fields = json.loads(line)
-        one = Added(fields["track"], fields["url"], fields["users"], fields.get("kind", "url"))
+        starts = {user: Start(*map(int, start)) for user, start in fields.get("starts", {}).items()}
+        one = Added(fields["track"], fields["url"], fields["users"], fields.get("kind", "url"), starts)
         named = one.track.startswith(tracks.ADDED) and tracks.is_name(one.track)
         if named and urls.is_web(one.url) and isinstance(one.users, list) and one.kind in ADDED_KINDS:
             return one

@@ -8,14 +8,17 @@ Code = Literal[
     "bad-request",
     "busy",
     "login",
+    "long-wait",
     "no-file",
     "no-match",
     "no-text",
     "not-found",
     "other",
     "private-address",
+    "redirect-loop",
     "refused",
     "robots",
+    "scan",
     "server-error",
     "slow-down",
     "too-large",
@@ -54,6 +57,10 @@ ADVICE: dict[str, Advice] = {
         "Whoever runs this server has to mend the login.",
         "Check login in turbo.yaml; `turbo once {track}` then tries it at once.",
     ),
+    "long-wait": Advice(
+        "Nothing is wrong with the page: the site asks for long pauses, or redirects often."
+        " Track it anyway, since a run waits as long as it must."
+    ),
     "no-file": Advice("Check that the file exists, and that turbo may read it."),
     "no-match": Advice(
         "The page's layout has changed.", "`turbo tune {track}` looks for a new select.", (_FOR_SCRIPTS,)
@@ -69,6 +76,9 @@ ADVICE: dict[str, Advice] = {
     ),
     "other": Advice("Check that it opens, and holds what you expect.", "`turbo check {track}` reads it again."),
     "private-address": Advice("Only pages on the public web can be added here."),
+    "redirect-loop": Advice(
+        "Trying again will not help. Open it in a browser: if that arrives at a page, track the address that it shows."
+    ),
     "refused": Advice(
         "The site lets turbo in no further. The page may need a login, or the site turns programs away.",
         _USER_AGENT,
@@ -77,6 +87,11 @@ ADVICE: dict[str, Advice] = {
     "robots": Advice(
         "The site asks programs not to read this page. Look for a feed, or for a copy elsewhere.",
         "For a site of your own, give the track `robots: false`.",
+    ),
+    "scan": Advice(
+        "turbo cannot read pictures of text."
+        " Look for a copy whose text you can select, or track the page that links to it.",
+        "A file of your own can go through OCR first.",
     ),
     "server-error": Advice("The site has trouble of its own, which mostly passes. Try again later."),
     "slow-down": Advice(

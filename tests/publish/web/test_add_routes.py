@@ -1,4 +1,5 @@
 import gzip
+import os
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 
@@ -88,6 +89,26 @@ def test_the_version_that_a_user_saw_is_the_baseline(project, site):
     assert project.turbo("once", "--due").stdout == ""
     assert '"30 days" → "7 days"' in project.turbo("once").stdout
     assert [line["baseline"] for line in project.journal()] == [True, False]
+
+
+def test_a_page_that_changed_after_its_preview_expired_is_shown_again(project, site):
+    ann, url = open_server(project), site.serve("/terms", html("Notice is 30 days."))
+    seen = ann.page("/add", url=url)
+    site.serve("/terms", html("Notice is 7 days."))
+    (kept,) = project.root.glob(".turbo/previews/*")
+    os.utime(kept, (0, 0))
+    again = submit(ann, seen)
+    assert (texts(again, "article"), tracked(project), kept.exists()) == (["Notice is 7 days."], [], False)
+    assert "You now track" in submit(ann, again).text_content()
+
+
+def test_undo_brings_a_feed_back_as_it_was(project, site):
+    ann = open_server(project)
+    for days in (30, 7):
+        ann.add(url := site.serve("/terms", html(f"Notice is {days} days.")))
+        project.turbo("once")
+    me = submit(ann, lxml.html.fromstring(ann.post("/remove", data={"url": url}).text))
+    assert len(ann.feed(texts(me, "code")[0]).entries) == 1
 
 
 def test_a_form_that_is_sent_twice_makes_one_account(project, site):

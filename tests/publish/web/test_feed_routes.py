@@ -15,7 +15,7 @@ FEEDS = {
     "url with a query": ("url/{}/legalese,v=1", "fees"),
     "url with its query as a browser has it": ("url/{}/legalese?v=1", "fees"),
     "a way past a cache": ("url/{}/legal/terms?_=123", "terms terms"),
-    "a url that has no revision yet": ("url/{}/broken", ""),
+    "a url that has only its failure to tell": ("url/{}/broken", "broken"),
     "subtree, by whole segments": ("subtree/{}/legal/", "terms terms"),
     "domain": ("domain/127.0.0.2", "far"),
     "the other spelling": ("domin/127.0.0.2", "far"),

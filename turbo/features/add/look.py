@@ -14,10 +14,12 @@ from turbo.store.users import ADDED_KINDS
 from turbo.system.errors import Failure
 
 MAX_ITEMS = 1000  # of a feed that a stranger adds; each becomes a file
+LONGEST_WAIT = 26  # seconds until the last request; the preview must still end in its time
 
 
 def main() -> int:
     web = dry_run.polite_web(locate.places_for(None).state)
+    web.wait_at_most(LONGEST_WAIT)
     for record in filter(is_track, stream.Input()):
         stream.write(look(records.track_of(record), web))
     return 0

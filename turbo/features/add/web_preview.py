@@ -64,7 +64,8 @@ class Previews:
         """
         store = Store(places)
         state = store.load(track.name)
-        if state.summary.get("started", 0) > clock.seconds(source["time"]) or track_choice.needs_replay(track, store):
+        last_read = max(state.summary.get("started", 0), state.sources.get(track.key, {}).get("read", 0))
+        if last_read >= clock.seconds(source["time"]) or track_choice.needs_replay(track, store):
             return
         opening = track_choice.track_record(track, source["time"]) | {"generation": state.generation}
         run = [opening, source | {"track": track.name, "key": track.key}, records.end(track.name, 1)]

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from turbo.config import Config
-from turbo.model import repository_paths, tracks
+from turbo.model import repository_paths
 from turbo.model.journal_lines import Line, base_of
 from turbo.model.settings import RepositorySettings
 from turbo.model.tracks import Track
 from turbo.publish.repositories.links import suffixed_files, takes
 from turbo.store import Store, index
 from turbo.store.history import History, Query, shelf_test
-from turbo.store.users import Users
+from turbo.store.users import Start, Users
 from turbo.syntax import urls
 from turbo.system.errors import Failure
 
@@ -42,7 +42,7 @@ class Selection(NamedTuple):
     @property
     def title(self) -> str:
         parts = [_TITLES[key].format(" or ".join(values)) for key in KEYS if (values := self.values(key))]
-        return ", ".join(parts).replace(tracks.ADDED, "") or "All changes"
+        return ", ".join(parts) or "All changes"
 
     def address(self, form: str = "atom") -> str:
         """Return the feed's address below `feeds/` on the server."""
@@ -67,6 +67,7 @@ class Catalog:
         self.store = Store(configuration.places)
         self.history, self.users = History(self.store), Users(self.store.folder)
         self.added = self.users.tracked()
+        self._added_urls = {one.track: one.url for one in self.users.ever_added()}
         self.tracks = {track.name: track for track in configuration.tracks if not track.is_private}
         self.repositories: dict[str, RepositorySettings] = {
             one["name"]: one
@@ -82,13 +83,36 @@ class Catalog:
             for key in NAMING_KEYS
             if (values := selection.values(key))
         ]
+        places = [place for value in selection.values("url") for place in _places(value)]
         return Query(
             tracks=sorted(set.intersection(*narrowing)) if narrowing else None,
-            places=[place for value in selection.values("url") for place in _places(value)] or None,
+            places=[*places, *self._items_at(places)] or None,
             owned=[owner for value in selection.values("url") for _, owner in self.displaced(value)],
             subtrees=[place for value in selection.values("subtree") for place in _folders(value)] or None,
             domains=[host for value in selection.values("domain") for host in _hosts(value)] or None,
         )
+
+    def title(self, selection: Selection) -> str:
+        """Return a selection's title, with its tracks under their long labels."""
+        named = ((key, self.long_label(value) if key == "track" else value) for key, value in selection.pairs)
+        return Selection(tuple(named)).title
+
+    def long_label(self, track: str) -> str:
+        """Return a name that tells a track from all others: for an added URL, its address."""
+        return self._added_urls.get(track, track).split("://", 1)[-1].removesuffix("/")
+
+    def starts(self, selection: Selection) -> dict[str, Start]:
+        """Return where the selection's users began to follow each of their tracks."""
+        users = set(selection.values("user"))
+        return {
+            one.track: min(one.starts.get(user, Start()) for user in own)
+            for one in self.added
+            if (own := users.intersection(one.users))
+        }
+
+    def place_of(self, track: str) -> str:
+        """Return the repository path of a track's own address."""
+        return _shelf_of(self.tracks[track]).place
 
     def find(self, query: Query, limit: int | None = None) -> list[Line]:
         return list(self.lines(query, limit))
@@ -159,6 +183,12 @@ class Catalog:
                 line = self.store.journal.find(revision)
                 if line and (usual := repository_paths.repository_path(line)) != path and self.shows(line):
                     yield path, (usual, self.track_of(line))
+
+    def _items_at(self, places: list[str]) -> Iterator[str]:
+        """Yield the repository paths of the items of any feed whose own path is among these."""
+        for name, track in self.tracks.items() if places else ():
+            if track.traits.has_items and (place := self.place_of(name)) in places:
+                yield from (place + path.removeprefix(name) for path in self.history.paths(name))
 
     def _tracks_of(self, key: str, value: str) -> Sequence[str] | None:
         if key == "user" and self.users.exists(value):

@@ -9,12 +9,13 @@ from turbo import VERSION
 from turbo.config import website
 from turbo.model import digests, repository_paths
 from turbo.model.journal_lines import Line, is_news
-from turbo.publish.feeds import formats, item_feeds
+from turbo.publish.feeds import formats, item_feeds, troubles
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
-from turbo.publish.feeds.entries import Feeds
+from turbo.publish.feeds.entries import Feeds, time_of
 from turbo.publish.feeds.formats import FORMATS
+from turbo.publish.feeds.troubles import Trouble
 from turbo.publish.repositories import links
-from turbo.store import purge
+from turbo.store import events, purge
 from turbo.store.history import Query
 from turbo.store.marks import FeedsMark
 from turbo.system import files
@@ -40,12 +41,14 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
     late_linked = {Selection(), *(selecting("repository", name) for name in catalog.repositories)} if browsed else set()
     basis = digests.short(repr([VERSION, folder, base_url, server, feeds.installation, *_visibility(catalog)]))
     mark: FeedsMark = {"basis": basis, "revision": revision, "linked": linked, "named": sorted(named)}
+    mark["events"] = events.size(catalog.store.folder)
     mark["added"] = digests.short(repr(catalog.added))
     present, count = set(_ours(folder)), 0
     intact = last.get("basis") == basis and last.get("files") == len(present)
     if intact and last["revision"] <= revision and named.keys() >= set(last["named"]):
         news = [line for line in catalog.store.journal.since(last["revision"]) if is_news(line)]
         due = _touched(catalog, filter(catalog.shows, news))
+        due |= _troubled(catalog, last.get("events", 0))
         due |= {named[name] for name in named.keys() - set(last["named"])}
         due |= users if mark["added"] != last.get("added") else set()
         due |= {one for one, (place, _) in displaced.items() if selecting("url", place) in due}
@@ -57,7 +60,9 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
         of_items = [item_feeds.name_of(track) for one in due for track in one.values("track")]
         wanted = {folder / file_of(selection, form) for selection in (*due, *of_items) for form in FORMATS}
         count += sum(_remove(path, folder) for path in present - wanted)
-    listing = formats.opml((group, one.title, _address(base_url, one, "atom")) for group, one in catalog.offered())
+    listing = formats.opml(
+        (group, catalog.title(one), _address(base_url, one, "atom")) for group, one in catalog.offered()
+    )
     count += _put(folder, OPML, listing)
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
         count += _write_feed(feeds, selection, folder, base_url, server, 0 if selection in late_linked else final)
@@ -68,17 +73,17 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
 
 def _write_feed(feeds: Feeds, selection: Selection, folder: Path, base_url: str, server: str, final: int) -> int:
     """Write a feed in each format, and count the files that changed. Written entries up to `final` are kept."""
-    lines, count = feeds.lines(selection), 0
-    final_ids = [feeds.id_of(line) if line["revision"] <= final else "" for line in lines]
+    told, count = feeds.told(selection), 0
+    final_ids = ["" if isinstance(one, Trouble) or one["revision"] > final else feeds.id_of(one) for one in told]
     for name, form in FORMATS.items():
         file = file_of(selection, name)
         written = form.split(_read(folder / file)) if final else {}
         entries = [
-            written.get(final_id) or form.entry(feeds.entry(line, selection, server))
-            for line, final_id in zip(lines, final_ids, strict=True)
+            written.get(final_id) or form.entry(feeds.entry(one, selection, server))
+            for one, final_id in zip(told, final_ids, strict=True)
         ]
         empty = feeds.empty(selection, base_url and _address(base_url, selection, name), server)
-        count += _put(folder, file, form.frame(empty, lines[0]["time"] if lines else formats.NEVER, entries))
+        count += _put(folder, file, form.frame(empty, time_of(told[0]) if told else formats.NEVER, entries))
     return count
 
 
@@ -124,12 +129,23 @@ def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
     pairs |= {("user", user) for one in catalog.added if one.track in tracks for user in one.users}
     pairs = {(key, value) for key, value in pairs if key != "user" or catalog.users.exists(value)}
     pairs |= {("repository", name) for name in catalog.repositories if tracks}
+    present = tracks & catalog.tracks.keys()
+    pairs |= {("url", catalog.place_of(name)) for name in present if catalog.tracks[name].traits.has_items}
     for line in pages:
         place = repository_paths.repository_path(line).split("/")
         pairs |= {("url", "/".join(place)), *(("subtree", "/".join(place[:end])) for end in range(1, len(place)))}
         pairs |= {("domain", domain) for domain in _domains(domain_of(line.get("origin", {}).get("key", "")))}
     fitting = {selecting(key, value) for key, value in pairs if _fits(value)}
     return fitting | ({Selection()} if tracks else set())
+
+
+def _troubled(catalog: Catalog, offset: int) -> set[Selection]:
+    """Return the feeds that may hold any of the events after an offset."""
+    names = {one.event["track"] for one in troubles.recorded(catalog, offset)}
+    users = {user for one in catalog.added if one.track in names for user in one.users if catalog.users.exists(user)}
+    news = [line for name in names for line in catalog.find(Query(tracks=[name], news_only=True), 1)]
+    named = {selecting("track", name) for name in names} | {selecting("user", user) for user in users}
+    return named | _touched(catalog, news)
 
 
 def _fits(name: str) -> bool:

@@ -31,7 +31,7 @@ def feed(feeds: Feeds, track: str, address: str, server: str, since: int = 0) ->
             for entry in _entries(feeds, line, server):
                 entries.setdefault(entry.id, entry)
     empty = feeds.empty(name_of(track), address, server)
-    return empty._replace(title=f"New in {selection.title}", entries=list(entries.values())[:ITEMS])
+    return empty._replace(title=f"New in {feeds.title(selection)}", entries=list(entries.values())[:ITEMS])
 
 
 def _entries(feeds: Feeds, line: Line, server: str) -> Iterator[Entry]:

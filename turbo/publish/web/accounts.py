@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from turbo.publish.feeds.catalog import selecting
+from turbo.publish.feeds.catalog import Selection, selecting
 from turbo.publish.web import guards
 from turbo.publish.web.site import root, site, view
 from turbo.publish.web.track_routes import standings
@@ -74,13 +74,20 @@ def me() -> Any:
         "me.html",
         user=user,
         own=own,
-        preview=next((site().looks.find(one.url) for one, *_ in own if one.track == request.args.get("added")), None),
+        preview=next((view().looks.find(one.url) for one, *_ in own if one.track == request.args.get("added")), None),
+        feeds={one.track: _feeds_of(one.track) for one, *_ in own},
         selection=selecting("user", user) if user else None,
         root=root(),
         bookmarklet=bookmarklet(),
         carrying=f"{root()}/me/carry?id={private_id}",
     )
     return remembering(make_response(page), private_id) if user else page
+
+
+def _feeds_of(track: str) -> tuple[Selection, Selection]:
+    """Return the feed of a track's address, and that of the folder in which it stands."""
+    place = view().catalog.place_of(track)
+    return selecting("url", place), selecting("subtree", place.rpartition("/")[0])
 
 
 @routes.route("/me/carry", methods=["GET", "POST"])

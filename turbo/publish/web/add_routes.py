@@ -3,10 +3,12 @@
 import re
 import secrets
 import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, stream_template, url_for
+from markupsafe import Markup
 from werkzeug.exceptions import TooManyRequests
 
 from turbo.config import website
@@ -15,9 +17,11 @@ from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.publish.web import accounts, failures, reading
 from turbo.publish.web.guards import Rate
-from turbo.publish.web.normal_form import are_twins, dropped_parameters, normal_url
+from turbo.publish.web.normal_form import are_twins, dropped_parameters, is_front_page, normal_url
 from turbo.publish.web.site import sentence, site, view
-from turbo.store.users import Added
+from turbo.store import events
+from turbo.store.history import Query
+from turbo.store.users import Added, Start
 from turbo.syntax import urls
 from turbo.syntax.manifests import manifest_kind
 from turbo.system.errors import Failure
@@ -38,18 +42,33 @@ def writable() -> None:
 
 @routes.get("/add")
 def preview() -> Any:
-    """Show what turbo reads at an address now. Nothing is stored."""
+    """Show what turbo reads at an address now. The page's top is sent at once, since politeness makes reading slow."""
     written = request.args.get("url", "")
     if not written.strip():
         return _form("")
     try:
-        url, source = _look(_allowed(normal_url(written)))
+        url = _allowed(normal_url(written))
     except Failure as failure:
         return _form(written, sentence(failure)), 400
+    return _shown(written, url, lambda: _look(url))
+
+
+def _shown(written: str, asked: str, look: Callable[[], tuple[str, Source]], is_stale: bool = False) -> Iterator[bytes]:
+    page = stream_template(
+        "reading.html", written=written, asked=asked, is_stale=is_stale, preview=lambda: _preview(written, *look())
+    )
+    return (part.encode("utf-8", "replace") for part in page)
+
+
+def _preview(written: str, url: str, source: Source) -> Markup:
+    end = _end_of(url, source.get("url"))
     user, pages, code = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("code", "")
     dropped = dropped_parameters(written)
-    return render_template(
+    page = render_template(
         "preview.html",
+        written=written,
+        redirected=end if end != normal_url(written) else "",
+        is_front_page=is_front_page(end) and not is_front_page(url),
         url=url,
         source=source,
         pages=pages,
@@ -61,28 +80,28 @@ def preview() -> Any:
         can_be_added=_can_be_added(source),
         ticket=secrets.token_hex(accounts.TICKET_LENGTH),
     )
+    return Markup(page)
 
 
 @routes.post("/add")
 def add() -> Any:
     """Track a URL. What its preview showed becomes the baseline, so an edit before the first run is news."""
     written, users, serve = request.form.get("url", ""), view().catalog.users, view().serve
+    seen = request.form.get("seen", "")
     try:
         url = normal_url(written)
         _count(site().adds, serve["adds_per_minute"], "URLs")
-        url, source = _seen(_allowed(url), request.form.get("seen", ""))
+        url, source = _seen(_allowed(url), seen)
         if source and not _can_be_added(source):
             raise Failure(source["error"])
     except Failure as failure:
         return _form(written, sentence(failure)), 400
-
-    def keep(added: Added) -> None:
-        if source and "pages" in source:
-            site().helpers.keep(_track(added), source, view().catalog.configuration.places)
-
+    if source and seen not in ("", source.get("digest")):  # the version that the user saw is no longer kept
+        return _shown(written, url, lambda: (url, source), is_stale=True), 409
     try:
         private_id, user = accounts.visitor() or _new_account()
-        added = users.add(user, url, serve["max_urls"], source["kind"] if source and "pages" in source else "", keep)
+        kind = source["kind"] if source and "pages" in source else ""
+        added = users.add(user, url, serve["max_urls"], kind, lambda added: _start(added, user, source))
     except Failure as failure:
         return _form(written, sentence(failure)), 403
     trimmed = "yes" if dropped_parameters(written) else None
@@ -99,6 +118,19 @@ def remove() -> Any:
         if left := next((one for one in users.ever_added() if one.url == url), None):
             return redirect(url_for("accounts.me", stopped=left.track), 303)
     return redirect(url_for("accounts.me"), 303)
+
+
+def _start(added: Added, user: str, source: Source | None) -> Start:
+    """Store what a user saw, be it a page or that there is none yet. Returns where that user's feed starts."""
+    catalog = view().catalog
+    is_page = source and "pages" in source and source["kind"] == added.kind
+    if source and (is_page or (source["outcome"] == "missing" and not added.users)):
+        site().helpers.keep(_track(added), source, catalog.configuration.places)
+    if user in added.starts and "ticket" not in request.form:  # "Undo" brings the feed back as it was
+        return added.starts[user]
+    lines = catalog.history.find(Query(tracks=[added.track]))
+    seen = (line["revision"] for line in lines if not source or line["time"] <= source["time"])
+    return Start(next(seen, 0), events.size(catalog.store.folder))
 
 
 def _form(written: str, refusal: str = "") -> str:
@@ -137,7 +169,7 @@ def _seen(url: str, digest: str) -> tuple[str, Source | None]:
 
     A program may add a URL without a preview. That costs no request, unless only the answer can say what to track.
     """
-    if source := site().looks.find(url, digest):
+    if source := view().looks.find(url, digest):
         return url, source
     twins = [one.url for one in view().catalog.added if are_twins(one.url, url)]
     may_be_no_page = _NEEDS_ANOTHER_KIND.search(url) or manifest_kind(urls.path_of(url).rpartition("/")[2])
@@ -152,7 +184,7 @@ def _look(url: str) -> tuple[str, Source]:
         sharing = (one.url for one in view().catalog.added if are_twins(one.url, end) and _leads_to(one, end))
         # Any other redirect may lead elsewhere tomorrow, as /latest does.
         url = next(sharing, end) if are_twins(url, end) else url
-    site().looks.put(url, source)
+    view().looks.put(url, source)
     return url, source
 
 

@@ -28,15 +28,11 @@ def label(track: str) -> str:
 
 
 def long_label(track: str) -> str:
-    """Return a name that tells a track from all others: for an added URL, its address."""
-    known = view().catalog.tracks.get(track)
-    is_added = known and track.startswith(tracks.ADDED)
-    return known.key.partition("://")[2].removesuffix("/") if known and is_added else label(track)
+    return view().catalog.long_label(track)
 
 
 def heading(selection: Selection) -> str:
-    named = tuple((key, long_label(value) if key == "track" else value) for key, value in selection.pairs)
-    return Selection(named).title
+    return view().catalog.title(selection)
 
 
 def when(moment: str, form: str = "{0:%Y-%m-%d %H:%M %Z}") -> str:

@@ -22,13 +22,16 @@ _OUR_KEYS = (*KEYS, "domin", "format")
 def index() -> Any:
     account = accounts.visitor()
     own = selecting("user", account[1]) if account else None
-    page = render_template("feeds.html", offered=list(view().catalog.offered()), own=own, root=root())
+    folders = sorted(set(view().catalog.known_values("subtree")))
+    offered = [*view().catalog.offered(), *(("All below a path", selecting("subtree", one)) for one in folders)]
+    page = render_template("feeds.html", offered=offered, own=own, root=root())
     return page, {"Cache-Control": "private, no-cache"}
 
 
 @routes.get("/feeds.opml")
 def opml() -> Any:
-    offered = [(group, one.title, f"{root()}/feeds/{one.address()}") for group, one in view().catalog.offered()]
+    catalog = view().catalog
+    offered = [(group, catalog.title(one), f"{root()}/feeds/{one.address()}") for group, one in catalog.offered()]
     return _conditional(formats.opml(offered), "text/x-opml")
 
 

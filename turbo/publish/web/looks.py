@@ -1,37 +1,59 @@
-"""The previews that were made lately. They wait in memory, so that the one a user saw can become the baseline."""
+"""The previews that were made lately. They wait on disk, so that the one a user saw can become the baseline."""
 
-import threading
+import json
 import time
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
+from turbo.model import digests
 from turbo.model.records import Source
+from turbo.store import paths
+from turbo.system import files
 
 KEPT_FOR = 3600  # seconds
-_ROOM = 32 << 20  # characters of bodies and pages
+_ROOM = 64 << 20  # bytes for all of them
 _LEAST_SIZE = 64 << 10  # what even the smallest preview counts as
 
 
-class _Look(NamedTuple):
-    url: str  # that the user would track
-    source: Source
-    time: float  # on the monotonic clock
+class _File(NamedTuple):
+    time: float
     size: int
+    path: Path
 
 
 class Looks:
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._looks: list[_Look] = []  # newest first
+    def __init__(self, state: Path) -> None:
+        self._folder = paths.previews(state)
+        self._lock, self._temporary = paths.lock(state, "previews"), paths.temporary(state, ".previews")
 
     def put(self, url: str, source: Source) -> None:
-        size = len(source.get("body_gzip", "")) + 2 * sum(len(page["text"]) for page in source.get("pages", ()))
-        with self._lock:
-            looks = [_Look(url, source, time.monotonic(), max(size, _LEAST_SIZE)), *self._looks]
-            while len(looks) > 1 and sum(one.size for one in looks) > _ROOM:
-                looks.pop()
-            self._looks = looks
+        """Keep a preview, and drop those that are too old or have no room."""
+        path, room = self._folder / _name(url, digests.short(source.get("digest", ""))), _ROOM
+        with suppress(OSError), files.locked(self._lock):  # a full disk need not cost the user the preview
+            files.replace(path, json.dumps(source).encode(), self._temporary, sync=False)
+            for file in self._newest_first("*"):
+                room -= max(file.size, _LEAST_SIZE)
+                if file.path != path and (room < 0 or not _is_recent(file)):
+                    file.path.unlink()
 
     def find(self, url: str, digest: str = "") -> Source | None:
         """Return the last preview of a URL, or the last that had this body."""
-        recent = (one.source for one in self._looks if one.url == url and time.monotonic() < one.time + KEPT_FOR)
-        return next((source for source in recent if digest in ("", source.get("digest"))), None)
+        with suppress(OSError, ValueError), files.locked(self._lock):
+            for file in filter(_is_recent, self._newest_first(_name(url, digests.short(digest) if digest else "*"))):
+                source: Source = json.loads(file.path.read_bytes())
+                return source
+        return None
+
+    def _newest_first(self, pattern: str) -> list[_File]:
+        found = ((path.stat(), path) for path in self._folder.glob(pattern))
+        return sorted((_File(status.st_mtime, status.st_size, path) for status, path in found), reverse=True)
+
+
+def _name(url: str, body: str) -> str:
+    """Name a preview's file. The pages that another release made of a body must not become a version."""
+    return f"{digests.short(url, str(digests.CONVERTER_VERSION))}-{body}.json"
+
+
+def _is_recent(file: _File) -> bool:
+    return time.time() < file.time + KEPT_FOR

@@ -52,6 +52,10 @@ def are_twins(one: str, other: str) -> bool:
     return _ASIDE.sub("", one) == _ASIDE.sub("", other)
 
 
+def is_front_page(url: str) -> bool:
+    return not _ASIDE.sub("", url.partition("?")[0]).partition("/")[2]
+
+
 def _host(name: str) -> str:
     import idna  # the codec of that name turns ß into ss, which is another host
 

@@ -43,13 +43,13 @@ class View(NamedTuple):
     feeds: Feeds
     serve: ServeSettings
     glances: Glances
+    looks: Looks
 
 
 class Site:
     def __init__(self, helpers: Helpers) -> None:
         self.helpers = helpers
         self.adds, self.new_users, self.previews = Rate(), Rate(), Rate()
-        self.looks = Looks()
         self.secret = os.urandom(32)  # turns a form's ticket into a private id
         self._lock = threading.Lock()
         self._modified: OrderedDict[str, tuple[str, int]] = OrderedDict()
@@ -78,7 +78,9 @@ class Site:
 
 def _view_of(configuration: Config) -> View:
     catalog = Catalog(configuration)
-    return View(catalog, Feeds(catalog), website.serving(configuration.top), Glances(catalog))
+    return View(
+        catalog, Feeds(catalog), website.serving(configuration.top), Glances(catalog), Looks(catalog.store.folder)
+    )
 
 
 def site() -> Site:

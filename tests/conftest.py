@@ -1,13 +1,15 @@
 """Fixtures and marks for the whole suite."""
 
+import compileall
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.faults import SOAK
-from tests.support.project import Project
+from tests.support.project import ROOT, Project
 from tests.support.site import Site
 
 SLOW_PLACES = {"faults", "web", "test_packaging.py"}
@@ -23,6 +25,13 @@ settings.load_profile("turbo")
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): the test runs these system programs")
     config.addinivalue_line("markers", "slow: `make test-quick` leaves the test out")
+
+
+def pytest_sessionstart():
+    """Where PYTHONDONTWRITEBYTECODE is set, each of thousands of commands would compile every edited module anew."""
+    for folder in ("turbo", "tests/faults/tripwire", "tests/support/resolver"):
+        compileall.compile_dir(ROOT / folder, quiet=2)
+    sys.dont_write_bytecode = False  # so that pytest keeps the test modules that it has rewritten
 
 
 def pytest_itemcollected(item):

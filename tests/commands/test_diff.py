@@ -31,13 +31,21 @@ def test_a_minor_revision_is_shown_and_marked(zoo):
     assert "→ r3 " in heading
     assert heading.endswith(", minor: only the order of the same items changed")
     assert first == "~ - kinds[0]: [-dog-]{+rat+}"
-    assert [" minor  " in line for line in zoo.turbo("blame", "t").stdout.splitlines()] == [False, True, True]
-    blamed = records(zoo.turbo("blame", "t", "--json").stdout)
-    assert [(one["revision"], "minor" in one, one["text"]) for one in blamed] == [
-        (2, False, "- fee: 6"),
-        (3, True, "- kinds[0]: rat"),
-        (3, True, "- kinds[1]: dog"),
+    blamed = records(zoo.turbo("blame", "t", "--json").stdout)  # a value that only moved has stood since before
+    assert [(one["revision"], one["text"]) for one in blamed] == [
+        (2, "- fee: 6"),
+        (1, "- kinds[0]: rat"),
+        (1, "- kinds[1]: dog"),
     ]
+
+
+def test_blame_marks_what_a_minor_revision_brought(project):
+    project.configure({"files": "./rules.html"})
+    for heading in ("Rules", "RULES"):
+        (project.root / "rules.html").write_text(f"<h1>{heading}</h1><p>No dogs.")
+        project.turbo("once")
+    assert [" minor  " in line for line in project.turbo("blame", "t").stdout.splitlines()] == [True, False]
+    assert ["minor" in one for one in records(project.turbo("blame", "t", "--json").stdout)] == [True, False]
 
 
 def test_a_changed_cell_is_shown_in_its_row_with_the_name_of_its_column(project):

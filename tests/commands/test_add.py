@@ -126,6 +126,7 @@ def test_a_long_first_crawl_is_announced(project, site):
 def test_a_large_page_is_added_only_if_a_run_would_take_it(project, site):
     project.configure()
     large = (PAGE + f"<!-- {'x' * (3 << 20)} -->").encode()
-    assert "limit of 2 MB. The key max_size" in project.turbo("add", site.serve("/", large), status=1).stderr
+    refusal = project.turbo("add", site.serve("/", large), status=1).stderr
+    assert "over the limit of 2 MB; nothing was added. The key max_size" in refusal
     project.turbo("add", site.serve("/", gzip.compress(large), Content_Encoding="gzip"))
     assert len(tracks(project)) == 1

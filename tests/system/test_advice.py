@@ -4,6 +4,7 @@ from typing import get_args
 import pytest
 import yaml
 
+from tests.support.members import PASSWORD, Members
 from tests.support.project import records
 from tests.support.site import Answer, html
 from tests.support.terms import sitemap
@@ -122,3 +123,24 @@ def test_accept_takes_only_the_removal_that_it_names(project, site):
     assert list(project.files()) == [f"t/{name}.md" for name in "acdef"]
     project.turbo("accept", "t")
     assert "held back" not in project.turbo("status").stdout
+
+
+def test_a_mended_login_is_tried_at_once(project, site):
+    members = Members(site)
+    login = {"url": members.login["url"], "form": {"user": "ada", "pass": "${PASS}"}}
+    project.env["PASS"] = "not the password"
+    said = advised(project, {"name": "t", "url": members.serve("/terms", html("Members pay 5.")), "login": login})
+    project.env["PASS"] = PASSWORD
+    project.shell(typed(said["t"], "turbo once"))
+    assert project.page()["text"] == "Members pay 5.\n"
+
+
+def test_a_wall_that_was_accepted_with_its_hint_stays_accepted(project, site):
+    project.configure({"url": site.serve("/", html("Loading..."))})
+    project.turbo("once", status=1)
+    project.turbo("accept", "t")
+    state, hint = project.state / "tracks/t.jsonl", " (if JavaScript builds the page, see browser in turbo.yaml(5))"
+    assert "an empty shell" in state.read_text()
+    state.write_text(state.read_text().replace("an empty shell", f"an empty shell{hint}"))
+    site.serve("/", html("Loading...", title="Shop"))
+    project.turbo("once")

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from turbo import config
 from turbo.commands._arguments import Parser
@@ -18,6 +18,7 @@ from turbo.model.records import Record, Source, is_track, may_have_trouble
 from turbo.model.tracks import Track
 from turbo.pipeline import dry_run, pool, track_choice
 from turbo.syntax import secrets, urls
+from turbo.system import advice
 from turbo.system.errors import Failure, Fatal
 from turbo.system.messages import complain, printable
 
@@ -49,7 +50,10 @@ def main() -> int:
         track = _track(configuration, entry)
         _show(track, source, web)
     except Failure as failure:
-        raise Failure(f"{first.key}: {failure}; nothing was added") from None
+        message = f"{first.key}: {failure}; nothing was added"
+        if failure.code != "no-match":  # its advice is to tune the track, which does not exist yet
+            message = advice.with_hint(message, failure.code, name, tracks.KINDS[kind].keys)
+        raise Failure(message) from None
     for what, url in (
         discover.announced(track, source, web)
         if source and track.traits.reads_anything and not track.traits.has_listing
@@ -144,8 +148,6 @@ def _first_converted(stream: Iterable[Record]) -> Source:
         record = pool.converted(fetched) if fetched["type"] == "source" else fetched
         if record["type"] == "source" and "pages" in record:
             return record
-        if record.get("code") == "no-match":  # its advice is to tune the track, which does not exist yet
-            errors.append(record["error"])
-        elif "error" in record:
-            errors += dry_run.troubles(record)
-    raise Failure(errors[0] if errors else "there is nothing to read")
+        if "error" in record:
+            errors.append(Failure(record["error"], code=cast(advice.Code, record.get("code", "other"))))
+    raise errors[0] if errors else Failure("there is nothing to read")

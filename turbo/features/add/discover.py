@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import cast
 
 from turbo.convert import data, feed, formats
 from turbo.convert.body import Body
@@ -16,6 +17,7 @@ from turbo.pipeline import dry_run, pool, track_choice
 from turbo.syntax import urls
 from turbo.syntax.encoding import decode, markup_in_utf8
 from turbo.syntax.media_types import media_type
+from turbo.system.advice import Code
 from turbo.system.errors import Failure
 
 MAX_ANNOUNCED = 5
@@ -44,7 +46,7 @@ def kind_of(track: Track, web: Web) -> tuple[str, Source | None]:
 def _read(track: Track, web: Web) -> Source:
     source = next(one for one in dry_run.fetch(track, web) if is_source(one))
     if "error" in source:
-        raise Failure(source["error"])
+        raise Failure(source["error"], code=cast(Code, source.get("code", "other")))
     return source
 
 

@@ -38,12 +38,9 @@ class Advice(NamedTuple):
     keys: tuple[tuple[str, str], ...] = ()  # more for the owner: each a key, and advice for the kinds that take it
 
 
-_USER_AGENT = (
-    "A site that turns programs away may let in another name:"
-    " put `user_agent: Mozilla/5.0 (compatible; patchwork-turbo)` at the top of turbo.yaml."
-)
+_USER_AGENT = "If it lasts, try `user_agent: Mozilla/5.0 (compatible; patchwork-turbo)` at the top of turbo.yaml."
 _FOR_SCRIPTS = ("browser", "If JavaScript builds the text, give the track `browser: true`.")
-_FOR_WALLS = ("browser", "If it lets in only browsers, give the track `browser: true`.")
+_FOR_WALLS = ("browser", "If the site lets in only browsers, give the track `browser: true`.")
 _FOR_MEMBERS = (
     "login",
     "The key login signs in, and headers can send a token. Either makes the track private, which takes it out of the"

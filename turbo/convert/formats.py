@@ -1,6 +1,7 @@
 """Choosing the converter for a body. Each is imported when it is first needed."""
 
 import codecs
+import marshal
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from turbo.convert import plain, skeleton
 from turbo.convert.body import Body
 from turbo.convert.walls import data_errors
 from turbo.model import digests
-from turbo.model.pages import Page, encoded
+from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
 from turbo.syntax import multipart
 from turbo.syntax.encoding import markup_in_utf8
@@ -19,6 +20,7 @@ from turbo.system.errors import Failure
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
+_BY_VALUE = 2  # the last version of `marshal` that writes equal values alike, whichever objects they share
 
 
 class Converted(NamedTuple):
@@ -111,7 +113,8 @@ def _web_page(body: Body, known_tree: str | None) -> Converted:
     from turbo.convert import html
 
     page = html.convert(body, markup)
-    page_digest = digests.short(version, repr(body.rules), body.media_type, page["title"], encoded(page["units"]))
+    units = marshal.dumps(page["units"], _BY_VALUE)  # several times as quick as JSON
+    page_digest = digests.short(version, repr(body.rules), body.media_type, page["title"], units)
     return Converted(None if page_digest == known_page else [page], f"{skeleton_digest}-{page_digest}")
 
 

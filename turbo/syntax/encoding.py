@@ -19,6 +19,9 @@ def decode(data: bytes, content_type: str = "", *, markup: bool = False) -> str:
 
 
 def markup_in_utf8(data: bytes, content_type: str) -> bytes:
+    """Markup that is in UTF-8 already is not even checked: its parser reads a broken sequence as U+FFFD, too."""
+    if name_of(data, content_type) == "utf-8":
+        return data.removeprefix(codecs.BOM_UTF8)
     return decode(data, content_type, markup=True).encode()
 
 

@@ -5,7 +5,7 @@ A panel that a visible control opens, such as an accordion's or a tab's, can be 
 
 import re
 from collections import Counter, defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from turbo.convert import text
 from turbo.convert.blocks import PARAGRAPH, Attributes
@@ -38,7 +38,7 @@ class Sight:
     def __init__(self, root: Node, sheet: Sheet) -> None:
         self._root, self._sheet = root, sheet
         self._verdicts: dict[int, bool] = {}
-        self._answers = cache(self._count_answers)
+        self._answers = cache(partial(_count_answers, root))
 
     def hides(self, node: Node, attributes: Attributes) -> bool:
         """Whether a reader cannot see an element, even with a click."""
@@ -58,8 +58,9 @@ class Sight:
         if not node.css_first("p, h1, main"):
             return True
         unlinked = size(node) - sum(text.size(link.text()) for link in node.css("a"))
-        is_much = unlinked >= PARAGRAPH and unlinked > self._size / (4 if node.css_first("h1") else 2)
-        return not (node.css_first("main") or (is_much and _has_paragraph(node)))
+        has_prose = unlinked >= PARAGRAPH and _has_paragraph(node)
+        is_much = has_prose and unlinked > self._size / (4 if node.css_first("h1") else 2)
+        return not (is_much or node.css_first("main"))
 
     def is_fallback_read(self, noscript: Node) -> bool:
         """Whether a `noscript` holds a table, or says more than the rest of the page, as in some forums."""
@@ -88,9 +89,9 @@ class Sight:
             return node.mem_id in self._around_main
         if node.mem_id in self._around_main:
             return True
-        is_most = (own := size(node)) > _LONG_PASSAGE and own > self._size // 2
-        is_content = is_most and any(one.tag == "main" for one in parser.ancestors(node))
-        return is_content or (is_most and bool(node.css_first("h1") or not self._around_main))
+        is_in_main = any(one.tag == "main" for one in parser.ancestors(node))
+        may_be_content = not self._around_main or is_in_main or bool(node.css_first("h1"))
+        return may_be_content and (own := size(node)) > _LONG_PASSAGE and own > self._size // 2
 
     def _can_be_opened(self, node: Node, attributes: Attributes) -> bool:
         if attributes.get("role") in _POPUP_ROLES or node.tag in ("dialog", "nav"):
@@ -112,12 +113,6 @@ class Sight:
         line = ((one, one.attributes) for one in (control, *parser.ancestors(control)))
         return not any(self.is_menu(*one) or self.hides(*one) for one in line if one[0].tag not in ("body", "html"))
 
-    def _count_answers(self, tag: str) -> Counter[str]:
-        """Count the elements of a tag that follow a question, by their class. A question or two make no list."""
-        elements = parser.tagged(self._root, tag)
-        pairs = ((parser.neighbour(one, preceding=True), one) for one in elements)
-        return Counter(parser.get(one, "class") for before, one in pairs if before and _is_question(before))
-
     @cached_property
     def _controls(self) -> dict[str, list[Node]]:
         """The controls that open a panel, by the panel's id."""
@@ -136,7 +131,8 @@ class Sight:
     @cached_property
     def _size(self) -> int:
         """How much text the page has, beside what stands in for scripts."""
-        return size(self._root) - sum(map(size, self._root.css("noscript")))
+        body = self._root.parser.body or self._root  # the head may have a megabyte of styles and scripts
+        return size(body) - sum(map(size, body.css("noscript")))
 
 
 def opens_panel(attributes: Attributes) -> bool:
@@ -167,6 +163,12 @@ def _control_of_next(element: Node) -> Node | None:
         if attributes.get("aria-expanded") and opens_panel(attributes) and not _panel_ids(attributes):
             return control
     return None
+
+
+def _count_answers(root: Node, tag: str) -> Counter[str]:
+    """Count the elements of a tag that follow a question, by their class. A question or two make no list."""
+    pairs = ((parser.neighbour(one, preceding=True), one) for one in parser.tagged(root, tag))
+    return Counter(parser.get(one, "class") for before, one in pairs if before and _is_question(before))
 
 
 def _is_question(element: Node) -> bool:

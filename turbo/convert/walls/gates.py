@@ -104,21 +104,24 @@ def _asks_password(page: View) -> bool:
 
 def is_consent(page: View, body: Body) -> bool:
     """Whether asking for consent is all that the page does. A banner stands beside other content."""
+    if addresses.led_to(phrases.CONSENT.address, body):
+        return _offers_agreement(page) or addresses.promises_return(body)
+    has_second_headline = any(line.block.level == 1 for line in page.lines)
+    is_policy = re.search(WORDS["policy"], f"{page.title} {page.headline}") or page.headline.lower() == "cookies"
+    if page.words > _LONGEST_CONSENT or has_second_headline or is_policy:
+        return False
+    if phrases.says(phrases.CONSENT.headline, page.title, page.headline):
+        return _offers_agreement(page)
+    if not page.all_words:
+        return not page.has("img") and _offers_agreement(page)
+    return len(page.buttons) > 1 and page.words <= SMALL and _is_all_about_cookies(page) and _offers_agreement(page)
+
+
+def _offers_agreement(page: View) -> bool:
     answers = [*page.buttons, *_links_in(line for line in page.lines if line.linked <= 6)]
     if page.words <= TINY:
         answers += (one for banner in page.banners for one in banner.css("button, input, a"))
-    agrees = any(re.search(_AGREEMENT, f"{label_of(one)} {_attributes(one)}") for one in answers)
-    if addresses.led_to(phrases.CONSENT.address, body):
-        return agrees or addresses.promises_return(body)
-    has_second_headline = any(line.block.level == 1 for line in page.lines)
-    is_policy = re.search(WORDS["policy"], f"{page.title} {page.headline}") or page.headline.lower() == "cookies"
-    if not agrees or has_second_headline or is_policy:
-        return False
-    if phrases.says(phrases.CONSENT.headline, page.title, page.headline):
-        return page.words <= _LONGEST_CONSENT
-    if not page.all_words:
-        return not page.has("img")
-    return len(page.buttons) > 1 and page.words <= SMALL and _is_all_about_cookies(page)
+    return any(re.search(_AGREEMENT, f"{label_of(one)} {_attributes(one)}") for one in answers)
 
 
 def _is_all_about_cookies(page: View) -> bool:

@@ -1,8 +1,8 @@
 """What a visitor sees of a short web page, the site's menus and banners aside."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from turbo.convert.blocks import BREAK, Block, Box, Piece
@@ -15,7 +15,7 @@ _THEME_ROLES = ("complementary", "contentinfo", "dialog", "alertdialog")
 _NO_WORDS = ("img", "svg", "input", "button", "option", "iframe", "object", "embed")  # the walk gives their labels
 _TYPED = ("", "text", "email", "tel", "number", "password")
 _FIGURE = r"\b(?!40[134]\b|429\b|50\d\b|\d+ (?:se[ck][ou]nd|[mM]inut|hour|Stunde|heure|hora))\d"
-_BANNER = r"(?i)cookie|consent|gdpr|onetrust|didomi"
+_BANNER = ("cookie", "consent", "gdpr", "onetrust", "didomi")
 _LONGEST_BANNER = 3000  # bytes
 _LONGEST_LINE = 1000  # characters that are kept of a line, so that no pattern meets a huge one
 
@@ -64,20 +64,16 @@ def of(root: Node, layout: Layout, most_words: int) -> View | None:
     """Return the view of a page, or None as soon as it proves to have more words than that."""
     area = area_of(root)
     extent = next((box for box in layout.tagged("main") if box.node and box.node.mem_id == area.mem_id), layout.page)
-    boxes = [box for box in layout.boxes if extent.start <= box.start and box.stop <= extent.stop]
-    banners = [box for box in boxes if _is_banner(box, layout)]
-    apart = [*banners, *(box for box in boxes if box.node and _is_theme(box.node))]
+    banners = [box for box in _within(extent, layout.called(_BANNER, any_case=True)) if _is_banner(box, layout)]
+    may_be_theme = _within(extent, (*layout.tagged(*_THEME), *layout.with_role))
+    apart = [*banners, *(box for box in may_be_theme if box.node and _is_theme(box.node))]
     if root.css_first("#anubis_challenge"):  # folded text makes a page long, unless it only explains a challenge
         apart += layout.tagged("details")
     is_apart = layout.covered(apart)
-    lines: list[Line] = []
-    all_words = 0
-    for place in range(extent.start, extent.stop):
-        for line in () if is_apart[place] else _lines(layout.blocks[place]):
-            lines.append(line)
-            all_words += line.words + line.linked
-        if all_words > most_words:
-            return None
+    blocks = [layout.blocks[place] for place in range(extent.start, extent.stop) if not is_apart[place]]
+    if any(words > most_words for words in accumulate(map(_words_in, blocks))):
+        return None
+    lines = [line for block in blocks for line in _lines(block)]
     headline = _headline(lines)
     banner_nodes = [box.node for box in banners if box.node]
     banner_ids = {node.mem_id for node in banner_nodes}
@@ -87,7 +83,7 @@ def of(root: Node, layout: Layout, most_words: int) -> View | None:
         headline=headline.text if headline else "",
         lines=[line for line in lines if line is not headline],
         words=sum(line.words for line in lines),
-        all_words=all_words,
+        all_words=sum(line.words + line.linked for line in lines),
         fields=list(filter(_is_field, inputs)),
         buttons=list(filter(_is_button, inputs)),
         banners=banner_nodes,
@@ -109,10 +105,24 @@ def label_of(element: Node) -> str:
     return (" ".join(element.text(separator=" ").split()) or get(element, "value"))[:_LONGEST_LINE]
 
 
+def _within(extent: Box, boxes: Iterable[Box]) -> list[Box]:
+    return [box for box in boxes if extent.start <= box.start < box.stop <= extent.stop]
+
+
+def _words_in(block: Block) -> int:
+    """Count all the words of a block's lines, which is far quicker than making them."""
+    cells = block.pieces if block.kind != "control" else ()
+    return _count(" ".join([piece.text for cell in cells for piece in cell if _is_words(piece)]))
+
+
+def _is_words(piece: Piece) -> bool:
+    return not (piece.node and piece.node.tag in _NO_WORDS)
+
+
 def _lines(block: Block) -> Iterator[Line]:
     for cell in block.pieces if block.kind != "control" else ():
         for is_break, run in groupby(cell, lambda piece: piece is BREAK):
-            pieces = [piece for piece in run if not (piece.node and piece.node.tag in _NO_WORDS)]
+            pieces = list(filter(_is_words, run))
             if not is_break and any(piece.text.strip() for piece in pieces):
                 yield _line(pieces, block)
 
@@ -142,9 +152,7 @@ def _is_theme(element: Node) -> bool:
 
 
 def _is_banner(box: Box, layout: Layout) -> bool:
-    if box.tag not in ("div", "section") or not re.search(_BANNER, f"{box.get('id')} {box.get('class')}"):
-        return False
-    if layout.holds(box, "h1", "main") or layout.size(box) > _LONGEST_BANNER:
+    if box.tag not in ("div", "section") or layout.holds(box, "h1", "main") or layout.size(box) > _LONGEST_BANNER:
         return False
     return any(line.words for block in layout.blocks_in(box) for line in _lines(block))
 

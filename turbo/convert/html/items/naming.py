@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -39,7 +40,11 @@ def items_of(run: Sequence[Box], number: int, layout: Layout, addresses: Address
         if not own:
             yield None
             continue
-        best = max(own, key=lambda phrase: _fitness(phrase, texts, links, len(run)))
+        if len(own) > 1:
+            ranked = sorted(own, key=lambda phrase: _fitness(phrase, texts, links, len(run)), reverse=True)
+            best = next(filter(_has_words, ranked), ranked[0])
+        else:
+            best = own[0]
         cells = best.block.cells
         in_column = "".join(span.text for span in cells[column]) if column is not None and column < len(cells) else ""
         item: Item = {"series": number, "title": text.one_line(in_column or best.text)[:_LONGEST_TITLE]}
@@ -58,14 +63,19 @@ def _phrases(blocks: Sequence[Block]) -> Iterator[_Phrase]:
             yield _Phrase(block.text, block.link, block)
             continue
         for cell in block.cells:
-            for at, ((link, is_image), spans) in enumerate(
-                groupby(_lines(cell), lambda span: (span.link, bool(span.image)))
-            ):
-                words = "".join(span.text for span in spans).strip()
+            for at, (words, link, is_image) in enumerate(_stretches(cell)):
                 if link or is_image:
                     yield _Phrase(words, link, block, is_image)
                 elif words and (not at or cell[0].image):
                     yield _Phrase(_bold_opening(block) or _LABEL_END.split(words, 1)[0] or words, "", block)
+
+
+def _stretches(cell: list[Span]) -> list[tuple[str, str, bool]]:
+    """Return the words of each link, of each image and between them, with the link and whether they are an image's."""
+    if len(cell) == 1:  # as most are
+        return [(cell[0].text.strip(), cell[0].link, bool(cell[0].image))]
+    runs = groupby(_lines(cell), lambda span: (span.link, bool(span.image)))
+    return [("".join([span.text for span in spans]).strip(), link, is_image) for (link, is_image), spans in runs]
 
 
 def _lines(cell: list[Span]) -> Iterator[Span]:
@@ -75,22 +85,27 @@ def _lines(cell: list[Span]) -> Iterator[Span]:
 
 
 def _bold_opening(block: Block) -> str:
-    pieces = takewhile(lambda piece: piece.is_bold, block.pieces[0] if block.kind != "row" else ())
+    if block.kind == "row" or not block.pieces[0][0].is_bold:
+        return ""
+    pieces = takewhile(lambda piece: piece.is_bold, block.pieces[0])
     return text.one_line("".join(piece.text for piece in pieces)).rstrip(":.")
+
+
+def _has_words(phrase: _Phrase) -> bool:
+    """Whether a phrase is more than a figure or a price."""
+    amount = money.first(phrase.text) if len(phrase.text) <= _LONGEST_PRICE else None
+    return bool(_WORD.search(phrase.text)) and not (amount and 3 * (amount.stop - amount.start) > len(phrase.text))
 
 
 def _fitness(phrase: _Phrase, texts: Counter[str], links: Counter[str], count: int) -> tuple[int, ...]:
     """Rank a phrase as a title. Of equal ones the first wins, and of links the longest."""
-    amount = money.first(phrase.text)
-    has_words = bool(_WORD.search(phrase.text)) and not (amount and 3 * (amount.stop - amount.start) > len(phrase.text))
     is_common = texts[phrase.text] > max(count // 2, 1)
     is_own_link = bool(phrase.link) and links[phrase.link] <= 1 + count // 10
     box = phrase.block.parent
-    is_named = bool(box and _NAMED_TITLE.search(box.get("class"))) and not phrase.is_image
+    is_named = bool(box and _names_title(box.get("class"))) and not phrase.is_image
     is_heading = phrase.block.level > 0 and texts[phrase.text] <= 1 + count // 4
     length = min(len(phrase.text), 25) if is_own_link else 0
     return (
-        has_words,
         not is_common,
         is_heading,
         is_own_link,
@@ -99,6 +114,11 @@ def _fitness(phrase: _Phrase, texts: Counter[str], links: Counter[str], count: i
         texts[phrase.text] == 1,
         length,
     )
+
+
+@lru_cache(maxsize=256)
+def _names_title(classes: str) -> bool:
+    return bool(_NAMED_TITLE.search(classes))
 
 
 def _naming_column(rows: Sequence[Block]) -> int | None:

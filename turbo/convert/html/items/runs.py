@@ -7,7 +7,8 @@ more than a frame around other items.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import accumulate, groupby, pairwise
 from statistics import median
 
 from turbo.convert.blocks import Block, Box
@@ -28,15 +29,19 @@ _NO_ITEMS = frozenset({*_HEADINGS, "h1", "td", "th", "tbody", "dt", "dd", "pre",
 
 def find(layout: Layout) -> list[Run]:
     """Return the lists in the content, in the page's order. No block is in two."""
-    inner: dict[Box, list[Run]] = {}  # the lists in each box whose parent is yet to come
+    inner: dict[Box, list[Run]] = {}  # the lists in each box
+    content = list(accumulate([not block.is_margin for block in layout.blocks], initial=0))  # before each place
     for box in (*layout.boxes, layout.page):
-        children = layout.children(box)
-        found = {child: inner.pop(child) for child in children if child in inner}
-        candidates = _runs_among(children, box, layout) if len(children) > 1 else ()
-        framed = (_without_frames(run, found, layout) for run in candidates)
-        runs = [run for run in framed if _is_list(run, layout)]
-        taken = _places_in(runs)
-        runs += [run for child, below in found.items() if child.start not in taken for run in below]
+        if content[box.stop] - content[box.start] < 2:  # as most are
+            continue
+        children = [child for child in layout.children(box) if content[child.stop] > content[child.start]]
+        runs = []
+        for candidate in _runs_among(children, box, layout) if len(children) > 1 else ():
+            if len(candidate) > 1 and _is_list(run := _without_frames(candidate, inner, layout), layout):
+                runs.append(run)
+        if framing := [child for child in children if child in inner]:
+            taken = _places_in(runs)
+            runs += [run for child in framing if child.start not in taken for run in inner[child]]
         if runs:
             inner[box] = runs
     return sorted(_with_strays(inner.get(layout.page, []), layout), key=lambda run: run[0].start)
@@ -48,7 +53,6 @@ def _places_in(runs: list[Run]) -> set[int]:
 
 def _runs_among(children: list[Box], parent: Box, layout: Layout) -> Iterator[Run]:
     """Yield the runs that a box's children may make."""
-    children = [child for child in children if not all(block.is_margin for block in layout.blocks_in(child))]
     if unwrapped := _unwrapped(children, parent, layout):
         yield unwrapped
         return
@@ -62,14 +66,22 @@ def _runs_among(children: list[Box], parent: Box, layout: Layout) -> Iterator[Ru
 
 
 def _of_commonest_class(siblings: list[Box]) -> Run:
-    classes = [_classes(box) or [""] for box in siblings]
-    ((name, _),) = Counter(name for names in classes for name in dict.fromkeys(names)).most_common(1)
+    classes = [_classes(box) or ("",) for box in siblings]
+    if len(siblings) == 2:  # as most are
+        return [] if set(classes[0]).isdisjoint(classes[1]) else siblings
+    counts = Counter([name for names in classes for name in dict.fromkeys(names)])
+    name = max(counts, key=counts.__getitem__)
     return [box for box, names in zip(siblings, classes, strict=True) if name in names]
 
 
-def _classes(box: Box) -> list[str]:
-    """Return a box's classes without their numbers, which count or name the items."""
-    return re.sub(r"\d+", "", box.get("class")).split()
+def _classes(box: Box) -> tuple[str, ...]:
+    return _without_numbers(box.attributes.get("class") or "")
+
+
+@lru_cache(maxsize=1024)
+def _without_numbers(classes: str) -> tuple[str, ...]:
+    """Numbers count or name the items, and so tell nothing of their kind."""
+    return tuple(re.sub(r"\d+", "", classes).split())
 
 
 def _unwrapped(children: list[Box], parent: Box, layout: Layout) -> Run:
@@ -77,10 +89,12 @@ def _unwrapped(children: list[Box], parent: Box, layout: Layout) -> Run:
     openers = [
         at for at, child in enumerate(children) if child.tag == "dt" and (not at or children[at - 1].tag != "dt")
     ]
-    if not openers:
+    if not openers and len(children) >= _LEAST:
         openers = _linked_openers(children, layout)
+    if len(openers) < 2:
+        return []
     run = []
-    for first, following in pairwise([*openers, len(children)] if len(openers) > 1 else ()):
+    for first, following in pairwise([*openers, len(children)]):
         members = children[first:following]
         if following == len(children):  # the last is no longer than the others
             members = members[: max(later - earlier for earlier, later in pairwise(openers))]
@@ -97,14 +111,13 @@ def _linked_openers(children: list[Box], layout: Layout) -> list[int]:
     for at, child in enumerate(children):
         if child.stop - child.start == 1 and child.tag not in ("li", "tr") and _leads_away(layout.blocks[child.start]):
             by_look[child.tag, *_classes(child)].append(at)
-    places = max(
-        by_look.values(),
-        key=lambda places: (len(places) >= _LEAST, children[places[0]].tag in _HEADINGS, len(places)),
-        default=[],
-    )
+    series = [places for places in by_look.values() if len(places) >= _LEAST]
+    if not series:
+        return []
+    places = max(series, key=lambda places: (children[places[0]].tag in _HEADINGS, len(places)))
     steps = Counter(later - earlier for earlier, later in pairwise(places))
     is_regular = any(step > 1 and 3 * times > 2 * steps.total() for step, times in steps.items())
-    return places if len(places) >= _LEAST and (is_regular or children[places[0]].tag in _HEADINGS) else []
+    return places if is_regular or children[places[0]].tag in _HEADINGS else []
 
 
 def _is_list(run: Run, layout: Layout) -> bool:
@@ -188,10 +201,10 @@ def _with_strays(runs: list[Run], layout: Layout) -> list[Run]:
     for run in runs:
         is_cards = _classes(run[-1]) and run[-1].stop - run[-1].start > 1
         by_look.setdefault(_look(run[-1]) if is_cards else run[0], []).extend(run)
-    taken = _places_in(runs)
-    for box in reversed(layout.boxes) if any(isinstance(look, tuple) for look in by_look) else ():
+    taken, tags = _places_in(runs), {look[0] for look in by_look if isinstance(look, tuple)}
+    for box in [box for box in reversed(layout.boxes) if box.tag in tags and box.start not in taken]:
         places = range(box.start, box.stop)
-        may_be_card = box.start not in taken and len(places) <= _MOST_BLOCKS and not layout.blocks[box.start].is_margin
+        may_be_card = len(places) <= _MOST_BLOCKS and not layout.blocks[box.start].is_margin
         if may_be_card and _look(box) in by_look and taken.isdisjoint(places):
             by_look[_look(box)].append(box)
             taken.update(places)

@@ -51,10 +51,9 @@ _AGREEMENT = (
 
 def banners(layout: Layout) -> Iterator[Box]:
     """Yield the banners among a page's boxes."""
-    found = _hinted_boxes(layout.boxes) + layout.tagged("dialog")
-    for box in layout.boxes:
-        if box.attributes.get("role") in ("dialog", "alertdialog", "region") or "fixed" in box.get("style"):
-            found.append(box)
+    found = [box for box in layout.called(_HINTS) if box.tag in _BOXES] + layout.tagged("dialog")
+    found += [box for box in layout.with_role if box.get("role") in ("dialog", "alertdialog", "region")]
+    found += [box for box in layout.boxes if "style" in box.attributes and "fixed" in box.get("style")]
     for block in layout.blocks:
         if block.kind == "control" and re.match(_AGREEMENT, block.text):
             # The nearest box that says more than its buttons: it may have no name at all.
@@ -63,17 +62,6 @@ def banners(layout: Layout) -> Iterator[Box]:
     for box in dict.fromkeys(found):
         if not layout.holds(box, "main", "article") and _is_banner(box, layout):
             yield box
-
-
-def _hinted_boxes(boxes: list[Box]) -> list[Box]:
-    """Return the boxes whose id or class hints at consent. Most pages have none, as one search of all names shows."""
-    names = {box.attributes.get(name) or "" for name in ("id", "class") for box in boxes}
-    hinted = {name for hint in filter(" ".join(names).__contains__, _HINTS) for name in names if hint in name}
-    return (
-        [box for box in boxes if box.tag in _BOXES and not hinted.isdisjoint((box.get("id"), box.get("class")))]
-        if hinted
-        else []
-    )
 
 
 def _text(box: Box, layout: Layout) -> str:

@@ -30,11 +30,19 @@ class Layout:
         *self.every_box, self.page = walked.boxes
         self.boxes = [box for box in self.every_box if box.start < box.stop]
         self.marked: list[Box] = []  # what the page marks as its content, with `main` or `article`
+        self.with_role: list[Box] = []  # shells too; an `aside` has one by itself
         self._children: defaultdict[Box | None, list[Box]] = defaultdict(list)
         self._by_tag: defaultdict[str, list[Box]] = defaultdict(list)
+        self._by_name: defaultdict[str, list[Box]] = defaultdict(list)  # by the whole `class`, and by `id`
         for box in self.every_box:
-            if "role" in box.attributes or box.tag == "aside":
+            attributes = box.attributes
+            if "role" in attributes or box.tag == "aside":
                 box.tag = names.tag_meant_by(box)
+                self.with_role.append(box)
+            if name := attributes.get("class"):
+                self._by_name[name].append(box)
+            if name := attributes.get("id"):
+                self._by_name[name].append(box)
             self._children[box.parent].append(box)
             self._by_tag[box.tag].append(box)
         self._holders: dict[str, set[Box]] = {}
@@ -106,6 +114,16 @@ class Layout:
         """Return the boxes of these tags, shells too, in the page's order."""
         return sorted((box for tag in tags for box in self._by_tag[tag]), key=lambda box: (box.start, -box.stop))
 
+    def called(self, hints: Iterable[str], *, any_case: bool = False) -> list[Box]:
+        """Return the boxes that have one of the hints in their class or id. Most have none, as one search shows."""
+        spelled = str.lower if any_case else str
+        found = filter(spelled(" ".join(self._by_name)).__contains__, hints)
+        hinted = (name for hint in found for name in self._by_name if hint in spelled(name))
+        return self._in_order({box for name in hinted for box in self._by_name[name]})
+
+    def _in_order(self, boxes: set[Box]) -> list[Box]:
+        return list(filter(boxes.__contains__, self.boxes)) if boxes else []
+
     def holds(self, box: Box, *tags: str) -> bool:
         """Whether a box has one of these tags, or holds a box that has. Of a menu, the shell counts."""
         for tag in tags:
@@ -119,7 +137,9 @@ class Layout:
     def named(self) -> list[tuple[str, Box]]:
         """The boxes that call themselves surroundings, each with the word by which it does."""
         if self._named is None:
-            self._named = [(word, box) for box in self.boxes if (word := names.word_for(box, self.blocks[box.start]))]
+            by_name = (box for name in filter(names.word_in, self._by_name) for box in self._by_name[name])
+            boxes = self._in_order({*by_name, *self.tagged(*names.TAGS), *self.with_role})
+            self._named = [(word, box) for box in boxes if (word := names.word_for(box, self.blocks[box.start]))]
         return self._named
 
     def children(self, box: Box) -> list[Box]:

@@ -37,7 +37,7 @@ def mark(blocks: Sequence[Block], layout: Layout, first_of_text: Block) -> None:
     above = [block for block in takewhile(lambda block: block is not first_of_text, blocks) if _is_statement(block)]
     found = [block for block in above if _is_named(block, _NAMED) or _is_named(block, _BAR)]
     found += [block for block in above if _stands_alone(block)] if len(above) <= _MOST_STATEMENTS else ()
-    alerts = {box for box in layout.every_box if box.attributes.get("role") in _ALERTS}
+    alerts = {box for box in layout.with_role if box.get("role") in _ALERTS}
     for block in (block for block in blocks if block.size and block.kind != "control") if alerts else ():
         if not alerts.isdisjoint(block.around()):
             found.append(block)

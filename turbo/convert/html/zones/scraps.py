@@ -118,7 +118,9 @@ def _header_and_footer(layout: Layout) -> Iterator[Box]:
         siblings = layout.children(footer.parent) if footer.parent else []
         if not any(one.start >= footer.stop and one.tag in ("p", "h2", "h3") for one in siblings):
             yield footer
-    yield from (box for box in layout.boxes if box.attributes.get("role") in ("banner", "contentinfo"))
+    yield from (
+        box for box in layout.with_role if box.start < box.stop and box.get("role") in ("banner", "contentinfo")
+    )
 
 
 def _has_paragraph(box: Box, layout: Layout) -> bool:

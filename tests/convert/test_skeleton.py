@@ -14,7 +14,7 @@ PIECES = [
     *(form.format(tag) for tag in TAGS for form in ("<{}>", "</{}>", "<{}/>", "<{} ", "</{} ")),
     "<plaintext>", "<!--", "-->", "--!>", "<!-->", "<!", "<?", "</", "<![CDATA[", "]]>", "<!DOCTYPE ", "</body>", "<p>",
     "<a ", "<a b=", '<a b="', "<a b='", '<a b = ">', "<", ">", "/", "=", '"', "'", "-", " ", "\v", "\0", "x",
-    "<template>",
+    "<template>", "<!-- -->", "<!--/$-->", "<!---->",
 ]  # fmt: skip
 CHANGING = ["<script>{0}</script>", "<!--{0}-->", "<script type=application/ld+json>{0}</script>", "{0}"]
 OFFER = '{"@type": "Product", "name": "Kettle", "offers": {"price": "%s", "priceCurrency": "EUR"}}'

@@ -21,7 +21,10 @@ _WHOLE_TAGS = re.compile(
                 | < (?! [a-zA-Z/!?] )
     )*+""".encode()
 )
-_SPECIAL = re.compile(rf"(?x) < (?: !-- | (?= [stxinpSTXINP] ) (?i: ({_TEXT_ONLY}) ) (?= [{_SPACE}/>] ) )".encode())
+_MERE_MARK = r"[\ $/\[\]]{0,2} -->"  # frameworks leave thousands of such comments, and they are quicker kept than cut
+_SPECIAL = re.compile(
+    rf"(?x) < (?: !-- (?! {_MERE_MARK} ) | (?= [stxinpSTXINP] ) (?i: ({_TEXT_ONLY}) ) (?= [{_SPACE}/>] ) )".encode()
+)
 _REST_OF_OPENING = re.compile(rf"(?x) {_REST_OF_TAG} (?<! /> )".encode())  # parsers differ on <script/>
 _REST_OF_COMMENT = re.compile(rb"(?s)-?>|.*?--!?>")
 
@@ -38,7 +41,7 @@ def of(markup: bytes) -> bytes:
 def _unread(markup: bytes) -> Iterator[tuple[int, int]]:
     """Yield the start and the stop of each comment, and of each script's code."""
     at = 0
-    while (special := _SPECIAL.search(markup, at)) and _ends_outside_tags(markup[at : special.start()]):
+    while (special := _SPECIAL.search(markup, at)) and _ends_outside_tags(markup, at, special.start()):
         name = (special[1] or b"").lower()
         rest = (_REST_OF_OPENING if name else _REST_OF_COMMENT).match(markup, special.end())
         if not rest or name == b"plaintext":
@@ -57,15 +60,22 @@ def _unread(markup: bytes) -> Iterator[tuple[int, int]]:
                 yield rest.end(), at
 
 
-def _ends_outside_tags(markup: bytes) -> bool:
+def _ends_outside_tags(markup: bytes, start: int, stop: int) -> bool:
     """Whether ordinary markup ends outside any tag, and so outside any attribute's value.
 
     It does if no `<` follows its last `>`, and no quote before that could open a value. This spares reading every
     tag, which takes twice as long as all the rest.
     """
-    tags, _, text = markup.rpartition(b">")
-    may_be_in_value = any(tags.rpartition(quote)[0].rstrip().endswith(b"=") for quote in (b'"', b"'"))
-    return not (may_be_in_value or b"<" in text) or bool(_WHOLE_TAGS.fullmatch(markup))
+    end = max(markup.rfind(b">", start, stop), start)
+    may_be_in_value = _ends_with_opening(b'"', markup, start, end) or _ends_with_opening(b"'", markup, start, end)
+    return not (may_be_in_value or b"<" in markup[end:stop]) or bool(_WHOLE_TAGS.fullmatch(markup, start, stop))
+
+
+def _ends_with_opening(quote: bytes, markup: bytes, start: int, stop: int) -> bool:
+    """Whether the last such quote in a stretch of markup follows an equals sign."""
+    last = markup.rfind(quote, start, stop)
+    equals = markup.rfind(b"=", start, last) if last >= 0 else -1
+    return equals >= 0 and not markup[equals + 1 : last].strip()
 
 
 def _may_be_json_ld(attributes: bytes) -> bool:

@@ -19,7 +19,7 @@ def decode(data: bytes, content_type: str = "", *, markup: bool = False) -> str:
 
 
 def markup_in_utf8(data: bytes, content_type: str) -> bytes:
-    """Markup that is in UTF-8 already is not even checked: its parser reads a broken sequence as U+FFFD, too."""
+    """Return markup for a parser. What is in UTF-8 already is not checked, as a parser reads a bad byte as U+FFFD."""
     if name_of(data, content_type) == "utf-8":
         return data.removeprefix(codecs.BOM_UTF8)
     return decode(data, content_type, markup=True).encode()

@@ -1,7 +1,7 @@
 """HTML as the tree that a browser builds. lexbor follows the standard, so broken markup needs no repair of ours."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -11,8 +11,10 @@ from turbo.syntax import urls
 from turbo.system.errors import Failure
 
 Node = LexborNode  # `==` on two nodes compares their markup, so sets and comparisons use their `mem_id`
+Index = dict[str, list[Node]]  # elements by their tag, in the page's order
 
 MAX_DEPTH = 2000
+_INDEXED = ("h1", "main", "meta", "script", "style")
 _MANY_TAGS = 10 * MAX_DEPTH
 _NEEDS_NO_END = r"p|li|d[dt]|t[dhr]|opt\w+|r[pt]|[bh]r|wbr|img|input|meta|link|area|col|source|a|path|use|rect|circle"
 _TAG = re.compile(rf"(?i)<(/?)(?!(?:{_NEEDS_NO_END})\b)[a-z][^<>]*+(?<!/)>".encode())
@@ -48,8 +50,16 @@ def base_of(root: Node, url: str) -> str:
 
 
 def tagged(root: Node, tag: str) -> list[Node]:
-    """Return all the page's elements of one tag. This takes a fraction of the time for a selector."""
+    """Return all the page's elements of one tag."""
     return root.parser.tags(tag)
+
+
+def index_of(root: Node) -> Index:
+    """Return the elements that rules look for all over a page. One search for all takes little longer than for one."""
+    index: Index = defaultdict(list)
+    for element in root.css(", ".join(_INDEXED)):
+        index[element.tag or ""].append(element)
+    return index
 
 
 def get(node: Node, name: str) -> str:

@@ -29,10 +29,9 @@ _MOST_RULES = 500  # for lists; each is matched against the whole page
 class Sheet:
     """The styles that hold on every screen, where scripts run. Only a plain class or id hides or strikes through."""
 
-    def __init__(self, root: Node) -> None:
-        styles = (one for one in parser.tagged(root, "style") if _always_holds(one))
+    def __init__(self, root: Node, styles: list[Node]) -> None:
         self._root = root
-        self._css, self._hiding, self._striking = _parsed("".join(one.text() for one in styles))
+        self._css, self._hiding, self._striking = _parsed("".join(one.text() for one in styles if _always_holds(one)))
         self.classes, self.ids = ({one[1:] for one in self._hiding | self._striking if one[0] == sign} for sign in ".#")
 
     def hides(self, attributes: Attributes) -> bool:

@@ -35,8 +35,8 @@ _LONGEST_PLEA = 1000  # and in one that only asks for JavaScript
 class Sight:
     """Judges the doubtful elements of one page. What takes a look at the whole page is found out only if needed."""
 
-    def __init__(self, root: Node, sheet: Sheet) -> None:
-        self._root, self._sheet = root, sheet
+    def __init__(self, root: Node, mains: list[Node], sheet: Sheet) -> None:
+        self._root, self._mains, self._sheet = root, mains, sheet
         self._verdicts: dict[int, bool] = {}
         self._answers = cache(partial(_count_answers, root))
 
@@ -89,9 +89,11 @@ class Sight:
             return node.mem_id in self._around_main
         if node.mem_id in self._around_main:
             return True
+        if (own := size(node)) <= _LONG_PASSAGE:
+            return False
         is_in_main = any(one.tag == "main" for one in parser.ancestors(node))
         may_be_content = not self._around_main or is_in_main or bool(node.css_first("h1"))
-        return may_be_content and (own := size(node)) > _LONG_PASSAGE and own > self._size // 2
+        return may_be_content and own > self._size // 2
 
     def _can_be_opened(self, node: Node, attributes: Attributes) -> bool:
         if attributes.get("role") in _POPUP_ROLES or node.tag in ("dialog", "nav"):
@@ -125,7 +127,7 @@ class Sight:
     @cached_property
     def _around_main(self) -> set[int]:
         """The page's only `main`, and the elements around it."""
-        mains = parser.tagged(self._root, "main")
+        mains = self._mains
         return {one.mem_id for one in (mains[0], *parser.ancestors(mains[0]))} if len(mains) == 1 else set()
 
     @cached_property

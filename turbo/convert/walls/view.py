@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbo.convert.blocks import BREAK, Block, Box, Piece
 from turbo.convert.html import parser
-from turbo.convert.html.parser import Node, get
+from turbo.convert.html.parser import Index, Node, get
 from turbo.convert.html.zones.layout import Layout
 
 _THEME = ("header", "aside", "footer", "dialog")
@@ -62,13 +62,13 @@ class View(NamedTuple):
 
 def of(root: Node, layout: Layout, most_words: int) -> View | None:
     """Return the view of a page, or None as soon as it proves to have more words than that."""
-    area = area_of(root)
+    area = area_of(root, layout.index)
     extent = next((box for box in layout.tagged("main") if box.node and box.node.mem_id == area.mem_id), layout.page)
     banners = [box for box in _within(extent, layout.called(_BANNER, any_case=True)) if _is_banner(box, layout)]
     may_be_theme = _within(extent, (*layout.tagged(*_THEME), *layout.with_role))
     apart = [*banners, *(box for box in may_be_theme if box.node and _is_theme(box.node))]
-    if root.css_first("#anubis_challenge"):  # folded text makes a page long, unless it only explains a challenge
-        apart += layout.tagged("details")
+    if (folded := layout.tagged("details")) and root.css_first("#anubis_challenge"):
+        apart += folded  # it makes a page long, unless it only explains a challenge
     is_apart = layout.covered(apart)
     blocks = [layout.blocks[place] for place in range(extent.start, extent.stop) if not is_apart[place]]
     if any(words > most_words for words in accumulate(map(_words_in, blocks))):
@@ -91,9 +91,9 @@ def of(root: Node, layout: Layout, most_words: int) -> View | None:
     )
 
 
-def area_of(root: Node) -> Node:
+def area_of(root: Node, index: Index) -> Node:
     """Trust `main` only if it has a heading, since the content may stand beside an empty one."""
-    main = root.css_first("main")
+    main = next(iter(index["main"]), None)
     return main if main and main.css_first("h1, h2") else root
 
 

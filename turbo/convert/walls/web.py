@@ -36,7 +36,7 @@ def refuse(root: Node, layout: Layout, body: Body, *, selected: bool) -> None:
     """Raise Wall if the page is one. The layout is of all its body, even if a part is `selected`."""
     if not _is_judged(body):
         return
-    in_doubt = _is_in_doubt(root, body)
+    in_doubt = _is_in_doubt(root, layout.index["h1"], body)
     if not in_doubt and _has_much_prose(layout):
         return
     page = view.of(root, layout, _MOST_WORDS_IN_DOUBT if in_doubt else _MOST_WORDS)
@@ -46,16 +46,17 @@ def refuse(root: Node, layout: Layout, body: Body, *, selected: bool) -> None:
 
 def needs_a_look(root: Node, body: Body) -> bool:
     """Whether a page is short or in doubt, so that all of it must be walked although only a part is selected."""
-    return _is_judged(body) and (_is_in_doubt(root, body) or not _has_much_text(view.area_of(root)))
+    index = parser.index_of(root)
+    return _is_judged(body) and (_is_in_doubt(root, index["h1"], body) or not _has_much_text(view.area_of(root, index)))
 
 
 def _is_judged(body: Body) -> bool:
     return body.rules.quiet and not body.accepted
 
 
-def _is_in_doubt(root: Node, body: Body) -> bool:
+def _is_in_doubt(root: Node, h1s: list[Node], body: Body) -> bool:
     classes = (parser.get(child, "class") for child in root.iter() if child.tag == "body")
-    heads = (view.title_of(root), *classes, *map(view.label_of, root.css("h1")[:2]))
+    heads = (view.title_of(root), *classes, *map(view.label_of, h1s[:2]))
     return addresses.was_redirected(body) or any(re.search(_DOUBT, text) for text in heads)
 
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from turbo.convert import text
-from turbo.convert.html import parser
 from turbo.convert.html.offers import things
 from turbo.convert.html.offers.offer import Offer
 from turbo.convert.html.offers.things import Thing
-from turbo.convert.html.parser import Node, get
+from turbo.convert.html.parser import Index, Node, get
 from turbo.syntax import money
 
 _PRODUCT = r"(?i)\b(?:(?:Individual)?Product(?:Group|Model)?|Book|Car|Vehicle)\b"
@@ -39,13 +38,17 @@ class _Product(NamedTuple):
     variants: list[Variant]
 
 
-def find(root: Node, markup: bytes, url: str, title: str) -> tuple[Offer, list[Variant]]:
+def find(root: Node, index: Index, url: str, title: str) -> tuple[Offer, list[Variant]]:
     """Return the offer of the page's own product, and all of its variants.
 
     A later source fills in what an earlier one leaves out.
     """
-    sources = [_products(things.in_json_ld(root)), _products(things.in_attributes(root, markup)), _open_graph(root)]
-    own = [variants for products in sources if (variants := _own_variants(products, root, title))]
+    sources = [
+        _products(things.in_json_ld(index["script"])),
+        _products(things.in_attributes(root)),
+        _open_graph(index["meta"]),
+    ]
+    own = [variants for products in sources if (variants := _own_variants(products, index["h1"], title))]
     offers = [_offer(variants) for variants in (*(_named_by(url, variants) for variants in own), *own)]
     offer = Offer(*(next(filter(None, values), "") for values in zip(*offers, strict=True)))
     return offer, [variant for variants in own for variant in variants]
@@ -66,12 +69,12 @@ def _marks(url: str) -> set[tuple[str, str]]:
     return {("/", path.rstrip("/").rpartition("/")[2]), ("#", fragment), *parse_qsl(query)} - {("/", ""), ("#", "")}
 
 
-def _own_variants(products: list[_Product], root: Node, title: str) -> list[Variant]:
+def _own_variants(products: list[_Product], h1s: list[Node], title: str) -> list[Variant]:
     """Choose the product that the headline names. A list of products, or one that is on every page, gives none."""
     products = [product for product in products if product.variants]
     if not products:
         return []
-    headings = (one.text(separator=" ") for one in parser.tagged(root, "h1")[:_HEADLINES])
+    headings = (one.text(separator=" ") for one in h1s[:_HEADLINES])
     headlines = list(map(_words, [re.split(r" [-|–—·] ", title)[0], *headings]))
 
     def likeness(name: str) -> float:
@@ -165,9 +168,9 @@ def _is_paid_now(priced: Thing) -> bool:
     )
 
 
-def _open_graph(root: Node) -> list[_Product]:
+def _open_graph(metas: list[Node]) -> list[_Product]:
     tags: dict[str, str] = {}
-    for meta in parser.tagged(root, "meta"):
+    for meta in metas:
         prefix, _, name = (get(meta, "property") or get(meta, "name")).partition(":")
         if prefix in ("product", "og"):
             tags.setdefault(name, get(meta, "content"))

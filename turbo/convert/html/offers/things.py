@@ -28,8 +28,8 @@ class Graph(NamedTuple):
         return [self.by_id.get(str(one.get("@id")), {}) | one for one in found if isinstance(one, dict)]
 
 
-def in_json_ld(root: Node) -> Graph:
-    scripts = [one.text() for one in parser.tagged(root, "script") if "ld+json" in get(one, "type").lower()]
+def in_json_ld(elements: list[Node]) -> Graph:
+    scripts = [one.text() for one in elements if "ld+json" in get(one, "type").lower()]
     data = list(map(_parsed, scripts)) if any("ffer" in one for one in scripts) else []
     by_id: dict[str, Thing] = {}
     for thing in _within(data, ("@graph", "mainEntity", *_PARTS)):
@@ -58,10 +58,10 @@ def _within(data: object, keys: tuple[str, ...], depth: int = 0) -> Iterator[Thi
             yield from _within(element, keys, depth + 1)
 
 
-def in_attributes(root: Node, markup: bytes) -> Graph:
+def in_attributes(root: Node) -> Graph:
     """Read microdata and RDFa. An offer belongs to the thing around it, though pages often fail to say so."""
     graph = Graph([], {})
-    if not (b"itemtype" in markup or b"typeof=" in markup) or not root.css_first(_OFFERING):
+    if not root.css_first(_OFFERING):
         return graph
     scopes: dict[int, Thing] = {}
     for element in root.css(":is([itemtype], [itemprop], [typeof], [property])"):

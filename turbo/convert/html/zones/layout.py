@@ -26,7 +26,7 @@ class Layout:
     """Running totals make any measure of any box one subtraction."""
 
     def __init__(self, walked: Walked) -> None:
-        self.blocks, self.inputs = walked.blocks, walked.inputs
+        self.blocks, self.inputs, self.index = walked.blocks, walked.inputs, walked.elements
         *self.every_box, self.page = walked.boxes
         self.boxes = [box for box in self.every_box if box.start < box.stop]
         self.marked: list[Box] = []  # what the page marks as its content, with `main` or `article`

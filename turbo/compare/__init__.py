@@ -24,27 +24,19 @@ def compare(
     only_text_differs = old.text != new.text and old.units == new.units
     if len(shapes) > 1 or old.lacks_units or new.lacks_units or only_text_differs:
         return LineComparison(old.text, new.text)
-    if shapes == {"fields"} and silenced:
-        from turbo.compare.data.comparison import FieldComparison
-
-        return FieldComparison(old.units, new.units, silenced)
     if shapes == {"fields"}:
         from turbo.compare import data
 
-        return data.compare(old.units, new.units)
+        return data.compare(old.units, new.units, silenced)
     if shapes == {"api"}:
-        from turbo.compare.code import api
+        from turbo.compare.code.api import PackageComparison
 
-        return api.compare(old.units, new.units)
+        return PackageComparison(old.units, new.units)
     if shapes == {"deps"}:
-        from turbo.compare.code import deps
+        from turbo.compare.code.deps import DependencyComparison
 
-        return deps.compare(old.units, new.units)
+        return DependencyComparison(old.units, new.units)
     from turbo.compare.prose.note import ProseComparison
 
-    found = ProseComparison(old.units, new.units, rotated_before)
-    if silenced:
-        from turbo.compare.prose.silenced import SilencedComparison
-
-        return SilencedComparison(found, silenced, old.units, new.units)
+    found = ProseComparison(old.units, new.units, rotated_before, silenced or ())
     return found if old.text == new.text or found.shows_a_difference() else LineComparison(old.text, new.text)

@@ -1,7 +1,7 @@
 """What a comparison says, and how it is kept to one line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -50,6 +50,17 @@ def listed(parts: Sequence[str], separator: str = "; ", room: int = NOTE_LENGTH,
     return separator.join(shown) + (f" and {more} more" if more else "")
 
 
+def headed(parts: Iterable[tuple[str, str]], total: int, room: int | None = NOTE_LENGTH) -> str:
+    """Join the parts that fit under their heads, as in `Breaking: removed func Old. Added: func New and 2 more`."""
+    note = last_head = ""
+    for shown, (head, words) in enumerate(parts):
+        opening = ", " if head == last_head else f". {head}: " if note else f"{head}: "
+        if note and room and len(note) + len(opening + words) > room:
+            return f"{note} and {total - shown} more"
+        note, last_head = note + opening + words, head
+    return note
+
+
 def clipped(text: str, length: int = QUOTE_LENGTH) -> str:
     """Return the text on one line, cut at a word where it is too long."""
     text = " ".join(text.split())
@@ -61,6 +72,12 @@ def clipped(text: str, length: int = QUOTE_LENGTH) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def tallied(noun: str, counts: Mapping[str, int]) -> list[str]:
+    """Word the counts that are not zero, as in "2 rows added" and "1 removed". Only the first has the noun."""
+    kinds = [kind for kind in counts if counts[kind]]
+    return [f"{counts[kind] if at else counted(counts[kind], noun)} {kind}" for at, kind in enumerate(kinds)]
 
 
 def beyond(note: str, detail: str) -> str:

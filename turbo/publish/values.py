@@ -9,7 +9,7 @@ from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from turbo import VERSION
-from turbo.compare.judge.conditions import values_of
+from turbo.compare.values import values_of
 from turbo.model import digests
 from turbo.model.journal_lines import Line
 from turbo.store import Store, purge, value_cache, versions

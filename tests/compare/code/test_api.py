@@ -3,11 +3,11 @@ import json
 import pytest
 
 from tests.support.comparisons import drawn, views
-from turbo.compare.code.api import compare, removal
+from turbo.compare.code.api import PackageComparison, removal
 from turbo.convert.body import Body
 from turbo.convert.go import convert
 
-describe, items = views(compare)
+describe, items = views(PackageComparison)
 
 
 def page(source, path="example.com/m"):
@@ -213,11 +213,11 @@ DIFFS = {
 
 @pytest.mark.parametrize("old, new, expected", DIFFS.values(), ids=DIFFS)
 def test_blocks_are_paired_by_what_they_are_about(old, new, expected):
-    assert drawn(compare(page(old)["units"], page(new)["units"])) == expected
+    assert drawn(PackageComparison(page(old)["units"], page(new)["units"])) == expected
 
 
 def test_only_the_code_of_what_breaks_is_breaking():
     old = page("type T struct{ A, B int }\ntype U struct{}\nfunc (T) M()\nfunc F()")
     new = page("type T struct{ A int }\ntype U struct{ N int }\nfunc (T) M(int)\nfunc F()\nfunc G()")
-    edits = compare(old["units"], new["units"]).edits()
+    edits = PackageComparison(old["units"], new["units"]).edits()
     assert [edit.new["about"] for edit in edits if edit.breaking] == [["T"], ["T.M"]]

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support.comparisons import drawn, views
-from turbo.compare.code.deps import compare
+from turbo.compare.code.deps import DependencyComparison
 from turbo.model.dependencies import Dependency, as_unit
 
-describe, items = views(compare)
+describe, items = views(DependencyComparison)
 
 
 def listed(entries):
@@ -96,7 +96,7 @@ def test_a_go_module_under_the_path_of_a_new_major_version_is_breaking():
 
 
 def test_the_diff_pairs_as_the_note_does():
-    comparison = compare(units("a 1.0, b 1, m 1 old"), units("a 2.0, c 1, m 1"))
+    comparison = DependencyComparison(units("a 1.0, b 1, m 1 old"), units("a 2.0, c 1, m 1"))
     assert drawn(comparison) == [
         ("changed", ["a", "1.0"], ["a", "2.0"]),
         ("removed", ["b", "1"], None),

@@ -1,6 +1,6 @@
 import pytest
 
-from turbo.compare.code.api import compare
+from turbo.compare.code.api import PackageComparison
 from turbo.convert.body import Body
 from turbo.convert.go import convert
 from turbo.fetch.gomodule import read_package
@@ -56,7 +56,7 @@ def page(root, old="", new=""):
 @pytest.mark.parametrize("old, new, note", EDITS.values(), ids=EDITS)
 def test_an_edit_to_an_internal_type_is_one_to_its_alias(tmp_path, old, new, note):
     before, after = page(tmp_path), page(tmp_path, old, new)
-    assert compare(before["units"], after["units"]).summary().note == note
+    assert PackageComparison(before["units"], after["units"]).summary().note == note
     assert (before["text"] != after["text"]) == bool(note)
 
 

@@ -5,19 +5,14 @@ from collections.abc import Iterator
 from turbo.compare.changes import Change, Edit
 from turbo.compare.code import api_page
 from turbo.compare.code.apidiff import Difference, differences
-from turbo.compare.heads import headed
 from turbo.compare.matching import shared_start
-from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped
+from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped, headed
 from turbo.model.declarations import Declaration, from_unit
 from turbo.model.units import Unit, Units
 
 _HEADS = {"removed": "Removed", "changed": "Changed", "added": "Added", "documented": "Documentation changed"}
 _VERBS = list(_HEADS)
 _KINDS = ("package", "type", "func")  # these come before variables, constants and members
-
-
-def compare(old: Units, new: Units) -> "PackageComparison":
-    return PackageComparison(old, new)
 
 
 class PackageComparison:
@@ -28,7 +23,7 @@ class PackageComparison:
         found = self._found
         if not found:
             return Summary("")
-        # A note that has room for everything keeps its established order, with changes before removals.
+        # A note that has room for everything has changes before removals, as the specification's example does.
         whole = sorted(found, key=lambda edit: (not edit.breaking, edit.verb != "changed"))
         if len(note := headed(map(_part, whole), len(whole), room=None)) <= NOTE_LENGTH:
             return Summary(note, _detail(whole[0]))

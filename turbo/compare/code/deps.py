@@ -27,10 +27,6 @@ class _Difference(NamedTuple):
         return "changed" if self.verb == "updated" or self.verb == "downgraded" else self.verb
 
 
-def compare(old: Units, new: Units) -> "DependencyComparison":
-    return DependencyComparison(old, new)
-
-
 class DependencyComparison:
     def __init__(self, old: Units, new: Units) -> None:
         self._old, self._new = _dependencies(old), _dependencies(new)
@@ -40,7 +36,7 @@ class DependencyComparison:
         edits = self._found
         if not edits:
             return Summary("")
-        # A note that has room for everything keeps its established order, with all updates before the rest.
+        # A note that has room for everything has all updates before the rest, as the specification's example does.
         whole = sorted(edits, key=lambda edit: edit.kind != "changed")
         if len("; ".join(dict.fromkeys(map(_worded, whole)))) + len("; ") <= NOTE_LENGTH:
             edits = whole
@@ -73,7 +69,7 @@ class DependencyComparison:
 
 def blocks(units: Units) -> list[Unit]:
     """Return the page as prose: a heading and a table for each section."""
-    return [edit.new for edit in compare(units, units).edits() if edit.new]
+    return [edit.new for edit in DependencyComparison(units, units).edits() if edit.new]
 
 
 def _dependencies(units: Units) -> list[Dependency]:

@@ -9,13 +9,14 @@ from itertools import chain
 from turbo.compare.data import elements, wording
 from turbo.compare.data.changes import Difference
 from turbo.compare.data.element_names import Owner
-from turbo.compare.summary import NOTE_LENGTH, Summary, counted, listed
+from turbo.compare.summary import NOTE_LENGTH, Summary, listed, tallied
 from turbo.syntax import datelines
 
 _WORDED = NOTE_LENGTH // 8  # more parts than this never fit
 _FEW = 3  # elements that are named before anything else gets a turn; a field that came to more is a new column
 _MOST_GROUPS = 10_000  # in an object with millions of names, each is a path of its own
 _KINDS = ("changed", "added", "removed", "moved")
+_COUNTED_KINDS = ("added", "removed", "changed", "moved")
 _NOUNS = ("row", "element", "value", "field")
 _BOOKKEEPING = re.compile(
     r"(?i)updated|modified|generated|fetched|retrieved|timestamp|etag|last.?(?:update|seen|check)"
@@ -157,11 +158,6 @@ def _counting(changes: Iterable[Difference], counts: Counter[tuple[str, str]]) -
 
 def _counts(counts: Counter[tuple[str, str]]) -> str:
     """Return the counts in words, as in "1 row added, 301 removed, 2 changed"."""
-
-    def of(noun: str) -> Iterator[str]:
-        kinds = [kind for kind in ("added", "removed", "changed", "moved") if counts[noun, kind]]
-        for kind in kinds:
-            yield f"{counted(counts[noun, kind], noun) if kind == kinds[0] else counts[noun, kind]} {kind}"
-
     nouns = sorted(_NOUNS, key=lambda noun: not (counts[noun, "added"] or counts[noun, "removed"]))
-    return ", ".join(chain.from_iterable(map(of, nouns)))
+    tallies = (tallied(noun, {kind: counts[noun, kind] for kind in _COUNTED_KINDS}) for noun in nouns)
+    return ", ".join(chain.from_iterable(tallies))

@@ -22,7 +22,7 @@ def meets_condition(last: StoredVersion, new: Version, settings: Settings) -> bo
     if not settings.get("when"):
         return False
     old = last.load()
-    return bool(conditions.met(settings["when"], old, new, compare(old, new), lambda: conditions.last_told(last)))
+    return bool(conditions.met(settings["when"], old, new, compare(old, new), last.told))
 
 
 def _phrases(version: Version) -> set[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """A page's last version, as a comparison is handed it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
@@ -21,3 +22,19 @@ class StoredVersion(NamedTuple):
 
     def load(self) -> Version:
         return Version.of(self.line, self.text(), self.units())
+
+    def since_told(self) -> list["StoredVersion"]:
+        """Return the last version that the user has heard of, or else the first one that there is.
+
+        Those that new rules have made since follow it, the oldest first: a field may have come only with them.
+        """
+        converted = []
+        for version in chain([self], self.earlier()):
+            if version.line["cause"] == "rules":
+                converted.append(version)
+            elif not version.line.get("minor"):
+                break
+        return [version, *reversed(converted)]
+
+    def told(self) -> Iterator[Version]:
+        return map(StoredVersion.load, self.since_told())

@@ -105,7 +105,7 @@ class _Case:
         if self._source.get("stored") or self._page["key"] not in settling(self._entry):
             return None
         history = restless.without_notices(self._history)  # what a notice has come to say must be told
-        told = conditions.stored_since_told(last)[0]
+        told = last.since_told()[0]
         comparison = compare(told.load(), version_of(self._page))
         summary, stirred = restless.judged(comparison, history, clock.seconds(self._source["time"]))
         if summary.minor or not summary.note:
@@ -216,7 +216,7 @@ class _Case:
         if self._entry.get("baseline") or self._cause == "rules":
             return summary, marks
         comparison = compare(old, new) if is_back else self._comparison
-        met = conditions.met(when, old, new, comparison, lambda: conditions.last_told(last) if last else ())
+        met = conditions.met(when, old, new, comparison, last.told if last else tuple)
         if reason := f"when: {met}" if met else warning:
             note = f"{summary.note} ({reason})" if summary.note else reason
             return summary._replace(note=note, minor="" if met else summary.minor), marks

@@ -7,10 +7,9 @@ from functools import cached_property
 from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.matching import Pair
-from turbo.compare.heads import headed
 from turbo.compare.openapi.document import Document, parent_of
 from turbo.compare.openapi.report import UNJUDGED, Report
-from turbo.compare.summary import NOTE_LENGTH, Summary, clipped
+from turbo.compare.summary import NOTE_LENGTH, Summary, clipped, headed
 from turbo.model.packed_fields import uncoded
 from turbo.model.units import Units
 

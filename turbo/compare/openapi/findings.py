@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from turbo.compare.openapi.document import Node
+from turbo.compare.openapi.schemas import Schema
 
 Change = Literal["added", "removed", "changed"]
 
@@ -22,6 +23,15 @@ class Use(NamedTuple):
     @property
     def verb(self) -> str:
         return "takes" if self.sent else "returns"
+
+
+class Pair(NamedTuple):
+    """Two versions of a schema that are still to be compared."""
+
+    step: str  # leads here from the value that holds this one, such as ".name" or "[]"
+    old: Schema
+    new: Schema
+    use: Use
 
 
 class Finding(NamedTuple):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from turbo.compare.openapi import constraints, operations
 from turbo.compare.openapi.document import ABSENT, Node
-from turbo.compare.openapi.findings import Finding, Use, edited, member, unjudged
+from turbo.compare.openapi.findings import Finding, Pair, Use, edited, member, unjudged
 from turbo.compare.openapi.operations import Body, Media, Operation, Parameter
 from turbo.compare.openapi.pairing import paired
 from turbo.compare.openapi.schemas import merged
-from turbo.compare.openapi.structure import Pair, Structure
+from turbo.compare.openapi.structure import Structure
 from turbo.syntax.media_types import media_type
 
 

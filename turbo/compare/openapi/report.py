@@ -8,13 +8,13 @@ from typing import NamedTuple
 from turbo.compare.changes import Change
 from turbo.compare.openapi import messages, reach, security
 from turbo.compare.openapi.document import ABSENT, Document, Node, parent_of
-from turbo.compare.openapi.findings import Finding, Use
+from turbo.compare.openapi.findings import Finding, Pair, Use
 from turbo.compare.openapi.leftovers import Leftovers
 from turbo.compare.openapi.messages import Place
 from turbo.compare.openapi.operations import TEMPLATE, Operation, operations
 from turbo.compare.openapi.pairing import paired
 from turbo.compare.openapi.schemas import deep_content
-from turbo.compare.openapi.structure import Pair, Structure
+from turbo.compare.openapi.structure import Structure
 from turbo.model.packed_fields import uncoded
 
 NAMED_OPERATIONS = 3  # of those that share a change

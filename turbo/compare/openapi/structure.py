@@ -1,17 +1,16 @@
-"""The rules for what a schema is made of: its properties, its items and its alternatives."""
+"""The rules for what a schema is made of: its parts, its properties and its items."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from turbo.compare.openapi import constraints, reach
-from turbo.compare.openapi.document import ABSENT, Document, Node
-from turbo.compare.openapi.findings import Finding, Use, edited, member, unjudged
+from turbo.compare.openapi.alternatives import Alternatives, only_constrains
+from turbo.compare.openapi.document import Document, Node
+from turbo.compare.openapi.findings import Finding, Pair, Use, edited, member, unjudged
 from turbo.compare.openapi.leftovers import Leftovers
 from turbo.compare.openapi.pairing import paired
-from turbo.compare.openapi.schemas import ANNOTATIONS, Schema, content, deep_content, merged, with_branch
-from turbo.compare.openapi.subtypes import Subtypes, property_of
+from turbo.compare.openapi.schemas import Schema, content, deep_content, merged
 
 # Keywords that hold one schema, and the step by which a note names the value that it applies to.
 _SUBSCHEMAS = {
@@ -35,26 +34,11 @@ _UNDERSTOOD = frozenset(
         *_NAMED_SUBSCHEMAS,
         *("$ref", "allOf", "anyOf", "oneOf", "discriminator", "properties", "required", "readOnly", "writeOnly"),
         *("$id", "id", "$anchor", "$defs", "definitions", "default", "externalDocs", "summary", "title", "version"),
-        *(
-            "name",
-            "in",
-            "style",
-            "explode",
-            "allowReserved",
-            "allowEmptyValue",
-        ),  # of a parameter that is its own schema
+        # Those of a parameter that is its own schema:
+        *("name", "in", "style", "explode", "allowReserved", "allowEmptyValue"),
     )
 )
 _REMARK = re.compile(r"(?i)^x-|description|comment|example|deprecat|message|label|snippet")  # as in markdownDescription
-
-
-class Pair(NamedTuple):
-    """Two versions of a schema that are still to be compared."""
-
-    step: str  # leads here from the value that holds this one, such as ".name" or "[]"
-    old: Schema
-    new: Schema
-    use: Use
 
 
 class Structure:
@@ -62,8 +46,8 @@ class Structure:
 
     def __init__(self, old: Document, new: Document, leftovers: Leftovers, changed: set[str]) -> None:
         self.old, self.new, self.leftovers = old, new, leftovers
-        self._subtypes = Subtypes(old), Subtypes(new)
-        self._changed, self._affected = changed, reach.affected_paths(old, new, changed, self._subtypes)
+        self._alternatives = Alternatives(old, new, leftovers)
+        self._changed, self._affected = changed, reach.affected_paths(old, new, changed, self._alternatives.subtypes)
         self._content = cache(content)
 
     def pair(self, step: str, old: list[Node], new: list[Node], use: Use) -> Pair:
@@ -81,8 +65,8 @@ class Structure:
         if old.unknown != new.unknown:
             yield unjudged("$ref")
             return
-        if bool(old.unions) != bool(new.unions) and not _only_constrains(old if old.unions else new):
-            yield from self._wrapped(old, new, use)
+        if bool(old.unions) != bool(new.unions) and not only_constrains(old if old.unions else new):
+            yield from self._alternatives.wrapped(old, new, use)
             return
         if not _are_untouched(old.parts + old.null_branches, new.parts + new.null_branches, self._changed):
             yield from constraints.compare(old, new, use)
@@ -93,9 +77,9 @@ class Structure:
             if _may_be_object(old) and _may_be_object(new):
                 yield from self._parts(old, new, use)
                 yield from self._properties(old, new, use)
-                yield from self._discriminator(old, new, use)
+                yield from self._alternatives.discriminator(old, new, use)
             yield from self._subschemas(old, new, use)
-            yield from self._alternatives(old, new, use)
+            yield from self._alternatives.unions(old, new, use)
 
     def _other_keywords(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
         parts = old.parts + new.parts
@@ -156,30 +140,6 @@ class Structure:
                 if _strictness(pair.old) == 1:
                     yield pair
 
-    def _discriminator(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
-        places = old.all("discriminator"), new.all("discriminator")
-        was, now = (" and ".join(sorted(set(map(property_of, nodes)))) for nodes in places)
-        if was != now:
-            # Without a list of alternatives, the subtypes go with the discriminator.
-            narrows = bool(now) or not new.unions
-            what = f"discriminator {was or 'none'} → {now or 'none'}"
-            yield edited(use, what, *places, narrows=narrows, widens=bool(was))
-            return
-        before, after = (
-            {value: node for each in nodes for value, node in subtypes.of(schema, each).items()}
-            for schema, nodes, subtypes in zip((old, new), places, self._subtypes, strict=True)
-        )
-        # A branch that came or went is told as an alternative.
-        old_branches, new_branches = (
-            {each["$ref"].text.rpartition("/")[2] for each in one.branches()} for one in (old, new)
-        )
-        for value in before | after:
-            if value in before and value in after:
-                yield self.pair(f" ({value})", [before[value]], [after[value]], use)
-            elif (before.get(value) or after[value]).name not in old_branches ^ new_branches:
-                entries = ([node["mapping"].members().get(value, ABSENT) for node in nodes] for nodes in places)
-                yield constraints.values(use, [value], *entries, added=value in after)._replace(step="." + now)
-
     def _subschemas(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
         present = {step[1:] for part in old.parts + new.parts for step in part.children}
         for keyword in filter(present.__contains__, _SUBSCHEMAS):
@@ -216,64 +176,6 @@ class Structure:
         elif was != now:
             yield edited(use, f"{what} {words[was]} → {words[now]}", old, new, narrows=now > was, widens=now < was)
 
-    def _alternatives(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
-        """A value must satisfy every union, so each is compared by itself."""
-        pairs, gone, come = paired(old.unions, new.unions, [self._content, lambda union: union.name, bool])
-        for union in gone:
-            yield edited(use, f"no more {union.name}", [union], [], narrows=False, widens=True)
-        for union in come:
-            yield edited(use, f"a new {union.name}", [], [union], narrows=True, widens=False)
-        for was, now in pairs:
-            if was.name != now.name and (_may_overlap(self.old, was) or _may_overlap(self.new, now)):
-                is_exclusive = now.name == "oneOf"
-                yield edited(use, f"{was.name} → {now.name}", [], [], narrows=is_exclusive, widens=not is_exclusive)
-            yield from self._branches(old._replace(unions=(was,)), new._replace(unions=(now,)), use)
-
-    def _branches(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
-        pairs, gone, come = paired(
-            old.branches(), new.branches(), self._likenesses(self.old), self._likenesses(self.new)
-        )
-        if len(gone) == len(come) == 1 and not (gone[0]["$ref"] and come[0]["$ref"]):
-            pairs.append((gone.pop(), come.pop()))
-        shifted = [pair for pair in pairs if all(each.label.isdecimal() for each in pair)]
-        self.leftovers.align(old.unions[0], new.unions[0], shifted)
-        # Beside a branch that allows any string, a list of strings is only a hint, and is told as fields.
-        free = _free_types(old) & _free_types(new)
-        for was, now in pairs:
-            if not (_is_within(self.old, was, free) and _is_within(self.new, now, free)):
-                yield self.pair("", [was], [now], use)
-        yield from (_alternative(each, use, added=False) for each in gone if not _is_within(self.old, each, free))
-        yield from (_alternative(each, use, added=True) for each in come if not _is_within(self.new, each, free))
-
-    def _likenesses(self, document: Document) -> list[Callable[[Node], Hashable]]:
-        """Return what makes two branches the same one, from the surest sign to the weakest."""
-        return [
-            lambda branch: branch["$ref"].text,
-            lambda branch: self._content(document.resolved(branch)),
-            lambda branch: branch["title"].text or (not branch.label.isdecimal() and branch.label),
-            lambda branch: not branch["const"] and branch["type"].text,
-        ]
-
-    def _wrapped(self, old: Schema, new: Schema, use: Use) -> Iterator[Finding | Pair]:
-        """Compare a single schema with the branch that is most like it, and tell the other branches as such."""
-        added = bool(new.unions)
-        single, union = (old, new) if added else (new, old)
-        document = self.new if added else self.old
-        choices = {branch: with_branch(document, union, branch) for branch in union.branches()}
-        if not choices or len(union.unions) > 1:
-            yield unjudged(union.unions[0].name)
-            return
-        wanted = _outline(single)
-        best = max(choices, key=lambda branch: len(wanted & _outline(choices[branch])))
-        chosen = choices.pop(best)
-        yield Pair("", single, chosen, use) if added else Pair("", chosen, single, use)
-        for branch, schema in choices.items():
-            found = _alternative(branch, use, added=added)
-            # oneOf refuses a value that fits two branches, which a value of the old schema now may.
-            is_exclusive = branch.path.rpartition("[")[0].endswith(".oneOf")
-            may_overlap = added and is_exclusive and constraints.types_of(schema) == constraints.types_of(chosen)
-            yield found._replace(breaking=found.breaking or may_overlap)
-
 
 def _are_untouched(old: Sequence[Node], new: Sequence[Node], touched: set[str]) -> bool:
     """Whether these are the same places in both versions, and none of them is among the touched ones."""
@@ -289,13 +191,6 @@ def _may_be_object(schema: Schema) -> bool:
     """Whether `properties` and `required` apply. Beside a list, they say nothing of its items."""
     types = constraints.types_of(schema)
     return types is None or "object" in types
-
-
-def _may_overlap(document: Document, union: Node) -> bool:
-    """Whether the types leave room for a value that fits two branches, which `oneOf` refuses."""
-    types = [constraints.types_of(merged(document, [branch])) for branch in union.elements()]
-    names = [name for each in types for name in each or ()]
-    return None in types or len(names) > len(set(names))
 
 
 def _required(schema: Schema, properties: dict[str, list[Node]]) -> dict[str, list[Node]]:
@@ -320,30 +215,3 @@ def _strictness(schema: Schema) -> int:
     if any(part.text.lower() == "false" for part in schema.parts):
         return 2
     return int(bool(schema.parts or schema.unknown))
-
-
-def _free_types(schema: Schema) -> set[str]:
-    """Return the types of which some branch of an `anyOf` allows every value."""
-    branches = (branch for union in schema.unions if union.path.endswith(".anyOf") for branch in union.elements())
-    return {branch["type"].text for branch in branches if branch.children.keys() - ANNOTATIONS == {".type"}} - {""}
-
-
-def _is_within(document: Document, branch: Node, types: set[str]) -> bool:
-    return document.resolved(branch)["type"].text in types
-
-
-def _only_constrains(schema: Schema) -> bool:
-    """Whether the alternatives add conditions to a value that the schema itself describes."""
-    is_described = any(branch["type"] or branch["$ref"] or branch["properties"] for branch in schema.branches())
-    return bool(schema.all("properties")) or (bool(schema.all("type")) and not is_described)
-
-
-def _outline(schema: Schema) -> set[str]:
-    places = (part.path for part in schema.parts)
-    return {*places, *(f"type {name}" for name in constraints.types_of(schema) or ()), *schema.named("properties")}
-
-
-def _alternative(branch: Node, use: Use, *, added: bool) -> Finding:
-    names = branch["$ref"].text.rpartition("/")[2], branch["title"].text, branch["const"].text, branch["type"].text
-    name = next(filter(None, names), f"alternative {branch.label}")
-    return constraints.values(use, [name], [] if added else [branch], [branch] if added else [], added=added)

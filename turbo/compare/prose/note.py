@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.prose import addresses, entries, judge, parts, places
-from turbo.compare.summary import Summary, counted, listed
+from turbo.compare.summary import Summary, counted, listed, tallied
 from turbo.model.units import Item, Unit, Units
 
 _KINDS: tuple[Kind, ...] = ("changed", "added", "removed", "moved")
@@ -19,17 +19,21 @@ _MOST_RANKED = 300  # edits; of a longer rewrite, any is as good an example as a
 
 
 class ProseComparison:
-    """Two versions of prose, matched once."""
+    """Two versions of prose, matched once. Edits in the `silenced` places are minor."""
 
-    def __init__(self, old: Units, new: Units, rotated_before: Collection[str] = ()) -> None:
+    def __init__(
+        self, old: Units, new: Units, rotated_before: Collection[str] = (), silenced: Collection[str] = ()
+    ) -> None:
         self._old, self._new = old, new
         self._offer = list(_offer_edits(old, new))
         before, after = ([unit for unit in side if unit["kind"] != "field"] for side in (old, new))
         self._blocks = list(judge.edits(before, after, rotated_before))
+        if silenced:
+            self._blocks = places.silenced(self._blocks, old, new, silenced)
         self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
         changed = [edit for edit in self._blocks if edit.kind != "same"]
         self._news = [edit for edit in changed if not edit.minor]
-        self._minor = [edit for why in judge.REASONS for edit in changed if edit.minor == why]
+        self._minor = [edit for why in (*judge.REASONS, places.RESTLESS) for edit in changed if edit.minor == why]
 
     def shows_a_difference(self) -> bool:
         """Whether the units can account for another text, if only by the nesting or the style of a block."""
@@ -57,7 +61,8 @@ class ProseComparison:
             return Summary(_counts(news), _detail(news, []))
         if self._minor:
             what = " and the ".join(dict.fromkeys(edit.minor for edit in self._minor))
-            return Summary(_counts(self._minor), _detail(self._minor, []), f"only the {what} changed")
+            why = places.RESTLESS if places.RESTLESS in what else f"only the {what} changed"
+            return Summary(_counts(self._minor), _detail(self._minor, []), why)
         return Summary("the text changed", minor="only the form changed") if self.shows_a_difference() else Summary("")
 
     def changes(self) -> Iterator[Change]:
@@ -111,8 +116,7 @@ def _repeats_price(edit: Edit, field: Change) -> bool:
 def _counts(edits: Sequence[Edit]) -> str:
     """Count the cards and then the blocks, as in "2 items added, 1 removed, 1 block changed"."""
     counts = Counter((entries.is_card(entry), entries.kind_of(entry)) for entry in entries.of(edits))
-    cards = [(counts[True, kind], kind) for kind in _CARD_KINDS if counts[True, kind]]
-    said = [f"{count if at else counted(count, 'item')} {kind}" for at, (count, kind) in enumerate(cards)]
+    said = tallied("item", {kind: counts[True, kind] for kind in _CARD_KINDS})
     said += [f"{counted(counts[False, kind], 'block')} {kind}" for kind in _KINDS if counts[False, kind]]
     return ", ".join(said)
 

@@ -5,7 +5,7 @@ A place has a name that lasts while its words change. Figures and the document's
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from turbo.compare.changes import Edit
 from turbo.compare.summary import word_count
@@ -32,6 +32,13 @@ def of(edits: Sequence[Edit], old: Units, new: Units) -> list[str]:
     lists = _lists(old) | _lists(new)
     wordings = Counter((lists[id(unit)], _without_figures(unit)) for unit in new if id(unit) in lists)
     return [_stamp(edit, new) or _shared(edit, notices) or _in_list(edit, lists, wordings) for edit in edits]
+
+
+def silenced(edits: Sequence[Edit], old: Units, new: Units, restless: Collection[str]) -> list[Edit]:
+    """Return the edits, of which those in the restless places have become minor."""
+    news = [edit for edit in edits if edit.kind != "same" and not edit.minor]
+    quiet = {id(edit) for edit, place in zip(news, of(news, old, new), strict=True) if place in restless}
+    return [edit._replace(minor=RESTLESS) if id(edit) in quiet else edit for edit in edits]
 
 
 def _shared(edit: Edit, places: Places) -> str:

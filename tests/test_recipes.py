@@ -2,10 +2,12 @@
 
 import json
 import re
+from configparser import ConfigParser
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+import yaml
 
 from tests.fetch.test_browser import chromium_in
 from tests.publish.notify.conftest import mailbox  # noqa: F401
@@ -19,7 +21,8 @@ from turbo.model.journal_lines import is_news
 from turbo.syntax.cron import next_after
 
 PAGE = (ROOT / "man/man7/turbo-recipes.7").read_text("utf-8")
-RECIPES = dict(re.findall(r"(?ms)^\.Ss (.*?)\n\.Bd .*?\n(.*?)^\.Ed", PAGE))
+BLOCKS = {part.partition("\n")[0]: re.findall(r"(?ms)^\.Bd .*?\n(.*?)^\.Ed", part) for part in PAGE.split("\n.Ss ")[1:]}
+RECIPES = {title: blocks[0] for title, blocks in BLOCKS.items()}
 
 
 @pytest.fixture
@@ -55,7 +58,7 @@ def listed(entries):
 
 def test_every_recipe_has_a_test():
     source = (ROOT / "tests/test_recipes.py").read_text("utf-8")
-    assert len(RECIPES) == 11 and [title for title in RECIPES if f'"{title}"' not in source] == []
+    assert len(RECIPES) == 12 and [title for title in RECIPES if f'"{title}"' not in source] == []
 
 
 def test_a_price(project, site, follow):
@@ -86,9 +89,10 @@ def test_back_in_stock_on_a_page_that_offers_to_tell_of_it(project, site, follow
     assert "out of stock → in stock" in back and "out of stock → in stock" in again and not (before or gone)
 
 
-def test_a_job_board(project, site, follow):
+@pytest.mark.parametrize("form", ["<a href='/jobs/{place}'>{opening}</a>", "{opening}"])
+def test_a_job_board(form, project, site, follow):
     def publish(openings):
-        links = [f"<a href='/jobs/{opening.split()[-1]}'>{opening}</a>" for opening in openings]
+        links = [form.format(opening=opening, place=opening.split()[-1]) for opening in openings]
         site.serve("/jobs", html("<h1>Jobs</h1>", f"<ul id='openings'>{listed(links)}</ul>"))
 
     follow("A job board")
@@ -147,21 +151,49 @@ def test_one_mail_a_day(project, site, follow, mailbox):  # noqa: F811
 
 
 @pytest.mark.needs("git")
-def test_a_scheduled_job_that_commits_to_git(project, site, tmp_path):
-    identity = {
-        f"GIT_{role}_{part}": "ci@example.com" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
-    }
-    project.env |= identity
-    project.configure({"url": site.url + "/terms"}, {"name": "down", "url": site.serve("/down", status=403)})
-    project.shell("git init -q && git add . && git commit -qm Start && git clone -q --bare . ../origin")
-    for number, days in enumerate((30, 30, 7)):
+def test_github_actions(project, site, tmp_path):
+    steps = yaml.safe_load(RECIPES["GitHub Actions"])["jobs"]["track"]["steps"]
+    scripts = [step["run"] for step in steps if "run" in step and step["name"] != "Install"]
+    down = {"name": "down", "url": site.serve("/down", status=403)}
+    project.configure({"url": site.url + "/terms", "confirm": True}, down)
+    project.shell("git init -qb main && git add . && git -c user.name=T -c user.email=t@example.com commit -qm Start")
+    project.shell("git clone -q --bare . ../origin")
+    commits = []
+    # The edit is held for one run, so it arrives only if a job without a commit keeps its state.
+    for number, days in enumerate((30, 30, 7, 7)):
         terms(site, days)
         job = Project(tmp_path / f"job-{number}")
-        job.env |= identity
-        job.shell("set -e; git clone -q ../origin .\n" + RECIPES["A scheduled CI job that commits to git"])
+        job.shell("git clone -q ../origin .")
+        for script in scripts:
+            job.run("bash", "-eo", "pipefail", "-c", script)
+        commits.append(job.shell("git -C ../origin rev-list --count main").stdout.strip())
+    assert commits == ["2", "2", "2", "3"]
     assert [is_news(line) for line in job.journal()] == [False, True]
-    log = project.shell("git -C ../origin log -p -- out").stdout
-    assert log.count("Check the tracks") == 2 and "-Give notice 30 days ahead.\n+Give notice 7 days ahead." in log
+    log = project.shell("git -C ../origin log -p main").stdout
+    assert "-Give notice 30 days ahead.\n+Give notice 7 days ahead." in log and ".turbo" not in log
+    assert project.shell("git -C ../origin rev-list --count turbo-state").stdout == "1\n"
+
+
+def test_a_systemd_timer(project, site, follow, tmp_path):
+    title, home, unit = "A systemd timer with a heartbeat", tmp_path / "ada", ConfigParser(interpolation=None)
+    unit.read_string(BLOCKS[title][1].replace("%h", str(home)))
+    service = unit["Service"]
+    (home / ".local/bin").mkdir(parents=True)
+    (home / ".local/bin/patchwork-turbo").symlink_to(ROOT / "bin/patchwork-turbo")
+    (home / "watch").symlink_to(project.root)
+    (project.root / "secrets.env").write_text("PING_KEY=k3y-of-ada\n")
+    site.serve("/ping/k3y-of-ada", "OK")
+    site.serve("/terms", status=403)
+
+    def start():
+        setup = f"set -a; . {service['EnvironmentFile']}; cd {service['WorkingDirectory']}"
+        status = project.shell(f"{setup}; {service['ExecStart']} >&2; echo $?").stdout.strip()
+        return status, site.paths().count("/ping/k3y-of-ada")
+
+    follow(title)
+    failing, idle = start(), start()
+    (project.root / "turbo.yaml").write_text("tracks: [")
+    assert [failing, idle, start()] == [(service["SuccessExitStatus"], 1), ("0", 2), ("2", 2)]
 
 
 def test_every_document_that_an_index_links_to(project, site, follow):

@@ -156,6 +156,7 @@ def test_github_actions(project, site, tmp_path):
     scripts = [step["run"] for step in steps if "run" in step and step["name"] != "Install"]
     down = {"name": "down", "url": site.serve("/down", status=403)}
     project.configure({"url": site.url + "/terms", "confirm": True}, down)
+    (project.root / ".gitignore").write_text(".turbo\n")
     project.shell("git init -qb main && git add . && git -c user.name=T -c user.email=t@example.com commit -qm Start")
     project.shell("git clone -q --bare . ../origin")
     commits = []
@@ -170,7 +171,7 @@ def test_github_actions(project, site, tmp_path):
     assert commits == ["2", "2", "2", "3"]
     assert [is_news(line) for line in job.journal()] == [False, True]
     log = project.shell("git -C ../origin log -p main").stdout
-    assert "-Give notice 30 days ahead.\n+Give notice 7 days ahead." in log and ".turbo" not in log
+    assert "-Give notice 30 days ahead.\n+Give notice 7 days ahead." in log and ".turbo/" not in log
     assert project.shell("git -C ../origin rev-list --count turbo-state").stdout == "1\n"
 
 

@@ -1,4 +1,4 @@
-"""The units of data, Go packages and dependencies as releases up to 0.2.0 stored them: three strings each."""
+"""The units of data, Go packages and dependencies as format 1 stored them: three strings each."""
 
 import base64
 import json

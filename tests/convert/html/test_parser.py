@@ -7,6 +7,11 @@ KEPT = {
     "300 nested divs": ("<div>" * 300 + "a" + "</div>" * 300 + "<p>b", "a\n\nb"),
     "400 unclosed fonts": ("<font>a " * 400, ("a " * 400).strip()),
     "an undecodable byte": (b"<meta charset=shift_jis><p>a\x81 b<p>c", "a\ufffd b\n\nc"),
+    "broken UTF-8": (
+        b"<meta charset=utf-8><p>\xc3\xa9 a\xe2\x82<p>b\xff<img alt=c\xf0>",
+        "é a\ufffd\n\nb\ufffd c\ufffd",
+    ),
+    "a byte order mark": (b"\xef\xbb\xbf<!doctype html><p>\xc3\xa9", "é"),
     "undeclared UTF-8": ("<p>café".encode(), "café"),
     "Windows quotes under a Latin-1 label": (b"<meta charset=iso-8859-1><p>\x93a\x94", "“a”"),
     "an XML declaration": ('<?xml version="1.0" encoding="utf-8"?><html><p>é', "é"),

@@ -37,7 +37,7 @@ NAMES = {
     "a long 404": '"not found"',
     "nginx": "default page",
     "Envoy": "an error page",
-    "a shell": "see browser",
+    "a shell": "an empty shell",
 }
 
 

@@ -33,7 +33,7 @@ def convert(body: Body, markup: bytes) -> Page:
     fields: list[Unit] = []
     if layout.blocks and not rules.select:
         own_text = zones.mark_margin(layout, title, base)
-        fields = _fields(offers.find(root, body.url, title, layout, own_text.headline), rules)
+        fields = _fields(offers.find(root, markup, body.url, title, layout, own_text.headline), rules)
         unprinted.mark_content(blocks, layout)
         notices.mark(blocks, layout, layout.blocks[own_text.start])
     if layout.blocks or rules.select:

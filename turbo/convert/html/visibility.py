@@ -133,8 +133,9 @@ class Sight:
     @cached_property
     def _size(self) -> int:
         """How much text the page has, beside what stands in for scripts."""
-        body = self._root.parser.body or self._root  # the head may have a megabyte of styles and scripts
-        return size(body) - sum(map(size, body.css("noscript")))
+        body = self._root.parser.body or self._root
+        parts = (one for one in body.iter(include_text=True) if one.tag not in ("script", "style"))  # those may be huge
+        return sum(map(size, parts)) - sum(map(size, body.css("noscript")))
 
 
 def opens_panel(attributes: Attributes) -> bool:

@@ -71,9 +71,11 @@ def of(root: Node, layout: Layout, most_words: int) -> View | None:
         apart += folded  # it makes a page long, unless it only explains a challenge
     is_apart = layout.covered(apart)
     blocks = [layout.blocks[place] for place in range(extent.start, extent.stop) if not is_apart[place]]
-    if any(words > most_words for words in accumulate(map(_words_in, blocks))):
+    if any(words > most_words for words in accumulate(map(_least_words, blocks))):
         return None
     lines = [line for block in blocks for line in _lines(block)]
+    if (all_words := sum(line.words + line.linked for line in lines)) > most_words:
+        return None
     headline = _headline(lines)
     banner_nodes = [box.node for box in banners if box.node]
     banner_ids = {node.mem_id for node in banner_nodes}
@@ -83,7 +85,7 @@ def of(root: Node, layout: Layout, most_words: int) -> View | None:
         headline=headline.text if headline else "",
         lines=[line for line in lines if line is not headline],
         words=sum(line.words for line in lines),
-        all_words=sum(line.words + line.linked for line in lines),
+        all_words=all_words,
         fields=list(filter(_is_field, inputs)),
         buttons=list(filter(_is_button, inputs)),
         banners=banner_nodes,
@@ -109,10 +111,11 @@ def _within(extent: Box, boxes: Iterable[Box]) -> list[Box]:
     return [box for box in boxes if extent.start <= box.start < box.stop <= extent.stop]
 
 
-def _words_in(block: Block) -> int:
-    """Count all the words of a block's lines, which is far quicker than making them."""
+def _least_words(block: Block) -> int:
+    """Return how many words a block's lines have at least. This is far quicker than making them."""
     cells = block.pieces if block.kind != "control" else ()
-    return _count(" ".join([piece.text for cell in cells for piece in cell if _is_words(piece)]))
+    text = " ".join([piece.text for cell in cells for piece in cell if _is_words(piece)])
+    return len([word for word in text.split() if len(word) > 1])
 
 
 def _is_words(piece: Piece) -> bool:

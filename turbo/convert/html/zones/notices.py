@@ -9,8 +9,9 @@ from turbo.convert.html.zones import names
 from turbo.convert.html.zones.layout import Layout
 
 _ALERTS = ("alert", "alertdialog")
-_NAMED = re.compile(r"(?i)alert|notice|notification|warning|emergenc|outage|recall|closure|hinweis")
-_BAR = re.compile(r"(?i)announce|(?:top|info|message)[-_]?bar\b")
+# These two are sought in names in lower case, which is quicker than ignoring the case.
+_NAMED = re.compile(r"alert|notice|notification|warning|emergenc|outage|recall|closure|hinweis")
+_BAR = re.compile(r"announce|(?:top|info|message)[-_]?bar\b")
 # A bar that is all one link is a teaser, unless it has one of these stems.
 _WARNING = re.compile(
     r"""(?ix)
@@ -59,7 +60,9 @@ def _is_statement(block: Block) -> bool:
 
 def _is_named(block: Block, name: re.Pattern[str]) -> bool:
     around = islice(block.around(), _REACH)
-    return any(name.search(f"{box.get('class')} {box.get('id')}") for box in around) and "form" not in _kinds(block)
+    return any(name.search(f"{box.get('class')} {box.get('id')}".lower()) for box in around) and "form" not in _kinds(
+        block
+    )
 
 
 def _stands_alone(block: Block) -> bool:

@@ -119,9 +119,7 @@ class Layout:
         spelled = str.lower if any_case else str
         found = filter(spelled(" ".join(self._by_name)).__contains__, hints)
         hinted = (name for hint in found for name in self._by_name if hint in spelled(name))
-        return self._in_order({box for name in hinted for box in self._by_name[name]})
-
-    def _in_order(self, boxes: set[Box]) -> list[Box]:
+        boxes = {box for name in hinted for box in self._by_name[name]}
         return list(filter(boxes.__contains__, self.boxes)) if boxes else []
 
     def holds(self, box: Box, *tags: str) -> bool:
@@ -137,9 +135,7 @@ class Layout:
     def named(self) -> list[tuple[str, Box]]:
         """The boxes that call themselves surroundings, each with the word by which it does."""
         if self._named is None:
-            by_name = (box for name in filter(names.word_in, self._by_name) for box in self._by_name[name])
-            boxes = self._in_order({*by_name, *self.tagged(*names.TAGS), *self.with_role})
-            self._named = [(word, box) for box in boxes if (word := names.word_for(box, self.blocks[box.start]))]
+            self._named = [(word, box) for box in self.boxes if (word := names.word_for(box, self.blocks[box.start]))]
         return self._named
 
     def children(self, box: Box) -> list[Box]:

@@ -22,7 +22,7 @@ _WORDS: dict[Kind, str] = {
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _MAY_TELL = re.compile("|".join([*_KINDS, "author", "-sell"]))  # most classes fail this quick test
-TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "form", "dialog": "modal"}
+_TAGS = {"footer": "footer", "aside": "sidebar", "nav": "nav", "header": "header", "form": "form", "dialog": "modal"}
 _ANCHORS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt")  # their id names their subject, so that a link can lead to it
 _ROLES = {
     "contentinfo": "footer", "complementary": "sidebar", "banner": "header", "dialog": "modal", "menu": "menu",
@@ -79,15 +79,15 @@ def tag_meant_by(box: Box) -> str:
 def word_for(box: Box, first: Block) -> str:
     """Return the word by which a box calls itself surroundings, or nothing. `first` is its first block."""
     attributes = box.attributes
-    if box.tag in TAGS:
-        return (box.tag == "form" and word_in(f"{box.get('class')} {box.get('id')}")) or TAGS[box.tag]
+    if box.tag in _TAGS:
+        return (box.tag == "form" and _word_in(f"{box.get('class')} {box.get('id')}")) or _TAGS[box.tag]
     if "role" in attributes and (word := _ROLES.get(box.get("role"))):
         return word
-    if (classes := attributes.get("class")) and (word := word_in(classes)):
+    if (classes := attributes.get("class")) and (word := _word_in(classes)):
         return word
     if "id" not in attributes or box.tag in _ANCHORS:
         return ""
-    word = word_in(box.get("id"))
+    word = _word_in(box.get("id"))
     is_from_heading = first.level and word in first.text.lower()  # as in "sharing-your-data"
     return "" if is_from_heading else word
 
@@ -107,7 +107,7 @@ def is_stock_line(line: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def word_in(names: str) -> str:
+def _word_in(names: str) -> str:
     """Return the word for surroundings in a box's classes or its id, or nothing."""
     if not _MAY_TELL.search(names.lower()):
         return ""

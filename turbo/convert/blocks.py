@@ -79,6 +79,7 @@ class Block:
     level: int = 0  # of a heading
     table: int = 0  # the number of a row's table
     is_header: bool = False  # of a row
+    covering: Sequence[list[Piece]] = ()  # for each column of a row, the merged cell that reaches into it, if any
     language: str = ""  # of code
     is_buy_button: bool = False
     is_ticked: bool = False  # it has a check box that is
@@ -91,6 +92,7 @@ class Block:
 
     # What `settle` works out
     cells: Sequence[list[Span]] = ()  # none if it has no text
+    covered: Sequence[str] = ()  # the words of `covering`
     text: str = ""  # its words, without those of images
     size: int = 0  # in bytes, spaces aside
     linked: int = 0  # how much of that is in links

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from turbo.convert import sections, spans, text
-from turbo.convert.blocks import Block, Container
+from turbo.convert.blocks import Block, Container, Piece
 from turbo.convert.markdown import markdown
 from turbo.model.pages import Page
 from turbo.model.units import Span, Stretch, Unit
+
+_LONGEST_COVER = 100  # characters; a merged cell's words are repeated for each cell that it covers
 
 
 def settle(blocks: Sequence[Block], ignore_text: Sequence[str]) -> None:
@@ -25,10 +27,19 @@ def settle(blocks: Sequence[Block], ignore_text: Sequence[str]) -> None:
             cells = list(map(spans.tidy, block.pieces))
             for pattern in patterns:
                 cells = [spans.without(pattern, cell) for cell in cells]
+        if block.covering:
+            block.covered = [_cover(pieces, patterns) for pieces in block.covering]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             block.settle(cells)
+
+
+def _cover(pieces: list[Piece], patterns: Sequence[re.Pattern[str]]) -> str:
+    cell = spans.tidy(pieces)
+    for pattern in patterns:
+        cell = spans.without(pattern, cell)
+    return "".join([span.text for span in cell])[:_LONGEST_COVER]
 
 
 def page_of(units: list[Unit], title: str, ignore_text: Sequence[str]) -> Page:
@@ -79,6 +90,8 @@ def _unit(block: Block) -> Unit:
         _add_looks(unit, block.cells)
         if block.kind == "row":
             unit["cells"], unit["table"] = cells, block.table
+            if any(block.covered):
+                unit["covered"] = list(block.covered)
     if block.level:
         unit["level"] = block.level
     if block.is_header:

@@ -4,7 +4,7 @@ A field that would be empty is left out. turbo-records(5) describes every field.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any, Literal, NamedTuple, NotRequired, Required, TypedDict
 
 BULLET, QUOTE = "•", ">"  # among a unit's marks; any other mark is a number or a letter, or empty
@@ -51,6 +51,7 @@ class Unit(TypedDict, total=False):
     opens: int  # how many of the innermost of those start with it
     renumbers: bool  # a number that it opens does not follow from its place in the list
     cells: list[str]  # of a row
+    covered: list[str]  # for each column of a row, the words of the merged cell that reaches into it, or ""
     table: int  # the number of a row's table on the page, from 1
     header: bool  # the row names the columns of its table
     language: str  # of code
@@ -123,6 +124,15 @@ def cells_of(unit: Unit) -> list[list[Span]]:
         found.append(list(_spans(unit["text"], start, start + len(cell), looks)))
         start += len(cell) + 1
     return found
+
+
+def filled_cells_of(unit: Unit) -> list[list[Span]]:
+    """Return the cells as a reader takes them: one that a merged cell covers says what that one says."""
+    cells = cells_of(unit)
+    if "covered" not in unit:
+        return cells
+    covers = ([Span(words)] if words else [] for words in unit["covered"])
+    return [cell or cover for cell, cover in zip_longest(cells, covers, fillvalue=list[Span]())]
 
 
 def _by_place(stretches: list[Stretch] | None) -> dict[int, str]:

@@ -25,6 +25,19 @@ SELECTED = {
     "positions as served": ("<p>a<p>b<p>c<p>d", {"ignore": ("p:nth-child(2)", "p:nth-child(3)")}, "a\n\nd"),
     "ignoring around what is selected": ("<p>a</p><div><p>x</p></div>", {"select": "p", "ignore": "div"}, "a"),
     "ignoring text by XPath": ("<p>x<b>a</b></p>", {"ignore": "//p/text()"}, "a"),
+    "rows keep their columns": (
+        "<table><tr><td>a<td><td>b</table>",
+        {"select": "tr"},
+        "| a |  | b |\n| --- | --- | --- |",
+    ),
+    "a table's body": (ROWS, {"select": "tbody"}, "| a | b |\n| --- | --- |\n| c | d |"),
+    "rows with a gap": (
+        "<table><tr class=x><td rowspan=2>a<td>b<tr><td>x<tr class=x><td>c<td>d</table>",
+        {"select": ".x"},
+        "| a | b |\n| --- | --- |\n| c | d |",
+    ),
+    "ignoring around a selected text": ("<p>a<b><i>x</i></b></p>", {"select": "//p//text()", "ignore": "b"}, "a"),
+    "ignoring a selected attribute": ("<p id=a>b<p id=x>c", {"select": "//p/@id", "ignore": "//p[2]/@id"}, "a"),
     "ignoring a link's target": ("<a href=/x>a</a>", {"ignore": "//a/@href"}, "a"),
 }
 

@@ -9,6 +9,7 @@ MOVING = {
     "short form": ("News · 3h ago · World", "News · some time ago · World"),
     "days after a verb": ("Last updated 3 days ago", "Last updated some time ago"),
     "days on their own": ("Ann <span>3 days ago</span>", "Ann some time ago"),
+    "years after a verb of posting": ("Posted 3 years ago", "Posted some time ago"),
     "just now": ("Edited just now", "Edited some time ago"),
     "a time element keeps its date": ('<time datetime="2026-10-20T08:00Z">4 days ago</time>', "2026-10-20"),
     "in French": ("Publié il y a 5 minutes", "Publié some time ago"),
@@ -27,6 +28,7 @@ CONTENT = {
     "a threshold": "We keep orders placed more than 24 hours ago.",
     "history": "The firm was founded 20 years ago.",
     "a sentence that goes on": "What you sent 5 minutes ago can be recalled.",
+    "an age in years": "Built 5 years ago.",
     "a period": "Refunds take 5 minutes.",
 }
 

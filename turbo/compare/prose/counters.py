@@ -17,6 +17,7 @@ _COUNTS = rf"(?ix) (?: ^ | (?<=[{_BORDER}]) ) (?: \s* {_COUNT} )+ \s* (?= $ | [{
 # The converter has made "some time ago" of the shorter ages.
 _SPAN = r"(?:\d+|a|einem|un) [ ]? (?: y | mo | (?:month|year|an|año)s? | (?:monat|jahr)(?:en)? | mois | mes(?:es)? )"
 _AGE = rf"(?ix) \b(?: (?:{_SPAN}|some[ ]time)[ ]ago | (?:vor|il[ ]y[ ]a|hace)[ ]{_SPAN} )\b"
+_YEARS = r"(?i)\b(\d{1,9}) ?(?:y|years?|ans?|años?|jahr(?:en)?)\b"
 _LONGEST_LINE = 120  # characters of a line that gives an item's age; a longer one tells of something else
 
 
@@ -31,6 +32,9 @@ def have_ticked(edit: Edit) -> bool:
     before, after = (_without_counters(unit, first, edit.columns) if unit else [] for unit, first in sides)
     if not edit.old or not edit.new:
         return not any(cell.strip(_BORDER + " ") for cell in before + after)
+    old_years, new_years = (list(map(int, re.findall(_YEARS, unit["text"]))) for unit in (edit.old, edit.new))
+    if not 0 <= sum(new_years) - sum(old_years) <= len(new_years) + (not old_years):
+        return False  # time alone makes nothing younger, nor years older at once
     was, now = (
         form.normalize(part for part in parts.of(unit) if isinstance(part, parts.Address))
         for unit in (edit.old, edit.new)

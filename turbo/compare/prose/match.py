@@ -1,9 +1,9 @@
 """Lining up the blocks of two versions: which stayed, which moved, and which old one each new one replaces."""
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise, product
 from math import sqrt
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _SHORT = 5  # words; so short a block may lose all of them to one edit, as in "I
 WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+")
 
 Words = frozenset[str]
+Stretch = tuple[range, range]  # of the old places, and of the new ones
 
 
 class Pairing(NamedTuple):
@@ -34,13 +35,13 @@ class Pairing(NamedTuple):
         return Edit(self.kind, None if self.old is None else old[self.old], None if self.new is None else new[self.new])
 
 
-def pairings(old: Sequence[str | int], new: Sequence[str | int]) -> Iterator[Pairing]:
+def pairings(old: Sequence[str | int], new: Sequence[str | int], headings: Collection[str] = ()) -> Iterator[Pairing]:
     """Yield what became of each block, in the new version's order.
 
     A removed block stands where it stood, and a moved one stands once, at its new place. A number stands for an
     item, which replaces nothing.
     """
-    stretches = list(gaps(old, new))
+    stretches = _stretches(old, new, headings)
     moves = by_equal_marks(
         ((i, old[i]) for gone, _ in stretches for i in gone),
         ((j, new[j]) for _, come in stretches for j in come),
@@ -55,6 +56,25 @@ def pairings(old: Sequence[str | int], new: Sequence[str | int]) -> Iterator[Pai
         found, olds, news = _partners([*before.values()], [*after.values()]), list(before), list(after)
         yield from _in_gap(left, come, {news[j]: olds[i] for j, i in sorted(found.items())}, moves)
         done_old, done_new = gone.stop, come.stop
+
+
+def _stretches(old: Sequence[str | int], new: Sequence[str | int], headings: Collection[str]) -> list[Stretch]:
+    """Return where the versions differ. What passes a heading has moved, unless more loose blocks would have to."""
+    found = list(gaps(old, new))
+    passed = {old[i] for gone, _ in found for i in gone}.intersection(headings)
+    if passed.isdisjoint(new[j] for _, come in found for j in come):
+        return found
+    once = ({mark for mark, count in Counter(side).items() if count == 1} for side in (old, new))
+    posts = set(headings).intersection(*once)
+    before, after = ([at for at, mark in enumerate(side) if mark in posts] for side in (old, new))
+    if [old[i] for i in before] != [new[j] for j in after]:
+        return found
+    pinned = [
+        (range(i + gone.start + 1, i + gone.stop + 1), range(j + come.start + 1, j + come.stop + 1))
+        for (i, j), (next_i, next_j) in pairwise([(-1, -1), *zip(before, after, strict=True), (len(old), len(new))])
+        for gone, come in gaps(old[i + 1 : next_i], new[j + 1 : next_j])
+    ]
+    return min(pinned, found, key=lambda some: sum(isinstance(old[i], str) for gone, _ in some for i in gone))
 
 
 def in_order(places: Sequence[int]) -> list[int]:

@@ -70,15 +70,15 @@ def _of_block(edit: Edit) -> list[Quote]:
 
 def _of_cells(old: Unit, new: Unit, columns: tuple[str, ...]) -> list[Quote]:
     """Quote each cell that changed, unless the cells have shifted or it is no row."""
-    before, after = old.get("cells", []), new.get("cells", [])
-    if not after or len(before) != len(after):
+    before, after = list(parts.cells(old)), list(parts.cells(new))
+    if "cells" not in old or "cells" not in new or len(before) != len(after):
         return []
-    names = dict(enumerate(columns)) if tuple(after) != columns else {}
+    names = dict(enumerate(columns)) if tuple(new["cells"]) != columns else {}
     row = _row_name(old, new)
-    rows = ["" if clipped(cell, _LONGEST_NAME) == row else row for cell in before]
+    rows = ["" if clipped(parts.plain(cell), _LONGEST_NAME) == row else row for cell in before]
     return [
         _of_parts(was, now, _joined(rows[at], clipped(names.get(at, ""), _LONGEST_NAME)))
-        for at, (was, now) in enumerate(zip(parts.cells(old), parts.cells(new), strict=True))
+        for at, (was, now) in enumerate(zip(before, after, strict=True))
         if parts.written(was) != parts.written(now)
     ]
 

@@ -1,4 +1,4 @@
-"""Formulas as one line of text, such as `∑_(i=1)^n (a+b)/2`: Word's own markup, and the MathML of ODT."""
+"""Formulas as one line of text, such as `∑_(i=1)^n (a+b)/2`: Word's own markup, and the MathML of ODT and the web."""
 
 import re
 
@@ -62,8 +62,8 @@ def from_word(element: etree._Element) -> str:
 def from_mathml(element: etree._Element) -> str:
     name = local_name(element)
     parts = [from_mathml(child) for child in element if _is_content(child)]
-    if not parts:
-        return (element.text or "").strip()
+    if not parts or name == "mtext":  # on a web page, that may hold HTML
+        return "".join(map(str, element.itertext())).strip()
     if name in _MATHML_ARGUMENTS:
         signs = ["", *_MATHML_ARGUMENTS[name]]
         return "".join(sign + _grouped(part) for sign, part in zip(signs, parts, strict=False))

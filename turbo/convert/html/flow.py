@@ -41,6 +41,11 @@ class Flow:
         else:
             self.put(block)
 
+    def add_lines(self, lines: list[Piece]) -> None:
+        """Add a control that has these lines, if there are any."""
+        if lines:
+            self.add_unprinted("control", [piece for line in lines for piece in (line, BREAK)])
+
     def part(self) -> None:
         """End the block at hand, where an element starts or ends that no line of text runs through."""
         if not self.pieces:

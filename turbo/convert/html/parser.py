@@ -14,7 +14,7 @@ Node = LexborNode  # `==` on two nodes compares their markup, so sets and compar
 Index = dict[str, list[Node]]  # elements by their tag, in the page's order
 
 MAX_DEPTH = 2000
-_INDEXED = ("h1", "main", "meta", "script", "style")
+_INDEXED = ("h1", "main", "meta", "script", "style", "text")
 _MANY_TAGS = 10 * MAX_DEPTH
 _NEEDS_NO_END = r"p|li|d[dt]|t[dhr]|opt\w+|r[pt]|[bh]r|wbr|img|input|meta|link|area|col|source|a|path|use|rect|circle"
 _TAG = re.compile(rf"(?i)<(/?)(?!(?:{_NEEDS_NO_END})\b)[a-z][^<>]*+(?<!/)>".encode())

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _ROW_IN_TABLE = re.compile(r"(>\s*|(?<!/)/)(tr\b)")
 
+Place = tuple[int, str]  # a node's `mem_id`, and the name of one of its attributes or ""
+
 
 class Value(NamedTuple):
     """An attribute or a piece of text, which only an XPath can name."""
@@ -72,7 +74,8 @@ def apply(root: Node, rules: Rules) -> Selection:
     """Empty what `ignore` names, and return what `select` names. Both see the page as served."""
     matcher = Matcher(root)
     named, ignored = ([one for rule in each for one in matcher.matches(rule)] for each in (rules.select, rules.ignore))
-    selection = _selection(root, named) if named else Selection()
+    gone = {place for match in ignored for place in _places(match)}
+    selection = _selection(root, named, gone) if named else Selection()
     for match in ignored:
         _forget(match, selection.spared)
     return selection
@@ -82,7 +85,18 @@ def quoted(select: Sequence[str]) -> str:
     return ", ".join(f'"{selector}"' for selector in select)
 
 
-def _selection(root: Node, named: list[Node | Value]) -> Selection:
+def _places(match: Node | Value) -> set[Place]:
+    return (
+        {(node.mem_id, match.attribute) for node in match.nodes} if isinstance(match, Value) else {(match.mem_id, "")}
+    )
+
+
+def _unless_ignored(value: Value, gone: set[Place]) -> str:
+    around = ((one.mem_id, "") for node in value.nodes for one in (node, *parser.ancestors(node)))
+    return value.text if not gone or (gone.isdisjoint(_places(value)) and gone.isdisjoint(around)) else ""
+
+
+def _selection(root: Node, named: list[Node | Value], gone: set[Place]) -> Selection:
     elements = (one for one in named if not isinstance(one, Value))
     by_id = {node.mem_id: node for one in elements for node in (one.css("body") if one.tag == "html" else [one])}
     parts: list[Node | str] = []
@@ -92,10 +106,12 @@ def _selection(root: Node, named: list[Node | Value]) -> Selection:
         if outer := [depth for depth, one in enumerate(around) if one in by_id]:
             spared.update(around[: outer[0]])
         elif node.tag in ("meta", "input", "title"):
-            parts.append(parser.get(node, "content") or parser.get(node, "value") or node.text())
+            words = parser.get(node, "content") or parser.get(node, "value") or node.text()
+            parts.append(_unless_ignored(Value(words, [node]), gone))
         else:
             parts.append(node)
-    return Selection([*parts, *(one.text for one in named if isinstance(one, Value))], frozenset(spared))
+    parts += [_unless_ignored(one, gone) for one in named if isinstance(one, Value)]
+    return Selection(parts, frozenset(spared))
 
 
 def _forget(match: Node | Value, spared: frozenset[int]) -> None:

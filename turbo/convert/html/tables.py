@@ -9,7 +9,9 @@ from turbo.convert.html.parser import Node
 MAX_SPAN = 100
 
 _LONG_CELL = 1000
-_ICON_SIGNS = {r"check|tick|\byes\b": "✓", r"\b(?:times|xmark|cross|close|minus|no|x)(?![\w-]*\d)\b": "✗"}
+_ICON_SIGNS = {r"check|tick(?!et|y)|\byes\b": "✓", r"\b(?:times|xmark|cross|close|minus|no|x)(?![\w-]*\d)\b": "✗"}
+_ICON_FONT = re.compile(r"\b(?:fa|bi|mdi|lucide|\w*icons?)-+(check|tick|times|xmark|cross|close|x)\b")
+_ICON_FILE = re.compile(r"(?i)(?:^|/)(?![\w-]*(?:spacer|pixel|blank|clear|trans))([a-z_-]{1,20})\.(?:png|gif|svg)\b")
 
 
 def holds_data(table: Node) -> bool:
@@ -32,24 +34,36 @@ class Grid:
     def __init__(self, number: int) -> None:
         self.number = number
         self.cells: list[list[Piece]] = []  # of the row at hand
+        self.covered: dict[int, list[Piece]] = {}  # its columns that a merged cell reaches, with that cell's text
         self._row = -1
-        self._reaching: dict[int, int] = {}  # column → the last row that a cell from above covers
+        self.reaching: dict[int, tuple[int, list[Piece]]] = {}  # by column, a merged cell's last row and its text
         self._are_headers: list[bool] = []  # for each cell that has text
 
     def start_row(self) -> None:
         self.cells, self._are_headers = [], []
         self._row += 1
+        if self.reaching:
+            self.reaching = {column: cell for column, cell in self.reaching.items() if cell[0] >= self._row}
+        self.covered = {column: pieces for column, (_, pieces) in self.reaching.items()}
 
     def add(self, pieces: list[Piece], tag: str | None, attributes: Attributes) -> None:
-        while self._reaching.get(len(self.cells), -1) >= self._row:
+        while len(self.cells) in self.covered:
             self.cells.append([])
         columns, rows = _span(attributes.get("colspan")), _span(attributes.get("rowspan"))
-        if rows > 1:
-            self._reaching |= dict.fromkeys(range(len(self.cells), len(self.cells) + columns), self._row + rows - 1)
+        if rows > 1 or columns > 1:
+            reached = range(len(self.cells), len(self.cells) + columns)
+            self.reaching |= dict.fromkeys(reached, (self._row + rows - 1, pieces))
+            self.covered |= dict.fromkeys(reached[1:], pieces)
         self.cells += [pieces, *[[]] * (columns - 1)]
         if pieces:
             is_bold = self._row == 0 and all(piece.is_bold or piece.text.isspace() for piece in pieces)
             self._are_headers.append(tag == "th" or is_bold)
+
+    @property
+    def is_one_cell(self) -> bool:
+        return list(self.covered) == list(range(1, len(self.cells))) and all(
+            pieces is self.cells[0] for pieces in self.covered.values()
+        )
 
     @property
     def has_only_headers(self) -> bool:
@@ -67,6 +81,23 @@ def icon_in(cell: Node) -> str:
         if label := parser.get(one, "aria-label") or title:
             return label
     names = " ".join(parser.get(one, "class") for one in inner if one.tag in ("i", "svg", "span"))
+    files = (_ICON_FILE.search(parser.get(one, "src")) for one in inner if one.tag == "img")
+    file = next((found[1] for found in files if found), "")
+    return _sign(names) or _sign(file) or file
+
+
+def icon_before(item: Node) -> str:
+    """Return the tick or the cross of an icon font that leads a list item."""
+    first = item.first_child
+    if first and first.is_text_node and (first.text_content or "").isspace():
+        first = first.next
+    if not first or first.tag not in ("i", "svg", "span"):
+        return ""
+    found = _ICON_FONT.search(parser.get(first, "class"))
+    return _sign(found[1]) if found and not first.text().strip() and not parser.get(first, "aria-label") else ""
+
+
+def _sign(names: str) -> str:
     return next((sign for pattern, sign in _ICON_SIGNS.items() if re.search(pattern, names)), "")
 
 

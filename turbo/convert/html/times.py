@@ -47,6 +47,12 @@ _VERB = (
     r"|submitt|generat|repli|chang|review|fetch|join|merg|push|list|stream)ed|seen|active|activity|update|written|built"
     r"|aktualisiert|veröffentlicht|mis à jour|publié|a[ct]+ualizado|publicado"
 )
+_YEARS = r"(?i)y(?:ea)?rs?\b|jahr|(?:\d|\bun)\s+ans?\b|\ba[ñn]n?[oi]s?\b|jaar|год|лет"
+_POSTING = (
+    r"(?i)\b(?:(?:post|updat|publish|edit|modifi|ask|answer|comment|committ|upload|submitt|repli|stream)ed|reply"
+    r"|written|aktualisiert|veröffentlicht|mis à jour|publié|a[ct]+ualizado|publicado)\b"
+)
+_STAMP_CLASS = r"(?i)(?<![a-z])(?:date|time(?:stamp|ago)?)(?![a-z])"
 _THRESHOLD = r"(?i)\b(?:than|least|most|over|under|to|within|before|after|since|until|from)\s*$"
 _END = r"(?i)\s*(?:$|[.,;:()\]|·•–—\x1f-]|(?:by|in|at|on|via|from|von|par|por)\b|\d)"
 _START = r"[|·•–—(\[]|\s-\s|[.!?]\s"
@@ -81,7 +87,7 @@ def _settled(now: datetime | None, found: re.Match[str], piece: Piece) -> str | 
     around = list(islice(parser.ancestors(piece.node), _DEEPEST_IN_STAMP)) if piece.node else []
     if stamp := next((one for one in around if one.tag in STAMPS), None):
         return _settled_stamp(stamp, now)
-    return AGO if _is_timestamp(found, around[0].tag if around else "") else None
+    return AGO if _is_timestamp(found, around[0] if around else None) else None
 
 
 def _settled_stamp(stamp: Node, now: datetime | None) -> str:
@@ -95,7 +101,7 @@ def _date_of(stamp: Node) -> str:
     return found[0] if found else ""
 
 
-def _is_timestamp(found: re.Match[str], tag: str | None) -> bool:
+def _is_timestamp(found: re.Match[str], element: Node | None) -> bool:
     """Whether the match is a timestamp, and not prose such as "founded 20 years ago". `tag` is that of its element."""
     before, after = (
         found.string[max(found.start() - 300, 0) : found.start()],
@@ -103,6 +109,10 @@ def _is_timestamp(found: re.Match[str], tag: str | None) -> bool:
     )
     if not re.match(_END, after) or re.search(_THRESHOLD, before[-30:]):
         return False
+    if re.search(_YEARS, found[0]):  # so great an age is mostly a fact, as that of a house is
+        is_marked = element and re.search(_STAMP_CLASS, parser.get(element, "class"))
+        if not (is_marked or re.search(_POSTING, f"{before[-60:]} {after[:30]}")):
+            return False
     lead = re.split(_START, before)[-1]
     in_sentence = bool(re.match(r"\s*(?:[.,;]|(?:in|at|on|from)\b)", after))
     if re.fullmatch(_LABEL, lead):
@@ -114,7 +124,8 @@ def _is_timestamp(found: re.Match[str], tag: str | None) -> bool:
         return not in_sentence or len(lead.split()) <= (6 if passive else 3)
     alone = not lead.rpartition(JOINT)[2].strip() or lead.rstrip().endswith(",")
     if alone and not re.search(r"\d|ago", found[0]):  # "Yesterday" may head a column, or be a song
-        alone = tag in ("span", "small", "abbr") and not re.search(r"\b[a-z]+\s*$", lead)
+        is_set_off = element is not None and element.tag in ("span", "small", "abbr")
+        alone = is_set_off and not re.search(r"\b[a-z]+\s*$", lead)
     if len(f"{before} {after}".split()) > _LABEL_WORDS:
         return alone and not lead.strip() and not in_sentence
     return not in_sentence and (alone or bool(re.search(rf"(?i)\b(?:{_VERB})\b", before)))

@@ -42,7 +42,10 @@ def _image(walker: Walker, node: Node, attributes: Attributes) -> None:
 
 
 def _drawing(walker: Walker, node: Node, attributes: Attributes) -> None:
-    """Read the label of an icon that leads a list item, such as "Not included"."""
+    """Read the label of an icon that leads a list item, such as "Not included", and the text in a drawing."""
+    if walker.index["text"]:
+        shown = (one for one in node.css("text") if not walker.sight.hides(one, one.attributes))
+        walker.add_lines([Piece(one.text(), node=one) for one in shown])
     if attributes.get("role") == "img" and (label := attributes.get("aria-label")):
         owners = (one.tag for one in parser.ancestors(node) if one.tag in ("a", "button", "td", "li"))
         if next(owners, None) == "li":
@@ -62,7 +65,8 @@ def _fallback(walker: Walker, node: Node, _: Attributes) -> None:
 
 
 def _styled(walker: Walker, node: Node, _: Attributes) -> None:
-    outer, walker.style = walker.style, _STYLES[node.tag or ""]
+    outer = walker.style
+    walker.style = outer if outer == "struck" else _STYLES[node.tag or ""]  # that code is struck says the most
     walker.children(node)
     walker.style = outer
 
@@ -92,6 +96,13 @@ def _raised(walker: Walker, node: Node, _: Attributes) -> None:
             piece.text = piece.text.translate(_RAISED)
 
 
+def _formula(walker: Walker, node: Node, _: Attributes) -> None:
+    from turbo.convert.documents.formulas import from_mathml
+    from turbo.convert.html.mirror import Mirror
+
+    walker.add(from_mathml(Mirror(node).root), node)
+
+
 def _stamp(walker: Walker, node: Node, _: Attributes) -> None:
     if walker.addresses.quiet and (settled := times.brief_stamp(node, walker.now)):
         walker.add(settled, node)
@@ -107,6 +118,7 @@ READERS: dict[str, Reader] = {
     "a": _link,
     "br": lambda walker, _, __: walker.break_line(),
     "img": _image,
+    "math": _formula,
     "noscript": _fallback,
     "q": _quotation,
     "sup": _raised,

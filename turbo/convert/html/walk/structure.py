@@ -52,6 +52,8 @@ def _item(walker: Walker, node: Node, attributes: Attributes) -> None:
     item = walker.numbering.next_item(node, attributes) if walker.numbering else Container(BULLET)
     if walker.mode == "cell" and node.text().strip():
         walker.pieces += [BREAK, Piece(f"{item.mark} ")]
+    if sign := tables.icon_before(node):
+        walker.add(f"{sign} ", node)
     _contained(walker, node, item)
 
 
@@ -63,10 +65,7 @@ def _contained(walker: Walker, node: Node, container: Container) -> None:
 
 
 def _table(walker: Walker, node: Node, _: Attributes) -> None:
-    outer, walker.grid = walker.grid, None
-    if walker.mode == "blocks" and tables.holds_data(node):
-        walker.table_count += 1
-        walker.grid = tables.Grid(walker.table_count)
+    outer, walker.grid = walker.grid, walker.grid_for(node)
     walker.children(node)
     walker.grid = outer
 
@@ -78,7 +77,10 @@ def _row(walker: Walker, node: Node, _: Attributes) -> None:
     grid.start_row()
     walker.children(node)
     is_in_head = bool(node.parent and node.parent.tag == "thead")
-    walker.put(Block("row", grid.cells, table=grid.number, is_header=is_in_head or grid.has_only_headers))
+    row = Block("row", grid.cells, table=grid.number, is_header=is_in_head or grid.has_only_headers)
+    if grid.covered and not grid.is_one_cell:  # a title across the table says the same at any width
+        row.covering = [grid.covered.get(column, []) for column in range(max(grid.covered) + 1)]
+    walker.put(row)
 
 
 def _cell(walker: Walker, node: Node, attributes: Attributes) -> None:

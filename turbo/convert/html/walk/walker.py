@@ -23,9 +23,10 @@ _BREAKING = frozenset({
 })  # fmt: skip
 _UNSEEN = frozenset({
     None, "-comment", "script", "style", "template", "title", "meta", "link", "canvas", "noframes", "noembed", "video",
-    "audio", "map", "datalist", "rp", "annotation", "annotation-xml", "textarea", "source",
+    "audio", "map", "datalist", "rp", "annotation", "annotation-xml", "source",
 })  # fmt: skip
-_NO_TEXT = frozenset({"svg", "iframe", "object", "embed", "noscript", "select", "button", "input"})  # as a rule
+_ROWS = ("tr", "thead", "tbody", "tfoot")
+_NO_TEXT = frozenset({"svg", "iframe", "object", "embed", "noscript", "select", "button", "input", "textarea"})
 _NAMING = frozenset({"id", "aria-label"})
 _DOUBTFUL = frozenset({"nav", "search", "dialog"})
 
@@ -48,7 +49,7 @@ class Walker(Flow):
         self.index = parser.index_of(root)
         self.sheet = Sheet(root, self.index["style"])
         self.sight, self._looks = visibility.Sight(root, self.index["main"], self.sheet), Looks(self.sheet)
-        self._depth = self.table_count = 0
+        self._depth = self._table_count = 0
         self.numbering: Numbering | None = None  # of the list at hand
         self.grid: tables.Grid | None = None  # of the table at hand, if that holds data
 
@@ -56,14 +57,32 @@ class Walker(Flow):
         body = None if parts else self._root.css_first("body")
         if body:
             self.children(body)
+        grids: dict[int, tables.Grid | None] = {}  # by their tables
         for part in parts:
             if isinstance(part, str):
                 self.add(part)
             else:
+                self.grid = self._grid_around(part, grids) if part.tag in _ROWS else None
                 self._element(part, part.tag or "")
             self.part()
         self.part()
         self.enclose("body", body.attributes if body else {}, body, 0, 0)
+
+    def grid_for(self, table: Node) -> tables.Grid | None:
+        if self.mode != "blocks" or not tables.holds_data(table):
+            return None
+        self._table_count += 1
+        return tables.Grid(self._table_count)
+
+    def _grid_around(self, rows: Node, grids: dict[int, tables.Grid | None]) -> tables.Grid | None:
+        """Return the grid for rows that are selected without their table. No merged cell reaches over a gap."""
+        table = next((one for one in parser.ancestors(rows) if one.tag == "table"), rows)
+        if table.mem_id not in grids:
+            grids[table.mem_id] = self.grid_for(table)
+        grid, before = grids[table.mem_id], parser.neighbour(rows, preceding=True)
+        if grid and not (before and before.mem_id in self._spared):
+            grid.reaching.clear()
+        return grid
 
     def children(self, parent: Node, _: Attributes | None = None) -> None:
         self._depth += 1
@@ -83,7 +102,7 @@ class Walker(Flow):
 
     def _element(self, node: Node, tag: str) -> None:
         attributes = node.attributes
-        if tag == "svg" and not self._spared and _NAMING.isdisjoint(attributes):
+        if tag == "svg" and not self._spared and _NAMING.isdisjoint(attributes) and not self.index["text"]:
             return  # pages have hundreds of icons, and it takes long to find that one is hidden
         look = self._looks.of(attributes) if attributes else None
         if self._spared and node.mem_id in self._spared:

@@ -13,7 +13,7 @@ from turbo.convert import text
 from turbo.model.units import BULLET, QUOTE, Span, Unit, Units, cells_of, is_printed
 
 _NUMBER = re.compile(r"[0-9]{1,9}\.")  # a mark that Markdown has too
-_IN_ADDRESS = re.compile(r"[\\\[\]()]")
+_IN_ADDRESS = re.compile(r"[\\\[\]()]|&(?=#?\w+;)")
 _INLINE = {"a": '<a href="{1}">{0}</a>', "img": '<img alt="{0}" src="{1}">', "del": "<del>{0}</del>"}
 _IN_BRACKETS = re.compile(r"\\.|([\[\]])")
 

@@ -3,10 +3,15 @@
 import pytest
 
 from tests.support.pages import change, markdown, page, table, unit_with
+from turbo.convert.body import Rules
+from turbo.convert.html import fragment_page
 
 TEXT = "<h1>Rooms</h1><p>The hall is let by the hour, and the keys are handed out at the desk in the lobby.</p>"
 PLAN = "<table><tr><th>Day<th>Early<th>Late<tr><td>Mon{}</table>"
 EDITS = {
+    "a hidden sign in a cell": (PLAN.format("<td><span aria-hidden=true>{}</span>"), "●", "○", '"●" → "○"'),
+    "a hidden sign in a list": ("<ul><li><span aria-hidden=true>{}</span> Heat<li>Light</ul>", "✓", "✗", "✗"),
+    "a hidden sign in a line": ("<p>Heat: <span aria-hidden=true>{}</span></p>", "✔️", "❌", "❌"),
     "an icon font in a list": ("<ul><li> <i class='fa fa-{}'></i> Heat<li>Light</ul>", "check", "times", "✗"),
     "a picture in another column": (PLAN, "<td><img src=tick.png><td>", "<td><td><img src=tick.png>", "✓"),
     "another picture in a cell": (PLAN.format("<td><img src=/i/{}.gif>"), "green", "red", '"green" → "red"'),
@@ -58,3 +63,11 @@ def test_a_row_says_what_covers_its_cells_less_what_is_ignored():
     rows = "<tr><td colspan=3>May<tr><td rowspan=2>Mon #7<td>a<td rowspan=2>b<tr><td>c<tr><td>Tue<td colspan=2>d"
     units = page(f"<table>{rows}</table>", ignore_text=r"#\d")["units"]
     assert [unit.get("covered") for unit in units] == [None, None, ["Mon", "", "b"], ["", "", "d"]]
+
+
+def test_an_entity_in_an_address_is_escaped():
+    assert markdown("<a href='/?a&amp;copy;'>b</a>") == r"[b](https://example.com/?a\&copy;)"
+
+
+def test_cells_without_a_table_stay_apart_in_a_fragment():
+    assert fragment_page("<td>a<td>b", "", "", Rules())["units"][0]["cells"] == ["a", "b"]

@@ -1,5 +1,6 @@
 """Web pages: parsed once, walked once, and then judged by their blocks and boxes."""
 
+import re
 from urllib.parse import unquote
 
 from turbo.convert import prose, text
@@ -16,6 +17,8 @@ from turbo.convert.walls import web
 from turbo.model.pages import Page
 from turbo.model.units import Unit, is_printed
 from turbo.system.errors import Failure
+
+_TABLE_TAG = re.compile(r"(?i)<(table|t[rdh])[\s>]")
 
 
 def convert(body: Body, markup: bytes) -> Page:
@@ -52,6 +55,8 @@ def convert(body: Body, markup: bytes) -> Page:
 
 def fragment_page(markup: str, base: str, title: str, rules: Rules) -> Page:
     """Make the page for a feed's item. All of it is content, unless `select` finds a part."""
+    if (first := _TABLE_TAG.search(markup)) and first[1].lower() != "table":  # the parser would drop stray cells' tags
+        markup = f"{markup[: first.start()]}<table>{markup[first.start() :]}"
     root = parser.parse(f"<body>{markup}".encode(errors="replace"))
     selected = selection.apply(root, rules)
     layout = layout_of(root, selected, base, Body(b"", base, rules=rules))

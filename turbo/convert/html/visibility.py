@@ -22,6 +22,7 @@ _HIDING_STYLE = re.compile(  # of two declarations, the later one counts
 )
 # Scripts older than ARIA tie a control to its panel by nothing but such names.
 _FOLDING = re.compile(r"(?i)accordion|faq|collapsible|spoiler|\btabs?[-_]*(?:pane|content)|toggle[-_]*content")
+_VERDICT = re.compile(r"\s*(?:[✓✔☑✅✗✘✕✖×☒☐❌❎🚫⛔🟢🟡🟠🔴★☆]\ufe0f?\s*)+")  # such a sign is a word, and no ornament
 _POPUP_ROLES = {"dialog", "alertdialog", "menu", "listbox", "tooltip"}
 _POPUP_TOGGLES = {"modal", "dropdown", "offcanvas", "tooltip"}
 _LONG_PASSAGE = 150  # bytes of text
@@ -38,6 +39,7 @@ class Sight:
     def __init__(self, root: Node, mains: list[Node], sheet: Sheet) -> None:
         self._root, self._mains, self._sheet = root, mains, sheet
         self._verdicts: dict[int, bool] = {}
+        self._menus: dict[int, bool] = {}
         self._answers = cache(partial(_count_answers, root))
 
     def hides(self, node: Node, attributes: Attributes) -> bool:
@@ -55,6 +57,11 @@ class Sight:
         """Whether an element is navigation. A forgotten end tag may put the whole page into it, and then it is not."""
         if node.tag not in ("nav", "search") and attributes.get("role") not in ("navigation", "search"):
             return False
+        if node.mem_id not in self._menus:  # each control within it asks
+            self._menus[node.mem_id] = self._is_only_navigation(node)
+        return self._menus[node.mem_id]
+
+    def _is_only_navigation(self, node: Node) -> bool:
         if not node.css_first("p, h1, main"):
             return True
         unlinked = size(node) - sum(text.size(link.text()) for link in node.css("a"))
@@ -193,6 +200,9 @@ def _is_ornament(node: Node, attributes: Attributes) -> bool:
     parent = node.parent
     if parent and parent.tag in ("h1", "h2", "h3", "p") and parser.get(parent, "aria-label"):
         return False  # an animation has cut the words into pieces, and the label speaks for them
+    is_verdict = _VERDICT.fullmatch(node.text()) and not (parent and parent.tag in ("a", "button"))
+    if is_verdict or (parent and parent.tag in ("td", "th") and own == size(parent)):
+        return False
     return own > PARAGRAPH or not money.first(node.text())
 
 

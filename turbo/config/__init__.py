@@ -69,7 +69,7 @@ def parse(text: str, path: Path) -> Config:
     folder = Path(os.path.abspath(path)).parent
     with _located(path, text):
         root = compose(text)
-        top = {} if root is None or values.is_empty(root) else values.section(root, _TOP)
+        top = {} if root is None or values.is_empty(root) else values.section(root, KEYS)
         shared = cast(Settings, {key: top.pop(key) for key in _FOR_EVERY_TRACK if key in top})
         settings = DEFAULTS | shared | {"folder": str(folder)}
         defaults = top.pop("defaults", {})
@@ -139,9 +139,9 @@ def _remedy_for_missing(path: Path) -> str:
 
 def _misplaced(mistake: Mistake) -> str:
     """Return advice for a key that is known at another level, and so is probably indented wrongly."""
-    if isinstance(mistake, UnknownKey) and mistake.name in _TOP:
+    if isinstance(mistake, UnknownKey) and mistake.name in KEYS:
         return f'unknown key "{mistake.name}" here; it belongs at the top level, without indentation'
-    if isinstance(mistake, UnknownKey) and mistake.known == list(_TOP) and mistake.name in entries.KEYS:
+    if isinstance(mistake, UnknownKey) and mistake.known == list(KEYS) and mistake.name in entries.KEYS:
         return f'unknown key "{mistake.name}" here; it belongs to a track, indented under its name'
     return ""
 
@@ -199,7 +199,7 @@ def _user_agent(node: yaml.Node) -> str:
     return name
 
 
-_TOP: dict[str, Reader] = {
+KEYS: dict[str, Reader] = {
     "out": values.text,
     "state": values.text,
     "timezone": _timezone,

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _BYTES = {"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
-_LONGEST = 3650 * 86400
+MAX_DURATION = 3650 * 86400
 _MERGE_DEPTH = 20
 _CALLED_ELSEWHERE = {  # our key → what other trackers and other programs call it
     "every": ("interval", "frequency", "period", "schedule"),
@@ -135,7 +135,7 @@ def duration(node: Node) -> float:
     if written != "0" and not re.fullmatch(f"(?:{part})+", written):
         raise Mistake(node, f'"{node.value}" is no duration; write it with a unit, like 5s, 15m, 6h or 1d12h')
     seconds = sum(float(number) * _SECONDS[unit] for number, unit in re.findall(part, written))
-    if seconds > _LONGEST:
+    if seconds > MAX_DURATION:
         raise Mistake(node, f'"{node.value}" is over ten years; write less')
     return int(seconds) if seconds == int(seconds) else seconds
 

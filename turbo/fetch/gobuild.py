@@ -23,7 +23,7 @@ _GO_BUILD = re.compile(rb"//go:build(?:\s(.*))?")
 _PLUS_BUILD = re.compile(rb"//\s*\+build(?:\s(.*))?")
 _TAG = re.compile(r"[\w.]+")
 _TOKEN = re.compile(r"[\w.]+|&&|\|\||\S")
-_DEEPEST = 100
+MAX_DEPTH = 100
 
 
 def name_counts(name: str) -> bool:
@@ -74,7 +74,7 @@ def _either(tokens: list[str], depth: int) -> bool:
 
 
 def _operand(tokens: list[str], depth: int) -> bool:
-    token = tokens.pop() if tokens and depth < _DEEPEST else ""
+    token = tokens.pop() if tokens and depth < MAX_DEPTH else ""
     if token == "!":
         return not _operand(tokens, depth + 1)
     if token == "(":

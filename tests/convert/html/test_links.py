@@ -50,6 +50,5 @@ def test_quiet_off_keeps_every_parameter():
     st.sampled_from(["/", "#", "https://b.example"]),
     st.lists(st.sampled_from([*"//ah.#:?@=&(", "..", "%2", "https://b.example"]), max_size=5).map("".join),
 )
-def test_the_short_cut_for_simple_links_gives_what_parsing_gives(base, start, rest):
-    if links._SIMPLE.fullmatch(start + rest):
-        assert links._target(base, start + rest, False) == urls.resolve(base, start + rest)
+def test_a_link_leads_where_parsing_its_address_leads(base, start, rest):
+    assert links.Addresses(base, quiet=False).of_link({"href": start + rest}) == urls.resolve(base, start + rest)

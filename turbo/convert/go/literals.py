@@ -12,7 +12,7 @@ Literal = bool | int | Fraction | bytes
 
 _MOST_BITS = 4096
 _MOST_BYTES = 1 << 20
-_LONGEST = 400
+MAX_LENGTH = 400
 _ESCAPE = re.compile(rb"\\(?:([0-7]{3})|x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))", re.S)
 _CONTROLS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _HEX_FLOAT = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([-+]?\d{1,4})")
@@ -42,7 +42,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Literal]] = {
 
 def number(written: str) -> int | Fraction | None:
     digits = written.replace("_", "").lower()
-    if len(digits) > _LONGEST or re.search(r"^[\d.]+e[-+]?\d{5}", digits):
+    if len(digits) > MAX_LENGTH or re.search(r"^[\d.]+e[-+]?\d{5}", digits):
         return None
     value: int | Fraction
     try:
@@ -102,7 +102,7 @@ def quoted(value: bytes) -> str:
 
 def shortened(code: str) -> str:
     """Cut long code and end it in a digest, so that an edit of the part left out still shows."""
-    return code if len(code) <= _LONGEST else f"{code[: _LONGEST // 2]}… /* {digest(code)} */"
+    return code if len(code) <= MAX_LENGTH else f"{code[: MAX_LENGTH // 2]}… /* {digest(code)} */"
 
 
 def digest(words: str) -> str:

@@ -22,8 +22,8 @@ from turbo.system import clock
 from turbo.system.errors import Failure
 
 ADDRESS = "https://web.archive.org"
-_ROWS = 5000  # in one part of a list; the archive times out on heavy queries
-_MAX_PARTS = 100
+PART_ROWS = 5000  # in one part of a list; the archive times out on heavy queries
+MAX_PARTS = 100
 _PLAYBACK = re.compile(r"/web/([0-9]{1,14})(?:[a-z]{2}_)?/(https?):/+(.+)", re.I)
 
 
@@ -68,11 +68,11 @@ class Archive:
             ("fl", ",".join(captures.FIELDS)),
             ("filter", "statuscode:(200|-)"),
             ("filter", f"!digest:{captures.EMPTY_BODY}"),
-            ("limit", str(_ROWS)),
+            ("limit", str(PART_ROWS)),
             ("showResumeKey", "true"),
         ]
         found, key = list[Capture](), ""
-        for _ in range(_MAX_PARTS):
+        for _ in range(MAX_PARTS):
             path = "/cdx/search/cdx?" + urlencode(query + [("resumeKey", key)] * bool(key))
             answer = self._ask(path, self._pace.listing, sizes.FILE)
             if answer.status != 200:
@@ -81,7 +81,7 @@ class Archive:
             found += part
             if not key:
                 return found
-        raise Failure(f"the list does not end after {_MAX_PARTS} parts")
+        raise Failure(f"the list does not end after {MAX_PARTS} parts")
 
     def copy_of(self, capture: Capture, max_size: int | None) -> Copy:
         """Fetch a capture. The archive may send a copy of another time than was asked for.

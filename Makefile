@@ -16,7 +16,7 @@ demo: $(READY)
 	@"$(BIN)/python" -m tests.demo.run .demo
 
 test: $(READY)
-	"$(BIN)/pytest" --numprocesses auto -q
+	"$(BIN)/pytest" --numprocesses auto --dist worksteal -q
 
 test-quick: $(READY)
 	"$(BIN)/pytest" --numprocesses auto -q -m "not slow"

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.demo.run import publish, write_handbook
+from tests.support.prepared import prepared
 from tests.support.project import ROOT
 from turbo import config
 from turbo.config import tracks
@@ -34,7 +35,7 @@ def test_every_reference_leads_to_a_page():
 
 def test_every_key_is_described_and_the_sample_loads(tmp_path):
     page = PAGES["turbo.yaml"]
-    assert [key for key in (*config._TOP, *tracks._TRACK) if not re.search(rf"Cm .*\b{key}\b", page)] == []
+    assert [key for key in (*config.KEYS, *tracks.KEYS) if not re.search(rf"Cm .*\b{key}\b", page)] == []
     sample = config.parse(
         unescaped(page.split(".Bd -literal -offset indent\n")[1].split(".Ed")[0]), tmp_path / "turbo.yaml"
     )
@@ -42,9 +43,8 @@ def test_every_key_is_described_and_the_sample_loads(tmp_path):
     assert len(sample.tracks) == 3
 
 
-@pytest.mark.needs("jq", "make", "git", "svn", "patch", "parallel")
-@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if examples(page)])
-def test_the_examples_run(project, site, name):
+@prepared
+def track_the_demo(project, site):
     project.configure(
         {"name": "home", "url": f"{site.url}/terms.html"},
         {"name": "docs", "sitemap": f"{site.url}/sitemap.xml"},
@@ -55,5 +55,11 @@ def test_the_examples_run(project, site, name):
         publish(site, edition)
         project.turbo("once", *names)
     site.answers["/"] = site.answers["/terms"] = site.answers["/terms.html"]
+
+
+@pytest.mark.needs("jq", "make", "git", "svn", "patch", "parallel")
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if examples(page)])
+def test_the_examples_run(project, site, name):
+    track_the_demo(project, site)
     for line in examples(PAGES[name]):
         project.shell(line.replace("https://example.com", site.url))

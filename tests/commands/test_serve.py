@@ -3,12 +3,14 @@ import os
 
 import pytest
 
+from tests.support.prepared import prepared
 from tests.support.project import PATIENCE, wait_for
 from tests.support.server import serve, texts
 from tests.support.site import html
 
 
 @pytest.fixture
+@prepared
 def track(project, site):
     """Three revisions, of which two are news."""
     track = {"url": site.url + "/terms"}

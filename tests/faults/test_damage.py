@@ -6,14 +6,20 @@ import shutil
 import pytest
 
 from tests.support import faults
+from tests.support.prepared import prepared
 from tests.support.site import html
+
+
+@prepared
+def tea_then_cake(project, site):
+    for text in ("Tea", "Cake"):
+        project.configure({"url": site.serve("/", html(text), ETag=f'"{text}"')})
+        project.turbo("once")
 
 
 @pytest.fixture
 def tracked(project, site):
-    for text in ("Tea", "Cake"):
-        project.configure({"url": site.serve("/", html(text), ETag=f'"{text}"')})
-        project.turbo("once")
+    tea_then_cake(project, site)
     return project
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import faults
+from tests.support.prepared import prepared
 from tests.support.project import records
 from tests.support.site import html
 from tests.support.terms import sitemap, terms
@@ -23,6 +24,7 @@ def play(project, site, *bodies):
 
 
 @pytest.fixture
+@prepared
 def tracked(project, site):
     project.configure({"url": site.serve("/terms", terms(30))})
     project.turbo("once")

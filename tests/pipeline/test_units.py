@@ -3,6 +3,7 @@
 import docx
 import pytest
 
+from tests.support.prepared import prepared
 from tests.support.project import records
 
 pytestmark = pytest.mark.needs("jq")
@@ -26,6 +27,7 @@ def run(project, site, days, footer="Call us", script="."):
 
 
 @pytest.fixture
+@prepared
 def tracked(project, site):
     project.configure({"url": site.serve("/terms", PAGE.format(30, "Call us"))})
     project.turbo("once")

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 
 from tests.demo.run import write_handbook
+from tests.support.prepared import prepared
 from tests.support.project import ROOT, Project
 from tests.support.site import html
 
@@ -58,6 +59,7 @@ def publish(project, site, edition, **top):
     )
 
 
+@prepared
 def edited(project, site, **top):
     """A folder in which the very next run has all of NEWS to write."""
     publish(project, site, 1, **top)

@@ -35,14 +35,30 @@ class Site:
     def __init__(self, address="127.0.0.1", tls=None):
         self.answers = {}
         self.requests = []
-        self._server = _Server((address, 0), _Handler)
-        self._server.site = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.host = f"{address}:{self._server.server_port}"
-        self.url = f"{'https' if tls else 'http'}://{self.host}"
         self.closing = threading.Event()
+        self._address, self._tls = address, tls
+        self._listen(0)
+
+    def _listen(self, port):
+        self._server = _Server((self._address, port), _Handler)
+        self._server.site = self
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.host = f"{self._address}:{self.port}"
+        self.url = f"{'https' if self._tls else 'http'}://{self.host}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def move_to(self, port):
+        """Listen on that port instead. Returns whether it was free."""
+        before = self._server
+        try:
+            self._listen(port)
+        except OSError:
+            return False
+        before.shutdown()
+        before.server_close()
+        return True
 
     def serve(self, path, body="", status=200, content_type="text/html; charset=utf-8", **headers):
         """Returns the URL. Underscores in a header's name stand for hyphens."""
@@ -79,6 +95,7 @@ class _Server(ThreadingHTTPServer):
 
     def server_bind(self):
         """Without the look-up of its own name that HTTPServer makes."""
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # closed connections linger on a port
         self.socket.bind(self.server_address)
         self.server_port = self.socket.getsockname()[1]
 

@@ -4,6 +4,7 @@ import os
 import pty
 from contextlib import suppress
 
+from tests.support.prepared import prepared
 from tests.support.site import html
 
 
@@ -11,6 +12,7 @@ def terms(days, *more):
     return html("<h2>Fees</h2>", "It is free.", "<h2>Termination</h2>", f"We give {days} days of notice.", *more)
 
 
+@prepared
 def edited(project, site, *bodies, **top):
     """The track t, run once for each body. Returns its file after each run."""
     project.configure({"url": f"{site.url}/terms"}, **top)

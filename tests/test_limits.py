@@ -75,7 +75,7 @@ CONSTANTS = {
     "Items of an added feed": "features.add.look:MAX_ITEMS",
     "Words in a search": "store.search:MOST_WORDS",
     "Version searched, packed": "store.search:LARGEST_SEARCHED",
-    "Revisions on a page, with folded ones": "publish.web.paging:MOST_LINES",
+    "Revisions on a page, in all": "publish.web.paging:MOST_LINES",
     "Blocks on a page of a diff": "publish.web.folds:PAGE_ROWS",
     "Previews at once": "features.add.web_preview:AT_ONCE",
     "Time for a preview": "features.add.web_preview:PATIENCE",

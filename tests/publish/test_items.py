@@ -130,3 +130,37 @@ def test_a_run_adds_to_the_static_items_without_comparing_old_revisions(project,
     objects.path(project.journal()[0]["objects"]["text"]).unlink()
     board("Driver", "Baker")
     assert [entry.title for entry in static(project, "items/t.xml")] == ["Driver", "Baker"]
+
+
+def new_items(project, site, *bodies):
+    project.configure({"url": site.url + "/jobs"}, feeds={"folder": "site"})
+    for body in bodies:
+        if isinstance(body, dict):
+            site.serve("/jobs", json.dumps(body), content_type="application/json")
+        else:
+            site.serve("/jobs", body)
+        project.turbo("once")
+    return static(project, "items/t.xml")
+
+
+def test_a_new_entry_of_a_map_is_an_item_and_a_new_field_or_section_is_none(project, site):
+    def job(title):
+        return {"title": title, "url": f"https://example.com/{title}", "pay": 1}
+
+    old = {"jobs": {"7": job("Cook"), "8": job("Baker")}}
+    jobs = {"7": job("Cook") | {"town": "Ely"}, "8": job("Baker") | {"pay": 2}, "9": job("Driver")}
+    (entry,) = new_items(project, site, old, {"jobs": jobs, "paging": {"size": 3, "page": 1}})
+    assert (entry.title, entry.link) == ("Driver", "https://example.com/Driver")
+    changes = map(json.loads, project.turbo("diff", "--json", "t").stdout.splitlines())
+    titles = {change["field"]: change.get("title") for change in changes}
+    assert titles == {"jobs.7.town": "Cook", "jobs.8.pay": "Baker", "jobs.9": "Driver", "paging": None}
+
+
+def test_a_bullet_is_one_new_item_and_none_when_it_only_gains_a_line(project, site):
+    def page(**groups):
+        lists = {name: "".join(f"<li>{job}</li>" for job in jobs.split()) for name, jobs in groups.items()}
+        return html("<h1>Jobs</h1><ul>", *(f"<li>{name}<ul>{jobs}</ul></li>" for name, jobs in lists.items()), "</ul>")
+
+    old = page(Kitchen="Cook", Office="Clerk", Garden="Mower")
+    new = page(Kitchen="Cook Waiter", Office="Clerk", Garden="Mower", Yard="Sweeper")
+    assert [entry.title for entry in new_items(project, site, old, new)] == ["Yard"]

@@ -21,6 +21,7 @@ class Change(NamedTuple):
     new: str = ""  # and now
     title: str = ""  # of the item that it is about
     link: str = ""  # where that item leads
+    is_whole: bool = False  # that item itself came or went, and not a part of it
 
 
 class Subject(NamedTuple):

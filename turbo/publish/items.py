@@ -36,9 +36,7 @@ def turnover(store: Store, line: Line) -> Turnover:
     except (Failure, OSError):
         return found
     for change in changes:
-        # A field that comes to a row has the row's title too, but its path goes on after the row's label.
-        is_whole_item = change.title and (not change.field or change.field.endswith("]"))
-        if is_whole_item and not change.minor and change.kind in ("added", "removed"):
+        if change.is_whole and change.title and not change.minor:
             text = change.text.removeprefix(f"{change.kind} ")
             item = Item(clipped(change.title, _TITLE_LENGTH), link_to(change.link), text)
             (found.came if change.kind == "added" else found.went).append(item)

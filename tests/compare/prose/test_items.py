@@ -31,6 +31,12 @@ def ranked(*names):
     return bullets(*(f"[{at}] <a href='/b/{name}'>{name} for sale</a>" for at, name in enumerate(names, 1)))
 
 
+def fleets(*boats):
+    """Return groups with one link each, but for the first, which has these."""
+    groups = {"Ayr": boats, "Bude": ["Punt"], "Cowes": ["Yawl"]}
+    return bullets(*(name + bullets(*(f"<a href='/b/{one}'>{one}</a>" for one in own)) for name, own in groups.items()))
+
+
 def versions(*markups, **rules):
     return [version_of(page(HEAD + markup, **rules)) for markup in markups]
 
@@ -41,6 +47,7 @@ def skiff(about):
 
 THREE = cards("Skiff", "Punt", "Yawl")
 NEWS = {
+    "a group gains a link": (fleets("Dory"), fleets("Dory", "Schooner"), "1 item changed", 'Boats: added "Schooner"'),
     "cards come, change and go": (
         THREE,
         cards(card("Skiff", "Oak, four oars"), "Punt", "Dory", "Ketch"),
@@ -129,6 +136,9 @@ REASONS = {
     "a count that is the item": (bullets("500 views", "Mail"), bullets("100 views", "Mail"), ""),
 }
 CONDITIONS = {
+    "a group gains a short link": ({"added": "."}, fleets("Dory"), fleets("Dory", "Gig"), True),
+    "a group gains a long link": ({"added": "."}, fleets("Dory"), fleets("Dory", "Schooner"), True),
+    "a group loses no link": ({"removed": "."}, fleets("Dory"), fleets("Dory", "Schooner"), False),
     "words of two blocks": ({"added": "Dory.*oak"}, THREE, cards("Skiff", "Punt", "Dory"), True),
     "an item that went": ({"removed": "Yawl"}, THREE, cards("Skiff", "Punt", "Dory"), True),
     "an edit to an item that matched": ({"added": "Skiff"}, THREE, skiff("Skiff of pine"), False),

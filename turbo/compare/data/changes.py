@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from turbo.compare.data import maps
 from turbo.compare.data.element_names import Owner
 from turbo.compare.data.matching import Matching, Pair, Place
 from turbo.compare.data.tree import DEEPEST, OWN, Branch, children, is_plain
@@ -21,9 +22,10 @@ class Difference(NamedTuple):
     owner: Owner | None  # the innermost element that is or holds the change
     positions: tuple[str, str] = ("", "")  # of what has moved
     is_new_id: bool = False
+    entry: maps.Entry | None = None  # the innermost entry of a map that is or holds the change, outside any list
 
 
-def differences(matching: Matching, pair: Pair) -> Iterator[Difference]:
+def differences(matching: Matching, pair: Pair, entry: maps.Entry | None = None) -> Iterator[Difference]:
     """Yield the changes within a pair. A new order where order means nothing is none."""
     if pair.old == pair.new:
         return
@@ -31,15 +33,21 @@ def differences(matching: Matching, pair: Pair) -> Iterator[Difference]:
     if pair.is_opaque or pair.is_replaced:
         form: Form = "outline" if pair.is_outline else "field"
         change = Difference("changed", form, place.path, place.column, pair.old, pair.new, place.owner)
-        yield change._replace(is_new_id=True) if place.column in place.renewed else change
+        yield change._replace(is_new_id=place.column in place.renewed, entry=entry)
         return
     before, after, elements = matching.parts(pair)
+    sample = [] if place.owner else maps.sample_of(before, after)
     for step in after | before:
         old, new = before.get(step, ""), after.get(step, "")
         if not old or not new:
-            yield _lone_member(old, new, place.member(step))
+            lone = _lone_member(old, new, place.member(step))
+            rest = lone.new or lone.old  # below the dots in an entry's key, or else the value of its only field
+            whole = (place.path + step, new or old) if is_plain(rest) else (lone.path, rest)
+            yield lone._replace(entry=maps.Entry(*whole, sample, is_lone=True) if sample else entry)
         elif old != new:
-            yield from differences(matching, Pair(old, new, place.member(step)))
+            member = place.member(step)
+            inner = maps.Entry(member.path, new, sample) if sample else entry
+            yield from differences(matching, Pair(old, new, member), inner)
     for element in elements.differing() if elements else ():
         if element.has_moved:
             yield _lone_element(element._replace(old=""), place)._replace(kind="moved", positions=element.labels)

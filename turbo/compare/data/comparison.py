@@ -89,14 +89,17 @@ class FieldComparison:
 
 def _change(found: Difference) -> Change:
     old, new = (side[2:] if tree.is_plain(side) else "" for side in (found.old, found.new))
+    item = found.owner or found.entry
+    is_item = found.form == "element" or bool(found.entry and found.entry.is_lone)
     return Change(
         found.kind,
         wording.whole(found),
         field=tree.shown(found.path),
         old=old,
         new=new,
-        title=found.owner.title if found.owner else "",
-        link=elements.link_of(found.new or found.old) if found.form == "element" else "",
+        title=item.title if item else "",
+        link=elements.link_of(found.new or found.old) if is_item else "",
+        is_whole=is_item and found.kind in ("added", "removed"),
     )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, cast
 
-from turbo.compare.changes import Comparison, Edit
+from turbo.compare.changes import Comparison, Edit, Subject
 from turbo.compare.lines import LineComparison
 from turbo.compare.prose import form, judge, match, parts
 from turbo.model.pages import Version
@@ -86,17 +86,27 @@ def _undone(edit: Edit) -> Edit:
 def _new_in_prose(pattern: str, edits: list[Edit]) -> Iterator[str]:
     """Yield the items and the loose lines that match and have come.
 
-    An item that leads to a page counts as a whole, so an edit to it counts only if that makes it match. One without
-    a link may be a group, such as a department with its openings, and so each of its lines can come too.
+    An item that leads to a page counts as a whole, so an edit to it counts only if that makes it match. In a group,
+    such as a department with its openings, each line can come too.
     """
     rest: list[Edit] = []
     for item, group in groupby(edits, lambda edit: edit.item):
         own = list(group)
-        if not item or (item.old and not item.link):
+        if not item or _is_group(item, own):
             rest += own
         elif _item_matches(pattern, [one.new for one in own]) and not _item_matches(pattern, [one.old for one in own]):
             yield item.title
     yield from _new_lines(pattern, rest)
+
+
+def _is_group(item: Subject, edits: list[Edit]) -> bool:
+    """Whether an item that was there before leads nowhere, or only through a bullet below it."""
+    if not item.old:
+        return False
+    blocks = (edit.new for edit in edits if edit.new)
+    holders = (unit for unit in blocks if any(link == item.link for _, _, link in unit.get("links", ())))
+    depth = min((len(unit.get("marks", ())) for unit in holders), default=0)
+    return not item.link or depth > len(item.old.get("marks", ()))
 
 
 def _item_matches(pattern: str, blocks: list[Unit | None]) -> bool:

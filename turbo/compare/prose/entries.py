@@ -48,7 +48,8 @@ def whole(entry: Entry) -> Change:
         change = Change(kind, text, minor=change.minor, old=old, new=new)
     if kind == "changed" and not change.minor:
         change = _with_field(change, entry[0])
-    return change._replace(title=item.title, link=item.link)
+    stands_for_item = item.is_card or (entry[0].new or entry[0].old) is (item.new or item.old)
+    return change._replace(title=item.title, link=item.link, is_whole=stands_for_item and not (item.old and item.new))
 
 
 def _with_field(change: Change, edit: Edit) -> Change:

@@ -180,11 +180,18 @@ def _scored(
         was, now = gone[left[a]], come[right[b]]
         are_unknown = was.series not in known_old and now.series not in known_new
         is_one_list = was.lead == now.lead or (was.series, now.series) in lists or are_unknown
-        lead_apart = was.is_link and now.is_link and _target(was) != _target(now)
+        lead_apart = was.is_link and now.is_link and _target(was) != _target(now) and not _are_nested(was, now)
         if is_one_list and not lead_apart and not (_key(was) and _key(now)):
             score = _likeness(was, now, old_counts[was.series], new_counts[now.series])
             if score >= _ALIKE:
                 yield score, left[a], right[b]
+
+
+def _are_nested(old: Item, new: Item) -> bool:
+    """Whether one has all blocks of the other, as a group has that gains a link and now goes by that."""
+    small, large = sorted((old, new), key=lambda item: len(item.units))
+    links = {link for unit in large.units for _, _, link in unit.get("links", ())}
+    return small.link in links and set(map(parts.identity, small.units)) < set(map(parts.identity, large.units))
 
 
 def _likeness(old: Item, new: Item, old_counts: Counter[str], new_counts: Counter[str]) -> float:

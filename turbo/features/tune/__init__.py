@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turbo.convert import formats
 from turbo.convert.body import Body, Rules
@@ -19,6 +19,13 @@ from turbo.system.errors import Failure
 MAX_ITEMS = 5  # of a feed's items that move
 
 View = Outline | fields.Fields
+_Finder = Callable[[Evidence[Any]], Iterator[Proposal]]
+# Each finder sees one sort of view. A url track may be sent a page one day, and data the next.
+_FINDERS: list[tuple[_Finder, type[View]]] = [
+    (rotation.proposals, Outline),
+    (values.proposals, Outline),
+    (fields.proposals, dict),
+]
 
 
 class Series(NamedTuple):
@@ -62,13 +69,14 @@ def _against_noise(sources: Sequence[Series], kind: str, rules: Rules) -> list[P
         start = [views(body, applied(rules, found.values())) for body in run]
         moving = [key for key in start[-1] if changes(_content(each[key]) for each in start if key in each) > 1]
         for key in moving[:MAX_ITEMS]:
-            for finder in (rotation.proposals, values.proposals, None):
+            for finder, sort in _FINDERS:
                 now = applied(rules, found.values())
                 own = [view for body in run if (view := views(body, now).get(key)) is not None]
                 others = [
                     view for body in bodies for view in views(body, now).values() if not any(view is one for one in own)
                 ]
-                for proposal in _found(finder, Evidence(own, others, live)):
+                own, others = ([view for view in seen if isinstance(view, sort)] for seen in (own, others))
+                for proposal in finder(Evidence(own, others, live)) if len(own) > 1 else ():
                     found.setdefault(proposal.rule, proposal)
     return _proved(list(found.values()), [run for run, _ in runs], kind, rules)
 
@@ -85,21 +93,6 @@ def pages_of(body: Body, kind: str, rules: Rules) -> dict[str, Page]:
 def lines_of(pages: dict[str, Page]) -> list[str]:
     """Return the titles and lines of the pages, which is all that would make a revision."""
     return [line for _, page in sorted(pages.items()) for line in (page["title"], *page["text"].splitlines()) if line]
-
-
-def _found(
-    finder: Callable[[Evidence[Outline]], Iterator[Proposal]] | None, seen: Evidence[View]
-) -> Iterator[Proposal]:
-    """Yield a finder's proposals for the web pages, or with no finder those for the fields of data.
-
-    A url track may be sent a page one day, and data the next.
-    """
-    if finder:
-        pages = [[view for view in views if isinstance(view, Outline)] for views in (seen.versions, seen.others)]
-        yield from finder(Evidence(pages[0], pages[1], seen.live)) if pages[0][1:] else ()
-    else:
-        data = [[view for view in views if isinstance(view, dict)] for views in (seen.versions, seen.others)]
-        yield from fields.proposals(Evidence(data[0], data[1], seen.live)) if data[0][1:] else ()
 
 
 def _content(view: View) -> object:

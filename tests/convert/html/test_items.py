@@ -66,6 +66,7 @@ NO_LISTS = {
     "sections of a contract": each(f"<section><h2>{{title}}</h2><p>{CLAUSE * 4}</section>"),
     "sections that link to themselves": each(f"<h2 id=s{{n}}><a href=#s{{n}}>{{title}}</a></h2><p>{CLAUSE}"),
     "clauses": f"<ul>{each(f'<li>{{title}}. {CLAUSE * 2}')}</ul>",
+    "an article with links between its parts": each(f"<p class=x><a href=/{{n}}>{{title}}</a>{f'<p>{CLAUSE * 2}' * 2}"),
     "paragraphs": each("<p>{title} wanted."),
     "a menu": f"<p>{CLAUSE}<footer><ul>{each('<li><a href=/{n}>{title}</a>')}</ul></footer>",
 }

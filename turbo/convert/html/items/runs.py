@@ -22,6 +22,7 @@ _MOST_BLOCKS = 60  # of a card
 _LONGEST_CARD = 1500  # bytes of text
 _LONGEST_PLAIN = 300  # and of one that has neither a link nor a price; a longer one is a section of a document
 _LONGEST_BULLET = 100  # and of a bullet that does not open with a link; a longer one is a clause
+_LONG_PARAGRAPH = 150  # bytes; a card has one at most
 _FRAME = 0.6  # the share of its text that inner items make up, if a box only frames them
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _NO_ITEMS = frozenset({*_HEADINGS, "h1", "td", "th", "tbody", "dt", "dd", "pre", "ul", "ol", "dl", "option"})
@@ -134,10 +135,17 @@ def _is_list(run: Run, layout: Layout) -> bool:
         if run[0].tag == "li":
             return size <= _LONGEST_BULLET or opens_with_link
         return opens_with_link and len(run) >= _LEAST
+    if 2 * sum(_is_stretch_of_text(member, layout) for member in run) >= len(run):
+        return False
     if _count_linked(run, layout) * 2 > len(run):
         return len(run) >= _LEAST or _have_one_make(run, layout)
     is_priced = 2 * sum(map(layout.has_price, run)) > len(run)
     return len(run) >= _LEAST and (is_priced or (size <= _LONGEST_PLAIN and _have_one_make(run, layout)))
+
+
+def _is_stretch_of_text(member: Box, layout: Layout) -> bool:
+    """Whether a member has several long paragraphs, as the part of an article between two links has."""
+    return sum(block.size - block.linked > _LONG_PARAGRAPH for block in layout.blocks_in(member)) > 1
 
 
 def _count_linked(run: Run, layout: Layout) -> int:

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -10,6 +11,8 @@ from tests.support.members import PASSWORD, Members
 from tests.support.project import wait_for
 from tests.support.site import html
 from turbo.fetch import addresses, browser, sources
+from turbo.model import records
+from turbo.model.journal_lines import is_news
 from turbo.pipeline import client
 
 pytestmark = pytest.mark.needs("chromium")
@@ -159,6 +162,36 @@ def test_frames_of_the_pages_origin_are_read_and_others_get_no_headers(read, sit
     neighbour.close()
     assert [text in body for text in (f'"{site.url}/in/fees">Fees', "Unseen.", "Buy now.")] == [True, False, False]
     assert [request.path for request in site.requests if "x-key" not in request.headers] == ["/forged"]
+
+
+@pytest.mark.parametrize("days, told", [(30, 0), (7, 1)])
+def test_frames_that_an_earlier_release_did_not_read_are_no_news(project, site, days, told):
+    def page(days, nonce):
+        return scripted(f"nonce = {nonce}", f"Notice takes {days} days", '<iframe title="Fees" src="/fees"></iframe>')
+
+    def news():
+        lines = map(json.loads, project.turbo("log", "--json").stdout.splitlines())
+        return [line["detail"] for line in lines if is_news(line)]
+
+    project.env["TURBO_CHROMIUM"] = chromium_in(project.root)
+    site.serve("/fees", html("Tea costs five euros"))
+    project.configure({"url": site.serve("/", page(30, 1)), "browser": "p"})
+    (track_record,) = project.turbo("tracks").stdout.splitlines()
+    opening = json.loads(track_record)
+    source = records.source(records.track_of(opening), opening["address"]) | {"content_type": "text/html"}
+    stream = [opening, source | {"body": page(30, 1), "digest": "0"}, records.end("t", 1)]
+    (project.root / "old").write_text("".join(json.dumps(record) + "\n" for record in stream))
+    project.shell("turbo-convert < old | turbo-diff-note | turbo-write")
+
+    site.serve("/", page(days, 2))
+    project.turbo("once")
+    assert "Tea costs five euros" in project.page("t.md")["text"]
+    assert len(news()) == told
+    assert all("7 days" in detail and "Tea" not in detail for detail in news())
+
+    site.serve("/fees", html("Tea costs nine euros"))
+    project.turbo("once")
+    assert (len(news()), "nine" in news()[0]) == (told + 1, True)
 
 
 def test_a_frameset_is_read_as_one_body(read, site):

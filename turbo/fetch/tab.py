@@ -41,6 +41,7 @@ _REMEDY = "if the page is whole without it, give browser a selector to wait for"
 
 # outerHTML would leave out what web components and frames show, and keep <noscript>, which this browser does not show.
 # A frame of another origin has no contentDocument, and a blank one that a script fills is mostly an advertisement.
+# Each frame stands between comments that keep its own element, for pipeline/old_bodies.py.
 _SHOWN_HTML = """() => {
     const inert = document.implementation.createHTMLDocument();
     const framed = node => {
@@ -48,6 +49,11 @@ _SHOWN_HTML = """() => {
         return inner && (node.getAttribute("src") || node.srcdoc) && inner.URL !== "about:blank"
             && node.checkVisibility() && inner.body;
     };
+    const marked = frame => [
+        inert.createComment("turbo-frame " + encodeURIComponent(frame.outerHTML.toWellFormed())),
+        copied(frame),
+        inert.createComment("/turbo-frame"),
+    ];
     const copied = node => {
         const body = framed(node);
         const tag = body ? "div" : node.localName === "frameset" && "body";
@@ -58,7 +64,8 @@ _SHOWN_HTML = """() => {
                 if (node[name] && typeof node[name] === "string") copy.setAttribute(name, node[name]);
         const slotted = node.assignedNodes?.() ?? [];
         for (const child of slotted.length ? slotted : (body || node.shadowRoot || node).childNodes)
-            if (child.localName !== "noscript") copy.appendChild(copied(child));
+            if (child.ownerDocument === document && child.localName === "iframe") copy.append(...marked(child));
+            else if (child.localName !== "noscript") copy.appendChild(copied(child));
         return copy;
     };
     return "<!doctype html>" + (document.documentElement ? copied(document.documentElement).outerHTML : "");

@@ -1,11 +1,17 @@
-"""Converting a revision's body again, for a comparison with a version that no replay has brought up to date."""
+"""Converting a body again, for a comparison with a version that no replay has brought up to date."""
 
-from turbo.model import records
+import re
+from urllib.parse import unquote_to_bytes
+
+from turbo.model import digests, records
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Page
+from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.store import Store
 from turbo.system.errors import Failure
+
+_FRAME = rb"(?s)<!--turbo-frame (.*?)-->.*?<!--/turbo-frame-->"  # as fetch/tab.py marks it
 
 
 def pages_today(store: Store, track: Track, key: str, line: Line) -> list[Page]:
@@ -19,3 +25,21 @@ def pages_today(store: Store, track: Track, key: str, line: Line) -> list[Page]:
     except Failure:
         return []
     return pool.converted(old).get("pages", [])
+
+
+def has_unread_frames(body: bytes) -> bool:
+    """Whether a page from the browser has frames, and was stored by a release that read none."""
+    from turbo.convert import skeleton
+
+    return not re.search(_FRAME, body) and b"<iframe" in skeleton.of(body)
+
+
+def without_frames(source: Source) -> Source:
+    """Return a source as that release would have read it, with its pages unless the conversion fails."""
+    from turbo.pipeline import pool
+
+    body = re.sub(_FRAME, lambda frame: unquote_to_bytes(frame[1]), records.body_of(source) or b"")
+    narrow = source | {"digest": digests.of_bytes(body)}
+    del narrow["pages"]
+    records.put_body(narrow, body)
+    return pool.converted(narrow)

@@ -14,7 +14,7 @@ from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
 from turbo.model.units import Units
 from turbo.pipeline.feed_items import FeedItems
-from turbo.pipeline.old_bodies import pages_today
+from turbo.pipeline.old_bodies import has_unread_frames, pages_today, without_frames
 from turbo.store import Store, revisions, versions
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure
@@ -77,6 +77,8 @@ class OpenTrack:
                 if _as_read(then) == _as_read(page):
                     entry = entry | {"cause": "rules"}
             found = self._despite_edit(page, source, last, entry) if last and not items else None
+            if last and not found and "browser" in track.settings and not source.get("stored"):
+                found = self._despite_frames(page, source, last, entry)
             found = found or verdict.judge(page, source, last, entry, track.settings)
             if "warning" in found:
                 source["warning"] = found["warning"]
@@ -105,6 +107,16 @@ class OpenTrack:
                 return None
             verdicts.append(found)
         return verdicts[0]
+
+    def _despite_frames(self, page: Page, source: Source, last: StoredVersion, entry: SourceEntry) -> Verdict | None:
+        """Return the verdict on a page whose frames are read for the first time. Only an edit outside them is news."""
+        if not has_unread_frames(self._body(source)) or not (narrow := without_frames(source)).get("pages"):
+            return None
+        settings = track_of(self._record).settings
+        edit = verdict.judge(page | narrow["pages"][0], narrow, last, entry, settings)
+        if edit["change"] == "unchanged":
+            return verdict.judge(page, source | {"widened": True}, last, entry, settings)
+        return edit
 
     def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
         """Give a page its key, its address and its path, and the number of its last revision if it has one."""

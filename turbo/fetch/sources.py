@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
-from turbo.fetch import parts, validators
+from turbo.fetch import validators
 from turbo.fetch.reader import Read, Reader
 from turbo.fetch.web import Web
 from turbo.model import digests, records
@@ -41,6 +41,8 @@ def steps(record: TrackRecord, web: Web) -> Steps:
 def _read_whole(reader: Reader, track: Track, known: Known) -> Read:
     if "next" not in track.settings:
         return reader.page(reader.home(), {} if validators.is_date_stale(known, time.time()) else known)
+    from turbo.fetch import parts
+
     return parts.read(reader, track)
 
 

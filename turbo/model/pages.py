@@ -12,7 +12,8 @@ Cause = Literal["source", "rules", "archive"]  # the page itself, an edited trac
 
 
 _UNIT = field_types.of(Unit)
-_LISTS = frozenset(name for name, held in _UNIT.items() if held is list)
+_STRETCHES = frozenset(("links", "images", "styles"))
+_LISTS = _STRETCHES | {"cells", "marks", "anchors", "path"}
 _SAID = ("kind", "text", "links", "images", "styles", "cells", "value")  # what makes a version of the content
 
 
@@ -92,15 +93,16 @@ def content_digest(page: Page) -> str:
     units = version_of(page).units if page.get("shape", "blocks") == "blocks" else ()
     if not page.get("web") and all(map(is_printed, units)):
         return ""
-    said = [[unit.get(name) for name in _SAID] for unit in units if is_content(unit)]
+    said = [list(map(unit.get, _SAID)) for unit in units if is_content(unit)]
     return digests.short(repr(said)) if said else ""
 
 
 def are_units(units: object, shape: str) -> TypeGuard[Units]:
     """Whether these have the form of units. A user's script may have written them."""
-    if not isinstance(units, list):
+    if not isinstance(units, list) or not set(map(type, units)) <= {dict}:
         return False
-    are_typed = all(isinstance(one, dict) and "kind" in one and not field_types.mistyped(one, _UNIT) for one in units)
+    samples = {(*one, *map(type, one.values())): one for one in units}  # a page's units have few forms
+    are_typed = all("kind" in one and not field_types.mistyped(one, _UNIT) for one in samples.values())
     return are_typed and (shape != "blocks" or all(map(_is_prose, units)))
 
 
@@ -110,13 +112,13 @@ def _is_prose(unit: Unit) -> bool:
         return "value" in unit and set(map(type, unit.get("path", ()))) == {str}
     if "text" not in unit or not 1 <= unit.get("level", 1) <= 6:
         return False
-    if _LISTS.isdisjoint(unit):
-        return True
-    texts = (*unit.get("cells", ()), *unit.get("marks", ()), *unit.get("anchors", ()), *unit.get("path", ()))
-    stretches = (*unit.get("links", ()), *unit.get("images", ()), *unit.get("styles", ()))
-    return all(isinstance(text, str) for text in texts) and all(
-        isinstance(stretch, list) and list(map(type, stretch)) == [int, int, str] for stretch in stretches
-    )
+    lists: Any = unit
+    for name in _LISTS.intersection(unit):
+        for one in lists[name]:
+            is_stretch = isinstance(one, list) and tuple(map(type, one)) == (int, int, str)
+            if not (is_stretch if name in _STRETCHES else isinstance(one, str)):
+                return False
+    return True
 
 
 def encoded(units: Units) -> bytes:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 from turbo.model import digests
 from turbo.model.settings import RuleKeys, Scope, Settings
-from turbo.syntax import secrets, urls
+from turbo.syntax import urls
 
 
 class Kind(NamedTuple):
@@ -113,6 +113,8 @@ class Track(NamedTuple):
     @property
     def secret_names(self) -> list[str]:
         """The ${NAME}s in all that the track sends. What a stranger wrote must not read our environment."""
+        from turbo.syntax import secrets  # only the first stage asks
+
         sent = [json.dumps(self.settings.get(key)) for key in ("headers", "post", "login") if key in self.settings]
         return [] if self.settings.get("added") else secrets.names_in([self.address, *sent])
 

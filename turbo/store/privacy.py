@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from turbo.store import Store, paths
-from turbo.store.index import track_of
 from turbo.system import files
 
 _LEAST_SKIPPED = 200  # lines of the journal, for which it pays to note that they have been read
@@ -33,6 +32,8 @@ def _reckoned(store: Store, said: Mapping[str, bool]) -> tuple[frozenset[str], b
         if line.get("private"):
             known.add(line["track"])
         if "renamed_to" in line and line["track"] in known:
+            from turbo.store.index import track_of  # with SQLite, which no run needs
+
             known.remove(line["track"])
             known.add(track_of(line["renamed_to"]))
     names = frozenset(name for name in {*known, *said} if said.get(name, True))

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from turbo.system.advice import Code
+if TYPE_CHECKING:
+    from turbo.system.advice import Code
 
 
 class Failure(Exception):
     """One source or track could not be handled; the others go on. The message names the cause in one line."""
 
-    def __init__(self, message: str, *, code: Code = "other", transient: bool = False, missing: bool = False) -> None:
+    def __init__(self, message: str, *, code: "Code" = "other", transient: bool = False, missing: bool = False) -> None:
         super().__init__(message)
         self.code = code  # what sort of failure it is, which decides the advice
         self.transient = transient  # it may pass, so an early retry is worth its cost
@@ -24,7 +26,7 @@ class Failure(Exception):
 class Wall(Failure):
     """The answer is not the page, but something like a captcha. `turbo accept` can overrule that."""
 
-    def __init__(self, message: str, code: Code = "wall") -> None:
+    def __init__(self, message: str, code: "Code" = "wall") -> None:
         super().__init__(message, code=code, transient=True)
 
 

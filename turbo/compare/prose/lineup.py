@@ -107,7 +107,13 @@ def _subject(old: Item | None, new: Item | None, has_moved: bool) -> Subject:
 
 def _spellings(old: Units, new: Units) -> tuple[list[str], list[str]]:
     """Spell the blocks to be lined up. Most are in both versions as they are, and need no other spelling."""
-    before, after = list(map(parts.identity, old)), list(map(parts.identity, new))
+    before = list(map(parts.identity, old))
+    places = {unit.get("text"): at for at, unit in enumerate(old)}
+    twins = (places.get(unit.get("text")) for unit in new)
+    after = [
+        before[at] if at is not None and old[at] == unit else parts.identity(unit)
+        for unit, at in zip(new, twins, strict=True)
+    ]
     shared = set(before).intersection(after)
 
     def spelled(units: Units, identities: list[str]) -> list[str]:

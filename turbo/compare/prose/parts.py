@@ -30,6 +30,10 @@ def of(unit: Unit) -> list[str]:
         return [unit["text"]]
     if unit["kind"] == "field":
         return [unit["value"]]
+    if _BEYOND_TEXT.intersection(unit) == {"links"} and len(unit["links"]) == 1:
+        (start, stop, link), text = unit["links"][0], unit["text"]
+        if stop - start == len(text):  # the block is one link, as are most on a web page
+            return [text, Address(link)] if link and link != text else [text]
     found = [f"{number} "] if (number := stated_number(unit)) else []
     for at, cell in enumerate(cells(unit)):
         found += [Border(" | "), *cell] if at else cell

@@ -29,7 +29,9 @@ def of(edits: Sequence[Edit], old: Units, new: Units) -> list[str]:
     """Return the place of each edit, or "" where it has none."""
     old, new = ([unit for unit in side if is_content(unit) and "text" in unit] for side in (old, new))
     notices = _notices(old, new)
-    lists = _lists(old) | _lists(new)
+    edited = (unit for edit in edits for unit in (edit.old, edit.new) if unit)
+    may_be_listed = any(_role(unit) != "document" for unit in edited)
+    lists = _lists(old) | _lists(new) if may_be_listed else {}
     wordings = Counter((lists[id(unit)], _without_figures(unit)) for unit in new if id(unit) in lists)
     return [_stamp(edit, new) or _shared(edit, notices) or _in_list(edit, lists, wordings) for edit in edits]
 

@@ -1,33 +1,45 @@
 """Run turbo-commit, turbo-feeds and turbo-notify, where they are configured."""
 
 import os
+import sys
+from importlib import import_module
 
 from turbo.commands._arguments import Parser
 from turbo.config import Config
-from turbo.pipeline import published, track_choice
+from turbo.pipeline import published, stage, track_choice
 from turbo.store import Store, marks
 from turbo.system.errors import Fatal
-from turbo.system.programs import sibling
 
 
 def main() -> int:
-    import subprocess
-
     parser = Parser(__doc__)
     parser.flag("--news", "tell a failure only when it starts, changes or ends")
     options = parser.parse()
     configuration = _newest(options.config)
     store = Store(configuration.places)
     flags = ["--config", str(configuration.path), "--quiet", *["--news"] * options.news]
-    commands = {key: [sibling(name), *flags] for key, name in published.COMMANDS.items() if configuration.top.get(key)}
+    commands = [name for key, name in published.COMMANDS.items() if configuration.top.get(key)]
     if not commands:
         return 0
     position = published.position(configuration, store)
     # Messages must not wait for a slow repository. Feeds do, since they link to its commits.
-    notifying = subprocess.Popen(commands.pop("notify")) if "notify" in commands else None
-    statuses = [subprocess.call(command) for command in commands.values()] + [notifying.wait() if notifying else 0]
+    notifying = _start("notify", flags) if "notify" in commands else None
+    statuses = [_wait(_start(name, flags)) for name in commands if name != "notify"]
+    statuses.append(_wait(notifying) if notifying else 0)
     marks.write_published(store, b"" if any(statuses) else position)
     return 2 if 2 in statuses else int(any(statuses))
+
+
+def _start(command: str, flags: list[str]) -> int:
+    """Run a command in a child of this process, which has the modules and the configuration loaded already."""
+    if child := os.fork():
+        return child
+    sys.argv = [f"turbo-{command}", *flags]
+    stage.run(import_module(f"turbo.commands.{command}").main)
+
+
+def _wait(child: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def _newest(flag: str | None) -> Config:

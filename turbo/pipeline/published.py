@@ -10,7 +10,7 @@ from turbo.pipeline import track_choice
 from turbo.store import Store, events, marks, paths
 from turbo.system.messages import complain
 
-COMMANDS = {"repositories": "turbo-commit", "feeds": "turbo-feeds", "notify": "turbo-notify"}
+COMMANDS = {"repositories": "commit", "feeds": "feeds", "notify": "notify"}
 
 
 def is_wanted(configuration: Config, store: Store, *, after_run: bool) -> bool:

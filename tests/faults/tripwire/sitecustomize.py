@@ -18,6 +18,8 @@ def _watched(name):
 
     def step(*arguments, **options):
         global _steps  # noqa: PLW0603
+        if os.path.basename(sys.argv[0]) != _command:
+            return real(*arguments, **options)
         paths = [os.readlink(f"/proc/self/fd/{arguments[0]}")] if isinstance(arguments[0], int) else arguments
         paths = [
             os.path.abspath(path) for path in paths if isinstance(path, str | os.PathLike) and ":[" not in str(path)
@@ -38,7 +40,8 @@ def _watched(name):
     setattr(os, name, step)
 
 
-if os.environ.get("TRIP_COMMAND") in map(os.path.basename, sys.orig_argv[:2]):
+_command = os.environ.get("TRIP_COMMAND")
+if {_command, "turbo-publish"} & set(map(os.path.basename, sys.orig_argv[:2])):  # the latter forks its commands
     _at = int(os.environ.get("TRIP_AT", "0"))
     _log = os.open(os.environ.get("TRIP_LOG", os.devnull), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     for _name in ("write", "pwrite", "replace", "unlink", "fsync"):

@@ -150,3 +150,13 @@ def test_a_missing_file_points_to_the_one_that_was_meant(tmp_path):
 @pytest.mark.parametrize("written, name", [("utc", "UTC"), ("america/sao_paulo", "America/Sao_Paulo")])
 def test_a_time_zone_may_be_in_any_letter_case(written, name):
     assert config.parse(f"timezone: {written}\n", Path("turbo.yaml")).settings["timezone"] == name
+
+
+def test_a_file_is_parsed_again_only_when_it_or_its_places_have_changed(tmp_path, monkeypatch):
+    path = tmp_path / "turbo.yaml"
+    path.write_text(TRACK)
+    assert config.load(str(path)) is config.load(str(path))
+    monkeypatch.setenv("TURBO_OUT", "/elsewhere")
+    assert config.load(str(path)).places.out == Path("/elsewhere")
+    path.write_text(TRACK + "    private: true\n")
+    assert config.load(str(path)).tracks[0].is_private

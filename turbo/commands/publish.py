@@ -32,10 +32,10 @@ def main() -> int:
 
 def _start(command: str, flags: list[str]) -> int:
     """Run a command in a child of this process, which has the modules and the configuration loaded already."""
-    if child := os.fork():
-        return child
-    sys.argv = [f"turbo-{command}", *flags]
-    stage.run(import_module(f"turbo.commands.{command}").main)
+    if not (child := os.fork()):
+        sys.argv = [f"turbo-{command}", *flags]
+        stage.run(import_module(f"turbo.commands.{command}").main)
+    return child
 
 
 def _wait(child: int) -> int:

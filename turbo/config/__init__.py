@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -55,7 +56,8 @@ def load(flag: str | None = None) -> Config:
     path = places.config_path(flag)
     try:
         data = Path(os.environ.get("TURBO_CONFIG_COPY") or path).read_bytes()
-        return parse(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"), path)
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return _parsed_once(text, path, places.overridden(Path()))
     except FileNotFoundError:
         raise Fatal(f"{path} does not exist; {_remedy_for_missing(path)}") from None
     except OSError as error:
@@ -63,6 +65,14 @@ def load(flag: str | None = None) -> Config:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Fatal(f"{path} line {line}: this is not UTF-8; save the file in that encoding") from None
+
+
+@lru_cache(maxsize=1)
+def _parsed_once(text: str, path: Path, _: Places) -> Config:
+    """Publishing reads the file again before each step, since a track may have become private, but mostly finds it
+    the same. The places stand for the working folder and the environment, which also shape the result.
+    """
+    return parse(text, path)
 
 
 def parse(text: str, path: Path) -> Config:

@@ -13,8 +13,8 @@ Cause = Literal["source", "rules", "archive"]  # the page itself, an edited trac
 
 _UNIT = field_types.of(Unit)
 _STRETCHES = frozenset(("links", "images", "styles"))
-_LISTS = _STRETCHES | {"cells", "marks", "anchors", "path"}
-_SAID = ("kind", "text", "links", "images", "styles", "cells", "value")  # what makes a version of the content
+_LISTS = _STRETCHES | {"cells", "covered", "marks", "anchors", "path"}
+_SAID = ("kind", "text", "links", "images", "styles", "cells", "covered", "value")  # these make the content
 
 
 class Version(NamedTuple):

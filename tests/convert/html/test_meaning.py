@@ -3,12 +3,28 @@
 import pytest
 
 from tests.support.pages import change, markdown, page, table, unit_with
+from turbo.compare.changes import Edit
 from turbo.convert.body import Rules
 from turbo.convert.html import fragment_page
+from turbo.publish.web.markup import cells as drawn_cells
 
 TEXT = "<h1>Rooms</h1><p>The hall is let by the hour, and the keys are handed out at the desk in the lobby.</p>"
 PLAN = "<table><tr><th>Day<th>Early<th>Late<tr><td>Mon{}</table>"
 EDITS = {
+    "a row in another group": (
+        "<table><tr><th>Day<th>Talk{}</table>",
+        "<tr><td rowspan=3>Mon<td>Ants<tr><td>Bees<tr><td>Cats<tr><td rowspan=2>Tue<td>Dogs<tr><td>Eels",
+        "<tr><td rowspan=2>Mon<td>Ants<tr><td>Cats<tr><td rowspan=3>Tue<td>Dogs<tr><td>Bees<tr><td>Eels",
+        '"Mon" → "Tue"',
+    ),
+    "a cell that grows wider": (PLAN, "<td>Closed<td>", "<td colspan=2>Closed", "Closed"),
+    "a cell that grows taller": (PLAN.format("<td {}>Closed<tr><td>Tue"), "", "rowspan=2", "Closed"),
+    "an item that passes a heading": (
+        "<h2>Open</h2><ul><li>Attic<li>Barn<li>Cellar{}<li>Foyer<li>Garden<li>Hall</ul>",
+        "<li>Den</ul><h2>Closed</h2><ul>",
+        "</ul><h2>Closed</h2><ul><li>Den",
+        'Closed: moved "Den"',
+    ),
     "a hidden sign in a cell": (PLAN.format("<td><span aria-hidden=true>{}</span>"), "●", "○", '"●" → "○"'),
     "a hidden sign in a list": ("<ul><li><span aria-hidden=true>{}</span> Heat<li>Light</ul>", "✓", "✗", "✗"),
     "a hidden sign in a line": ("<p>Heat: <span aria-hidden=true>{}</span></p>", "✔️", "❌", "❌"),
@@ -71,3 +87,8 @@ def test_an_entity_in_an_address_is_escaped():
 
 def test_cells_without_a_table_stay_apart_in_a_fragment():
     assert fragment_page("<td>a<td>b", "", "", Rules())["units"][0]["cells"] == ["a", "b"]
+
+
+def test_the_diff_page_marks_what_now_covers_a_cell():
+    old, new = (unit_with("Mon", PLAN.format(cells)) for cells in ("<td>Shut<td>", "<td colspan=2>Shut"))
+    assert drawn_cells(Edit("changed", old, new), {}) == ["Mon", "Shut", "<ins>Shut</ins>"]

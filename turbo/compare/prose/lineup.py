@@ -41,7 +41,8 @@ class Lineup:
         new_numbers |= {j: -2 - 2 * j for j in _whole(come, self._after, old, old_spare)}
         old_slots, before = _outline(self._before, self._old, old_numbers)
         new_slots, after = _outline(self._after, self._new, new_numbers)
-        for kind, a, b in match.pairings(before, after):
+        headings = {self._before[i] for i in old_loose if "level" in old[i] or "heads" in old[i] or "cells" in old[i]}
+        for kind, a, b in match.pairings(before, after, headings):
             i, j = None if a is None else old_slots[a], None if b is None else new_slots[b]
             if b is not None and j is not None and isinstance(after[b], int):
                 partner = self._old[self._partners[j]] if j in self._partners else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from turbo.model.units import BULLET, QUOTE, Unit, cells_of
+from turbo.model.units import BULLET, QUOTE, Unit, filled_cells_of
 from turbo.syntax.ideographs import IDEOGRAPHS
 
 _SIGNS = f"{IDEOGRAPHS}\u3000-\u303f\uff00-\uffef"  # with their punctuation
@@ -42,7 +42,7 @@ def of(unit: Unit) -> list[str]:
 
 def cells(unit: Unit) -> Iterator[list[str]]:
     """Yield the parts of each cell."""
-    for spans in cells_of(unit):
+    for spans in filled_cells_of(unit):
         cell: list[str] = []
         for link, run in groupby(spans, key=lambda span: span.link):
             start = len(cell)

@@ -16,7 +16,7 @@ from turbo.compare.changes import Edit
 from turbo.compare.prose.parts import section_of, type_of
 from turbo.compare.redline import Piece
 from turbo.compare.summary import counted
-from turbo.model.units import Span, Unit, cells_of
+from turbo.model.units import Span, Unit, cells_of, filled_cells_of
 from turbo.publish.web.blocks import by_table
 from turbo.syntax import urls
 
@@ -54,6 +54,8 @@ def _text(spans: Sequence[Span]) -> str:
 def cells(edit: Edit, links: Links) -> list[Markup]:
     """Draw each cell of a block, with what went and what came marked."""
     old, new = _spans(edit.new if edit.kind == "same" else edit.old), _spans(edit.new)
+    if edit.kind == "changed" and edit.old and edit.new and edit.old.get("covered") != edit.new.get("covered"):
+        old, new = filled_cells_of(edit.old), filled_cells_of(edit.new)
     if old and new and ("cells" in (edit.old or ())) != ("cells" in (edit.new or ())):
         old = [[span for cell in old for span in (Span(" "), *cell)][1:]]
     return [_cell(before or [], after or [], links) for before, after in zip_longest(old, new)]

@@ -47,7 +47,7 @@ def convert(stream, _):
 
 
 def write(stream, store):
-    writer = Writer(store, removals.explained)
+    writer = Writer(store, lambda *about: removals.Removals(*about).explained)
     try:
         for record in stream:
             writer.take(record)

@@ -61,11 +61,30 @@ def test_a_field_that_came_with_new_rules_has_not_moved(project, site):
 
 
 def test_among_many_pages_each_field_that_vanishes_is_told(project, site):
-    project.configure({"sitemap": sitemap(site, "a"), "when": [{"field": "price", "below": 5}, {"field": "stock"}]})
+    when = [{"field": "price", "below": 5}, {"field": "stock"}]
+    project.configure({"sitemap": sitemap(site, "a", "b"), "when": when})
+    site.serve("/b", '{"stock": 1}', content_type="application/json")
     for document in ('{"price": 9}', '{"cost": 1}'):
         site.serve("/a", document, content_type="application/json")
         project.turbo("once")
     assert project.journal()[-1]["note"].endswith("(when: the page has no field price).")
+
+
+@pytest.mark.parametrize("field, is_told", [("price", False), ("prise", True)])
+def test_a_field_that_no_page_of_a_listing_has_silences_nothing(project, site, field, is_told):
+    def run(**documents):
+        address = sitemap(site, *documents)
+        for name, document in documents.items():
+            site.serve(f"/{name}", json.dumps(document), content_type="application/json")
+        project.configure({"sitemap": address, "when": {"field": field, "below": 5}})
+        return project.turbo("once")
+
+    run(about={"staff": 1}, jobs={"open": 1}, tea={"price": 9})
+    done = run(about={"staff": 2}, news={"day": 1}, tea={"price": 9})
+    changed = ["t/about.md", "t/jobs.md", "t/news.md"]
+    assert sorted(line["path"] for line in project.journal()[3:]) == changed
+    assert sorted(path for path, _ in faults.told(project)) == changed * is_told
+    assert done.stdout.count(f"when: the page has no field {field}") == 3 * is_told
 
 
 def test_a_field_that_vanishes_is_never_silence(project, site):

@@ -13,10 +13,9 @@ from turbo.model.tracks import ADDED, Track
 from turbo.pipeline import locate, stream
 from turbo.pipeline.stream import Input
 from turbo.store import Store
-from turbo.store.objects import Objects
-from turbo.store.run import Removal
-from turbo.store.writer import Writer
-from turbo.system.errors import Fatal, contained
+from turbo.store.state import TrackState
+from turbo.store.writer import Explain, Writer
+from turbo.system.errors import Fatal
 from turbo.system.messages import cause_of, complain, printable
 
 
@@ -28,7 +27,7 @@ def main() -> int:
     progress, status = Progress(), 0
     try:
         store = Store(locate.places_for(options.config))
-        for record in write(Input(), Writer(store, _explain), progress):
+        for record in write(Input(), Writer(store, _explainer), progress):
             if record.get("type") == "revision":
                 _recognise_feed(store, cast(Line, record))
             status |= record.get("type") == "outcome" and record.get("outcome") == "failed"
@@ -94,8 +93,7 @@ def _recognise_feed(store: Store, line: Line) -> None:
         late_feeds.recognise(store, line)
 
 
-def _explain(gone: Removal, last: Line, track: Track, objects: Objects) -> Removal:
+def _explainer(store: Store, track: Track, state: TrackState) -> Explain:
     from turbo.pipeline import removals  # most runs remove nothing, and need not load compare/
 
-    with contained(f"{last['path']}: the comparison"):
-        return removals.explained(gone, last, track, objects)
+    return removals.Removals(store, track, state).explained

@@ -5,11 +5,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from turbo.compare import names
-from turbo.compare.judge import differences, moves, verdict
+from turbo.compare.judge import conditions, differences, moves, verdict
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, Verdict, text_digest, version_of
 from turbo.model.records import Source, TrackRecord, track_of
+from turbo.model.settings import Condition
 from turbo.model.state_entries import SourceEntry
 from turbo.model.tracks import KINDS
 from turbo.model.units import Units
@@ -61,6 +62,10 @@ class OpenTrack:
     def _names(self) -> names.Names:
         return names.Names(self._state.name, (entry["path"] for entry in self._state.pages.values()))
 
+    @cached_property
+    def _vain(self) -> list[Condition]:
+        return conditions.in_vain(track_of(self._record).settings["when"], versions.of_pages(self._store, self._state))
+
     def annotate(self, source: Source) -> None:
         track = track_of(self._record)
         source["kind"] = track.kind
@@ -79,7 +84,7 @@ class OpenTrack:
             found = self._despite_edit(page, source, last, entry) if last and not items else None
             if last and not found and "browser" in track.settings and not source.get("stored"):
                 found = self._despite_frames(page, source, last, entry)
-            found = found or verdict.judge(page, source, last, entry, track.settings)
+            found = found or verdict.judge(page, source, last, entry, track.settings, lambda: self._vain)
             if "warning" in found:
                 source["warning"] = found["warning"]
             source["pages"][at] = {**page, **found}

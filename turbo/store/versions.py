@@ -1,11 +1,16 @@
 """Loading the version that a journal line names. Every command and page that compares or shows one loads it here."""
 
 import json
+from collections.abc import Iterator
+from contextlib import suppress
 
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Version, are_units
 from turbo.model.units import Units
+from turbo.store import Store
 from turbo.store.objects import Objects
+from turbo.store.state import TrackState
+from turbo.system.errors import Failure
 
 
 def load(objects: Objects, line: Line | None) -> Version:
@@ -14,6 +19,13 @@ def load(objects: Objects, line: Line | None) -> Version:
         return Version()
     version = Version.of(line, objects.text(line["objects"]["text"]), units(objects, line))
     return version._replace(web=True) if "margin" in line else version  # format 1 knew a web page by its margin
+
+
+def of_pages(store: Store, state: TrackState) -> Iterator[Version]:
+    """Yield the last version of each page of a track, less those that are lost."""
+    for entry in state.pages.values():
+        with suppress(Failure):
+            yield load(store.objects, store.journal.find(entry["revision"]))
 
 
 def units(objects: Objects, line: Line) -> Units | None:

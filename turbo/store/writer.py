@@ -3,24 +3,25 @@
 from collections.abc import Callable, Iterator
 
 from turbo.model import records
-from turbo.model.journal_lines import Line, NewLine
+from turbo.model.journal_lines import Line
 from turbo.model.records import End, Record, Source, TrackRecord
 from turbo.model.tracks import Track
 from turbo.store import Store, answers, notices, recovery, revisions, wall_key
 from turbo.store import run as ending
 from turbo.store.batch import Batch
-from turbo.store.objects import Objects
 from turbo.store.out import Out
 from turbo.store.run import Removal, Run
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure, Fatal
 
+Explain = Callable[[Removal, Line], Removal]
+
 
 class Writer:
     """Takes records, and gives `revision`, `notice` and `outcome` records when it is flushed."""
 
-    def __init__(self, store: Store, explain: Callable[[Removal, Line, Track, Objects], Removal]) -> None:
-        self._store, self._explain = store, explain
+    def __init__(self, store: Store, explainer: Callable[[Store, Track, TrackState], Explain]) -> None:
+        self._store, self._explainer = store, explainer
         self._runs: dict[str, Run] = {}
         self._made: list[Record] = []
         self._out = Out(store, self._warn)
@@ -148,20 +149,23 @@ class Writer:
                 self._commit()  # what is gone depends on the pages that this run has renamed
                 self._batch.states[state.name] = state
             ending.hold_listing(run, state)
-            for gone in [*ending.count_misses(run, state), *ending.strays(run, state)]:
-                self._batch.add(run, self._removal(run, state, gone))
-                if gone.source is not None:
-                    state.forget_body(gone.source)
+            if removals := [*ending.count_misses(run, state), *ending.strays(run, state)]:
+                self._remove(run, state, removals)
         self._batch.ends[run.record["track"]] = run, end
 
-    def _removal(self, run: Run, state: TrackState, gone: Removal) -> NewLine:
-        last = self._store.journal.find(state.pages[gone.page]["revision"])
-        if last and gone.cause == "source":
-            try:
-                gone = self._explain(gone, last, run.track, self._store.objects)
-            except Failure as failure:
-                self._warn(state.name, str(failure))
-        return revisions.removal(self._store.objects, run.track, gone, state.pages[gone.page], last)
+    def _remove(self, run: Run, state: TrackState, removals: list[Removal]) -> None:
+        explain = self._explainer(self._store, run.track, state)
+        for gone in removals:
+            page = state.pages[gone.page]
+            last, explained = self._store.journal.find(page["revision"]), gone
+            if last and gone.cause == "source":
+                try:
+                    explained = explain(gone, last)
+                except Failure as failure:
+                    self._warn(state.name, str(failure))
+            self._batch.add(run, revisions.removal(self._store.objects, run.track, explained, page, last))
+            if gone.source is not None:
+                state.forget_body(gone.source)
 
     def _warn(self, name: str, message: str) -> None:
         self._made.append(notices.warning(name, message))

@@ -14,10 +14,27 @@ from turbo.syntax import numbers
 
 UNMET = "no condition of `when` is met"
 
+Vain = Callable[[], Sequence[Condition]]  # gives `in_vain` of a listing, which may have to load all its pages
+
 
 def faults(conditions: Sequence[Condition], version: Version) -> str:
     """Return why some of the conditions cannot be checked on this version, if they cannot."""
     return "; ".join(filter(None, (_fault_of(condition, version) for condition in conditions)))
+
+
+def in_vain(conditions: Sequence[Condition], versions: Iterable[Version]) -> list[Condition]:
+    """Return the conditions whose field none of these versions has, as after a typing error."""
+    left = list(conditions)
+    for version in versions:
+        if not (left := [condition for condition in left if _field_fault(condition, version)]):
+            break
+    return left
+
+
+def faults_in_listing(conditions: Sequence[Condition], old: Version, new: Version, vain: Vain) -> str:
+    """Return `faults` for one page of many. One that never had a field is not meant, as long as another has it."""
+    faulty = (condition for condition in conditions if _fault_of(condition, new))
+    return faults([condition for condition in faulty if not _field_fault(condition, old) or condition in vain()], new)
 
 
 def met(
@@ -42,10 +59,10 @@ def worded(condition: Condition) -> str:
 def _fault_of(condition: Condition, version: Version) -> str:
     if condition.get("breaking") and not _knows_what_breaks(version):
         return "when: what is breaking cannot be judged in this kind of file"
-    return field_fault(condition, version)
+    return _field_fault(condition, version)
 
 
-def field_fault(condition: Condition, version: Version) -> str:
+def _field_fault(condition: Condition, version: Version) -> str:
     """Return why a condition's field cannot be checked on this version, if it has one that cannot."""
     if "field" not in condition:
         return ""

@@ -5,6 +5,7 @@ from functools import cached_property
 from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
 from turbo.compare.judge import conditions, differences, holds, pagers, restless, returns
+from turbo.compare.judge.conditions import Vain
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.prose.places import RESTLESS
 from turbo.compare.summary import Summary, dated
@@ -26,22 +27,24 @@ def cause_of(source: Source, entry: SourceEntry) -> Cause:
     return "rules" if is_our_doing else entry.get("cause", "source")
 
 
-def judge(page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings) -> Verdict:
+def judge(
+    page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings, vain: Vain = tuple
+) -> Verdict:
     """Compare a page with its last version, and return the fields that turbo-diff-note adds to it.
 
     Raises Wall if the comparison shows that the answer is not the page.
     """
-    return _Case(page, source, last, entry, settings).verdict()
+    return _Case(page, source, last, entry, settings, vain).verdict()
 
 
 class _Case:
     """One page of one answer, on its way to a verdict."""
 
     def __init__(
-        self, page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings
+        self, page: Page, source: Source, last: StoredVersion | None, entry: SourceEntry, settings: Settings, vain: Vain
     ) -> None:
         self._page, self._source, self._last, self._entry, self._settings = page, source, last, entry, settings
-        self._cause = cause_of(source, entry)
+        self._vain, self._cause = vain, cause_of(source, entry)
         self._text_digest = text_digest(page)
         self._history = entry.get("places", {}).get(page["key"], {})
         self._stirred: list[str] = []
@@ -208,12 +211,15 @@ class _Case:
         when, (old, new) = self._settings["when"], self._versions
         is_back = last is not None and last.was_removed
         old = Version(shape=new.shape) if is_back else old
-        # Among the pages of a listing, those that never had a field are not the ones that the user means.
-        means_all = not KINDS[self._source["kind"]].has_listing
-        meant = [condition for condition in when if means_all or not conditions.field_fault(condition, old)]
-        if warning := conditions.faults(meant, new):
+        is_no_news = self._entry.get("baseline") or self._cause == "rules"
+        if KINDS[self._source["kind"]].has_listing:
+            vain = tuple if is_no_news else self._vain  # the other pages are then yet to be stored
+            warning = conditions.faults_in_listing(when, old, new, vain)
+        else:
+            warning = conditions.faults(when, new)
+        if warning:
             marks = marks | {"warning": warning}
-        if self._entry.get("baseline") or self._cause == "rules":
+        if is_no_news:
             return summary, marks
         comparison = compare(old, new) if is_back else self._comparison
         met = conditions.met(when, old, new, comparison, last.told if last else tuple)

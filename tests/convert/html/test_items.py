@@ -23,6 +23,8 @@ LINKED = {
     "cards with a common link text": each("<div><p>{title}</p><p><a href=/{n}>Read more</a></div>"),
     "cards whose link has no words": each("<div><h3>{title}</h3><p>Cork</p><a href=/{n}></a></div>"),
     "cards with tags": each("<div><h3><a href=/{n}>{title}</a></h3><ul><li>Cork<li>Days<li>Full time</ul></div>"),
+    "cards with long texts": each(f"<div class=show><a href=/{{n}}>{{title}}</a>{f'<p>{CLAUSE * 2}' * 2}</div>"),
+    "headings with long texts": each(f"<h3><a href=/{{n}}>{{title}}</a></h3>{f'<p>{CLAUSE * 2}' * 2}"),
     "bullets": f"<ul>{each('<li>0{n}.05. <a href=/{n}>{title}</a>')}</ul>",
     "rows": f"<table><tr><th>No.<th>Job{each('<tr><td>4{n}<td><a href=/{n}>{title}</a>')}</table>",
     "definitions": f"<dl>{each('<dt><a href=/{n}>{title}</a><dd>Cork')}</dl>",

@@ -22,7 +22,7 @@ _MOST_BLOCKS = 60  # of a card
 _LONGEST_CARD = 1500  # bytes of text
 _LONGEST_PLAIN = 300  # and of one that has neither a link nor a price; a longer one is a section of a document
 _LONGEST_BULLET = 100  # and of a bullet that does not open with a link; a longer one is a clause
-_LONG_PARAGRAPH = 150  # bytes; a card has one at most
+_LONG_PARAGRAPH = 150  # bytes
 _FRAME = 0.6  # the share of its text that inner items make up, if a box only frames them
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _NO_ITEMS = frozenset({*_HEADINGS, "h1", "td", "th", "tbody", "dt", "dd", "pre", "ul", "ol", "dl", "option"})
@@ -135,7 +135,7 @@ def _is_list(run: Run, layout: Layout) -> bool:
         if run[0].tag == "li":
             return size <= _LONGEST_BULLET or opens_with_link
         return opens_with_link and len(run) >= _LEAST
-    if 2 * sum(_is_stretch_of_text(member, layout) for member in run) >= len(run):
+    if run[0].tag == LOOSE and 2 * sum(_is_stretch_of_text(member, layout) for member in run) >= len(run):
         return False
     if _count_linked(run, layout) * 2 > len(run):
         return len(run) >= _LEAST or _have_one_make(run, layout)
@@ -144,8 +144,9 @@ def _is_list(run: Run, layout: Layout) -> bool:
 
 
 def _is_stretch_of_text(member: Box, layout: Layout) -> bool:
-    """Whether a member has several long paragraphs, as the part of an article between two links has."""
-    return sum(block.size - block.linked > _LONG_PARAGRAPH for block in layout.blocks_in(member)) > 1
+    """Whether a member has long paragraphs and no heading, as the part of an article between two links has."""
+    blocks = layout.blocks_in(member)
+    return sum(one.size - one.linked > _LONG_PARAGRAPH for one in blocks) > 1 and not any(one.level for one in blocks)
 
 
 def _count_linked(run: Run, layout: Layout) -> int:

@@ -253,3 +253,12 @@ def test_a_declared_price_passes_the_gate_that_stops_other_scripts():
     known = tree(json_ld(IN_STOCK) + TEXT)
     assert tree(json_ld(IN_STOCK | {"nonce": 7}) + TEXT + "<script>t=1</script>") == known
     assert tree(json_ld(product(price=99, availability="InStock")) + TEXT) != known
+
+
+def test_a_grid_whose_first_card_is_longer_than_the_others_has_no_offer():
+    card = "<div class=card><a href=/{0}>{0} of steel</a><p>${1}.00</p>{2}<button>Add to cart</button></div>"
+    first = card.format("Kettle", 29, "".join(f"<p>It has feature number {n}.</p>" for n in range(12)))
+    grid = first + "".join(card.format(name, 19, "") for name in ("Mug", "Tray", "Pot"))
+    units = page(f"<h1>Kitchen</h1><div>{grid}</div>")["units"]
+    assert [unit["price"] for unit in units if "title" in unit] == ["29.00 $", "19.00 $", "19.00 $", "19.00 $"]
+    assert "Price:" not in markdown(f"<h1>Kitchen</h1><div>{grid}</div>")

@@ -1,5 +1,6 @@
 """The price and availability of the one product that a page offers."""
 
+from turbo.convert.blocks import Box
 from turbo.convert.html.offers import declared, shown
 from turbo.convert.html.offers.offer import Offer
 from turbo.convert.html.parser import Node
@@ -14,7 +15,10 @@ def find(root: Node, markup: bytes, url: str, title: str, layout: Layout, headli
     stated, variants = declared.find(root, layout.index, markup, url, title)
     if not (any(stated) or layout.has_buy_button(layout.page) or shown.stock_lines(layout.blocks, headline)):
         return stated
-    others = layout.covered(evidence.other_products(layout, headline))
+    cards = evidence.other_products(layout, headline)
+    if not any(stated) and _is_grid(layout, headline, cards):
+        return stated
+    others = layout.covered(cards)
     is_margin = [is_other or block.is_margin for block, is_other in zip(layout.blocks, others, strict=True)]
     page = shown.ProductPage(layout.blocks, headline, is_margin)
     seen = page.offer(takes_hints=not stated.availability)
@@ -22,6 +26,14 @@ def find(root: Node, markup: bytes, url: str, title: str, layout: Layout, headli
     for block, is_outside in zip(layout.blocks, is_margin, strict=True) if any(offer) else ():
         block.is_margin = is_outside
     return offer
+
+
+def _is_grid(layout: Layout, headline: int, cards: list[Box]) -> bool:
+    """Whether the first buy button is on a sibling of the cards, which makes its product one among the others."""
+    looks = {(card.parent, card.tag, card.get("class")) for card in cards if card.get("class")}
+    button = next((block for block in layout.blocks[headline + 1 :] if block.is_buy_button), None)
+    around = [box for box in button.around() if not box.covers(headline)] if button else []
+    return any((box.parent, box.tag, box.get("class")) in looks for box in around)
 
 
 def _believed(stated: Offer, variants: list[declared.Variant], seen: Offer, page: shown.ProductPage) -> Offer:

@@ -10,9 +10,8 @@ from functools import lru_cache, partial
 from typing import Any
 
 import urllib3
-from requests import PreparedRequest, Response
+from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
-from requests.structures import CaseInsensitiveDict
 from urllib3.connection import HTTPSConnection
 
 from turbo.fetch import deadline, http_client, trust
@@ -44,16 +43,6 @@ class _Adapter(HTTPAdapter):
                 self._pools.clear()
             pool = self._pools[origin] = super().get_connection_with_tls_context(request, *arguments, **options)
         return pool
-
-    def request_url(self, request: PreparedRequest, proxies: Any) -> str:
-        """Look for the URL's proxy only if there is one."""
-        return super().request_url(request, proxies) if proxies else request.path_url
-
-    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
-        """Leave out the cookies and the encoding, which the exchange reads itself."""
-        response = Response()
-        response.status_code, response.headers, response.raw = resp.status, CaseInsensitiveDict(resp.headers), resp
-        return response
 
 
 @lru_cache(maxsize=2)

@@ -14,7 +14,7 @@ Node = LexborNode  # `==` on two nodes compares their markup, so sets and compar
 Index = dict[str, list[Node]]  # elements by their tag, in the page's order
 
 MAX_DEPTH = 2000
-_INDEXED = ("h1", "main", "meta", "script", "style", "text")
+_INDEXED = ("foreignObject", "h1", "main", "meta", "script", "style", "text")
 _MANY_TAGS = 10 * MAX_DEPTH
 _NEEDS_NO_END = r"p|li|d[dt]|t[dhr]|opt\w+|r[pt]|[bh]r|wbr|img|input|meta|link|area|col|source|a|path|use|rect|circle"
 _TAG = re.compile(rf"(?i)<(/?)(?!(?:{_NEEDS_NO_END})\b)[a-z][^<>]*+(?<!/)>".encode())
@@ -81,6 +81,13 @@ def neighbour(node: Node, *, preceding: bool) -> Node | None:
     while other and not other.is_element_node:
         other = other.prev if preceding else other.next
     return other
+
+
+def words_in(markup: str) -> str:
+    """Return the text of a page that stands in an attribute."""
+    page = LexborHTMLParser(markup)
+    page.strip_tags(["script", "style"])
+    return page.text(separator=" ")
 
 
 def size(node: Node) -> int:

@@ -50,6 +50,13 @@ def _button(walker: Walker, node: Node, attributes: Attributes) -> None:
     _tell_if_disabled(walker, node, attributes, node.text())
 
 
+def _group(walker: Walker, node: Node, attributes: Attributes) -> None:
+    """Read a group of fields, which can disable all of them at once."""
+    walker.children(node)
+    legend = node.css_first("legend")
+    _tell_if_disabled(walker, node, attributes, legend.text() if legend else "Form")
+
+
 def _label(walker: Walker, button: Node, attributes: Attributes, pieces: list[Piece]) -> None:
     """Add a button's words. They are printed if they buy something or name a price."""
     label = text.one_line(" ".join([piece.text for piece in pieces]))
@@ -91,4 +98,10 @@ def _choice(option: Node) -> str:
     return label + _DISABLED if "disabled" in attributes else label
 
 
-READERS: dict[str, Reader] = {"button": _button, "input": _input, "select": _choices, "textarea": _text_area}
+READERS: dict[str, Reader] = {
+    "button": _button,
+    "fieldset": _group,
+    "input": _input,
+    "select": _choices,
+    "textarea": _text_area,
+}

@@ -43,8 +43,8 @@ def _image(walker: Walker, node: Node, attributes: Attributes) -> None:
 
 def _drawing(walker: Walker, node: Node, attributes: Attributes) -> None:
     """Read the label of an icon that leads a list item, such as "Not included", and the text in a drawing."""
-    if walker.index["text"]:
-        shown = (one for one in node.css("text") if not walker.sight.hides(one, one.attributes))
+    if walker.has_text_in_drawings:
+        shown = (one for one in node.css("text, foreignObject") if not walker.sight.hides(one, one.attributes))
         walker.add_lines([Piece(one.text(), node=one) for one in shown])
     if attributes.get("role") == "img" and (label := attributes.get("aria-label")):
         owners = (one.tag for one in parser.ancestors(node) if one.tag in ("a", "button", "td", "li"))
@@ -53,7 +53,9 @@ def _drawing(walker: Walker, node: Node, attributes: Attributes) -> None:
 
 
 def _embedded(walker: Walker, node: Node, attributes: Attributes) -> None:
-    if address := walker.addresses.of_embedded(attributes):
+    if markup := attributes.get("srcdoc"):  # which a browser shows in place of the address
+        walker.add_lines([Piece(parser.words_in(markup), node=node)])
+    elif address := walker.addresses.of_embedded(attributes):
         walker.part()
         walker.pieces.append(Piece((attributes.get("title") or "").strip() or "Embedded document", address, node=node))
         walker.part()

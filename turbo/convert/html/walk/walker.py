@@ -47,6 +47,7 @@ class Walker(Flow):
         self._readers, self._root, self._spared = readers, root, selection.spared
         self.addresses, self.now = addresses, now
         self.index = parser.index_of(root)
+        self.has_text_in_drawings = bool(self.index["text"] or self.index["foreignObject"])
         self.sheet = Sheet(root, self.index["style"])
         self.sight, self._looks = visibility.Sight(root, self.index["main"], self.sheet), Looks(self.sheet)
         self._depth = self._table_count = 0
@@ -102,7 +103,7 @@ class Walker(Flow):
 
     def _element(self, node: Node, tag: str) -> None:
         attributes = node.attributes
-        if tag == "svg" and not self._spared and _NAMING.isdisjoint(attributes) and not self.index["text"]:
+        if tag == "svg" and not self._spared and _NAMING.isdisjoint(attributes) and not self.has_text_in_drawings:
             return  # pages have hundreds of icons, and it takes long to find that one is hidden
         look = self._looks.of(attributes) if attributes else None
         if self._spared and node.mem_id in self._spared:

@@ -7,7 +7,7 @@ import yaml
 
 from tests.bench.measuring import at_least, at_most, cost, folder, hosts
 
-GOALS = {"first run": 6, "all 304": 2.5, "same bytes": 35, "markup churn": 13, "tenth edited": 12}
+GOALS = {"first run": 5, "all 304": 2.5, "same bytes": 30, "markup churn": 15, "tenth edited": 12}
 PAGES = 300
 WORDS = "the a service account data we may you terms plan notice of and to with any time fee our use".split()  # noqa: SIM905
 

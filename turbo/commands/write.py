@@ -80,7 +80,8 @@ def _print(record: Record, options: Any) -> None:
     elif kind == "revision":
         note, reason = str(record.get("note")), in_plain_words(str(record.get("minor") or ""))
         more = f"(minor: {reason})" if reason else beyond(note, str(record.get("detail", "")))
-        if record.get("change") == "added" and record.get("key") and record.get("title"):
+        is_new_in_listing = record.get("change") == "added" and record.get("key") and not record.get("detail")
+        if is_new_in_listing and record.get("title"):
             note = f'{note} "{clipped(str(record.get("title")), 120)}"'
         print(printable(f"{record.get('path')}: {note} {more}".rstrip()))
 

@@ -26,10 +26,10 @@ def plant(project, folder, sign, **place):
     project.env["PYTHONPATH"] = str(folder)
 
 
-def track_two_pages(project, site):
+def track_two_pages(project, site, **settings):
     pages = [site.serve("/a", html("Tea")), site.serve("/b", html("Tea"))]
     sitemap = site.serve("/sitemap.txt", "\n".join(pages), content_type="text/plain")
-    project.configure({"sitemap": sitemap}, {"name": "u", "url": site.serve("/u", html("Tea"))})
+    project.configure({"sitemap": sitemap, **settings}, {"name": "u", "url": site.serve("/u", html("Tea"))})
     project.turbo("once")
     for path in ("/b", "/u"):
         site.serve(path, html("Cake"))
@@ -48,13 +48,14 @@ def test_a_bug_fails_its_page_alone_and_the_edit_is_told_once_it_is_mended(proje
 
 
 def test_a_bug_in_judging_a_removal_leaves_it_told(project, site, tmp_path):
-    track_two_pages(project, site)
+    track_two_pages(project, site, when={"contains": "Coffee"})
     site.serve("/a", status=404)
-    plant(project, tmp_path, "t/a.md", stage="write", module="turbo.pipeline.removals", function="explained")
+    plant(project, tmp_path, "Tea", stage="write", module="turbo.compare", function="compare")
     project.turbo("once", status=1)
     done = project.turbo("once", status=None)
     assert "t/a.md: the comparison failed on it (IndexError" in done.stderr
     assert "t/a.md: Removed" in done.stdout
+    assert "minor" not in done.stdout
     assert list(project.files()) == ["t/b.md", "u.md"]
 
 
@@ -62,6 +63,6 @@ def test_a_bug_in_quoting_an_edit_leaves_the_feeds_written(project, site, tmp_pa
     project.configure({"url": site.serve("/", html("Tea"))}, feeds={"folder": "site"})
     project.turbo("once")
     site.serve("/", html("Poison"))
-    plant(project, tmp_path, "Poison", stage="feeds", module="turbo.compare", function="compare")
+    plant(project, tmp_path, "Poison", stage="publish", module="turbo.compare", function="compare")
     project.turbo("once")
     assert "The text of this change is not available." in (project.root / "site/all.xml").read_text("utf-8")

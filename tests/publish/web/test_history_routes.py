@@ -44,7 +44,7 @@ def test_a_source_is_only_ever_a_download(history):
 
 def test_tracks_show_their_health(history):
     page = history.page("/tracks")
-    assert texts(page, ".head .soft") == ["4 tracks, 1 failing"]
+    assert texts(page, "[role=status]") == ["4 tracks, 1 failing"]
     assert "410" in texts(page, "li")[0]
 
 

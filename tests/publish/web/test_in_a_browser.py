@@ -148,7 +148,7 @@ def test_minor_changes_are_folded_and_marked(tab, project, site):
     assert tab.locator(".revisions li:visible").count() == 2
     tab.get_by_text("1 minor revision").click()
     tab.locator("details .name").click()
-    assert "minor: only the styling of the text changed" in tab.inner_text(".card")
+    assert "minor: only the technical part of a link changed" in tab.inner_text(".card")
     assert "/en/privacy" in tab.inner_text(".diff ins")
     tab.get_by_role("link", name="Later").click()
     assert tab.locator(".diff ins:visible").all_inner_texts() == ["45"]

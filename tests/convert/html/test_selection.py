@@ -60,3 +60,17 @@ def test_a_selector_that_matches_no_text_fails():
 
 def test_the_title_can_be_ignored():
     assert page("<title>3 unread</title><p>a", ignore="title")["title"] == ""
+
+
+SHELL = "<meta name=v content=1.2><script id=state>1.2</script><main data-v=1.2><p>Loading</p></main>"
+
+
+@pytest.mark.parametrize("select", ["#state", "//script/text()", "meta[name=v]", "//main/@data-v"])
+def test_data_is_read_from_an_empty_shell(select):
+    assert "1.2" in markdown(SHELL, select=select)
+
+
+@pytest.mark.parametrize("select", ["main", "//p/text()"])
+def test_what_an_empty_shell_shows_is_refused(select):
+    with pytest.raises(Failure, match="an empty shell"):
+        page(SHELL, select=select)

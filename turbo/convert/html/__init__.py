@@ -27,9 +27,9 @@ def convert(body: Body, markup: bytes) -> Page:
     base, selected = parser.base_of(root, body.url), selection.apply(root, rules)
     title, layout = parser.title_of(root), layout_of(root, selected, base, body)
     if not selected.parts:
-        web.refuse(root, layout, body, selected=False)
+        web.refuse(root, layout, body)
     elif web.needs_a_look(root, body):
-        web.refuse(root, layout_of(root, Selection(), base, body), body, selected=True)
+        web.refuse(root, layout_of(root, Selection(), base, body), body, selected.parts)
     if rules.select and not selected.parts:
         raise Failure(f"select {selection.quoted(rules.select)} matches nothing", code="no-match")
     blocks = zones.divide(layout, rules.quiet, is_whole=not rules.select, spared=selected.spared)

@@ -4,6 +4,7 @@ Size comes first: a page with much to say is read no further, unless a redirect 
 """
 
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 
 from turbo.convert.body import Body
@@ -32,8 +33,8 @@ _DOUBT = r"""(?ix)
 """
 
 
-def refuse(root: Node, layout: Layout, body: Body, *, selected: bool) -> None:
-    """Raise Wall if the page is one. The layout is of all its body, even if a part is `selected`."""
+def refuse(root: Node, layout: Layout, body: Body, selected: Sequence[Node | str] = ()) -> None:
+    """Raise Wall if the page is one. The layout is of all its body, even if parts are `selected`."""
     if not _is_judged(body):
         return
     in_doubt = _is_in_doubt(root, layout.index["h1"], body)
@@ -74,7 +75,14 @@ def _has_much_text(area: Node) -> bool:
     return spare > 0 and all(size < spare for size in accumulate(map(parser.size, area.css(_MAY_NOT_COUNT))))
 
 
-def _name(page: View, body: Body, selected: bool) -> str | None:
+def _is_data(part: Node | str, page: View) -> bool:
+    """Whether a selected part is meant for programs. A shell may hold such data although it shows nothing yet."""
+    if isinstance(part, str):
+        return not any(part.strip() in line.text for line in page.lines)
+    return part.tag in ("script", "meta")
+
+
+def _name(page: View, body: Body, selected: Sequence[Node | str]) -> str | None:
     from turbo.convert.walls import gates, notices, phrases
 
     def may_be(wall: phrases.Wording) -> bool:
@@ -103,7 +111,7 @@ def _name(page: View, body: Body, selected: bool) -> str | None:
         return "a server's default page"
     if page.words > phrases.SMALL:
         return None
-    if notices.is_shell(page):
+    if notices.is_shell(page) and not any(_is_data(part, page) for part in selected):
         return _EMPTY_SHELL
     if page.all_words <= _MOST_WORDS:
         for wall in phrases.WORDINGS:

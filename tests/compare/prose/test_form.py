@@ -39,6 +39,7 @@ SAME_TARGET = {
     "several fingerprints": tuple(
         "".join(f"<p><img alt=Map src=/map{name}.{mark}.png>" for name in "abc") for mark in ("3f9a8c1d", "77b0e2aa")
     ),
+    "an image's first time stamp": ("<img alt=Map src=/map.png>", "<img alt=Map src=/map.png?v=1700000000>"),
     "several images' versions": tuple("".join(f"<p><img alt=Map src=/{x}.png?v={n}>" for x in "abc") for n in (1, 2)),
     "a mail address masked anew": (link("mailto:&amp;#97;@b.example"), link("mailto:&amp;#x61;@b.example")),
 }
@@ -63,6 +64,8 @@ NEWS = {
     "another account in several places": tuple(link(f"/donate?to={token}") * 3 for token in TOKENS),
     "a folder that only starts like a language": (link("/it-jobs/list"), link("/hr-jobs/list")),
     "the case of a short link": tuple(f"<p><a href=https://b.example/{x}>b.example/ab</a>" for x in ("ab", "aB")),
+    "one image's first version": ("<img alt=Map src=/map.png>", "<img alt=Map src=/map.png?v=2>"),
+    "one image's time stamp": tuple(f"<img alt=Map src=/map.png?v={n}>" for n in (1700000000, 1700086400)),
     "one image's version": ("<img alt=Map src=/map.png?v=1>", "<img alt=Map src=/map.png?v=2>"),
     "one image's fingerprint": ("<img alt=Map src=/map.3f9a8c1d.png>", "<img alt=Map src=/map.77b0e2aa.png>"),
     "a sign": ("<p>Credit: 5", "<p>Credit: -5"),

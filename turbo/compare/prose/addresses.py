@@ -27,6 +27,7 @@ _NAMES_TARGET = re.compile(
 )
 _DOCUMENT = re.compile(r"(?i).+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|epub|zip|t?gz|xz|exe|msi|dmg|mp[34]|mov)")
 _IMAGE = re.compile(r"(?i).+\.(?:png|jpe?g|gif|webp|avif|svg)")
+_STAMP = re.compile(r"\?v(?:er)?=1\d{9}(?:\d{3})?$")  # a query that is nothing but a Unix time
 _VERSION = re.compile(r"(?i)v|ver|version|rev|hash|m|d|mtime|mod|modified|updated(?:_?at)?")
 
 
@@ -45,6 +46,8 @@ def are_alike(old: str, new: str, rotating: Collection[str]) -> bool:
 
     Another token may name an account or, since a picture's token is often its checksum, another picture.
     """
+    if bool(_STAMP.search(old)) != bool(_STAMP.search(new)):  # the site starts or stops defeating caches
+        old, new = _STAMP.sub("", old), _STAMP.sub("", new)
     before, after = _read(old), _read(new)
     has_idle_tokens = before.tokens == after.tokens or after.target in rotating
     return before.target == after.target and has_idle_tokens and _are_one_site(urls.host_of(old), urls.host_of(new))

@@ -28,7 +28,7 @@ def convert(body: Body, markup: bytes) -> Page:
     title, layout = parser.title_of(root), layout_of(root, selected, base, body)
     if not selected.parts:
         web.refuse(root, layout, body)
-    elif web.needs_a_look(root, body):
+    elif web.needs_a_look(root, layout.index, body):
         web.refuse(root, layout_of(root, Selection(), base, body), body, selected.parts)
     if rules.select and not selected.parts:
         raise Failure(f"select {selection.quoted(rules.select)} matches nothing", code="no-match")

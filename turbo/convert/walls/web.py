@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from turbo.convert.body import Body
 from turbo.convert.html import parser
-from turbo.convert.html.parser import Node
+from turbo.convert.html.parser import Index, Node
 from turbo.convert.html.zones.layout import Layout
 from turbo.convert.walls import addresses, view
 from turbo.convert.walls.view import View
@@ -45,9 +45,8 @@ def refuse(root: Node, layout: Layout, body: Body, selected: Sequence[Node | str
         raise Wall(f"the site sent {name} in place of the page", "no-text" if name == _EMPTY_SHELL else "wall")
 
 
-def needs_a_look(root: Node, body: Body) -> bool:
+def needs_a_look(root: Node, index: Index, body: Body) -> bool:
     """Whether a page is short or in doubt, so that all of it must be walked although only a part is selected."""
-    index = parser.index_of(root)
     return _is_judged(body) and (_is_in_doubt(root, index["h1"], body) or not _has_much_text(view.area_of(root, index)))
 
 

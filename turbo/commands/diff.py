@@ -17,7 +17,7 @@ from turbo.compare.prose.places import RESTLESS
 from turbo.compare.reasons import in_plain_words
 from turbo.compare.redline import Piece
 from turbo.model.journal_lines import Line, Silenced, silenced_between
-from turbo.model.pages import Version
+from turbo.model.pages import Version, is_retitled
 from turbo.model.units import Unit
 from turbo.pipeline import stream
 from turbo.system.errors import Fatal, contained
@@ -104,13 +104,9 @@ def _changes(old: Version, new: Version, silenced: Silenced) -> list[Change]:
     is_reshaped = old.shape != new.shape and old.text and new.text  # then all of one went, and all of the other came
     pairs = [(old, Version()), (Version(), new)] if is_reshaped else [(old, new)]
     changes = [change for pair in pairs for change in compare(*pair, silenced=silenced).changes()]
-    if _is_retitled(old, new):
+    if is_retitled(old, new):
         changes.append(Change("changed", f'Title: "{old.title}" → "{new.title}"', old=old.title, new=new.title))
     return sorted(changes, key=lambda change: bool(change.minor))
-
-
-def _is_retitled(old: Version, new: Version) -> bool:
-    return bool(old.text and new.text) and old.title != new.title
 
 
 def _as_object(change: Change) -> dict[str, object]:
@@ -135,7 +131,7 @@ def _differs(edit: Edit) -> bool:
 
 def _print_words(old: Version, new: Version, silenced: Silenced) -> None:
     edits = _edits(old, new, silenced)
-    if _is_retitled(old, new):
+    if is_retitled(old, new):
         was, now = (Unit(kind="title", text=version.title, section="(title)") for version in (old, new))
         edits = chain([Edit("changed", was, now)], edits)
     section, unit = "", None

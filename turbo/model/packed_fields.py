@@ -140,6 +140,11 @@ def unpack(units: Iterable[Unit]) -> Iterator[tuple[str, str]]:
             yield path, value
 
 
+def only_fields(units: Units) -> list[Unit]:
+    """Return the fields and the packs, without the units that describe keyed lists."""
+    return [unit for unit in units if unit["kind"] in ("field", "pack")]
+
+
 def keyed_lists(units: Units) -> dict[str, KeyedList]:
     """Return the keyed lists by their uncoded paths, such as `.plans`."""
     return {

@@ -83,6 +83,11 @@ def text_digest(page: Page) -> str:
     return digests.of_bytes(page["text"].encode("utf-8", "replace"))
 
 
+def is_retitled(old: Version, new: Version) -> bool:
+    """Whether the title has changed. A page that has only come or gone has no change of title."""
+    return bool(old.text and new.text) and old.title != new.title
+
+
 def version_of(page: Page) -> Version:
     units = page.get("units")
     return Version.of(page, page["text"], units if are_units(units, page.get("shape", "blocks")) else None)

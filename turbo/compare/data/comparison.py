@@ -12,7 +12,7 @@ from turbo.compare.data.rows import Breaks, Drawing
 from turbo.compare.prose.places import RESTLESS
 from turbo.compare.summary import Summary
 from turbo.model.journal_lines import Silenced
-from turbo.model.packed_fields import keyed_lists
+from turbo.model.packed_fields import keyed_lists, only_fields
 from turbo.model.units import Units
 
 
@@ -20,7 +20,7 @@ class FieldComparison:
     def __init__(self, old: Units, new: Units, silenced: Silenced | None = None) -> None:
         self._silenced = silenced or {}
         self._lists = keyed_lists(old), keyed_lists(new)
-        self._old, self._new = ([unit for unit in units if unit["kind"] in ("field", "pack")] for units in (old, new))
+        self._old, self._new = only_fields(old), only_fields(new)
 
     def summary(self) -> Summary:
         summary, root = note.summary(self._differences()), self._matching.root

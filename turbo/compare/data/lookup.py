@@ -17,6 +17,7 @@ from turbo.model.packed_fields import (
     keyed_lists,
     label_step,
     lines_in,
+    only_fields,
     uncoded,
     unnumbered,
 )
@@ -50,7 +51,7 @@ def values_before(old: Units, new: Units, path: str) -> list[tuple[str, str]]:
 
 
 def _matching(old: Units, new: Units) -> Matching:
-    roots = differing_roots(*([unit for unit in units if unit["kind"] in ("field", "pack")] for units in (old, new)))
+    roots = differing_roots(only_fields(old), only_fields(new))
     return Matching(roots.old, roots.new, (keyed_lists(old), keyed_lists(new)))
 
 

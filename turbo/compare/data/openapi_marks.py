@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from itertools import takewhile
 
-from turbo.model.packed_fields import unpack
+from turbo.model.packed_fields import only_fields, unpack
 from turbo.model.units import Units
 
 _VERSION = re.compile(r'"?[23](?:\.\d|"?$)')
@@ -19,7 +19,7 @@ _OPERATION = re.compile(
 
 def is_api(units: Units) -> bool:
     """Whether the page is an OpenAPI document or a JSON Schema."""
-    fields = [unit for unit in units if unit["kind"] in ("field", "pack")]
+    fields = only_fields(units)
     return _is_description(fields) or _is_schema(fields)
 
 

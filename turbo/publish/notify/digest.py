@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from turbo.compare.judge import differences
 from turbo.compare.summary import Summary, clipped, dated, listed
 from turbo.model.journal_lines import Line, base_of
 from turbo.publish import items, versions
@@ -93,5 +94,4 @@ def _conditions(lines: Sequence[Line], said: str = "") -> str:
 def _summary(old: Line, new: Line, store: Store) -> Summary:
     if old["objects"]["text"] == new["objects"]["text"]:
         return Summary("back as it was" if old["title"] == new["title"] else "title changed")
-    summary = versions.compared(store.objects, old, new).summary()
-    return summary if summary.note else Summary("the text changed")
+    return differences.in_text(versions.compared(store.objects, old, new))

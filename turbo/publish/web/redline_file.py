@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader
 
 from turbo.compare import compare, redline
 from turbo.model.journal_lines import Line, base_of, silenced_between
-from turbo.model.pages import Version
+from turbo.model.pages import Version, is_retitled
 from turbo.publish.web import folds, markup, reading
 from turbo.publish.web.blocks import blocks_of
 
@@ -22,13 +22,12 @@ def of(old: Line | None, new: Line, load: Callable[[Line | None], Version], when
     comparison = compare(before, after, silenced=silenced_between(old, new))
     blocks = list(blocks_of(comparison.edits()))
     parts = folds.parts(["same" if block.weight == "same" else "change" for block in blocks])
-    is_retitled = before.text and after.text and before.title != after.title
     return TEMPLATES.get_template("redline.html").render(
         old=old,
         new=new,
         when=when,
         note=new["note"] if (old["revision"] if old else 0) == base_of(new) else "",
-        retitled=redline.pieces(before.title, after.title) if is_retitled else [],
+        retitled=redline.pieces(before.title, after.title) if is_retitled(before, after) else [],
         breaking=reading.breaking(comparison, blocks),
         parts=[(is_fold, blocks[places.start : places.stop]) for is_fold, places in parts],
     )

@@ -16,6 +16,7 @@ PIECES = [
     "<a ", "<a b=", '<a b="', "<a b='", '<a b = ">', "<", ">", "/", "=", '"', "'", "-", " ", "\v", "\0", "x",
     "<template>", "<!-- -->", "<!--/$-->", "<!---->",
 ]  # fmt: skip
+IN_SCRIPTS = ["<!--", "-->", "<script>", "<script", "</script>", "</SCRIPT/", *"<-> x"]
 CHANGING = ["<script>{0}</script>", "<!--{0}-->", "<script type=application/ld+json>{0}</script>", "{0}"]
 OFFER = '{"@type": "Product", "name": "Kettle", "offers": {"price": "%s", "priceCurrency": "EUR"}}'
 
@@ -39,6 +40,15 @@ def test_one_skeleton_is_one_tree_but_for_the_code_of_scripts(pieces, other):
     assert skeleton.of(first) != skeleton.of(second) or readable(first) == readable(second)
 
 
+@settings(max_examples=500, deadline=None)
+@given(
+    st.lists(st.sampled_from(["<!--", "-->", "<script>", "<script", "</script>", "</SCRIPT/", *"<-> x"]), max_size=8)
+)
+def test_a_script_that_writes_scripts_ends_where_the_parser_ends_it(pieces):
+    first, second = (f"<p>Text<script>{''.join(pieces)}{words}</script>".encode() for words in "ab")
+    assert skeleton.of(first) != skeleton.of(second) or readable(first) == readable(second)
+
+
 def convert(markup, known=None, encoding="utf-8", **rules):
     data = f"<title>Kettle</title><h1>Kettle</h1>{markup}".encode(encoding)
     return formats.convert(Body(data, URL, f"text/html; charset={encoding}", Rules(**rules)), "url", known)
@@ -51,6 +61,8 @@ def convert(markup, known=None, encoding="utf-8", **rules):
         "<script>window.nonce = %s</script>",
         "<!-- served in %s ms -->",
         '<link integrity="sha256-AA=="><script>if (a < b) write("<p>%s")</script>',
+        "<script><!-- write('<script>a()</script>', %s) --></script>",
+        "<script>a = '<!-- b -->', c = '<script src=d>'</script><script>%s</script>",
         "<!--[if IE]><script>old()</script><![endif]--><textarea><!--</textarea><SCRIPT>%s</SCRIPT >",
     ],
 )
@@ -67,6 +79,8 @@ def test_new_code_or_comments_are_not_even_parsed(markup, encoding, monkeypatch)
         (f'<script type="application/LD+JSON">{OFFER}</script>', {}),
         (f'<script type="application/ld&#x2B;json">{OFFER}</script>', {}),
         ("<style>.a%s {display: none}</style><p class=a1>Closed</p>", {}),
+        ("<script><!--<script>--></script><p>%s</p></script>", {}),
+        ("<script><!--><script></script><p>%s</p></script>", {}),
         ("<xmp><script>%s</script></xmp>", {}),
         ('<img src=a alt="<b><!-- %s -->">', {}),
         ("<!-- <script> --><p>%s</p><!-- </script> -->", {}),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from turbo.convert import text
-from turbo.model.units import Item, Span
+from turbo.model.units import Item, Span, Stretch, Unit, cells_of
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -91,8 +91,7 @@ class Block:
     item: Item | None = None  # the same object for all blocks of one
 
     # What `settle` works out
-    cells: Sequence[list[Span]] = ()  # none if it has no text
-    covered: Sequence[str] = ()  # the words of `covering`
+    unit: Unit | None = None  # its words and their looks; None if it has no text
     text: str = ""  # its words, without those of images
     size: int = 0  # in bytes, spaces aside
     linked: int = 0  # how much of that is in links
@@ -100,24 +99,40 @@ class Block:
     link: str = ""  # the first of them
     is_prose: bool = False  # it is a real paragraph, a sentence, code or a table's row
 
-    def settle(self, cells: list[list[Span]]) -> None:
+    def settle(self, unit: Unit) -> None:
         """Take the block's text in its final form, and measure it."""
-        self.cells = cells
-        if len(cells) == 1 and len(cells[0]) == 1 and not cells[0][0].image:  # as most are
-            self.text, link = cells[0][0][:2]
-            self.size = text.size(self.text)
-            if link and not link.startswith(_CONTACTS):
-                self.linked, self.links, self.link = self.size, 1, link
-        else:
-            self.text = " ".join(["".join([span.text for span in cell if not span.image]) for cell in cells])
-            self.size = text.size(self.text)
-            if links := [span for cell in cells for span in cell if span.link and not span.link.startswith(_CONTACTS)]:
-                self.linked = text.size("".join([span.text for span in links if not span.image]))
-                self.links, self.link = len(links), links[0].link
-        own = self.size - self.linked
-        is_sentence = own >= _SENTENCE and self.text.endswith(_FULL_STOPS)
-        is_data = self.kind == "code" or (self.kind == "row" and own > 0)
-        self.is_prose = own >= (_LONG_HEADING if self.level else PARAGRAPH) or is_sentence or is_data
+        self.unit = unit
+        self.text = in_place = unit["text"]
+        if "images" in unit:
+            between = _outside(in_place, unit["images"])
+            blanks = [" " * (stop - start) for start, stop, _ in unit["images"]]
+            self.text, in_place = "".join(between), "".join(map(str.__add__, between, [*blanks, ""]))
+        self.size = own = text.size(self.text)
+        if "links" in unit and (links := [one for one in unit["links"] if not one[2].startswith(_CONTACTS)]):
+            self.linked = text.size("".join([in_place[start:stop] for start, stop, _ in links]))
+            self.links, self.link, own = len(links), links[0][2], own - self.linked
+        self.is_prose = (
+            own >= (_LONG_HEADING if self.level else PARAGRAPH)
+            or (own >= _SENTENCE and self.text.endswith(_FULL_STOPS))
+            or self.kind == "code"
+            or (self.kind == "row" and own > 0)
+        )
+
+    @property
+    def cells(self) -> list[list[Span]]:
+        """The runs of its text that look alike, for each cell. Few rules need them, so they are made on demand."""
+        return cells_of(self.unit) if self.unit else []
+
+    @property
+    def cell_texts(self) -> list[str]:
+        return (self.unit.get("cells") or [self.unit["text"]]) if self.unit else []
+
+    def stretches(self, look: Literal["links", "images", "styles"]) -> Sequence[Stretch]:
+        return self.unit.get(look, ()) if self.unit else ()
+
+    @property
+    def opens_with_link(self) -> bool:
+        return self.links > 0 and self.stretches("links")[0][0] == 0
 
     @property
     def weight(self) -> int:
@@ -127,3 +142,9 @@ class Block:
     def around(self) -> Iterator[Box]:
         """Yield the boxes that hold the block, from the innermost outwards, without the page."""
         return self.parent.outwards() if self.parent else iter(())
+
+
+def _outside(words: str, stretches: Sequence[Stretch]) -> list[str]:
+    """Return the words before, between and after the stretches."""
+    edges = [0, *[edge for start, stop, _ in stretches for edge in (start, stop)], len(words)]
+    return [words[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]

@@ -5,17 +5,20 @@ bars of a table, and the indentation of nested lists and quotes.
 """
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
 from turbo.convert import text
-from turbo.model.units import BULLET, QUOTE, Span, Unit, Units, cells_of, is_printed
+from turbo.model.units import BULLET, QUOTE, Unit, Units, is_printed
 
 _NUMBER = re.compile(r"[0-9]{1,9}\.")  # a mark that Markdown has too
-_IN_ADDRESS = re.compile(r"[\\\[\]()]|&(?=#?\w+;)")
+_IN_ADDRESS = re.compile(r"[\\\[\]()&](?:(?<!&)|(?=#?\w+;))")
 _INLINE = {"a": '<a href="{1}">{0}</a>', "img": '<img alt="{0}" src="{1}">', "del": "<del>{0}</del>"}
 _IN_BRACKETS = re.compile(r"\\.|([\[\]])")
+
+Look = tuple[int, int, str, str]  # a start and a stop in a unit's text, and a style or else an image's address
 
 
 def markdown(units: Units) -> str:
@@ -89,8 +92,7 @@ def _block(unit: Unit) -> str:
         return text.code_block(unit["text"], unit.get("language", ""))
     if unit["kind"] == "field":
         return f"{str(unit['path'][0]).capitalize()}: {text.escape(unit['value'])}"
-    is_plain = "links" not in unit and "images" not in unit and "styles" not in unit
-    line = text.escape(unit["text"]) if is_plain else _line(cells_of(unit)[0])
+    [line] = _cells(unit)
     if unit["kind"] == "heading":
         heading = f"{'#' * unit['level']} {line}"
         return re.sub(r" (#+)$", r" \\\1", heading) if line.endswith("#") else heading
@@ -98,40 +100,64 @@ def _block(unit: Unit) -> str:
 
 
 def _table(rows: list[Unit]) -> str:
-    cells = [[_line(cell).replace("|", r"\|").replace("\n", " ") for cell in cells_of(row)] for row in rows]
+    cells = [[cell.replace("|", r"\|").replace("\n", " ") for cell in _cells(row)] for row in rows]
     width = max(map(len, cells))
     # Renderers drop cells beyond the header's last; short rows they fill by themselves.
     cells[0:1] = [cells[0] + [""] * (width - len(cells[0])), ["---"] * width]
     return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
-def _line(spans: list[Span]) -> str:
-    if len(spans) == 1:  # as most are
-        return _linked(_span(spans[0]), spans[0].link)
-    parts: list[str] = []
-    for link, run in groupby(spans, key=lambda span: span.link):
-        words = "".join(map(_span, run))
-        if link and parts and parts[-1].endswith("!"):
-            parts[-1] = parts[-1][:-1] + r"\!"  # or the link would be an image
-        parts.append(_linked(words, link))
-    return "".join(parts)
+def _cells(unit: Unit) -> list[str]:
+    """Return the inline Markdown of each cell. Only a row has more than one."""
+    words = unit["text"]
+    cells = unit.get("cells") or [words]
+    if "links" not in unit and "images" not in unit and "styles" not in unit:  # as most are
+        return list(map(text.escape, cells))
+    links, looks = deque(unit.get("links", ())), _looks(unit)
+    written, start = [], 0
+    for cell in cells:
+        line, stop = "", start + len(cell)
+        while links and links[0][0] < stop:
+            left, right, link = links.popleft()
+            if before := _styled(words, start, left, looks, text.escape):
+                line += before[:-1] + r"\!" if before[-1] == "!" else before  # or the link would be an image
+            label = _styled(words, left, right, looks, _escape_label)
+            line += f"<{link}>" if label == link and "://" in link else _template("a")(label, _address(link))
+            start = right
+        written.append(line + _styled(words, start, stop, looks, text.escape))
+        start = stop + 1
+    return written
 
 
-def _linked(words: str, link: str) -> str:
-    if not link:
-        return words
-    return f"<{link}>" if words == link and "://" in link else _template("a")(words, _address(link))
+def _looks(unit: Unit) -> deque[Look]:
+    """Return a unit's styles and images in their order. An image has no style, so no two overlap."""
+    looks = [(start, stop, style, "") for start, stop, style in unit.get("styles", ())]
+    looks += [(start, stop, "", image) for start, stop, image in unit.get("images", ())]
+    return deque(sorted(looks))
 
 
-def _span(span: Span) -> str:
-    if span.style == "code":
-        return text.code_span(span.text)
-    words = text.escape(span.text)
-    if (span.link or span.image) and ("[" in words or "]" in words):
-        words = _IN_BRACKETS.sub(lambda found: "\\" + found[1] if found[1] else found[0], words)
-    if span.image:
-        return _template("img")(words, _address(span.image))
-    return _template("del")(words) if span.style == "struck" else words
+def _styled(words: str, start: int, stop: int, looks: deque[Look], escape: Callable[[str], str]) -> str:
+    """Write some of a unit's words with their styles and images, and take those that end here off `looks`."""
+    written = ""
+    while looks and looks[0][0] < stop and start < stop:
+        left, right, style, image = looks[0] if looks[0][1] > stop else looks.popleft()
+        left, right = max(left, start), min(right, stop)
+        written += escape(words[start:left])
+        if image:
+            written += _template("img")(_escape_label(words[left:right]), _address(image))
+        elif style == "code":
+            written += text.code_span(words[left:right])
+        else:
+            written += _template("del")(escape(words[left:right]))
+        start = right
+    return written + escape(words[start:stop]) if start < stop else written
+
+
+def _escape_label(words: str) -> str:
+    """Escape the words of a link or an image, which a bracket would end."""
+    words = text.escape(words)
+    has_brackets = "[" in words or "]" in words
+    return _IN_BRACKETS.sub(lambda found: "\\" + found[1] if found[1] else found[0], words) if has_brackets else words
 
 
 def _address(url: str) -> str:

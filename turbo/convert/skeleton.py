@@ -27,6 +27,8 @@ _SPECIAL = re.compile(
 )
 _REST_OF_OPENING = re.compile(rf"(?x) {_REST_OF_TAG} (?<! /> )".encode())  # parsers differ on <script/>
 _REST_OF_COMMENT = re.compile(rb"(?s)-?>|.*?--!?>")
+_IN_SCRIPT = re.compile(rb"<(?:!(?=--)|/(?i:script)[\t\n\f\r />])")
+_IN_ESCAPED_SCRIPT = re.compile(rb"-->|</?(?i:script)[\t\n\f\r />]")
 
 
 def of(markup: bytes) -> bytes:
@@ -50,14 +52,26 @@ def _unread(markup: bytes) -> Iterator[tuple[int, int]]:
         if not name:
             yield special.start(), at
             continue
-        if not (closing := re.compile(rb"</(?i:%b)[\t\n\f\r />]" % name).search(markup, at)):
+        if (stop := _end_of_text(markup, at, name)) < 0:
             return
-        code, at = markup[at : closing.start()], closing.start()
-        if name == b"script":
-            if b"<" in code and re.search(rb"<(?i:script)", code) and b"<!--" in code:
-                return  # the end tag may be that of a script which this one writes
-            if code.strip() and not _may_be_json_ld(rest[0]):
-                yield rest.end(), at
+        if name == b"script" and markup[at:stop].strip() and not _may_be_json_ld(rest[0]):
+            yield at, stop
+        at = stop
+
+
+def _end_of_text(markup: bytes, start: int, name: bytes) -> int:
+    """Return where the end tag of an element that holds only text stands, or -1 if it has none."""
+    if name != b"script":
+        closing = re.compile(rb"</(?i:%b)[\t\n\f\r />]" % name).search(markup, start)
+        return closing.start() if closing else -1
+    # After "<!--" and until "-->", a script may write another one, whose end tag is then not its own.
+    is_escaped = is_writing = False
+    while mark := (_IN_ESCAPED_SCRIPT if is_escaped else _IN_SCRIPT).search(markup, start):
+        start, opening = mark.end(), mark[0][:2]
+        if opening == b"</" and not is_writing:
+            return mark.start()
+        is_escaped, is_writing = opening != b"--", opening.lower() == b"<s"
+    return -1
 
 
 def _ends_outside_tags(markup: bytes, start: int, stop: int) -> bool:

@@ -46,9 +46,10 @@ def test_quiet_off_keeps_every_parameter():
 
 @settings(max_examples=1000, derandomize=True, deadline=None)
 @given(
-    st.sampled_from([URL, "https://u@a.example:8/b/../c?d=1#e", "http://a.example"]),
-    st.sampled_from(["/", "#", "https://b.example"]),
+    st.sampled_from([URL, "https://u@a.example:8/b/../c?d=1#e", "http://a.example", "http://a.example/b//c;d/e;f"]),
+    st.sampled_from(["/", "#", "a", "a.b", "https://b.example"]),
     st.lists(st.sampled_from([*"//ah.#:?@=&(", "..", "%2", "https://b.example"]), max_size=5).map("".join),
 )
 def test_a_link_leads_where_parsing_its_address_leads(base, start, rest):
-    assert links.Addresses(base, quiet=False).of_link({"href": start + rest}) == urls.resolve(base, start + rest)
+    parsed = urls.resolve(base, start + rest)
+    assert links.Addresses(base, quiet=False).of_link({"href": start + rest}) == (parsed if urls.is_web(parsed) else "")

@@ -36,13 +36,13 @@ def convert(body: Body, markup: bytes) -> Page:
     fields: list[Unit] = []
     if layout.blocks and not rules.select:
         own_text = zones.mark_margin(layout, title, base)
-        fields = _fields(offers.find(root, markup, body.url, title, layout, own_text.headline), rules)
+        fields = _fields(offers.find(root, body.url, title, layout, own_text.headline), rules)
         unprinted.mark_content(blocks, layout)
         notices.mark(blocks, layout, layout.blocks[own_text.start])
     if layout.blocks or rules.select:
-        pictures.show(blocks, Addresses(base, rules.quiet), rules.ignore_text)
-    items.mark(blocks, layout, Addresses(base, rules.quiet), rules.key)
-    units = prose.units_of(blocks, _targets(blocks, base) | _targets(blocks, body.url))
+        pictures.show(blocks, layout.addresses, rules.ignore_text)
+    items.mark(blocks, layout, rules.key)
+    units = prose.units_of(blocks, _targets(blocks, base, body.url))
     if not any(map(is_printed, units)):
         what = f"what select {selection.quoted(rules.select)} names" if rules.select else "the page"
         raise Failure(f"{what} has no text", code="no-match" if rules.select else "no-text")
@@ -66,12 +66,11 @@ def fragment_page(markup: str, base: str, title: str, rules: Rules) -> Page:
 
 def document_page(markup: bytes, title: str, rules: Rules, base: str = "") -> Page:
     """Make the page for HTML that was made of a document. Its words and addresses stay as they are."""
-    addresses = Addresses(base, quiet=False)
-    layout = Layout(walk(parser.parse(markup), Selection(), addresses, None))
+    layout = Layout(walk(parser.parse(markup), Selection(), Addresses(base, quiet=False), None))
     blocks = layout.blocks
     prose.settle(blocks, rules.ignore_text)
-    layout.keep([bool(block.cells) for block in blocks])
-    items.mark(blocks, layout, addresses, rules.key)
+    layout.keep([bool(block.unit) for block in blocks])
+    items.mark(blocks, layout, rules.key)
     return prose.page_of(prose.units_of(blocks), title, rules.ignore_text)
 
 
@@ -83,7 +82,7 @@ def layout_of(root: Node, selected: Selection, base: str, body: Body) -> Layout:
     prose.settle(walked.blocks, body.rules.ignore_text)
     for block in walked.blocks:
         if block.kind == "paragraph" and controls.is_switch(block.text):
-            block.cells, block.size = (), 0
+            block.unit, block.size = None, 0
     return Layout(walked)
 
 
@@ -92,8 +91,8 @@ def _fields(offer: offers.Offer, rules: Rules) -> list[Unit]:
     return [{"kind": "field", "path": [name], "value": value} for name, value in values.items() if value]
 
 
-def _targets(blocks: list[Block], address: str) -> set[str]:
-    """Return the ids to which links lead at this address. With a `base` element, a page has two."""
-    start = address.partition("#")[0] + "#"
-    links = (span.link for block in blocks if block.links for cell in block.cells for span in cell)
-    return {unquote(link.removeprefix(start)) for link in links if link.startswith(start)}
+def _targets(blocks: list[Block], *addresses: str) -> set[str]:
+    """Return the ids to which links lead on this page. With a `base` element, it has two addresses."""
+    starts = tuple(address.partition("#")[0] + "#" for address in addresses)
+    links = (link for block in blocks if block.links for _, _, link in block.stretches("links"))
+    return {unquote(link.partition("#")[2]) for link in links if link.startswith(starts)}

@@ -13,7 +13,7 @@ Mode = Literal["blocks", "cell", "code"]  # in a cell and in code, an element's 
 class Flow:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.boxes: list[Box] = []  # each after those that it holds
+        self.boxes: list[Box] = []  # each after those that it holds, so the last is the page; a menu has no blocks
         self.loose: list[Block | Box] = []  # what no box has taken in yet
         self.pieces: list[Piece] = []  # of the block at hand
         self.mode: Mode = "blocks"

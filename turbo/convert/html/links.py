@@ -1,8 +1,6 @@
 """The addresses of links, images and embedded documents: absolute, harmless, and the same for every visitor."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
 
 from turbo.convert import text
 from turbo.convert.blocks import Attributes
@@ -15,9 +13,11 @@ IMAGE = re.compile(r"(?i)\.(?:jpe?g|png|webp|gif|avif)(?:$|[?#])")
 
 _VIEWER = r"(?i)/(?:embed|preview|pub|pubhtml|viewer)(?:$|[/?])"
 _SCHEME = re.compile(r"(?i)([a-z][a-z0-9+.-]*):")
+# A reference that needs no quoting, and whose path has no step that is empty or starts with a dot.
 _SIMPLE = re.compile(
-    r"(?a)(?:https?://[a-z0-9.-]++(?::\d+)?|(?=/[^/]))(?>/[\w%~+,:=@()-][\w%~+,:=@().-]*+)*+/?"
-    r"(?:\?[\w%~+,:=&/.-]+)?(?:#[\w%.:-]+)?|#[\w%.:-]+"
+    r"""(?ax) (?: (?P<origin> https?://[a-z0-9.-]++ (?::\d+)? ) | (?=/[^/]) | [\w%-][\w%.-]*+ )
+                  (?> / [\w%~+,:=@()-] [\w%~+,:=@().-]*+ )*+ /? (?: \? [\w%~+,:=&/.-]+ )? (?: \# [\w%.:-]+ )?
+              | \# [\w%.:-]+"""
 )
 _HARMLESS = {"http", "https", "ftp", "ftps", "mailto", "tel", "sms", "magnet", "gemini", "xmpp", "irc", "ircs"}
 _LAZY = (
@@ -30,36 +30,60 @@ _PERMALINK_SIGNS = {"¶", "#", "🔗", "\uf0c1"}
 _PROTECTED = "/cdn-cgi/l/email-protection"
 
 
-class Addresses(NamedTuple):
+class Addresses:
     """Finds the addresses in one page."""
 
-    base: str  # what they are relative to
-    quiet: bool  # the track's key
+    def __init__(self, base: str, quiet: bool) -> None:
+        self.base = base  # what they are relative to
+        self.quiet = quiet  # the track's key
+        self._targets: dict[str, str] = {}  # by the reference as it is written
+        origin, self._folder, page = (urls.resolve(base, end).removesuffix(end) for end in ("/a", "a", "#a"))
+        self._starts = {"/": origin, "#": page}  # what a reference that begins with this sign takes from the base
+        self._is_web = urls.is_web(base)
 
     def of_link(self, attributes: Attributes) -> str:
         if "href" not in attributes:
             return ""
         href = attributes["href"] or ""
-        if self.quiet and href.startswith("#") and any(map(attributes.get, _CONTROLLING)):
+        if href[:1] == "#" and self.quiet and any(map(attributes.get, _CONTROLLING)):
             return ""  # it opens a panel, whose id is often made anew for each answer
-        if self.quiet and _PROTECTED in href and (address := unmasked(href.partition("#")[2])):
+        if _PROTECTED in href and self.quiet and (address := unmasked(href.partition("#")[2])):
             href = f"mailto:{address}"
-        return _target(self.base, href, self.quiet)
+        return self._target(href)
 
     def of_image(self, image: Node, attributes: Attributes) -> str:
         """Until a script loads it, a lazy image shows a placeholder and keeps its address elsewhere."""
         written = _source(attributes, (*_LAZY, "src", "srcset") if self.quiet else ("src", "srcset"))
         if self.quiet and not written:
             written = _source_in_fallback(image, attributes)
-        address = _target(self.base, written, self.quiet) if written else ""
+        address = self._target(written) if written else ""
         return parameters.settled(address, image=True) if self.quiet else address
 
     def of_embedded(self, attributes: Attributes) -> str:
         """Return the address of the document in a frame. Other frames are advertisements, counters and widgets."""
         written = attributes.get("data-src") or attributes.get("src") or attributes.get("data") or ""
-        return (
-            _target(self.base, written, self.quiet) if DOCUMENT.search(written) or re.search(_VIEWER, written) else ""
-        )
+        return self._target(written) if DOCUMENT.search(written) or re.search(_VIEWER, written) else ""
+
+    def _target(self, reference: str) -> str:
+        if reference in self._targets:
+            return self._targets[reference]
+        url = self._resolved(reference)
+        if "?" in url or "=" in url or "(" in url or not (url.isascii() and url.isprintable()):
+            url = text.visible(parameters.settled(url) if self.quiet else url)
+        self._targets[reference] = url
+        return url
+
+    def _resolved(self, reference: str) -> str:
+        """Return the absolute form of a harmless reference. Parsing is slow, and most only need a start."""
+        if self._is_web and (simple := _SIMPLE.fullmatch(reference)):
+            if simple["origin"]:
+                return reference
+            return (
+                self._origin if reference[0] == "/" else self._page if reference[0] == "#" else self._folder
+            ) + reference
+        url = urls.resolve(self.base, reference)
+        scheme = _SCHEME.match(url)
+        return "" if scheme and scheme[1].lower() not in _HARMLESS else url
 
 
 def is_permalink(link: Node) -> bool:
@@ -74,25 +98,6 @@ def unmasked(code: str) -> str:
     except ValueError:
         return ""
     return bytes(byte ^ key for byte in masked).decode("utf-8", "replace")
-
-
-@lru_cache(maxsize=1024)
-def _target(base: str, reference: str, quiet: bool) -> str:
-    if _SIMPLE.fullmatch(reference) and urls.is_web(base):  # most are, and parsing is slow
-        url = _start(base, reference[0]) + reference
-        if "=" not in url and "(" not in url and url.isascii():
-            return url
-    else:
-        url = urls.resolve(base, reference)
-        if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _HARMLESS:
-            return ""
-    return text.visible(parameters.settled(url) if quiet else url)
-
-
-@lru_cache(maxsize=3)
-def _start(base: str, sign: str) -> str:
-    """What a reference that begins with this sign takes from the base."""
-    return "" if sign == "h" else urls.resolve(base, f"{sign}a")[:-2]
 
 
 def _source(attributes: Attributes, names: tuple[str, ...]) -> str:

@@ -8,7 +8,6 @@ from turbo.convert.blocks import Block
 from turbo.convert.body import Body
 from turbo.convert.html.links import Addresses
 from turbo.convert.html.parser import Node, get
-from turbo.model.units import Span
 
 _LITTLE_TEXT = 1000  # bytes of content, beside which a picture is the page's point
 _MOST_PICTURES = 6  # with more, they illustrate a list
@@ -31,7 +30,7 @@ def show(blocks: Sequence[Block], addresses: Addresses, ignore_text: Sequence[st
         name = text.one_line(Body(b"", address).name)
         if name and not _ORNAMENT.search(name):
             block.kind, block.is_printed = "paragraph", True
-            block.settle([[Span(name, image=address)]])
+            block.settle({"kind": "paragraph", "text": name, "images": [[0, len(name), address]]})
 
 
 def _is_large(image: Node) -> bool:

@@ -36,10 +36,10 @@ _RELATIVE = (
     r"|\d+\s*(?:秒|分[钟鐘]?|時間|小[时時]|[日天]|초|분|시간|일)\s*[前전])"
 )
 _IS_SHORT = rf"(?i)[\d\s](?:{_SHORT}|hour|hr|[hms]\b|moment)|just now|^(?:moments|seconds)|[秒分時时초분시]"
-_HINTS = (  # each starts with plain letters, which makes the search quick
+_HINTS = (  # each starts with a letter that is not too common, which makes the search quick
     r"ago\b(?<=\sago)", "Ago", "AGO", "ust [nN]ow", "esterday", "ast (?:week|month|year)", r"or (?<=[vV]or )[\de]",
-    "l y a ", r"ace (?<=[hH]ace )[\du]", "á (?<=[hH]á )", "atrás", " geleden", " temu", r" s[ei]d[ae]n\b", r" fa\b",
-    "назад", "önce", "前", " 전",
+    "l y a ", r"ace (?<=[hH]ace )[\du]", "á (?<=[hH]á )", "atrás", "geleden", "mu(?<= temu)",
+    r"d(?<= s[ei]d)[ae]n\b", r"fa\b(?<= fa)", "назад", "önce", "前", "전",
 )  # fmt: skip
 
 _VERB = (

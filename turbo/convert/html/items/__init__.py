@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from turbo.convert.blocks import Block, Box
 from turbo.convert.html.items import naming, runs
-from turbo.convert.html.links import Addresses
 from turbo.convert.html.zones.layout import Layout
 from turbo.model.units import Item
 
 
-def mark(blocks: Sequence[Block], layout: Layout, addresses: Addresses, keys: Sequence[str] = ()) -> None:
+def mark(blocks: Sequence[Block], layout: Layout, keys: Sequence[str] = ()) -> None:
     """Give each block of an item that item, with its title, link and price. `keys` name columns of tables."""
     by_box: dict[Box, Item | None] = {}
     for number, run in enumerate(runs.find(layout), 1):
-        for member, item in zip(run, naming.items_of(run, number, layout, addresses), strict=True):
+        for member, item in zip(run, naming.items_of(run, number, layout), strict=True):
             by_box[member] = item
             for block in layout.blocks_in(member) if item else ():
                 block.item = item
@@ -28,7 +27,7 @@ def _mark_keys(blocks: Sequence[Block], keys: Sequence[str]) -> None:
     """Give each row its cells in the columns that the keys name. The first row of its table names those."""
     columns: dict[object, list[int]] = {}
     for row in (block for block in blocks if block.table):
-        cells = ["".join(span.text for span in cell).strip() for cell in row.cells]
+        cells = row.cell_texts
         if not columns.get(row.table):
             columns[row.table] = [at for at, name in enumerate(cells) if name.casefold() in keys]
         elif row.item and (key := " ".join(cells[at] for at in columns[row.table] if at < len(cells)).strip()):

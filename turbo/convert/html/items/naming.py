@@ -17,6 +17,7 @@ from turbo.syntax import money
 _LONGEST_TITLE = 200  # characters
 _LONGEST_PRICE = 160  # characters of a line that states one
 _WORD = re.compile(r"[^\W\d_]{2}")
+_DIGIT = re.compile(r"\d")
 _LABEL_END = re.compile(r": | [-–—|] |\n")  # what ends the name at the start of a bullet
 _NAMED_TITLE = re.compile(r"(?i)title|name|headline|heading")
 
@@ -30,7 +31,7 @@ class _Phrase(NamedTuple):
     is_image: bool = False
 
 
-def items_of(run: Sequence[Box], number: int, layout: Layout, addresses: Addresses) -> Iterator[Item | None]:
+def items_of(run: Sequence[Box], number: int, layout: Layout) -> Iterator[Item | None]:
     """Yield the item that each member of a list is, or None for one without words."""
     phrases = [list(_phrases(layout.blocks_in(member))) for member in run]
     texts = Counter(one for own in phrases for one in {phrase.text for phrase in own})
@@ -45,11 +46,10 @@ def items_of(run: Sequence[Box], number: int, layout: Layout, addresses: Address
             best = next(filter(_has_words, ranked), ranked[0])
         else:
             best = own[0]
-        cells = best.block.cells
-        in_column = "".join(span.text for span in cells[column]) if column is not None and column < len(cells) else ""
+        in_column = "".join(best.block.cell_texts[column : column + 1]) if column is not None else ""
         item: Item = {"series": number, "title": text.one_line(in_column or best.text)[:_LONGEST_TITLE]}
         own_links = (phrase.link for phrase in own if links[phrase.link] == 1)
-        if link := best.link or next(filter(None, own_links), "") or _wordless_link(member, addresses):
+        if link := best.link or next(filter(None, own_links), "") or _wordless_link(member, layout.addresses):
             item["link"] = link
         if price := _price(layout.blocks_in(member)):
             item["price"] = price
@@ -123,7 +123,7 @@ def _names_title(classes: str) -> bool:
 
 def _naming_column(rows: Sequence[Block]) -> int | None:
     """Return the first column that tells the rows apart in words, or else the first that tells them apart at all."""
-    table = [["".join([span.text for span in cell]) for cell in row.cells] for row in rows[:200]]
+    table = [row.cell_texts for row in rows[:200]]
     columns = [[row[at] for row in table if at < len(row)] for at in range(min(max(map(len, table)), 10))]
     distinct = [at for at, cells in enumerate(columns) if 10 * len(set(cells) - {""}) >= 8 * len(table)]
     worded = (at for at in distinct if 2 * sum(map(_is_name, columns[at])) > len(table))
@@ -142,7 +142,7 @@ def _wordless_link(member: Box, addresses: Addresses) -> str:
 
 
 def _price(blocks: Sequence[Block]) -> str:
-    for cell in (cell for block in blocks for cell in block.cells):
+    for cell in (cell for block in blocks if _DIGIT.search(block.text) for cell in block.cells):
         line = "".join([span.text for span in cell if span.style != "struck" and not span.image])
         if len(line) <= _LONGEST_PRICE and (amount := money.first(line)):
             return amount.spelled

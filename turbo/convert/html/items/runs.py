@@ -131,7 +131,7 @@ def _is_list(run: Run, layout: Layout) -> bool:
     if size > _LONGEST_CARD:
         return False
     if blocks == 1:
-        opens_with_link = 2 * sum(_leads_away(block) and bool(block.cells[0][0].link) for block in firsts) > len(run)
+        opens_with_link = 2 * sum(_leads_away(block) and block.opens_with_link for block in firsts) > len(run)
         if run[0].tag == "li":
             return size <= _LONGEST_BULLET or opens_with_link
         return opens_with_link and len(run) >= _LEAST
@@ -162,7 +162,7 @@ def _without_shared(links: list[set[str]]) -> list[set[str]]:
 
 def _leads_away(block: Block) -> bool:
     """Whether a block is largely a link, or opens with one. A heading's link to itself does not count."""
-    is_link = block.links > 0 and (2 * block.linked >= block.size or bool(block.cells[0] and block.cells[0][0].link))
+    is_link = block.links > 0 and (2 * block.linked >= block.size or block.opens_with_link)
     return is_link and not any(block.link.endswith(f"#{anchor}") for anchor in block.anchors)
 
 

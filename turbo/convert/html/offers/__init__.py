@@ -10,9 +10,9 @@ from turbo.convert.html.zones.layout import Layout
 __all__ = ["Offer", "find"]
 
 
-def find(root: Node, markup: bytes, url: str, title: str, layout: Layout, headline: int) -> Offer:
+def find(root: Node, url: str, title: str, layout: Layout, headline: int) -> Offer:
     """Return the page's offer. If it has one, the cards of other products move to the margin."""
-    stated, variants = declared.find(root, layout.index, markup, url, title)
+    stated, variants = declared.find(root, layout.index, url, title)
     if not (any(stated) or layout.has_buy_button(layout.page) or shown.stock_lines(layout.blocks, headline)):
         return stated
     cards = evidence.other_products(layout, headline)

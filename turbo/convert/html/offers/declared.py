@@ -38,14 +38,14 @@ class _Product(NamedTuple):
     variants: list[Variant]
 
 
-def find(root: Node, index: Index, markup: bytes, url: str, title: str) -> tuple[Offer, list[Variant]]:
+def find(root: Node, index: Index, url: str, title: str) -> tuple[Offer, list[Variant]]:
     """Return the offer of the page's own product, and all of its variants.
 
     A later source fills in what an earlier one leaves out.
     """
     sources = [
         _products(things.in_json_ld(index["script"])),
-        _products(things.in_attributes(root, markup)),
+        _products(things.in_attributes(root)),
         _open_graph(index["meta"]),
     ]
     own = [variants for products in sources if (variants := _own_variants(products, index["h1"], title))]

@@ -58,10 +58,10 @@ def _within(data: object, keys: tuple[str, ...], depth: int = 0) -> Iterator[Thi
             yield from _within(element, keys, depth + 1)
 
 
-def in_attributes(root: Node, markup: bytes) -> Graph:
+def in_attributes(root: Node) -> Graph:
     """Read microdata and RDFa. An offer belongs to the thing around it, though pages often fail to say so."""
     graph = Graph([], {})
-    if not (b"itemtype" in markup or b"typeof=" in markup) or not root.css_first(_OFFERING):
+    if not root.css_first(_OFFERING):
         return graph
     scopes: dict[int, Thing] = {}
     for element in root.css(":is([itemtype], [itemprop], [typeof], [property])"):

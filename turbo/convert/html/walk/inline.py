@@ -21,10 +21,13 @@ def _link(walker: Walker, node: Node, attributes: Attributes) -> None:
     outer, walker.link = walker.link, walker.addresses.of_link(attributes)
     blocks, pieces = len(walker.blocks), len(walker.pieces)
     walker.children(node)
-    has_words = "".join([one.text for one in walker.pieces[pieces:]]).strip()
-    if not has_words and links.DOCUMENT.search(href) and len(walker.blocks) == blocks:
+    if len(walker.blocks) == blocks and not _has_words(walker.pieces[pieces:]) and links.DOCUMENT.search(href):
         walker.add(attributes.get("aria-label") or attributes.get("title") or "Download", node)
     walker.link = outer
+
+
+def _has_words(pieces: list[Piece]) -> bool:
+    return bool(pieces and (pieces[0].text.strip() or "".join([one.text for one in pieces]).strip()))
 
 
 def _image(walker: Walker, node: Node, attributes: Attributes) -> None:

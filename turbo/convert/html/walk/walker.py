@@ -43,7 +43,7 @@ class Walker(Flow):
         now: datetime | None,
     ) -> None:
         super().__init__()
-        self.inputs: list[Node] = []
+        self.inputs: list[Node] = []  # the fields and buttons that a visitor sees, outside menus
         self._readers, self._root, self._spared = readers, root, selection.spared
         self.addresses, self.now = addresses, now
         self.index = parser.index_of(root)

@@ -47,7 +47,7 @@ def _leave_out(boxes: Iterable[Box], layout: Layout) -> None:
         box.is_scrap = True
     for block, is_scrap in zip(layout.blocks, layout.covered(boxes), strict=True):
         block.is_printed &= not is_scrap
-    layout.keep([block.is_printed and bool(block.cells) for block in layout.blocks])
+    layout.keep([block.is_printed and bool(block.unit) for block in layout.blocks])
 
 
 def mark_margin(layout: Layout, title: str, address: str) -> Text:

@@ -6,7 +6,7 @@ from itertools import accumulate, compress
 from operator import attrgetter
 
 from turbo.convert.blocks import TITLE, Block, Box
-from turbo.convert.html.walk import Walked
+from turbo.convert.html.walk.walker import Walker
 from turbo.convert.html.zones import names
 from turbo.syntax import money
 
@@ -25,8 +25,9 @@ _MEASURES: dict[str, Callable[[Block], int]] = {
 class Layout:
     """Running totals make any measure of any box one subtraction."""
 
-    def __init__(self, walked: Walked) -> None:
-        self.blocks, self.inputs, self.index = walked.blocks, walked.inputs, walked.elements
+    def __init__(self, walked: Walker) -> None:
+        self.blocks, self.inputs, self.index = walked.blocks, walked.inputs, walked.index
+        self.addresses = walked.addresses
         *self.every_box, self.page = walked.boxes
         self.boxes = [box for box in self.every_box if box.start < box.stop]
         self.marked: list[Box] = []  # what the page marks as its content, with `main` or `article`

@@ -43,7 +43,7 @@ _RESPELLED = {
     r"(?i)nav[-_]?bar": "navbar",
     r"footer|breadcrumb|newsletter": r"-\g<0>-",
 }
-_OTHER_THINGS = r"""(?ix)\W*(?:
+_OTHER_THINGS = re.compile(r"""(?ix)\W*(?:
     related(?:\ (?:articles?|posts?|products?|stories|content|items|news))?
     | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy|be\ interested).* | (?:customers|people)\ (?:who|also)\ .*
     | (?:similar|recommended)\ (?:articles|posts|products|items|stories|for\ you) | recently\ viewed.*
@@ -55,17 +55,17 @@ _OTHER_THINGS = r"""(?ix)\W*(?:
     | (?:articles|produits)\ (?:similaires|associés) | vous\ aimerez\ (?:aussi|peut-être).* | [àa]\ lire\ aussi
     | (?:artículos|productos|artigos|produtos)\ relacionados | también\ te\ puede\ .* | (?:articoli|prodotti)\ correlati
     | gerelateerde\ \w+ | podobne\ \w+ | похожие\ \w+ | 関連(?:記事|商品) | 相关(?:文章|推荐|产品)
-)\W*"""
+)\W*""")
 
 
 # Lines that sites put on any page, and that come, go or count up by themselves.
-_STOCK_LINE = r"""(?ix)\W*(?:
+_STOCK_LINE = re.compile(r"""(?ix)\W*(?:
     (?:loading|chargement|wird\ geladen|cargando)(?:\ \w+)?\ ?(?:\.\.\.|…) | advertisement | anzeige | publicité
     | (?:back|return|scroll)\ to\ (?:the\ )?top | skip\ to\ (?:\w+\ )?content | previous | next
     | edit\ this\ page(?:\ on\ \w+)?
     | table\ of\ contents | on\ this\ page | (?:was|is)\ this\ (?:\w+\ )?(?:helpful|useful)(?:\ to\ you)?
     | \d[\d.,]*[km]?\+?\ (?:views|shares|min(?:ute)?s?\ read)
-)\W*"""
+)\W*""")
 
 
 def tag_meant_by(box: Box) -> str:
@@ -98,19 +98,17 @@ def kind_of(word: str) -> Kind:
 
 def announces_other_things(heading: str) -> bool:
     """Whether a heading says that what follows is not the page's own, as "You may also like" does."""
-    return len(heading) < 70 and bool(re.fullmatch(_OTHER_THINGS, heading))
+    return len(heading) < 70 and bool(_OTHER_THINGS.fullmatch(heading))
 
 
 def is_stock_line(line: str) -> bool:
     """Whether a line says nothing of its page, as "Loading..." and "Back to top" do."""
-    return len(line) < 40 and bool(re.fullmatch(_STOCK_LINE, line))
+    return len(line) < 40 and bool(_STOCK_LINE.fullmatch(line))
 
 
 @lru_cache(maxsize=4096)
 def _word_in(names: str) -> str:
     """Return the word for surroundings in a box's classes or its id, or nothing."""
-    if not _MAY_TELL.search(names.lower()):
-        return ""
     found = [word for name in names.split() for word in _telling_words(name)]
     return next((word for word in found if _KINDS[word] not in ("menu", "header")), found[0]) if found else ""
 

@@ -64,7 +64,7 @@ def _lists_facts(box: Box, layout: Layout) -> bool:
         is_value = (
             block.size > block.linked and layout.holds(box, "dd") and any(one.tag == "dd" for one in block.around())
         )
-        if is_value or (block.links and any(links.DOCUMENT.search(span.link) for span in block.cells[0])):
+        if is_value or any(links.DOCUMENT.search(link) for _, _, link in block.stretches("links")):
             return True
     return False
 

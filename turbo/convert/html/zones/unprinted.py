@@ -15,7 +15,7 @@ def mark_content(blocks: Sequence[Block], layout: Layout) -> None:
     """Give each control and form the zone of the printed text beside it. The other blocks have theirs already."""
     before: Block | None = None
     waiting: list[Block] = []  # these open their box, and so go with the text that follows
-    for block in (block for block in blocks if block.cells or block.kind == "picture"):
+    for block in (block for block in blocks if block.unit or block.kind == "picture"):
         if block.is_printed:
             for one in waiting:
                 one.is_margin = block.is_margin

@@ -41,9 +41,7 @@ def test_one_skeleton_is_one_tree_but_for_the_code_of_scripts(pieces, other):
 
 
 @settings(max_examples=500, deadline=None)
-@given(
-    st.lists(st.sampled_from(["<!--", "-->", "<script>", "<script", "</script>", "</SCRIPT/", *"<-> x"]), max_size=8)
-)
+@given(st.lists(st.sampled_from(IN_SCRIPTS), max_size=8))
 def test_a_script_that_writes_scripts_ends_where_the_parser_ends_it(pieces):
     first, second = (f"<p>Text<script>{''.join(pieces)}{words}</script>".encode() for words in "ab")
     assert skeleton.of(first) != skeleton.of(second) or readable(first) == readable(second)

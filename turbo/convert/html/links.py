@@ -76,11 +76,7 @@ class Addresses:
     def _resolved(self, reference: str) -> str:
         """Return the absolute form of a harmless reference. Parsing is slow, and most only need a start."""
         if self._is_web and (simple := _SIMPLE.fullmatch(reference)):
-            if simple["origin"]:
-                return reference
-            return (
-                self._origin if reference[0] == "/" else self._page if reference[0] == "#" else self._folder
-            ) + reference
+            return reference if simple["origin"] else self._starts.get(reference[0], self._folder) + reference
         url = urls.resolve(self.base, reference)
         scheme = _SCHEME.match(url)
         return "" if scheme and scheme[1].lower() not in _HARMLESS else url

@@ -102,11 +102,9 @@ def _date_of(stamp: Node) -> str:
 
 
 def _is_timestamp(found: re.Match[str], element: Node | None) -> bool:
-    """Whether the match is a timestamp, and not prose such as "founded 20 years ago". `tag` is that of its element."""
-    before, after = (
-        found.string[max(found.start() - 300, 0) : found.start()],
-        found.string[found.end() : found.end() + 300],
-    )
+    """Whether the match is a timestamp, and not prose such as "founded 20 years ago"."""
+    before = found.string[max(found.start() - 300, 0) : found.start()]
+    after = found.string[found.end() : found.end() + 300]
     if not re.match(_END, after) or re.search(_THRESHOLD, before[-30:]):
         return False
     if re.search(_YEARS, found[0]):  # so great an age is mostly a fact, as that of a house is

@@ -92,11 +92,10 @@ class Sight:
 
     def _wraps_page(self, node: Node, attributes: Attributes) -> bool:
         """Whether an element holds the page, or most of it. Sites hide that until a script has run."""
-        if not node.first_child or attributes.get("role") in _POPUP_ROLES or node.tag == "dialog":
-            return node.mem_id in self._around_main
         if node.mem_id in self._around_main:
             return True
-        if (own := size(node)) <= _LONG_PASSAGE:
+        is_popup = attributes.get("role") in _POPUP_ROLES or node.tag == "dialog"
+        if is_popup or (own := size(node)) <= _LONG_PASSAGE:
             return False
         is_in_main = any(one.tag == "main" for one in parser.ancestors(node))
         may_be_content = not self._around_main or is_in_main or bool(node.css_first("h1"))
@@ -182,11 +181,8 @@ def _count_answers(root: Node, tag: str) -> Counter[str]:
 
 
 def _is_question(element: Node) -> bool:
-    words = element.text()
-    return len(words) < 10 * _LONGEST_QUESTION and _is_short_question(" ".join(words.split()))
-
-
-def _is_short_question(words: str) -> bool:
+    written = element.text()
+    words = " ".join(written.split()) if len(written) < 10 * _LONGEST_QUESTION else ""
     return len(words) <= _LONGEST_QUESTION and bool(_QUESTION_END.search(words))
 
 

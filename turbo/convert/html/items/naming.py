@@ -17,7 +17,6 @@ from turbo.syntax import money
 _LONGEST_TITLE = 200  # characters
 _LONGEST_PRICE = 160  # characters of a line that states one
 _WORD = re.compile(r"[^\W\d_]{2}")
-_DIGIT = re.compile(r"\d")
 _LABEL_END = re.compile(r": | [-–—|] |\n")  # what ends the name at the start of a bullet
 _NAMED_TITLE = re.compile(r"(?i)title|name|headline|heading")
 
@@ -142,8 +141,15 @@ def _wordless_link(member: Box, addresses: Addresses) -> str:
 
 
 def _price(blocks: Sequence[Block]) -> str:
-    for cell in (cell for block in blocks if _DIGIT.search(block.text) for cell in block.cells):
-        line = "".join([span.text for span in cell if span.style != "struck" and not span.image])
-        if len(line) <= _LONGEST_PRICE and (amount := money.first(line)):
-            return amount.spelled
+    for block in blocks:
+        for line in _current_words(block):
+            if len(line) <= _LONGEST_PRICE and (amount := money.first(line)):
+                return amount.spelled
     return ""
+
+
+def _current_words(block: Block) -> list[str]:
+    """Return the words of each cell, without those that are struck out and those of images."""
+    if not (block.stretches("styles") or block.stretches("images")):
+        return block.cell_texts
+    return ["".join([span.text for span in cell if span.style != "struck" and not span.image]) for cell in block.cells]

@@ -151,13 +151,9 @@ def _is_stretch_of_text(member: Box, layout: Layout) -> bool:
 
 def _count_linked(run: Run, layout: Layout) -> int:
     """Count the members that lead to a page of their own, by a link that is no mere word in a paragraph."""
-    links = ({block.link for block in layout.blocks_in(member) if _leads_away(block)} for member in run)
-    return len({min(own) for own in _without_shared(list(links)) if own})
-
-
-def _without_shared(links: list[set[str]]) -> list[set[str]]:
-    counts = Counter(link for own in links for link in own)
-    return [{link for link in own if counts[link] == 1} for own in links]
+    links = [{block.link for block in layout.blocks_in(member) if _leads_away(block)} for member in run]
+    counts = Counter([link for own in links for link in own])
+    return sum(1 in map(counts.__getitem__, own) for own in links)
 
 
 def _leads_away(block: Block) -> bool:
@@ -168,15 +164,12 @@ def _leads_away(block: Block) -> bool:
 
 def _have_one_make(run: Run, layout: Layout) -> bool:
     """Whether most members hold the same elements, in the same order."""
-    makes = Counter(
-        tuple(
-            tag
-            for tag, _ in groupby(
-                block.parent and (block.parent.tag, block.parent.get("class")) for block in layout.blocks_in(member)
-            )
-        )
-        for member in run
-    )
+
+    def make_of(member: Box) -> tuple[object, ...]:
+        looks = (block.parent and (block.parent.tag, block.parent.get("class")) for block in layout.blocks_in(member))
+        return tuple(look for look, _ in groupby(looks))
+
+    makes = Counter(map(make_of, run))
     return 2 * max(makes.values()) > len(run) and max(makes.values()) > 1
 
 

@@ -2,7 +2,7 @@
 
 from turbo.convert.blocks import Box
 from turbo.convert.html.offers import declared, shown
-from turbo.convert.html.offers.offer import Offer
+from turbo.convert.html.offers.declared import Offer
 from turbo.convert.html.parser import Node
 from turbo.convert.html.zones import evidence
 from turbo.convert.html.zones.layout import Layout

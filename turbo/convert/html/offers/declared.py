@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl
 
 from turbo.convert import text
 from turbo.convert.html.offers import things
-from turbo.convert.html.offers.offer import Offer
 from turbo.convert.html.offers.things import Thing
 from turbo.convert.html.parser import Index, Node, get
 from turbo.syntax import money
@@ -22,6 +21,13 @@ _STATES = {  # the best first
 UNAVAILABLE = ("reserved", "out of stock", "sold out", "discontinued")
 _RANGE = ("lowPrice", "highPrice", "minPrice", "maxPrice")
 _HEADLINES = 5  # that a product's name is compared with
+
+
+class Offer(NamedTuple):
+    """The names of the fields are the paths of their units. A field that is not known is empty."""
+
+    price: str = ""  # such as "1299.00 EUR"; a range is "10.00 EUR to 12.00 EUR"
+    availability: str = ""  # such as "in stock"
 
 
 class Variant(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbo.convert.blocks import Block
 from turbo.convert.html import controls
-from turbo.convert.html.offers.offer import Offer
+from turbo.convert.html.offers.declared import Offer
 from turbo.convert.html.zones.evidence import OFFER_REACH
 from turbo.syntax import money
 

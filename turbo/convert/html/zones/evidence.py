@@ -114,7 +114,7 @@ def _states_facts(box: Box, layout: Layout) -> bool:
     """Whether a box within the marked content has hardly a link, but a price or a short line with a figure."""
     if not layout.is_marked(box) or layout.linking_blocks(box) > 1 or box.stop - box.start > _CARD_LINES:
         return False
-    labels = (line.text for line in layout.blocks[box.start : box.stop] if not line.links and not line.is_prose)
+    labels = (line.text for line in layout.blocks_in(box) if not line.links and not line.is_prose)
     figures = (one for one in labels if re.search(r"\d", one) and len(one.split()) > 2)
     return layout.has_price(box) or any("©" not in one and not datelines.is_dateline(one) for one in figures)
 
@@ -143,7 +143,7 @@ def announced(layout: Layout, headline: int) -> Iterator[Box]:
     """Yield the boxes that open with a heading such as "Related articles"."""
     for place, line in enumerate(layout.blocks):
         if place != headline and not line.is_prose and not line.links and names.announces_other_things(line.text):
-            box = next((box for box in layout.blocks[place].around() if box.stop > place + 1), None)
+            box = next((box for box in line.around() if box.stop > place + 1), None)
             if box and box.start < place:  # no box of its own, so it announces the links that follow it
                 following = (one for one in layout.blocks[place + 1].around() if one.start > place)
                 links = max(following, key=lambda one: one.stop, default=None)
@@ -162,7 +162,7 @@ def unmarked_footer(layout: Layout, headline: int) -> Iterator[Box]:
         line = layout.blocks[place]
         if not is_copyright(line):
             continue
-        for box in layout.blocks[place].around():
+        for box in line.around():
             own_prose = layout.prose(box) - line.size * line.is_prose
             if box.covers(headline) or own_prose > _SMALL_PRINT or _is_most(box, "", layout):
                 break
@@ -187,7 +187,7 @@ def sign_in_prompt(layout: Layout, headline: int) -> Iterator[Box]:
 def stock_lines(layout: Layout) -> Iterator[range]:
     """Yield the lines that could stand on any page. In a list, a table or code, the same words are the page's own."""
     for place, line in enumerate(layout.blocks):
-        if not line.is_prose and not layout.blocks[place].within and names.is_stock_line(line.text):
+        if not line.is_prose and not line.within and names.is_stock_line(line.text):
             yield range(place, place + 1)
 
 
@@ -240,7 +240,7 @@ def other_products(layout: Layout, headline: int) -> list[Box]:
     cards: dict[Box, None] = {}
     for place, line in enumerate(layout.blocks):
         if not line.is_prose and money.first(line.text):
-            for box in layout.blocks[place].around():
+            for box in line.around():
                 if box.covers(headline) or box.stop - box.start > _CARD_LINES or layout.prose(box) > _CARD_PROSE:
                     break
                 if layout.link_density(box) >= _SOME_LINKS:

@@ -60,9 +60,8 @@ def _is_statement(block: Block) -> bool:
 
 def _is_named(block: Block, name: re.Pattern[str]) -> bool:
     around = islice(block.around(), _REACH)
-    return any(name.search(f"{box.get('class')} {box.get('id')}".lower()) for box in around) and "form" not in _kinds(
-        block
-    )
+    has_name = any(name.search(f"{box.get('class')} {box.get('id')}".lower()) for box in around)
+    return has_name and "form" not in _kinds(block)
 
 
 def _stands_alone(block: Block) -> bool:

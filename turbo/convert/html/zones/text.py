@@ -41,7 +41,7 @@ def headline_of(layout: Layout, title: str) -> int:
     lines = layout.blocks
     headings = (place for place, line in enumerate(lines) if 1 <= line.level <= 3 and line.size)
     before_text = takewhile(lambda place: layout.prose(range(place)) < _SEQUEL, range(len(lines)))
-    plain = (place for place in before_text if not lines[place].links and not layout.blocks[place].within)
+    plain = (place for place in before_text if not lines[place].links and not lines[place].within)
     for places in (headings, plain):
         scores = {place: score(lines[place]) for place in places}
         if max(scores.values(), default=0) > 0:
@@ -96,7 +96,7 @@ def _offer_by(headline: int, layout: Layout, is_doubted: list[bool]) -> list[int
 
 def _stands_apart(box: Box, layout: Layout) -> bool:
     """Whether a box beside a document has prose that is no part of it, as a call to action or an imprint has."""
-    lines = layout.blocks[box.start : box.stop]
+    lines = layout.blocks_in(box)
     if layout.is_marked(box) or layout.holds(box, "table", "pre"):
         return False
     if not any(re.search(r"[.,;!?。，।]", line.text) for line in lines):

@@ -11,7 +11,6 @@ from tests.support import faults, mutants
 from tests.support.fetching import no_proxies  # noqa: F401
 from tests.support.project import Project, records
 from tests.support.site import Site
-from turbo.commands import diff_note
 from turbo.fetch import sources
 from turbo.fetch.hosts import Hosts
 from turbo.fetch.web import Web
@@ -19,6 +18,7 @@ from turbo.model.places import Places
 from turbo.model.record_faults import faults as faults_of
 from turbo.model.records import failed
 from turbo.pipeline import pool, removals
+from turbo.pipeline.annotate import annotate
 from turbo.store import Store
 from turbo.store.writer import Writer
 from turbo.system.errors import Failure, Fatal
@@ -38,10 +38,8 @@ def convert(stream, _):
     """Without a worker, which would turn a traceback into an error."""
     for record in stream:
         try:
-            if record.get("type") == "source" and record["outcome"] == "read" and "pages" not in record:
-                pages, tree, _ = pool._convert(record)
-                record.update({"outcome": "unchanged"} if pages is None else {"pages": pages}, tree=tree)
-            yield record
+            is_read = record.get("type") == "source" and record["outcome"] == "read"
+            yield pool.with_pages(record) if is_read and "pages" not in record else record
         except Failure as failure:
             yield failed(record, failure)
 
@@ -58,7 +56,7 @@ def write(stream, store):
     return []
 
 
-STAGES = {"turbo-fetch -": fetch, "turbo-convert": convert, "turbo-diff-note": diff_note.annotate, "turbo-write": write}
+STAGES = {"turbo-fetch -": fetch, "turbo-convert": convert, "turbo-diff-note": annotate, "turbo-write": write}
 
 
 def piped(stream):

@@ -16,7 +16,8 @@ from turbo.commands._arguments import Parser
 from turbo.model import places
 from turbo.model.records import Record, is_track
 from turbo.pipeline import locate, stage
-from turbo.pipeline.stream import Input, flush
+from turbo.pipeline.lines import Lines, flush, widen_pipe
+from turbo.pipeline.stream import Input
 from turbo.system import cores
 from turbo.system.errors import Fatal
 
@@ -59,7 +60,7 @@ def _fetch_planned(options: Any) -> int:
         stage.run(lambda: _plan(options, theirs))
     os.close(theirs)
     _load_requests()
-    records = Input(ours)
+    records = Input(Lines(ours))
     head = next(records, None)
     status = _fetch(records, Path(str(head["hosts"])), quiet=options.quiet) if head else 0
     if status:
@@ -77,7 +78,7 @@ def _plan(options: Any, descriptor: int) -> int:
     from turbo.store import paths
 
     configuration, store, chosen = track_choice.for_run(options.config, options.what)
-    stream.widen_pipe(descriptor)  # so that this process can end, and free its 8 MB, before the tracks are read
+    widen_pipe(descriptor)  # so that this process can end, and free its 8 MB, before the tracks are read
     with open(descriptor, "wb") as pipe:
         if not plan.tell(configuration, store, chosen):
             pipe.write(stream.line({"hosts": str(paths.hosts(store.folder))}))

@@ -44,7 +44,7 @@ def main() -> int:
         raise Fatal("--on needs GNU parallel, which is not installed")
     configuration = track_choice.load(options.config)
     bound = hosts_at_home(configuration.tracks)
-    store = f"{_command('turbo-diff-note')} | {_command('turbo-write')}"
+    store = f"{_command('turbo-diff-note')} --quiet | {_command('turbo-write')}"
     store += " --text" * options.text + " --news" * options.news
     environment = {"TURBO_STATE": str(configuration.places.state), "TURBO_OUT": str(configuration.places.out)}
     with tempfile.TemporaryDirectory(prefix="turbo-") as folder:

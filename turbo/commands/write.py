@@ -56,7 +56,7 @@ def write(records: Input, writer: Writer, progress: Progress) -> Iterator[Record
             except Fatal as error:
                 raise records.broken(str(error)) from None
             del record
-            if writer.full or not records.ready(writer.patience):
+            if writer.full or not records.lines.ready(writer.patience):
                 yield from writer.flush()
     except Fatal:
         yield from writer.flush()

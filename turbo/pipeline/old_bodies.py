@@ -1,6 +1,7 @@
 """Converting a body again, for a comparison with a version that no replay has brought up to date."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import unquote_to_bytes
 
 from turbo.model import digests, records
@@ -27,18 +28,17 @@ def pages_today(store: Store, track: Track, key: str, line: Line) -> list[Page]:
     return pool.converted(old).get("pages", [])
 
 
-def has_unread_frames(body: bytes) -> bool:
-    """Whether a page from the browser has frames, and was stored by a release that read none."""
+def without_new_frames(source: Source, last_body: Callable[[], bytes]) -> Source | None:
+    """Return a page from the browser without its frames, if the last body has them as a release left them unread.
+
+    It has its pages unless the conversion fails.
+    """
     from turbo.convert import skeleton
-
-    return not re.search(_FRAME, body) and b"<iframe" in skeleton.of(body)
-
-
-def without_frames(source: Source) -> Source:
-    """Return a source as that release would have read it, with its pages unless the conversion fails."""
     from turbo.pipeline import pool
 
-    body = re.sub(_FRAME, lambda frame: unquote_to_bytes(frame[1]), records.body_of(source) or b"")
+    body, frames = re.subn(_FRAME, lambda frame: unquote_to_bytes(frame[1]), records.body_of(source) or b"")
+    if not frames or re.search(_FRAME, last := last_body()) or b"<iframe" not in skeleton.of(last):
+        return None
     narrow = source | {"digest": digests.of_bytes(body)}
     del narrow["pages"]
     records.put_body(narrow, body)

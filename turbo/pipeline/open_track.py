@@ -1,6 +1,6 @@
 """A track whose pages are being compared with their last versions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,13 @@ from turbo.compare.judge import conditions, differences, moves, verdict
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, Verdict, text_digest, version_of
-from turbo.model.records import Source, TrackRecord, track_of
+from turbo.model.records import Source
 from turbo.model.settings import Condition
 from turbo.model.state_entries import SourceEntry
-from turbo.model.tracks import KINDS
+from turbo.model.tracks import Track
 from turbo.model.units import Units
 from turbo.pipeline.feed_items import FeedItems
-from turbo.pipeline.old_bodies import has_unread_frames, pages_today, without_frames
+from turbo.pipeline.old_bodies import pages_today, without_new_frames
 from turbo.store import Store, revisions, versions
 from turbo.store.state import TrackState
 from turbo.system.errors import Failure
@@ -43,20 +43,9 @@ def _as_read(page: Page) -> tuple[object, ...]:
 
 
 class OpenTrack:
-    def __init__(self, record: TrackRecord, store: Store) -> None:
-        self._record, self._store, self._kind = record, store, KINDS[record["kind"]]
-        if self._kind.lists_documents and record.get("complete"):
-            paths = {key: entry["path"] for key, entry in self._state.pages.items()}
-            record["heirs"] = names.heirs(record.get("listing", ()), paths, record["track"], record["kind"])
-
-    @cached_property
-    def _state(self) -> TrackState:
-        state, record = self._store.load(self._record["track"]), self._record
-        if not record.get("stored"):
-            state.begin(track_of(record), record.get("listing"))
-            state.note_relisted(track_of(record), record.get("relisted", ()))
-        state.dirty.clear()
-        return state
+    def __init__(self, track: Track, heirs: Mapping[str, str], state: TrackState, store: Store) -> None:
+        self._track, self._heirs, self._state, self._store = track, heirs, state, store
+        self._kind, self._settings = track.traits, track.settings
 
     @cached_property
     def _names(self) -> names.Names:
@@ -64,12 +53,11 @@ class OpenTrack:
 
     @cached_property
     def _vain(self) -> list[Condition]:
-        return conditions.in_vain(track_of(self._record).settings["when"], versions.of_pages(self._store, self._state))
+        return conditions.in_vain(self._settings["when"], versions.of_pages(self._store, self._state))
 
     def annotate(self, source: Source) -> None:
-        track = track_of(self._record)
-        source["kind"] = track.kind
-        items = FeedItems(track, source, self._state, self._store) if self._kind.has_items else None
+        source["kind"] = self._track.kind
+        items = FeedItems(self._track, source, self._state, self._store) if self._kind.has_items else None
         # The oldest item of a feed comes last, and should be the first to get a name.
         for at, page in reversed(list(enumerate(source["pages"]))):
             self._place(page, source, items)
@@ -82,9 +70,9 @@ class OpenTrack:
                 if _as_read(then) == _as_read(page):
                     entry = entry | {"cause": "rules"}
             found = self._despite_edit(page, source, last, entry) if last and not items else None
-            if last and not found and "browser" in track.settings and not source.get("stored"):
+            if last and not found and "browser" in self._settings and not source.get("stored"):
                 found = self._despite_frames(page, source, last, entry)
-            found = found or verdict.judge(page, source, last, entry, track.settings, lambda: self._vain)
+            found = found or verdict.judge(page, source, last, entry, self._settings, lambda: self._vain)
             if "warning" in found:
                 source["warning"] = found["warning"]
             source["pages"][at] = {**page, **found}
@@ -94,20 +82,21 @@ class OpenTrack:
 
         It is news if the address now gives mostly the same document, or if a condition has come to hold.
         """
-        track, line = track_of(self._record), last.line
+        line = last.line
         is_edited = self._state.sources.get(source["key"], {}).get("cause") == "rules" and not source.get("stored")
         has_moved = self._kind.has_one_page and page["source"] != line["source"]
-        if not is_edited or not (has_moved or track.settings.get("when")):
+        if not is_edited or not (has_moved or self._settings.get("when")):
             return None
         new, verdicts = version_of(page), []
         # A relative link that has moved with the page is no edit, and neither is one that still leads where it did.
         for url in dict.fromkeys([source.get("url", source["key"]), line["origin"].get("url", source["key"])]):
-            pages = pages_today(self._store, track, source["key"], line | {"origin": line["origin"] | {"url": url}})
+            moved = line | {"origin": line["origin"] | {"url": url}}
+            pages = pages_today(self._store, self._track, source["key"], moved)
             then = _with_text_of(pages[0], last) if pages else last
             is_same_document = has_moved and moves.is_same_document(then.load(), new)
-            if not is_same_document and not moves.meets_condition(then, new, track.settings):
+            if not is_same_document and not moves.meets_condition(then, new, self._settings):
                 return None
-            found = verdict.judge(page, source, then, entry | {"cause": "source"}, track.settings)
+            found = verdict.judge(page, source, then, entry | {"cause": "source"}, self._settings)
             if found["change"] != "held" and (found.get("cause") != "source" or found.get("minor")):
                 return None
             verdicts.append(found)
@@ -115,12 +104,12 @@ class OpenTrack:
 
     def _despite_frames(self, page: Page, source: Source, last: StoredVersion, entry: SourceEntry) -> Verdict | None:
         """Return the verdict on a page whose frames are read for the first time. Only an edit outside them is news."""
-        if not has_unread_frames(self._body(source)) or not (narrow := without_frames(source)).get("pages"):
+        narrow = without_new_frames(source, partial(self._body, source))
+        if not narrow or not narrow.get("pages"):
             return None
-        settings = track_of(self._record).settings
-        edit = verdict.judge(page | narrow["pages"][0], narrow, last, entry, settings)
+        edit = verdict.judge(page | narrow["pages"][0], narrow, last, entry, self._settings)
         if edit["change"] == "unchanged":
-            return verdict.judge(page, source | {"widened": True}, last, entry, settings)
+            return verdict.judge(page, source | {"widened": True}, last, entry, self._settings)
         return edit
 
     def _place(self, page: Page, source: Source, items: FeedItems | None) -> None:
@@ -133,7 +122,7 @@ class OpenTrack:
         page.pop("previous", None)
         entry = self._state.pages.get(key)
         if entry is None:  # it may take over the file and the past of a page that has left the track
-            gone = items.former_key(page) if items else self._record.get("heirs", {}).get(key)
+            gone = items.former_key(page) if items else self._heirs.get(key)
             if gone is not None and gone in self._state.pages:
                 page["replaces"], entry = gone, self._state.pages[gone]
         if entry:
@@ -148,7 +137,7 @@ class OpenTrack:
         if line is None:  # it then counts as a version without text
             blank = page | {"change": "added", "note": "", "title": "", "units": []}
             names: ObjectNames = {"text": "", "units": "", "source": ""}
-            line = {"revision": page["previous"], **revisions.line_of(track_of(self._record), source, blank, names, 0)}
+            line = {"revision": page["previous"], **revisions.line_of(self._track, source, blank, names, 0)}
         entry = self._state.pages[page.get("replaces", page["key"])]
         return self._version(source, line)._replace(is_lost="lost" in entry, body=partial(self._body, source))
 
@@ -157,12 +146,11 @@ class OpenTrack:
 
         A user's own pipeline and a saved stream have no replay, and the new rules must not be news there either.
         """
-        track = track_of(self._record)
-        is_outdated = entry.get("rules", track.rules_digest) != track.rules_digest
-        counts_bytes = track.settings.get("raw")  # other bytes are then news, whatever the rules make of them
+        is_outdated = "rules" in entry and entry["rules"] != self._track.rules_digest
+        counts_bytes = self._settings.get("raw")  # other bytes are then news, whatever the rules make of them
         if not is_outdated or counts_bytes or source.get("stored") or verdict.cause_of(source, entry) == "rules":
             return None
-        return next(iter(pages_today(self._store, track, source["key"], line)), None)
+        return next(iter(pages_today(self._store, self._track, source["key"], line)), None)
 
     def _removed(self, source: Source, page: Page, entry: SourceEntry) -> StoredVersion | None:
         """Return the last version of a page that is coming back after its source had removed it."""

@@ -2,62 +2,54 @@
 
 import select
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, cast
+from typing import cast
 
 from turbo.convert.body import Body, Rules
 from turbo.model import records
 from turbo.model.records import Record, Source, is_source, is_track
-from turbo.pipeline.stream import Input, flush
+from turbo.pipeline import stream
+from turbo.pipeline.lines import Lines, flush
 from turbo.system import clock, cores
 from turbo.system.errors import Failure, Fatal, Wall
-
-if TYPE_CHECKING:
-    from turbo.system.workers import Worker
+from turbo.system.workers import Worker
 
 MAX_JOBS = 4
-_AHEAD = 16  # records for each worker that may wait behind an unfinished one
+_AHEAD = 500  # records that may wait behind an unfinished one
+_AHEAD_BYTES = 4 << 20  # of converted ones among them
 _FORMER_HINT = " (if JavaScript builds the page, see browser in turbo.yaml(5))"  # in walls that were accepted earlier
-_LARGE = 4 << 20  # characters of Markdown after which a worker is replaced, to give its memory back
-
-
-class _Slot:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.done = False
+_LARGE = 8 << 20  # bytes in a line after which a worker is replaced, to give its memory back
 
 
 def converted(source: Source) -> Source:
     """Convert one source, for a command that has no stream. It forks, so a process with threads must not call it."""
-    pool, slot = _Pool(1), _Slot(source)
-    pool.start(slot)
-    while not slot.done:
-        pool.collect([])
-    pool.close()
-    return cast(Source, slot.record)
+    if not _needs_converting(source):
+        return source
+    worker = _new_worker(with_pages, source)
+    worker.start(source)
+    try:
+        return cast(Source, worker.result())
+    except Failure as failure:
+        return records.failed(source, failure)
+    finally:
+        worker.close()
 
 
-def convert_stream(stream: Input, jobs: int | None) -> Iterator[Record]:
-    """Yield the stream's records in their order, with the sources converted.
-
-    Without `jobs`, the tracks' setting says how many workers there may be, so it holds however the stages were
-    composed.
-    """
-    pool, waiting = _Pool(jobs), deque[_Slot]()
+def convert_stream(incoming: stream.Input, jobs: int | None) -> Iterator[Record | bytes]:
+    """Yield the stream's records in their order. A converted source comes as its line, which its worker has written."""
+    pool = _Pool(jobs)
     broken: Fatal | None = None
     reading = True
-    while reading or waiting:
-        while waiting and waiting[0].done:
-            yield waiting.popleft().record
-        has_room = reading and pool.has_room and len(waiting) < _AHEAD * pool.jobs
-        if waiting and not (has_room and stream.ready()):
+    while reading or pool.waiting:
+        yield from pool.finished()
+        has_room = reading and pool.has_room
+        if pool.waiting and not (has_room and incoming.lines.ready()):
             flush()
-            pool.collect([stream] if has_room else [])
+            pool.collect([incoming.lines] if has_room else [])
         elif reading:
             try:
-                waiting.append(_Slot(next(stream)))
-                pool.start(waiting[-1])
+                pool.take(next(incoming))
             except StopIteration:
                 reading = False
             except Fatal as error:  # what came before it still counts
@@ -67,64 +59,102 @@ def convert_stream(stream: Input, jobs: int | None) -> Iterator[Record]:
         raise broken
 
 
+class _Slot:
+    """A place in the output. It is empty while a worker has the source."""
+
+    def __init__(self, result: Record | bytes | None = None) -> None:
+        self.result = result
+
+
 class _Pool:
-    """The workers. One starts only when there is work and the others are busy."""
+    """The workers, and the records that wait for them. A worker starts only when there is work and the others are busy.
+
+    Without `jobs`, the tracks' setting says how many there may be, so it holds however the stages were composed.
+    """
 
     def __init__(self, jobs: int | None) -> None:
+        self.waiting: deque[_Slot] = deque()
+        self._waiting_bytes = 0
         self._flag = jobs
-        self.jobs = jobs or min(cores.count(), MAX_JOBS)
+        self._jobs = jobs or min(cores.count(), MAX_JOBS)
         self._idle: list[Worker] = []
-        self._busy: dict[Any, tuple[Worker, _Slot]] = {}
+        self._busy: dict[Worker, tuple[Source, _Slot]] = {}
 
     @property
     def has_room(self) -> bool:
-        return len(self._busy) < self.jobs
+        return len(self._busy) < self._jobs and len(self.waiting) < _AHEAD and self._waiting_bytes < _AHEAD_BYTES
 
-    def start(self, slot: _Slot) -> None:
-        record = slot.record
+    def take(self, record: Record) -> None:
         if is_track(record) and not self._flag:
-            self.jobs = max(record.get("settings", {}).get("jobs", self.jobs), 1)
-        slot.done = not is_source(record) or record["outcome"] != "read" or "pages" in record
-        if slot.done:
-            return
-        from turbo.system.workers import Worker
+            self._jobs = max(record.get("settings", {}).get("jobs", self._jobs), 1)
+        if is_source(record) and _needs_converting(record):
+            worker = self._idle.pop() if self._idle else _new_worker(_converted_line, record)
+            worker.start(record)
+            self.waiting.append(_Slot())
+            self._busy[worker] = record, self.waiting[-1]
+        else:
+            self.waiting.append(_Slot(record))
 
-        if not self._idle and "html" in cast(Source, record).get("content_type", ""):
-            import_module("turbo.convert.formats")  # loaded before the fork, these serve all workers
-            import_module("turbo.convert.html")
-        worker = self._idle.pop() if self._idle else Worker(_convert)
-        worker.start(record)
-        self._busy[worker.connection] = worker, slot
+    def finished(self) -> Iterator[Record | bytes]:
+        while self.waiting and (result := self.waiting[0].result) is not None:
+            self.waiting.popleft()
+            if isinstance(result, bytes):
+                self._waiting_bytes -= len(result)
+            yield result
 
-    def collect(self, others: list[Input]) -> None:
+    def collect(self, others: list[Lines]) -> None:
         """Wait until a worker is done, or one of the others can be read."""
-        for ready in select.select([*self._busy, *others], [], [])[0]:
-            if ready in self._busy:
-                worker, slot = self._busy.pop(ready)
-                source = _finished(cast(Source, slot.record), worker)
-                slot.record, slot.done = source, True
-                if worker.alive and sum(len(page["text"]) for page in source.get("pages", ())) > _LARGE:
-                    worker.close()
-                if worker.alive:
-                    self._idle.append(worker)
+        for worker in self._busy.keys() & select.select([*self._busy, *others], [], [])[0]:
+            source, slot = self._busy.pop(worker)
+            try:
+                slot.result = line = worker.result()
+            except Failure as failure:
+                slot.result, line = records.failed(source, failure), b""
+            self._waiting_bytes += len(line)
+            if worker.alive and len(line) <= _LARGE:
+                self._idle.append(worker)
+            else:
+                worker.close()
 
     def close(self) -> None:
         for worker in self._idle:
             worker.close()
 
 
-def _convert(source: Source) -> tuple[object, str, bool]:
-    """Return the source's pages and its tree, and whether a wall was overruled to get them."""
+def _needs_converting(source: Source) -> bool:
+    return source["outcome"] == "read" and "pages" not in source
+
+
+def _new_worker(work: Callable[[Source], object], first: Source) -> Worker:
+    if "html" in first.get("content_type", ""):
+        import_module("turbo.convert.formats")  # loaded before the fork, these serve all workers
+        import_module("turbo.convert.html")
+    return Worker(work)
+
+
+def _converted_line(source: Source) -> bytes:
+    return stream.line(with_pages(source))
+
+
+def with_pages(source: Source) -> Source:
+    """Return the source converted, or raise Failure. Only a worker puts a limit on the time and memory of that."""
     from turbo.convert import formats
 
-    known = None if source.get("rules", {}).get("raw") else source.get("known", {}).get("tree")
+    result = source.copy()
+    known = result.pop("known", {})
+    known_tree = None if source.get("rules", {}).get("raw") else known.get("tree")
     body, kind = body_of(source), source.get("kind", "url")
     try:
-        return *formats.convert(body, kind, known), False
+        pages, tree = formats.convert(body, kind, known_tree)
+        if pages is not None:  # the page is itself again, so the wall's return is a failure
+            result.pop("overruled", None)
     except Wall as wall:
         if not source.get("stored") and str(wall) != source.get("overruled", "").replace(_FORMER_HINT, ""):
             raise
-    return *formats.convert(body._replace(accepted=True), kind, known), True
+        pages, tree = formats.convert(body._replace(accepted=True), kind, known_tree)
+    if tree:
+        result["tree"] = tree
+    return result | {"outcome": "unchanged"} if pages is None else result | {"pages": pages}
 
 
 def body_of(source: Source) -> Body:
@@ -143,16 +173,3 @@ def body_of(source: Source) -> Body:
     time = clock.local(source.get("fetched") or source["time"], source.get("timezone", ""))
     url = (source.get("url") or source["key"]).encode("utf-8", "replace").decode()  # a file's name may be any bytes
     return Body(data, url, source.get("content_type", ""), rules, time, asked=source["key"])
-
-
-def _finished(source: Source, worker: "Worker") -> Source:
-    try:
-        pages, tree, is_wall = worker.result()
-    except Failure as failure:
-        return records.failed(source, failure)
-    source.pop("known", None)
-    if pages is not None and not is_wall:  # the page is itself again, so the wall's return is a failure
-        source.pop("overruled", None)
-    if tree:
-        source = source | {"tree": tree}
-    return source | {"outcome": "unchanged"} if pages is None else source | {"pages": pages}

@@ -15,31 +15,14 @@ from turbo.system.errors import Failure, unexpected
 SECONDS = 120  # of CPU time, so that a busy machine fails no page
 MEMORY = 3 << 30  # bytes of address space
 
-
-class _Connection:
-    """One end of a pair of sockets that carries objects. Importing multiprocessing's own takes 15 ms and 2 MB."""
-
-    def __init__(self, end: socket.socket) -> None:
-        self._end = end
-
-    def fileno(self) -> int:
-        return self._end.fileno()
-
-    def send(self, value: object) -> None:
-        self._end.sendall(pickle.dumps(value))
-
-    def receive(self) -> Any:
-        """Return the one object that the other end sends before it waits for an answer."""
-        with self._end.makefile("rb") as incoming:
-            return pickle.load(incoming)
-
-    def close(self) -> None:
-        self._end.close()
+_OUT_OF_MEMORY = 12  # an exit status
 
 
 class Worker:
+    """Jobs and results travel as pickles over a pair of sockets. Importing multiprocessing takes 15 ms and 2 MB."""
+
     def __init__(self, work: Callable[..., Any], seconds: float = SECONDS, memory: int = MEMORY) -> None:
-        self.connection, theirs = map(_Connection, socket.socketpair())
+        self._socket, theirs = socket.socketpair()
         self._seconds, self._memory = seconds, memory
         self.alive = True
         self._pid = os.fork()
@@ -47,35 +30,45 @@ class Worker:
             _serve(theirs, work, seconds, memory)
         theirs.close()
 
+    def fileno(self) -> int:
+        """Return the descriptor that can be read once the job is done."""
+        return self._socket.fileno()
+
     def start(self, *arguments: Any) -> None:
         with suppress(OSError):  # it has died, as `result` will find
-            self.connection.send(arguments)
+            self._socket.sendall(pickle.dumps(arguments))
 
     def result(self) -> Any:
         """Return the job's result. Raise its Failure, or one that says why the worker died."""
         try:
-            done, value = self.connection.receive()
+            outcome = _received(self._socket)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = self.close()
-            if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF:
+            if status == -signal.SIGPROF:
                 raise Failure(f"converting it took over {self._seconds:g}s of CPU time") from None
-            if os.WIFEXITED(status) and os.WEXITSTATUS(status) == _OUT_OF_MEMORY:
+            if status == _OUT_OF_MEMORY:
                 raise Failure(f"converting it needs over {self._memory >> 20} MB of memory") from None
             raise Failure("the converter crashed on it", transient=True) from None
-        if not done:
-            raise value
-        return value
+        if isinstance(outcome, Failure):
+            raise outcome
+        return outcome
 
     def close(self) -> int:
+        """End the process, unless that is done, and return its exit status."""
+        if not self.alive:
+            return 0
         self.alive = False
-        self.connection.close()
-        return os.waitpid(self._pid, 0)[1]
+        self._socket.close()
+        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
 
 
-_OUT_OF_MEMORY = 12
+def _received(connection: socket.socket) -> Any:
+    """Return the one object that the other end sends before it waits for an answer."""
+    with connection.makefile("rb") as incoming:
+        return pickle.load(incoming)
 
 
-def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, memory: int) -> NoReturn:
+def _serve(connection: socket.socket, work: Callable[..., Any], seconds: float, memory: int) -> NoReturn:
     status = 1
     try:
         # Holding the stage's pipes, or another worker's, would keep their readers from seeing the end.
@@ -90,7 +83,7 @@ def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, me
         gc.freeze()  # what it shares with its parent stays shared
         gc.set_threshold(200_000)  # nearly all that a job makes lives until it ends
         while True:
-            connection.send(_outcome(work, connection.receive(), seconds))
+            connection.sendall(pickle.dumps(_outcome(work, _received(connection), seconds)))
             gc.collect(0)  # converters leave cycles, which may hold whole trees
     except (EOFError, pickle.UnpicklingError, ConnectionError, KeyboardInterrupt):
         status = 0
@@ -100,15 +93,15 @@ def _serve(connection: _Connection, work: Callable[..., Any], seconds: float, me
         os._exit(status)
 
 
-def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> tuple[bool, Any]:
+def _outcome(work: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
-        return True, work(*arguments)
+        return work(*arguments)
     except Failure as failure:
-        return False, failure
+        return failure
     except MemoryError:
         raise
     except Exception as error:  # a bug of ours or a library's, which must not cost the other pages
-        return False, unexpected("the converter", error)
+        return unexpected("the converter", error)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -8,7 +8,7 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 TRACKS_MAKEFILE := $(firstword $(MAKEFILE_LIST))
 
-LATER_STAGES = "$(BIN)/turbo-convert" --quiet | "$(BIN)/turbo-diff-note" | "$(BIN)/turbo-write" --text $(NEWS)
+LATER_STAGES = "$(BIN)/turbo-convert" --quiet | "$(BIN)/turbo-diff-note" --quiet | "$(BIN)/turbo-write" --text $(NEWS)
 PUBLISH = "$(BIN)/turbo-publish" $(NEWS)
 
 .PHONY: once due FORCE

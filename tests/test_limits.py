@@ -67,7 +67,7 @@ CONSTANTS = {
     "Run of svn or git": "publish.repositories.access:TIMEOUT",
     "Run of patchwork": "features.wayback.patchwork:TIMEOUT",
     "Entries in a feed": "publish.feeds.entries:ENTRIES",
-    "Entries in a feed of items": "publish.feeds.item_feeds:ITEMS",
+    "Entries in a feed of items": "publish.feeds.entries:ITEMS",
     "Version in a feed, packed": "publish.versions:LARGEST_COMPARED",
     "Body of a request": "publish.web.app:MAX_REQUEST",
     "Characters of an added URL": "publish.web.normal_form:MAX_URL",

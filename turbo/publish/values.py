@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import groupby, islice, pairwise
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 class Gap(NamedTuple):
     lines: list[Line]  # whose versions cannot be read, oldest first
     reason: str  # pruned, purged or lost
-    until: str  # the time of the next version that can be read, or else of its own last
+    until: Line  # the next whose version can be read, or else its own last
 
 
 class Course(NamedTuple):
@@ -125,22 +125,21 @@ def _read(store: Store, line: Line, field: str) -> dict[str, str] | None:
 def _gaps(lines: list[Line], reasons: dict[int, str]) -> list[Gap]:
     runs = [(reason, list(run)) for reason, run in groupby(lines, lambda line: reasons.get(line["revision"], ""))]
     ends = pairwise([*runs, ("", lines[-1:])])
-    return [Gap(run, reason, following[0]["time"]) for (reason, run), (_, following) in ends if reason]
+    return [Gap(run, reason, following[0]) for (reason, run), (_, following) in ends if reason]
 
 
 def _nearest(store: Store, history: list[Line], field: str) -> str:
     """Name the fields that are spelt most like this one, or else the first that the page has."""
-    known = list(islice(_candidates(store, history, field), _MOST_COMPARED))
+    known = list(islice(_of_its_row(store, history, field) or latest(store, history), _MOST_COMPARED))
     folded = {name.casefold(): name for name in known}
     if close := get_close_matches(field.casefold(), folded, n=3):
         return "did you mean " + " or ".join(f'"{folded[name]}"' for name in close) + "?"
     return f"it has {', '.join(known[:10])}{' and more' if known[10:] else ''}" if known else "it has none"
 
 
-def _candidates(store: Store, history: list[Line], field: str) -> Iterator[str]:
-    """Return the fields of the row that a path names, if there is one, as the path calls it. Else return all."""
+def _of_its_row(store: Store, history: list[Line], field: str) -> dict[str, str]:
+    """Return the fields of the row that a path names, if there is one, as the path calls it."""
     with suppress(ValueError):
-        row = "".join(fieldpaths.parse(field)[:-1]).removeprefix(".")
-        if row and (own := latest(store, history, row)):
-            return iter(own)
-    return iter(latest(store, history))
+        if row := "".join(fieldpaths.parse(field)[:-1]).removeprefix("."):
+            return latest(store, history, row)
+    return {}

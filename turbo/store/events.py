@@ -10,6 +10,8 @@ from turbo.store import paths
 from turbo.store.journal import encode
 from turbo.system import files
 
+_ESSENTIAL = ("time", "track", "event", "message")
+
 
 def record(state: Path, event: Event) -> None:
     """Append an event. It starts on a line of its own, even if a crash tore the last one.
@@ -32,7 +34,7 @@ def _repeats(line: bytes, past: bytes) -> bool:
 
 
 def since(state: Path, offset: int) -> Iterator[tuple[Event, int]]:
-    """Yield each event after an offset, with the offset that follows it."""
+    """Yield each event after an offset, with the offset that follows it. A damaged line is passed over."""
     try:
         file = paths.events(state).open("rb")
     except FileNotFoundError:
@@ -45,7 +47,7 @@ def since(state: Path, offset: int) -> Iterator[tuple[Event, int]]:
                 event = json.loads(raw) if raw.endswith(b"\n") else None
             except ValueError:
                 continue
-            if isinstance(event, dict):
+            if isinstance(event, dict) and all(isinstance(event.get(name), str) for name in _ESSENTIAL):
                 yield cast(Event, event), offset
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from turbo.publish.items import Item
 from turbo.publish.notify import groups, message
 from turbo.publish.notify.message import View
+from turbo.publish.versions import Excerpt, Item
 
 
 def line(number, detail="a → b"):
@@ -52,7 +52,7 @@ def test_a_shortened_message_still_ends_with_what_was_kept_quiet(room):
 @pytest.mark.parametrize("room", [500, 2000, 10_000])
 def test_many_new_items_leave_room_for_the_note_and_no_link_is_cut(room):
     new = [Item(f"Job {number} @everyone", f"https://example.com/jobs/{number}/apply") for number in range(400)]
-    body = message.body([[line(1)]], [], View(room, new_items=lambda _: new))
+    body = message.body([[line(1)]], [], View(room, excerpt=lambda _: Excerpt(new)))
     shown = body.count("• Job")
     assert len(body) <= room and line(1)["note"] in body and "@everyone" not in body
     assert 0 < shown == body.count("/apply\n") and f"And {400 - shown} more new items." in body

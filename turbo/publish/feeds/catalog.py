@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
@@ -39,11 +40,6 @@ class Selection(NamedTuple):
     def values(self, key: str) -> list[str]:
         return [value for name, value in self.pairs if name == key]
 
-    @property
-    def title(self) -> str:
-        parts = [_TITLES[key].format(" or ".join(values)) for key in KEYS if (values := self.values(key))]
-        return ", ".join(parts) or "All changes"
-
     def address(self, form: str = "atom") -> str:
         """Return the feed's address below `feeds/` on the server."""
         single = len(self.pairs) == 1 and self.pairs[0][1].strip("/.") and not urls.is_web(self.pairs[0][1])
@@ -75,6 +71,7 @@ class Catalog:
             if "tracks" not in one or self.tracks.keys() & one["tracks"]
         }
         self._decided = set(configuration.privacy)
+        self.versions = lru_cache(4096)(self._versions)  # a feed or a timeline asks for fifty
 
     def query(self, selection: Selection) -> Query:
         """Return the query for a selection. A name that is unknown or private selects nothing."""
@@ -94,8 +91,9 @@ class Catalog:
 
     def title(self, selection: Selection) -> str:
         """Return a selection's title, with its tracks under their long labels."""
-        named = ((key, self.long_label(value) if key == "track" else value) for key, value in selection.pairs)
-        return Selection(tuple(named)).title
+        names = {key: selection.values(key) for key in KEYS}
+        names["track"] = list(map(self.long_label, names["track"]))
+        return ", ".join(_TITLES[key].format(" or ".join(names[key])) for key in KEYS if names[key]) or "All changes"
 
     def long_label(self, track: str) -> str:
         """Return a name that tells a track from all others: for an added URL, its address."""
@@ -149,10 +147,6 @@ class Catalog:
             return [shelf.host.removeprefix("www.") for shelf in shelves]
         return [shelf.place if key == "url" else shelf.place.rpartition("/")[0] for shelf in shelves]
 
-    def line(self, revision: int) -> Line | None:
-        line = self.store.journal.find(revision)
-        return line if line and self.shows(line) else None
-
     def shows(self, line: Line) -> bool:
         name = index.track_of(self.history.path_of(line))
         return name in self.tracks if name in self._decided else not line.get("private")
@@ -164,9 +158,17 @@ class Catalog:
     def before(self, line: Line) -> Line | None:
         """Return the version that a line changed. Raises Failure if that may not be shown."""
         old = self.store.journal.find(base_of(line)) if "previous" in line else self.history.earlier(line)
-        if not self.shows(old) if old else "previous" in line:
+        is_available = self.shows(old) if old else "previous" not in line
+        if not is_available:
             raise Failure("the version before this one is not available")
         return old
+
+    def _versions(self, revision: int) -> tuple[Line | None, Line]:
+        """Return the line before a revision, as `before` does, and its own."""
+        line = self.store.journal.find(revision)
+        if not line:
+            raise Failure("the revision is not available")
+        return self.before(line), line
 
     def offered(self) -> Iterator[tuple[str, Selection]]:
         """Yield the feeds that are worth listing, each with the name of its group."""
@@ -203,15 +205,16 @@ class Catalog:
 
 def domain_of(address: str) -> str:
     """Return an address's host without its port and `www.`, or an empty string for a local file."""
-    host = urls.host_of(address) if urls.is_web(address) and "${" not in address else ""
-    return _without_port(host).removeprefix("www.").rstrip(".")
+    return "" if "${" in address else _host_of(address).removeprefix("www.")
 
 
 def _shelf_of(track: Track) -> index.Shelf:
-    is_web = urls.is_web(track.key)
-    place = repository_paths.of_url(track.key) if is_web else f"local/{track.name}"
-    host = _without_port(urls.host_of(track.key)).rstrip(".") if is_web else ""
-    return index.Shelf(place, "", track.name, host, news=True, private=False)
+    place = repository_paths.of_url(track.key) if urls.is_web(track.key) else f"local/{track.name}"
+    return index.Shelf(place, "", track.name, _host_of(track.key), news=True, private=False)
+
+
+def _host_of(address: str) -> str:
+    return _without_port(urls.host_of(address)).rstrip(".") if urls.is_web(address) else ""
 
 
 def _hosts(value: str) -> list[str]:

@@ -9,11 +9,10 @@ from turbo import VERSION
 from turbo.config import website
 from turbo.model import digests, repository_paths
 from turbo.model.journal_lines import Line, is_news
-from turbo.publish.feeds import formats, item_feeds, troubles
+from turbo.publish.feeds import formats, troubles
 from turbo.publish.feeds.catalog import KEYS, Catalog, Selection, domain_of, selecting
-from turbo.publish.feeds.entries import Feeds, time_of
+from turbo.publish.feeds.entries import ITEMS, ITEMS_KEY, Feeds
 from turbo.publish.feeds.formats import FORMATS
-from turbo.publish.feeds.troubles import Trouble
 from turbo.publish.repositories import links
 from turbo.store import events, purge
 from turbo.store.history import Query
@@ -31,80 +30,90 @@ def write(catalog: Catalog, folder: Path, base_url: str, last: FeedsMark) -> tup
 
     Returns the next mark, and how many files were written or removed.
     """
-    feeds, server = Feeds(catalog), website.serving(catalog.configuration.top)["base_url"]
-    revision = catalog.store.journal.last_revision()
+    writer, revision = _Writer(catalog, folder, base_url), catalog.store.journal.last_revision()
     users = {selecting("user", user) for user in catalog.users.public_ids()}
     displaced = {selecting("url", path): owner for path, owner in catalog.displaced() if _fits(path)}
     named = {file_of(one, "atom"): one for one in (*(one for _, one in catalog.offered()), *users, *displaced)}
     browsed = [repository for repository in catalog.repositories.values() if "browse" in repository]
-    linked = min([revision, *(links.place(catalog.store.folder, repository) for repository in browsed)])
     late_linked = {Selection(), *(selecting("repository", name) for name in catalog.repositories)} if browsed else set()
-    basis = digests.short(repr([VERSION, folder, base_url, server, feeds.installation, *_visibility(catalog)]))
-    mark: FeedsMark = {"basis": basis, "revision": revision, "linked": linked, "named": sorted(named)}
+    basis = [VERSION, folder, base_url, writer.server, writer.feeds.installation, *_visibility(catalog)]
+    mark = FeedsMark(basis=digests.short(repr(basis)), revision=revision, named=sorted(named))
+    mark["linked"] = min([revision, *(links.place(catalog.store.folder, repository) for repository in browsed)])
     mark["events"] = events.size(catalog.store.folder)
     mark["added"] = digests.short(repr(catalog.added))
-    present, count = set(_ours(folder)), 0
-    intact = last.get("basis") == basis and last.get("files") == len(present)
-    if intact and last["revision"] <= revision and named.keys() >= set(last["named"]):
-        news = [line for line in catalog.store.journal.since(last["revision"]) if is_news(line)]
-        due = _touched(catalog, filter(catalog.shows, news))
-        due |= _troubled(catalog, last.get("events", 0))
+    present = set(_ours(folder))
+    is_intact = last.get("basis") == mark["basis"] and last.get("files") == len(present)
+    if is_intact and last["revision"] <= revision and named.keys() >= set(last["named"]):
+        final, due = last.get("linked", 0), _touched_since(catalog, last)
         due |= {named[name] for name in named.keys() - set(last["named"])}
         due |= users if mark["added"] != last.get("added") else set()
         due |= {one for one, (place, _) in displaced.items() if selecting("url", place) in due}
         due |= late_linked  # a commit may come runs after its revision
-        final = last.get("linked", 0)
     else:
-        final = 0
-        due = set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
-        of_items = [item_feeds.name_of(track) for one in due for track in one.values("track")]
+        final, due = 0, set(named.values()) | _touched(catalog, catalog.find(Query(news_only=True)))
+        of_items = [selecting(ITEMS_KEY, track) for one in due for track in one.values("track")]
         wanted = {folder / file_of(selection, form) for selection in (*due, *of_items) for form in FORMATS}
-        count += sum(_remove(path, folder) for path in present - wanted)
-    listing = formats.opml(
-        (group, catalog.title(one), _address(base_url, one, "atom")) for group, one in catalog.offered()
-    )
-    count += _put(folder, OPML, listing)
+        for path in present - wanted:
+            writer.remove(path)
+    writer.put(OPML, formats.opml((group, catalog.title(one), writer.address(one)) for group, one in catalog.offered()))
     for selection in sorted(due, key=lambda one: [value for _, value in one.pairs]):  # neighbours share diffs
-        count += _write_feed(feeds, selection, folder, base_url, server, 0 if selection in late_linked else final)
+        writer.write_feed(selection, 0 if selection in late_linked else final)
         for track in selection.values("track"):
-            count += _write_items(feeds, track, folder, base_url, server, final)
-    return mark | {"files": sum(1 for _ in _ours(folder))}, count
+            writer.write_items(track, final)
+    return mark | {"files": sum(1 for _ in _ours(folder))}, writer.changed
 
 
-def _write_feed(feeds: Feeds, selection: Selection, folder: Path, base_url: str, server: str, final: int) -> int:
-    """Write a feed in each format, and count the files that changed. Written entries up to `final` are kept."""
-    told, count = feeds.told(selection), 0
-    final_ids = ["" if isinstance(one, Trouble) or one["revision"] > final else feeds.id_of(one) for one in told]
-    for name, form in FORMATS.items():
-        file = file_of(selection, name)
-        written = form.split(_read(folder / file)) if final else {}
-        entries = [
-            written.get(final_id) or form.entry(feeds.entry(one, selection, server))
-            for one, final_id in zip(told, final_ids, strict=True)
-        ]
-        empty = feeds.empty(selection, base_url and _address(base_url, selection, name), server)
-        count += _put(folder, file, form.frame(empty, time_of(told[0]) if told else formats.NEVER, entries))
-    return count
+class _Writer:
+    """Writes each feed in every format. The entries that are written stay as they are up to the revision `final`."""
 
+    def __init__(self, catalog: Catalog, folder: Path, base_url: str) -> None:
+        self.feeds, self.server = Feeds(catalog), website.serving(catalog.configuration.top)["base_url"]
+        self._folder, self._base_url = folder, base_url
+        self.changed = 0  # files
 
-def _write_items(feeds: Feeds, track: str, folder: Path, base_url: str, server: str, final: int) -> int:
-    """Put the items of the revisions after `final` before those that are written, and count the files that changed."""
-    selection, count = item_feeds.name_of(track), 0
-    for name, form in FORMATS.items():
-        file = file_of(selection, name)
-        data = _read(folder / file) if final else b""
-        address = base_url and _address(base_url, selection, name)
-        feed = item_feeds.feed(feeds, track, address, server, final if data else 0)
-        if feed.entries or not data:
-            new = {entry.id: form.entry(entry) for entry in feed.entries}
-            entries = [*new.values(), *(entry for key, entry in form.split(data).items() if key not in new)]
-            count += _put(folder, file, form.frame(feed, feed.updated, entries[: item_feeds.ITEMS]))
-    return count
+    def write_feed(self, selection: Selection, final: int) -> None:
+        told = self.feeds.told(selection, self.server)
+        for name, form in FORMATS.items():
+            file, address = file_of(selection, name), self._base_url and self.address(selection, name)
+            written = form.split(self._read(file)) if final else {}
+            kept = {one.id: written.get(one.id) for one in told if 0 < one.revision <= final}
+            entries = [kept.get(one.id) or form.entry(one.entry()) for one in told]
+            empty = self.feeds.empty(selection, address, self.server)
+            self.put(file, form.frame(empty, told[0].time if told else formats.NEVER, entries))
 
+    def write_items(self, track: str, final: int) -> None:
+        selection = selecting(ITEMS_KEY, track)
+        for name, form in FORMATS.items():
+            file, address = file_of(selection, name), self._base_url and self.address(selection, name)
+            data = self._read(file) if final else b""
+            feed = self.feeds.of_items(track, address, self.server, final if data else 0)
+            if feed.entries or not data:
+                new = {entry.id: form.entry(entry) for entry in feed.entries}
+                entries = [*new.values(), *(entry for key, entry in form.split(data).items() if key not in new)]
+                self.put(file, form.frame(feed, feed.updated, entries[:ITEMS]))
 
-def _address(base_url: str, selection: Selection, form: str) -> str:
-    path = quote(file_of(selection, form), safe="/,=")
-    return f"{base_url}/{path}" if base_url else path
+    def address(self, selection: Selection, form: str = "atom") -> str:
+        path = quote(file_of(selection, form), safe="/,=")
+        return f"{self._base_url}/{path}" if self._base_url else path
+
+    def put(self, file: str, data: bytes) -> None:
+        if self._read(file) != data:
+            files.replace(self._folder / file, data, self._folder / ".turbo-writing")
+            self.changed += 1
+
+    def remove(self, path: Path) -> None:
+        """Remove a file if it names us as its maker, since the folder may hold the rest of a site."""
+        if path.is_file() and formats.GENERATOR.encode() in path.read_bytes()[:150]:
+            path.unlink()
+            self.changed += 1
+            with suppress(OSError):  # until a folder is not empty
+                while (path := path.parent) != self._folder:
+                    path.rmdir()
+
+    def _read(self, file: str) -> bytes:
+        with suppress(FileNotFoundError):
+            return files.read(self._folder / file)
+        return b""
 
 
 def file_of(selection: Selection, form: str) -> str:
@@ -121,13 +130,21 @@ def _visibility(catalog: Catalog) -> list[object]:
     return [sorted(private), sorted(former), catalog.repositories, len(purge.purged(catalog.store))]
 
 
-def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
-    """Return the feeds that hold any of these lines."""
+def _touched_since(catalog: Catalog, last: FeedsMark) -> set[Selection]:
+    """Return the feeds that may hold any news or event that came after a mark."""
+    news = [line for line in catalog.store.journal.since(last["revision"]) if is_news(line) and catalog.shows(line)]
+    troubled = {one.event["track"] for one in troubles.recorded(catalog, last.get("events", 0))}
+    earlier = [line for name in troubled for line in catalog.find(Query(tracks=[name], news_only=True), 1)]
+    return _touched(catalog, [*earlier, *news], troubled)
+
+
+def _touched(catalog: Catalog, news: Iterable[Line], troubled: Iterable[str] = ()) -> set[Selection]:
+    """Return the feeds that hold any of these lines, and those of the troubled tracks and their users."""
     pages = {(line["track"], line["path"], line.get("source")): line for line in news}.values()
     tracks = {catalog.track_of(line) for line in pages}
-    pairs = {("track", name) for name in tracks}
-    pairs |= {("user", user) for one in catalog.added if one.track in tracks for user in one.users}
-    pairs = {(key, value) for key, value in pairs if key != "user" or catalog.users.exists(value)}
+    named = tracks.union(troubled)
+    users = {user for one in catalog.added if one.track in named for user in one.users}
+    pairs = {("track", name) for name in named} | {("user", user) for user in filter(catalog.users.exists, users)}
     pairs |= {("repository", name) for name in catalog.repositories if tracks}
     present = tracks & catalog.tracks.keys()
     pairs |= {("url", catalog.place_of(name)) for name in present if catalog.tracks[name].traits.has_items}
@@ -137,15 +154,6 @@ def _touched(catalog: Catalog, news: Iterable[Line]) -> set[Selection]:
         pairs |= {("domain", domain) for domain in _domains(domain_of(line.get("origin", {}).get("key", "")))}
     fitting = {selecting(key, value) for key, value in pairs if _fits(value)}
     return fitting | ({Selection()} if tracks else set())
-
-
-def _troubled(catalog: Catalog, offset: int) -> set[Selection]:
-    """Return the feeds that may hold any of the events after an offset."""
-    names = {one.event["track"] for one in troubles.recorded(catalog, offset)}
-    users = {user for one in catalog.added if one.track in names for user in one.users if catalog.users.exists(user)}
-    news = [line for name in names for line in catalog.find(Query(tracks=[name], news_only=True), 1)]
-    named = {selecting("track", name) for name in names} | {selecting("user", user) for user in users}
-    return named | _touched(catalog, news)
 
 
 def _fits(name: str) -> bool:
@@ -161,29 +169,5 @@ def _domains(host: str) -> list[str]:
 
 def _ours(folder: Path) -> Iterator[Path]:
     """Yield the files in the folder that may be our feeds."""
-    paths = [*folder.glob("all.*"), *(path for key in (*KEYS, item_feeds.KEY) for path in (folder / key).rglob("*"))]
+    paths = [*folder.glob("all.*"), *(path for key in (*KEYS, ITEMS_KEY) for path in (folder / key).rglob("*"))]
     return (path for path in paths if path.suffix in _EXTENSIONS)
-
-
-def _read(path: Path) -> bytes:
-    with suppress(FileNotFoundError):
-        return files.read(path)
-    return b""
-
-
-def _put(folder: Path, name: str, data: bytes) -> bool:
-    if _read(folder / name) == data:
-        return False
-    files.replace(folder / name, data, folder / ".turbo-writing")
-    return True
-
-
-def _remove(path: Path, folder: Path) -> bool:
-    """Remove a file if it names us as its maker, since the folder may hold the rest of a site."""
-    if not path.is_file() or formats.GENERATOR.encode() not in path.read_bytes()[:150]:
-        return False
-    path.unlink()
-    with suppress(OSError):  # until a folder is not empty
-        while (path := path.parent) != folder:
-            path.rmdir()
-    return True

@@ -1,16 +1,16 @@
 """The entries that say when a track keeps failing and when it recovers, so that silence means "unchanged"."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Event, Line
 from turbo.publish.feeds.catalog import Catalog, Selection
-from turbo.publish.notify.places import is_sound
 from turbo.store import events
 from turbo.store.users import Start
 from turbo.system import clock
 
 _KEYS = ("user", "track", "url")  # a wider feed would fill up with the failures of strangers' URLs
+_MOST = 50  # events in one feed
 _SAME_RUN = 600  # seconds from a removal to the end of its run, at most
 
 
@@ -24,20 +24,17 @@ def recorded(catalog: Catalog, offset: int = 0) -> list[Trouble]:
     return [
         Trouble(event, after)
         for event, after in events.since(catalog.store.folder, offset)
-        if is_sound(event) and event["track"] in catalog.tracks and not event.get("private")
+        if event["track"] in catalog.tracks and not event.get("private")
     ]
 
 
-def tracks_of(catalog: Catalog, selection: Selection) -> set[str]:
-    """Return the tracks whose trouble a feed tells."""
-    is_narrow = any(key in _KEYS for key, _ in selection.pairs)
-    return set(catalog.tracks_under(catalog.query(selection))) if is_narrow else set()
-
-
-def untold(past: Sequence[Trouble], news: Sequence[Line], starts: Mapping[str, Start]) -> Iterator[Trouble]:
-    """Yield the events that came after a user's start, less those that a page's removal or arrival tells already."""
+def told_in(catalog: Catalog, selection: Selection, past: Sequence[Trouble], news: Sequence[Line]) -> Iterator[Trouble]:
+    """Yield the events of a feed. It has none from before its user's start, and none that its news tells already."""
+    if not past or not any(key in _KEYS for key, _ in selection.pairs):
+        return
+    names, starts = set(catalog.tracks_under(catalog.query(selection))), catalog.starts(selection)
     failed: dict[str, str] = {}
-    for event, after in past:
+    for event, after in [one for one in past if one.event["track"] in names][-_MOST:]:
         name = event["track"]
         own = [line for line in news if line["track"] == name and not line.get("key") and line["time"] <= event["time"]]
         if event["event"] == "failed":

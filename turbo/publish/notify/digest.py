@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from turbo.compare.judge import differences
 from turbo.compare.summary import Summary, clipped, dated, listed
 from turbo.model.journal_lines import Line, base_of
-from turbo.publish import items, versions
+from turbo.publish import versions
 from turbo.store import Store
 from turbo.system.errors import Failure, contained
 
@@ -31,14 +31,19 @@ def _spans(lines: list[Line], store: Store) -> Iterator[list[Line]]:
     """Cut a page's news wherever new rules came between, or what they changed would be told as news."""
     span = lines[:1]
     for line in lines[1:]:
-        between = store.journal.find(line.get("previous", 0))
-        while between and between["revision"] > span[-1]["revision"] and between["cause"] == "source":
-            between = store.journal.find(between.get("previous", 0))
-        if between and between["revision"] > span[-1]["revision"]:
+        if any(one["cause"] != "source" for one in _steps(span[-1], line, store)):
             yield span
             span = []
         span.append(line)
     yield span
+
+
+def _steps(start: Line, end: Line, store: Store) -> list[Line]:
+    """Return all of a page's revisions after one and up to another, oldest first, news or not."""
+    steps = [end]
+    while (before := store.journal.find(steps[-1].get("previous", 0))) and before["revision"] > start["revision"]:
+        steps.append(before)
+    return steps[::-1]
 
 
 def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
@@ -48,10 +53,7 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
         return last
     if first["change"] == "added":
         opening = f"{first['note'].removesuffix('.')}{_conditions(span[1:], first['note'])}."
-        whole = last | {"change": "added", "note": opening, "detail": ""}
-        whole.pop("previous", None)
-        whole.pop("compared_with", None)
-        return whole
+        return last | {"change": "added", "note": opening, "detail": "", "previous": 0, "compared_with": 0}
     old = store.journal.find(base_of(first))
     if not old or "objects" not in old:
         raise Failure("the first state is lost")
@@ -65,18 +67,15 @@ def _as_one(span: list[Line], store: Store, timezone: str) -> Line:
 
 def _came_and_went(span: list[Line], store: Store) -> str:
     """Name the items that neither end of the span has. With `when`, one may have gone in a minor revision."""
-    steps = [span[-1]]
-    while steps[-1]["revision"] > span[0]["revision"] and (before := store.journal.find(steps[-1].get("previous", 0))):
-        steps.append(before)
     were_there, came, gone = set[str](), set[str](), dict[str, str]()
-    for line in reversed(steps):
-        turnover = items.turnover(store, line)
-        for item in turnover.went:
+    for line in [span[0], *_steps(span[0], span[-1], store)]:
+        excerpt = versions.excerpt_of(store, line)
+        for item in excerpt.went:
             if (name := item.link or item.title) in came:
                 gone[name] = clipped(item.title)
             else:
                 were_there.add(name)
-        for item in turnover.came:
+        for item in excerpt.came:
             gone.pop(name := item.link or item.title, None)
             if name not in were_there and not line.get("minor"):
                 came.add(name)

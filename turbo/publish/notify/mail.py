@@ -4,26 +4,23 @@ Apprise makes the plain part by dropping the tags. So lines end in <br>, and an 
 as it is, which can be read without the colours too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from turbo.compare.summary import counted
-from turbo.model.journal_lines import Line, base_of
-from turbo.publish import versions
-from turbo.publish.feeds import rows, wording
+from turbo.publish import rows, wording
 from turbo.publish.notify.message import BULLET, Paragraph
-from turbo.store import Store
-from turbo.system.errors import Failure
+from turbo.publish.versions import Excerpt
 from turbo.system.messages import printable
 
 _EDITS = 50_000  # bytes of markup after which no more edits are drawn; Gmail cuts a mail off at 102 KB
 
 
-def html(paragraphs: Sequence[Paragraph], store: Store) -> str:
+def html(paragraphs: Sequence[Paragraph], excerpt: Callable[[int], Excerpt]) -> str:
     drawn, room = [], _EDITS
     for text, line in paragraphs:
         head, *rest = text.split("\n")
-        edit = _edit(line, store) if line and room > 0 else []
+        edit = list(_edit(excerpt(line["revision"]))) if line and room > 0 else []
         room -= sum(len(one.encode("utf-8", "replace")) for one in edit)
         first = f"<strong>{escape(head)}</strong>" if rest else escape(head)
         drawn.append("<br>".join([first, *map(_linked, rest, [*rest[1:], ""]), *edit]))
@@ -37,24 +34,15 @@ def _linked(text: str, following: str) -> str:
     return f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text)
 
 
-def _edit(line: Line, store: Store) -> list[str]:
-    """Return the lines that draw a revision's edit. There are none if a version is lost or too large."""
-    old = store.journal.find(base_of(line))
-    try:
-        if ("previous" in line and not old) or versions.are_too_large(store.objects, old, line):
-            return []
-        shown, more = rows.cut(versions.edits(store.objects, old, line))
-    except (Failure, OSError):
-        return []
-    return [side for row in shown for side in _sides(row)] + [f"… and {counted(more, 'more block')}."] * bool(more)
-
-
-def _sides(row: rows.Row) -> Iterator[str]:
-    marks = {mark for mark, _ in row.pieces}
-    for sign, own in (("-", "del"), ("+", "ins")):
-        if own in marks:
-            yield f"{sign} " + "".join(
-                rows.marked(mark, printable(text)) for mark, text in row.pieces if mark in (own, "same")
-            )
-    if row.kind == "moved" and marks == {"same"}:
-        yield "Moved: " + escape(printable("".join(text for _, text in row.pieces)))
+def _edit(excerpt: Excerpt) -> Iterator[str]:
+    """Yield the lines that draw a revision's edit."""
+    for row in excerpt.rows:
+        marks = {mark for mark, _ in row.pieces}
+        for sign, own in (("-", "del"), ("+", "ins")):
+            if own in marks:
+                side = (rows.marked(mark, printable(text)) for mark, text in row.pieces if mark in (own, "same"))
+                yield f"{sign} {''.join(side)}"
+        if row.kind == "moved" and marks == {"same"}:
+            yield "Moved: " + escape(printable("".join(text for _, text in row.pieces)))
+    if excerpt.more:
+        yield f"… and {counted(excerpt.more, 'more block')}."

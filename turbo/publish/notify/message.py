@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbo.compare.summary import beyond, clipped, counted, listed
 from turbo.model.journal_lines import Event, Line, base_of
-from turbo.publish.items import Item
+from turbo.publish.versions import Excerpt, Item
 from turbo.system import clock
 from turbo.system.messages import printable
 
@@ -25,7 +25,7 @@ class View(NamedTuple):
     hidden: Collection[str] = ()  # the tracks that the web pages do not show
     is_digest: bool = False  # each track's changes stand together, under its name
     quiet: int = 0  # how many minor revisions there were since the last message
-    new_items: Callable[[Line], Sequence[Item]] = lambda _: ()  # asked only of the revisions that there is room for
+    excerpt: Callable[[int], Excerpt] = lambda _: Excerpt()  # asked only of the revisions that there is room for
 
 
 class Paragraph(NamedTuple):
@@ -84,7 +84,7 @@ def _changes(news: Sequence[Sequence[Line]], view: View) -> Iterator[str]:
 def _change(group: Sequence[Line], view: View) -> str:
     line = group[0]
     detail = beyond(line["note"], line.get("detail", ""))
-    said = [*_items(view.new_items(line), view.room // 3), line["note"], detail]
+    said = [*_items(view.excerpt(line["revision"]).came, view.room // 3), line["note"], detail]
     if len(group) > 1:
         pages = listed([one["path"] for one in group], ", ", 300)
         return _paragraph(f"{len(group)} pages: {pages}", *said, _link(line, view))
@@ -107,7 +107,7 @@ def _items(new: Sequence[Item], room: int) -> Iterator[str]:
 def _link(line: Line, view: View) -> str:
     if not view.base_url or line["track"] in view.hidden:
         return ""
-    start = f"?from={base_of(line)}" if view.is_digest and "previous" in line else ""
+    start = f"?from={base_of(line)}" if view.is_digest and base_of(line) else ""
     return f"{view.base_url}/diff/{line['revision']}{start}"
 
 

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import NamedTuple
 
-from turbo.model.journal_lines import Event
 from turbo.publish.notify.addresses import Address
 from turbo.store import Store, events, paths
 from turbo.syntax import cron
@@ -52,11 +51,6 @@ class Place(NamedTuple):
         ahead = {recipient: end if at == start else at for recipient, at in ahead.items()}
         hindmost = min([end, *ahead.values()]) if self.hindmost == start else self.hindmost
         return self._replace(**hindmost._asdict(), ahead={one: at for one, at in ahead.items() if at != hindmost})
-
-
-def timed(place: Place, address: Address, now: float) -> Place:
-    """Start the wait for the first digest of an address that has just been given `cron`."""
-    return place._replace(digest_time=now) if address.cron and not place.digest_time else place
 
 
 def due(position: Position, address: Address, timezone: str, now: float) -> float:
@@ -127,12 +121,8 @@ def first(store: Store, configured: float, now: float) -> Place:
             revision = min(revision, line["revision"] - 1)
     offset = 0
     for event, after in events.since(store.folder, 0):
-        time = clock.seconds(event["time"]) if is_sound(event) else 0
+        time = clock.seconds(event["time"])
         if time >= now - REACH and (time > configured or is_of_last_run(event["track"], time)):
             break
         offset = after
     return Place(revision, offset, joined=offset, told=revision)
-
-
-def is_sound(event: Event) -> bool:
-    return all(isinstance(event.get(name), str) for name in ("time", "track", "event", "message"))

@@ -87,7 +87,7 @@ class _Carrier:
         logged = self._backend.log(ledger.mark("head")) if ledger.mark("identity") == self._identity else None
         if logged is None:
             ledger.clear()
-            ledger.set_mark("identity", self._identity)
+            ledger.set_marks(identity=self._identity)
             logged = self._backend.log("") or []
         news = False
         for commit in logged:
@@ -102,11 +102,12 @@ class _Carrier:
                 news = True
         if news:
             ledger.set_tree(self._backend.paths())
-        ledger.set_mark("head", self._backend.head)
+        ledger.set_marks(head=self._backend.head)
         ledger.save()
         return news
 
     def _walk(self) -> None:
+        """Commit what is pending. The place stays before the first revision that must wait."""
         ledger, held = self._ledger, self._job.held
         held.clear()
         place = int(ledger.mark("place") or 0) if ledger.mark("selection") == self._pending.selection else 0
@@ -123,6 +124,7 @@ class _Carrier:
         self._land(batch, place)
 
     def _take(self, line: Line, names: list[str]) -> Change | None:
+        """Return the change that a line makes, if any, or hold its track."""
         if line["revision"] <= self._ledger.handled(line["track"]):
             return None
         name, committed = names[-1], max(map(self._ledger.committed, names))
@@ -133,36 +135,27 @@ class _Carrier:
         except Conflict as conflict:
             self._hold(line, name, conflict, "revert that, or commit over it with", "--overwrite")
         except Unreadable as failure:
-            if not self._is_purged(line, name):
-                if self._job.skip_damaged:
-                    self._job.skipped.append(f"left out revision {line['revision']}: {failure}")
-                else:
-                    self._hold(line, name, failure, "restore it, or leave the revision out with", "--skip-damaged")
+            digest = content.object_of(line, self._form)
+            is_missing = not (digest and self._store.objects.path(digest).exists())
+            is_purged = is_missing and self._pending.is_forgotten(line, name)
+            if not is_purged and self._job.skip_damaged:
+                self._job.skipped.append(f"left out revision {line['revision']}: {failure}")
+            elif not is_purged:
+                self._hold(line, name, failure, "restore it, or leave the revision out with", "--skip-damaged")
         if name not in self._job.held:
             self._ledger.set_handled(line["track"], line["revision"])
         return change
 
-    def _is_purged(self, line: Line, name: str) -> bool:
-        digest = content.object_of(line, self._form)
-        return not (digest and self._store.objects.path(digest).exists()) and self._pending.is_forgotten(line, name)
-
     def _hold(self, line: Line, name: str, cause: Failure, remedy: str, flag: str) -> None:
-        command = f"turbo commit {flag} {self._job.repository['name']}"
-        self._job.held[name] = (
-            f"{cause}, so the track {name} waits at revision {line['revision']}; {remedy} `{command}`"
-        )
+        waiting = f"{cause}, so the track {name} waits at revision {line['revision']}"
+        self._job.held[name] = f"{waiting}; {remedy} `turbo commit {flag} {self._job.repository['name']}`"
 
     def _land(self, batch: dict[int, Change], place: int) -> None:
         ledger = self._ledger
         commits = self._backend.commit(list(batch.values())) if batch else []
         for revision, commit in zip(batch, commits, strict=True):
             ledger.set_commit(revision, commit)
-        for name, value in (
-            ("head", self._backend.head),
-            ("place", str(place)),
-            ("selection", self._pending.selection),
-        ):
-            ledger.set_mark(name, value)
+        ledger.set_marks(head=self._backend.head, place=str(place), selection=self._pending.selection)
         ledger.save()
         self._job.committed += batch
         self._job.on_commit(len(batch))

@@ -1,8 +1,7 @@
 """The commit that a revision asks for, given what the repository holds."""
 
 import re
-from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from turbo.model import digests
 from turbo.model.journal_lines import Line
@@ -53,10 +52,7 @@ class Planner:
         return late
 
     def plan(self, line: Line, *, late: bool) -> Change | None:
-        """Return the change that a line makes, and enter it in the ledger.
-
-        It is None if nothing that is stored changes.
-        """
+        """Return the change that a line makes, and enter it in the ledger. It is None if nothing stored changes."""
         page = LATE * late + line["path"]
         held = self._ledger.file_of(page)
         if held and not self._ledger.is_file(held.path):  # someone removed it
@@ -116,8 +112,7 @@ class Planner:
             ledger.add(made)
         emptied = ledger.drop_emptied(held.path) if held and not stays else ""
         facts = Facts(line["revision"], message.id_of(line), path, digest, new.type, moves)
-        change = self._change(line, page, facts, new, held)
-        return change._replace(moves=moves, new_folders=new_folders, dropped=emptied)
+        return self._change(line, page, facts, new, held)._replace(new_folders=new_folders, dropped=emptied)
 
     def _free(self, wanted: str, track: str, held: File | None) -> str:
         """Return the wanted path, or one like it if that is taken.
@@ -133,7 +128,8 @@ class Planner:
                 return False
             return not ledger.is_file(path) or not (held or ledger.file_at(path))
 
-        return next(filter(is_free, _candidates(wanted, track)))
+        own = f"{wanted}~{_suffix(track)}"
+        return next(filter(is_free, chain([wanted, own], (f"{own}~{number}" for number in count(2)))))
 
     def _aside(self, blocking: str, path: str) -> tuple[str, str]:
         """Return the move that makes room for a folder where a file stands: `a` becomes `a/index` when `a/b` comes."""
@@ -153,7 +149,7 @@ class Planner:
     def _change(self, line: Line, page: str, facts: Facts, new: Content | None, held: File | None) -> Change:
         text = message.write(line, facts, new, self._content_of(held) if held else Content(b"", ""))
         self._ledger.record(facts, "", line["track"], page)
-        return Change(line["time"], text, facts.path, new)
+        return Change(line["time"], text, facts.path, new, facts.moves)
 
     def _content_of(self, held: File) -> Content | None:
         line = self._store.journal.find(held.revision)
@@ -162,13 +158,6 @@ class Planner:
         except Failure:
             return None
         return old if old and digests.of_bytes(old.data) == held.digest else None
-
-
-def _candidates(wanted: str, track: str) -> Iterator[str]:
-    yield wanted
-    own = f"{wanted}~{_suffix(track)}"
-    yield own
-    yield from (f"{own}~{number}" for number in count(2))
 
 
 def _suffix(track: str) -> str:

@@ -170,8 +170,7 @@ class Git:
     def _network(self, *words: str, inside: bool = True) -> bytes:
         """Run git against the remote, with the user's configuration, which knows their proxy and passwords."""
         where = self._where
-        environment = {name: value for name, value in os.environ.items() if _passes(name, _FOR_NETWORK)}
-        environment["GIT_TERMINAL_PROMPT"] = "0"
+        environment = _environment(*_FOR_NETWORK) | {"GIT_TERMINAL_PROMPT": "0"}
         flags = [f"--git-dir={self._root}"] * inside
         if where.username or where.password:
             environment |= {"TURBO_GIT_USERNAME": where.username or "turbo", "TURBO_GIT_PASSWORD": where.password}
@@ -199,12 +198,12 @@ class Git:
 
 def _isolated() -> dict[str, str]:
     own = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
-    return {name: value for name, value in os.environ.items() if _passes(name, ("GIT_EXEC_PATH",))} | own
+    return _environment("GIT_EXEC_PATH") | own
 
 
-def _passes(name: str, wanted: tuple[str, ...]) -> bool:
-    """Whether git may see a variable. In a git hook, GIT_INDEX_FILE and the like name another repository."""
-    return not name.startswith("GIT_") or name.startswith(wanted)
+def _environment(*wanted: str) -> dict[str, str]:
+    """Leave out git's other variables: in a git hook, GIT_INDEX_FILE and the like name another repository."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name.startswith(wanted)}
 
 
 def _counted(data: bytes) -> bytes:

@@ -53,9 +53,10 @@ class Ledger:
     def mark(self, name: str) -> str:
         return str(self._one("SELECT value FROM marks WHERE name = ?", name) or "")
 
-    def set_mark(self, name: str, value: str) -> None:
-        if self.mark(name) != value:
-            self._do("REPLACE INTO marks VALUES (?, ?)", name, value)
+    def set_marks(self, **marks: str) -> None:
+        for name, value in marks.items():
+            if self.mark(name) != value:  # so that a run without commits writes nothing
+                self._do("REPLACE INTO marks VALUES (?, ?)", name, value)
 
     def commit_of(self, revision: int) -> str | None:
         commit: str | None = self._one("SELECT id FROM commits WHERE revision = ?", revision)
@@ -73,7 +74,8 @@ class Ledger:
             self._do("UPDATE OR REPLACE files SET path = ? WHERE path = ?", new, old)
         self._do("DELETE FROM files WHERE path = ? OR page = ?", facts.path, page)
         if facts.digest:
-            self._do("INSERT INTO files VALUES (?, ?, ?, ?, ?)", facts.path, page, facts.revision, *facts[3:5])
+            file = File(facts.path, page, facts.revision, facts.digest, facts.type)
+            self._do("INSERT INTO files VALUES (?, ?, ?, ?, ?)", *file)
 
     def committed(self, track: str) -> int:
         return int(self._one("SELECT committed FROM tracks WHERE name = ?", track) or 0)
@@ -133,9 +135,8 @@ class Ledger:
 
     def namesakes(self, path: str) -> list[str]:
         """Return the paths that differ from this one in letter case alone, and so are the same on some disks."""
-        return [
-            row[0] for row in self._do("SELECT path FROM tree WHERE folded = ? AND path != ?", path.casefold(), path)
-        ]
+        rows = self._do("SELECT path FROM tree WHERE folded = ? AND path != ?", path.casefold(), path)
+        return [other for (other,) in rows]
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._do(query, *values).fetchone()

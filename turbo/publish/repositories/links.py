@@ -37,10 +37,8 @@ def suffixed_files(state: Path, repository: RepositorySettings, only: str | None
     if repository.get("store") == "markdown":
         return {}
     suffixed = "(path LIKE '%/index' OR path LIKE '%~%') AND page NOT GLOB '_archive/*'"
-    search = f"SELECT path, revision FROM files WHERE {suffixed}"
-    return dict(
-        _ask(state, repository, search) if only is None else _ask(state, repository, f"{search} AND path = ?", only)
-    )
+    named, values = ("", []) if only is None else ("AND path = ?", [only])
+    return dict(_ask(state, repository, f"SELECT path, revision FROM files WHERE {suffixed} {named}", *values))
 
 
 def _ask(state: Path, repository: RepositorySettings, search: str, *values: object) -> list[Any]:

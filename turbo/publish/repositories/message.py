@@ -9,9 +9,9 @@ from turbo.compare.edits import gaps
 from turbo.compare.summary import clipped
 from turbo.model import digests
 from turbo.model.journal_lines import Line
-from turbo.publish.feeds.wording import gist
 from turbo.publish.repositories.changes import Content
 from turbo.publish.repositories.content import is_text
+from turbo.publish.wording import gist
 from turbo.system.messages import BIDI_CONTROL, printable
 
 SUBJECT_LENGTH = 72  # where most viewers of a log cut a subject off

@@ -52,9 +52,8 @@ class Subversion:
         if first > int(self.head):
             return []
         output = self._run("svn", "log", "--xml", "-r", f"{first}:{self.head}", "--", f"{self._url}@{self.head}")
-        logged = []
-        for entry in ElementTree.fromstring(re.sub("[\ufffe\uffff]", "", programs.text(output))):
-            logged.append(Logged(entry.attrib["revision"], entry.findtext("msg", "")))
+        entries = ElementTree.fromstring(re.sub("[\ufffe\uffff]", "", programs.text(output)))
+        logged = [Logged(entry.attrib["revision"], entry.findtext("msg", "")) for entry in entries]
         if logged and (time := message.time_of(logged[-1].message)):
             self._date(logged[-1].id, time)  # a crash may have come between that commit and its date
         return logged
@@ -68,8 +67,8 @@ class Subversion:
 
     def commit(self, changes: Sequence[Change]) -> list[str]:
         (change,) = changes
-        note, body = self._file("message", change.message.encode()), self._file("content", _data(change))
-        output = self._run("svnmucc", "-U", self._url, "-r", self.head, "-F", note, "--", *self._actions(change, body))
+        note = self._file("message", change.message.encode())
+        output = self._run("svnmucc", "-U", self._url, "-r", self.head, "-F", note, "--", *self._actions(change))
         made = re.search(rb"^r(\d+) committed", output, re.M)
         if not made:
             raise Refusal("svnmucc named no new revision")
@@ -83,7 +82,7 @@ class Subversion:
         for path in self._kept.all_scratch():
             path.unlink()
 
-    def _actions(self, change: Change, body: str) -> Iterator[str]:
+    def _actions(self, change: Change) -> Iterator[str]:
         path = quote(change.path)
         gone = [old for old, _ in change.moves if not old.startswith(f"{change.dropped}/")]
         for old in filter(None, [*gone, change.dropped]):
@@ -93,6 +92,7 @@ class Subversion:
         for old, new in change.moves:
             yield from ("cp", self.head, quote(old), quote(new))
         if change.content:
+            body = self._file("content", change.content.data)
             yield from ("put", body, path, "propset", "svn:mime-type", content.svn_type(change.content), path)
             if change.content.type:
                 yield from ("propset", "turbo:content-type", change.content.type, path)
@@ -109,8 +109,7 @@ class Subversion:
                 self._takes_dates = False
 
     def _set_date(self, path: str, number: str, time: str) -> None:
-        date = self._file("date", _date(time).encode())
-        self._admin("setrevprop", path, "-r", number, "svn:date", date)
+        self._admin("setrevprop", path, "-r", number, "svn:date", self._file("date", _date(time).encode()))
 
     def _create(self, path: Path) -> None:
         self._admin("create", str(path))
@@ -135,10 +134,6 @@ class Subversion:
         command = [program, "--non-interactive", "--no-auth-cache", *login, *words]
         password = where.password.encode("utf-8", "surrogateescape") + b"\n"
         return programs.run(command, where.timeout, password, holding=[] if where.remote else [self._lock])
-
-
-def _data(change: Change) -> bytes:
-    return change.content.data if change.content else b""
 
 
 def _date(time: str) -> str:

@@ -3,12 +3,12 @@
 import hmac
 import json
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from turbo.publish.feeds.catalog import Selection, selecting
+from turbo.publish.feeds.catalog import selecting
 from turbo.publish.web import guards
 from turbo.publish.web.site import root, site, view
 from turbo.publish.web.track_routes import standings
@@ -21,10 +21,15 @@ _COOKIE = "turbo_"
 _KEPT = 400 * 86400  # the longest that browsers allow; every visit to /me starts it anew
 
 
-def visitor() -> tuple[str, str] | None:
-    """Return the private id and the public id of this browser's account, if it has one."""
+class Account(NamedTuple):
+    private_id: str = ""
+    user: str = ""  # the public id
+
+
+def visitor() -> Account:
+    """Return this browser's account, which is empty if it has none."""
     offered = [value for name, value in request.cookies.items(multi=True) if name.startswith(_COOKIE)]
-    return next(((one, user) for one in offered if (user := view().catalog.users.identify(one))), None)
+    return next((Account(one, user) for one in offered if (user := view().catalog.users.identify(one))), Account())
 
 
 def private_id_for(ticket: str) -> str:
@@ -60,7 +65,7 @@ def unkept(response: Response) -> Response:
 
 @routes.get("/me")
 def me() -> Any:
-    private_id, user = visitor() or ("", "")
+    private_id, user = visitor()
     catalog, stopped = view().catalog, request.args.get("stopped")
     left = (one for one in catalog.users.ever_added() if one.track == stopped and user not in one.users)
     if user and stopped and (added := next(left, None)):
@@ -75,7 +80,6 @@ def me() -> Any:
         user=user,
         own=own,
         preview=next((view().looks.find(one.url) for one, *_ in own if one.track == request.args.get("added")), None),
-        feeds={one.track: _feeds_of(one.track) for one, *_ in own},
         selection=selecting("user", user) if user else None,
         root=root(),
         bookmarklet=bookmarklet(),
@@ -84,18 +88,12 @@ def me() -> Any:
     return remembering(make_response(page), private_id) if user else page
 
 
-def _feeds_of(track: str) -> tuple[Selection, Selection]:
-    """Return the feed of a track's address, and that of the folder in which it stands."""
-    place = view().catalog.place_of(track)
-    return selecting("url", place), selecting("subtree", place.rpartition("/")[0])
-
-
 @routes.route("/me/carry", methods=["GET", "POST"])
 def carry() -> Any:
     """Give this browser an account. It is asked first if it would lose another, or if another site sent it here."""
-    private_id, present = request.values.get("id", ""), visitor()
+    private_id, present = request.values.get("id", ""), visitor().user
     user = view().catalog.users.identify(private_id) or abort(404, "This link belongs to no account here.")
-    replaces = present is not None and present[1] != user
+    replaces = present not in ("", user)
     sent = guards.is_from_elsewhere(request.headers.get, request.host, view().serve["base_url"])
     if request.method != "POST" and (replaces or sent):
         return render_template("carry.html", private_id=private_id, replaces=replaces)

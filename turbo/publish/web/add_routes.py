@@ -13,9 +13,10 @@ from werkzeug.exceptions import TooManyRequests
 
 from turbo.config import website
 from turbo.model import records, tracks
+from turbo.model.pages import version_of
 from turbo.model.records import Source
 from turbo.model.tracks import Track
-from turbo.publish.web import accounts, failures, reading
+from turbo.publish.web import accounts, reading
 from turbo.publish.web.guards import Rate
 from turbo.publish.web.normal_form import are_twins, dropped_parameters, is_front_page, normal_url
 from turbo.publish.web.site import sentence, site, view
@@ -32,6 +33,7 @@ routes.after_request(accounts.unkept)
 PREVIEW_BLOCKS = 80
 # A url track would take a feed or a sitemap for raw XML, and leave a packed file packed.
 _NEEDS_ANOTHER_KIND = re.compile(r"(?i)(?<![a-z])(?:feeds?|rss|atom|rdf|xml|sitemaps?|gz)(?![a-z])")
+_SIGNATURE = re.compile(r"(?i)signature|^(?:sig|token|__token__|hdnts|md5|hmac)$")  # a parameter that signs an address
 
 
 @routes.before_request
@@ -62,8 +64,12 @@ def _shown(written: str, asked: str, look: Callable[[], tuple[str, Source]], is_
 
 def _preview(written: str, url: str, source: Source) -> Markup:
     end = _end_of(url, source.get("url"))
-    user, pages, code = (accounts.visitor() or ("", ""))[1], source.get("pages", []), source.get("code", "")
-    dropped = dropped_parameters(written)
+    user, pages, code = accounts.visitor().user, source.get("pages", []), source.get("code", "")
+    dropped, part = dropped_parameters(written), None
+    if pages:
+        version = version_of(pages[0])
+        part = reading.of_version(version, reading.own_links(version, pages[0].get("source", url)), 0, PREVIEW_BLOCKS)
+    may_lack_https = url.startswith("https:") and code in ("unreachable", "too-slow")
     page = render_template(
         "preview.html",
         written=written,
@@ -72,11 +78,11 @@ def _preview(written: str, url: str, source: Source) -> Markup:
         url=url,
         source=source,
         pages=pages,
-        part=pages and reading.of_page(pages[0], url, count=PREVIEW_BLOCKS),
+        part=part,
         mine=any(one.url == url and user in one.users for one in view().catalog.added),
         dropped=dropped,
-        needs_signature=failures.lacks_its_signature(dropped, code),
-        without_tls=failures.may_lack_https(url, code) and url.replace("https:", "http:", 1),
+        needs_signature=code in ("bad-request", "refused", "not-found") and any(map(_SIGNATURE.search, dropped)),
+        without_tls=may_lack_https and url.replace("https:", "http:", 1),
         can_be_added=_can_be_added(source),
         ticket=secrets.token_hex(accounts.TICKET_LENGTH),
     )
@@ -99,7 +105,7 @@ def add() -> Any:
     if source and seen not in ("", source.get("digest")):  # the version that the user saw is no longer kept
         return _shown(written, url, lambda: (url, source), is_stale=True), 409
     try:
-        private_id, user = accounts.visitor() or _new_account()
+        private_id, user = _account()
         kind = source["kind"] if source and "pages" in source else ""
         added = users.add(user, url, serve["max_urls"], kind, lambda added: _start(added, user, source))
     except Failure as failure:
@@ -111,10 +117,10 @@ def add() -> Any:
 @routes.post("/remove")
 def remove() -> Any:
     """Stop tracking a URL. The answer has no list, so the second half of a double click finds no other button."""
-    account, users = accounts.visitor() or abort(403, "This browser has no account here."), view().catalog.users
+    user, users = accounts.visitor().user or abort(403, "This browser has no account here."), view().catalog.users
     with suppress(Failure):  # nobody can be tracking it
         url = normal_url(request.form.get("url", ""))
-        users.remove(account[1], url)
+        users.remove(user, url)
         if left := next((one for one in users.ever_added() if one.url == url), None):
             return redirect(url_for("accounts.me", stopped=left.track), 303)
     return redirect(url_for("accounts.me"), 303)
@@ -153,7 +159,10 @@ def _count(rate: Rate, most: int, what: str) -> None:
         raise TooManyRequests(f"This server takes up to {most} {what} a minute. Try again in a minute.", retry_after=60)
 
 
-def _new_account() -> tuple[str, str]:
+def _account() -> tuple[str, str]:
+    """Return the private and the public id of this browser's account, which is made if it has none."""
+    if (present := accounts.visitor()).user:
+        return present
     _count(site().new_users, view().serve["users_per_minute"], "new users")
     private_id = accounts.private_id_for(request.form.get("ticket", ""))
     return view().catalog.users.create(view().serve["max_users"], private_id)

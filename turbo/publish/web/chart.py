@@ -1,7 +1,7 @@
 """A field's values over time, as steps: a value holds until the next one. Places are in percent, from the top left."""
 
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import NamedTuple
 
 from turbo.publish.values import Course, Row
@@ -32,8 +32,9 @@ def of(course: Course, rows: Sequence[Row]) -> Chart | None:
     lowest, highest = min(read, key=read.__getitem__), max(read, key=read.__getitem__)
     span = read[highest] - read[lowest]
     down = {row: round(float((read[highest] - read[row]) / span) * 100, 2) if span else 50.0 for row in read}
-    gaps, path, is_drawing = _gaps(course, across), "", False
-    gap_ends = {round(start + width, 2) for start, width in gaps}  # nobody knows how the value got there
+    unknown = [(across[gap.lines[0]["revision"]], across[gap.until["revision"]]) for gap in course.gaps]
+    gap_ends = {end for _, end in unknown}  # nobody knows how the value got there
+    path, is_drawing = "", False
     for row in rows:
         x = across[row.revision]
         path += f"H{x}" * is_drawing
@@ -41,6 +42,7 @@ def of(course: Course, rows: Sequence[Row]) -> Chart | None:
             path += f"V{down[row]}" if is_drawing and x not in gap_ends else f"M{x} {down[row]}"
         is_drawing = row in read
     points = [Point(across[row.revision], down[row], row) for row in read]
+    gaps = [(start, round(end - start, 2)) for start, end in unknown]
     return Chart(points, path + "H100" * is_drawing, gaps, lowest, highest)
 
 
@@ -51,11 +53,3 @@ def _places(course: Course) -> dict[int, float]:
         times = list(range(len(times)))
     shares = ((time - times[0]) / (times[-1] - times[0]) for time in times)
     return {line["revision"]: round(share * 100, 2) for line, share in zip(course.lines, shares, strict=True)}
-
-
-def _gaps(course: Course, across: dict[int, float]) -> list[tuple[float, float]]:
-    """Return the stretches from a version that cannot be read to the next one that can."""
-    unread = {line["revision"] for gap in course.gaps for line in gap.lines}
-    starts = [(is_gap, across[next(run)]) for is_gap, run in groupby(across, unread.__contains__)]
-    ends = [x for _, x in starts[1:]] + [100]
-    return [(x, round(end - x, 2)) for (is_gap, x), end in zip(starts, ends, strict=True) if is_gap]

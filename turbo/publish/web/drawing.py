@@ -9,8 +9,8 @@ from turbo.compare.reasons import in_plain_words
 from turbo.compare.summary import beyond
 from turbo.model import repository_paths, tracks
 from turbo.model.journal_lines import Line
-from turbo.publish.feeds import wording
-from turbo.publish.feeds.catalog import Selection, domain_of, selecting
+from turbo.publish import wording
+from turbo.publish.feeds.catalog import domain_of, selecting
 from turbo.publish.web import markup
 from turbo.publish.web.site import sentence, view
 from turbo.system import advice, clock
@@ -31,10 +31,6 @@ def long_label(track: str) -> str:
     return view().catalog.long_label(track)
 
 
-def heading(selection: Selection) -> str:
-    return view().catalog.title(selection)
-
-
 def when(moment: str, form: str = "{0:%Y-%m-%d %H:%M %Z}") -> str:
     return form.format(clock.local(moment, view().catalog.configuration.settings["timezone"]))
 
@@ -44,8 +40,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "beyond": lambda line: beyond(line["note"], line.get("detail") or ""),
     "by_day": by_day,
     "cause": sentence,
+    "feed_of": lambda value, key: selecting(key, value),
     "gist": wording.gist,
-    "heading": heading,
     "in_plain_words": in_plain_words,
     "is_past": lambda moment: clock.seconds(moment) <= time.time(),
     "label": label,
@@ -53,7 +49,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "long_label": long_label,
     "name": wording.title_of,
     "remedy": advice.remedy,
-    "track_feed": lambda name: selecting("track", name),
     "url_feed": lambda line: selecting("url", repository_paths.repository_path(line)),
     "when": when,
 }

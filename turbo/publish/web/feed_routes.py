@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, abort, render_template, request
 
 from turbo.model import digests
-from turbo.publish.feeds import formats, item_feeds
+from turbo.publish.feeds import formats
 from turbo.publish.feeds.catalog import KEYS, selecting
+from turbo.publish.feeds.entries import ITEMS_KEY
 from turbo.publish.web import accounts
 from turbo.publish.web.site import root, selected, site, view
 
@@ -20,11 +21,10 @@ _OUR_KEYS = (*KEYS, "domin", "format")
 
 @routes.get("/feeds")
 def index() -> Any:
-    account = accounts.visitor()
-    own = selecting("user", account[1]) if account else None
+    user = accounts.visitor().user
     folders = sorted(set(view().catalog.known_values("subtree")))
     offered = [*view().catalog.offered(), *(("All below a path", selecting("subtree", one)) for one in folders)]
-    page = render_template("feeds.html", offered=offered, own=own, root=root())
+    page = render_template("feeds.html", offered=offered, own=user and selecting("user", user), root=root())
     return page, {"Cache-Control": "private, no-cache"}
 
 
@@ -47,7 +47,7 @@ def feed(key: str = "", value: str = "") -> Any:
     for other, _ in others:  # any other is a reader's way past a cache
         if meant := get_close_matches(other.lower(), _OUR_KEYS, 1, 0.8):
             abort(400, f'A feed has no key "{other}". Did you mean "{meant[0]}"?')
-    selection, form = selected((key, value))[0], formats.FORMATS[name]
+    selection, form = selected((key, value)), formats.FORMATS[name]
     if selection.pairs and not view().catalog.knows_any(selection):
         _refuse_unknown(*selection.pairs[0])
     made = view().feeds.feed(selection, f"{root()}/feeds/{selection.address(name)}", root())
@@ -59,8 +59,8 @@ def items(track: str) -> Any:
     name = _format()
     if not view().catalog.knows("track", track):
         abort(404, "There is no such track.")
-    address, form = f"{root()}/feeds/{item_feeds.name_of(track).address(name)}", formats.FORMATS[name]
-    return _conditional(form.write(item_feeds.feed(view().feeds, track, address, root())), form.media_type)
+    address, form = f"{root()}/feeds/{selecting(ITEMS_KEY, track).address(name)}", formats.FORMATS[name]
+    return _conditional(form.write(view().feeds.of_items(track, address, root())), form.media_type)
 
 
 def _format() -> str:

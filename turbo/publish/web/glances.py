@@ -15,6 +15,7 @@ from turbo.publish import versions
 from turbo.publish.feeds.catalog import Catalog
 from turbo.publish.web.blocks import Block, blocks_of
 from turbo.publish.web.markup import texts_of
+from turbo.publish.web.reading import retitled
 from turbo.system.errors import Failure
 
 SHOWN = 2  # edits of one revision
@@ -33,7 +34,6 @@ class Glance(NamedTuple):
 class Glances:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._before = lru_cache(4096)(self._find_before)
         self._made = lru_cache(2048)(self._make)
 
     def of(self, line: Line, words: Sequence[str] = ()) -> list[Glance]:
@@ -44,25 +44,20 @@ class Glances:
         if line.get("shape") != "blocks" or not (words or line["change"] == "changed"):
             return []
         with suppress(Failure, OSError):
-            old = self._before(line["revision"])
-            if not versions.are_too_large(self._catalog.store.objects, old, line, limit=LARGEST_COMPARED):
+            both = self._catalog.versions(line["revision"])
+            if not versions.are_too_large(self._catalog.store.objects, *both, limit=LARGEST_COMPARED):
                 return self._made(line["revision"], tuple(words))
         return []
 
-    def _find_before(self, revision: int) -> Line | None:
-        line = self._catalog.store.journal.find(revision)
-        return line and self._catalog.before(line)
-
     def _make(self, revision: int, words: tuple[str, ...]) -> list[Glance]:
-        old, new = self._before(revision), self._catalog.store.journal.find(revision)
-        objects = self._catalog.store.objects
-        blocks = blocks_of(versions.compared(objects, old, new).edits())
+        old, new = self._catalog.versions(revision)
+        blocks = blocks_of(versions.compared(self._catalog.store.objects, old, new).edits())
         changed = [block for block in blocks if block.weight != "same"]
         matching = [block for block in changed if _find(_words_in(block), words) >= 0]
         weighty = [block for block in changed if block.weight == "change"] or changed
         found = [_glance(block, words) for block in sorted((matching or weighty)[:_MOST_RANKED], key=_rank)[:SHOWN]]
-        if old and new and old.get("title") != new.get("title"):
-            found.append(Glance("Title", "changed", redline.pieces(old.get("title", ""), new.get("title", ""))))
+        if title := retitled(old, new):
+            found.append(Glance("Title", "changed", title))
         return found
 
 

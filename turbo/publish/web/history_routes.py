@@ -2,11 +2,10 @@
 
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, NoReturn
+from typing import Any
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 
-from turbo.compare import redline
 from turbo.model.journal_lines import Line, base_of, silenced_between
 from turbo.model.pages import Version
 from turbo.publish.web import paging, reading, redline_file, value_routes
@@ -24,15 +23,15 @@ SEARCH_PATIENCE = 10  # seconds that one request spends on taking new revisions 
 
 @routes.get("/")
 def timeline() -> tuple[str, int]:
-    selection, query = selected()
+    catalog, selection = view().catalog, selected()
     show, asked = request.args.get("show"), request.args.get("q", "").strip()
     try:
         words, refusal = search.terms(asked) if asked else [], ""
     except Failure as failure:
         words, refusal = [], sentence(failure)
-    catalog = view().catalog
     found = search.find(catalog.store, words, SEARCH_PATIENCE) if words else None
-    query = query._replace(news_only=show == "news", revisions=found.revisions if found else [] if refusal else None)
+    matching = found.revisions if found else [] if refusal else None
+    query = catalog.query(selection)._replace(news_only=show == "news", revisions=matching)
     folds = not words and show != "unfolded"
     paged = paging.paged(query, TIMELINE, folds=folds)
     total = paging.total(query) if selection.pairs or asked or query.news_only else ""
@@ -47,10 +46,9 @@ def page(path: str) -> str:
     paged = paging.paged(Query(paths=[path]), HISTORY)
     if not paged.lines:
         abort(404, "There is no such page.")
-    about = {"path": path, "paged": paged, "gone": purge.purged(view().catalog.store)}
-    has_fields = value_routes.has_fields(path, paged.lines[0])
-    price = has_fields and value_routes.price_of(path, paged.lines[0])
-    return render_template("page.html", **about, lines=paged.lines, has_fields=has_fields, price=price)
+    has_fields, price = value_routes.fields_of(path, paged.lines[0])
+    gone = purge.purged(view().catalog.store)
+    return render_template("page.html", path=path, paged=paged, gone=gone, has_fields=has_fields, price=price)
 
 
 @routes.get("/diff")
@@ -70,10 +68,9 @@ def diff(revision: int) -> str:
         old = old or catalog.before(new)
         before, after = (versions.load(catalog.store.objects, line) for line in (old, new))
         links = _own_links(old, before) | _own_links(new, after)
-        part, lost = reading.of_diff(before, after, links, number("start") or 0, silenced_between(old, new)), ""
+        part, lost = reading.of_diff(before, after, links, number("start"), silenced_between(old, new)), ""
     except Failure:
         part, lost = None, _why_lost(old, new)
-    is_retitled = old and "objects" in new and old.get("title") != new.get("title")
     return render_template(
         "diff.html",
         line=new,
@@ -83,15 +80,14 @@ def diff(revision: int) -> str:
         path=path,
         earlier=catalog.find(Query(paths=[path], before=revision), 1),
         later=paging.newer(Query(paths=[path]), revision, 1),
-        retitled=redline.pieces(old.get("title", ""), new.get("title", "")) if old and is_retitled else [],
+        retitled=reading.retitled(old, new),
         part=part,
-        more=part and part.following and paging.changed(start=part.following),
         lost=lost,
     )
 
 
 @routes.get("/diff/<int:revision>/html")
-def diff_file(revision: int) -> Response:
+def diff_file(revision: int) -> Any:
     catalog, new, chosen = view().catalog, line_at(revision), number("from")
     old = line_at(chosen) if chosen else None
     load, zone = partial(versions.load, catalog.store.objects), catalog.configuration.settings["timezone"]
@@ -100,8 +96,7 @@ def diff_file(revision: int) -> Response:
         html = redline_file.of(old, new, load, lambda line: clock.shown(line["time"], zone))
     except Failure:
         abort(410, _why_lost(old, new))
-    headers = {"Content-Disposition": f'attachment; filename="changes-{revision}.html"'}
-    return Response(html.encode("utf-8", "replace"), headers=headers)
+    return html, {"Content-Disposition": f'attachment; filename="changes-{revision}.html"'}
 
 
 @routes.get("/versions/<int:revision>")
@@ -110,10 +105,9 @@ def version(revision: int) -> str:
     try:
         stored = versions.load(catalog.store.objects, line)
     except Failure:
-        _gone(line)
-    part = reading.of_version(stored, _own_links(line, stored), number("start") or 0)
-    more = part.following and paging.changed(start=part.following)
-    return render_template("version.html", line=line, path=catalog.history.path_of(line), part=part, more=more)
+        abort(410, _why_lost(line))
+    part = reading.of_version(stored, _own_links(line, stored), number("start"))
+    return render_template("version.html", line=line, path=catalog.history.path_of(line), part=part)
 
 
 @routes.get("/versions/<int:revision>/<any(markdown, source):part>")
@@ -123,7 +117,7 @@ def download(revision: int, part: str) -> Response:
     try:
         data = view().catalog.store.objects.get(line["objects"]["text" if part == "markdown" else "source"])
     except Failure:
-        _gone(line)
+        abort(410, _why_lost(line))
     response = Response(data, mimetype="text/plain" if part == "markdown" else "application/octet-stream")
     response.headers["Content-Security-Policy"] = "default-src 'none'; sandbox"
     if part == "source":
@@ -137,10 +131,8 @@ def _own_links(line: Line | None, stored: Version) -> dict[str, str]:
     """Lead a page's links to itself to the stored version, and not to today's page."""
     if line is None:
         return {}
-    revision = line["revision"]
-    return reading.own_links(
-        stored, line["source"], lambda start: url_for(".version", revision=revision, start=start or None)
-    )
+    address = partial(url_for, ".version", revision=line["revision"])
+    return reading.own_links(stored, line["source"], lambda start: address(start=start or None))
 
 
 def _is_later(line: Line, other: Line) -> bool:
@@ -152,10 +144,6 @@ def _is_later(line: Line, other: Line) -> bool:
 def _stored(revision: int) -> Line:
     line = line_at(revision)
     return line if "objects" in line else abort(404, "This revision removed the page, so it has no text.")
-
-
-def _gone(line: Line) -> NoReturn:
-    abort(410, _why_lost(line))
 
 
 def _why_lost(*lines: Line | None) -> str:

@@ -4,7 +4,6 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from turbo.model import digests
 from turbo.model.records import Source
@@ -14,12 +13,6 @@ from turbo.system import files
 KEPT_FOR = 3600  # seconds
 _ROOM = 64 << 20  # bytes for all of them
 _LEAST_SIZE = 64 << 10  # what even the smallest preview counts as
-
-
-class _File(NamedTuple):
-    time: float
-    size: int
-    path: Path
 
 
 class Looks:
@@ -33,21 +26,20 @@ class Looks:
         with suppress(OSError), files.locked(self._lock):  # a full disk need not cost the user the preview
             files.replace(path, json.dumps(source).encode(), self._temporary, sync=False)
             for file in self._newest_first("*"):
-                room -= max(file.size, _LEAST_SIZE)
-                if file.path != path and (room < 0 or not _is_recent(file)):
-                    file.path.unlink()
+                room -= max(file.stat().st_size, _LEAST_SIZE)
+                if file != path and (room < 0 or not _is_recent(file)):
+                    file.unlink()
 
     def find(self, url: str, digest: str = "") -> Source | None:
         """Return the last preview of a URL, or the last that had this body."""
         with suppress(OSError, ValueError), files.locked(self._lock):
             for file in filter(_is_recent, self._newest_first(_name(url, digests.short(digest) if digest else "*"))):
-                source: Source = json.loads(file.path.read_bytes())
+                source: Source = json.loads(file.read_bytes())
                 return source
         return None
 
-    def _newest_first(self, pattern: str) -> list[_File]:
-        found = ((path.stat(), path) for path in self._folder.glob(pattern))
-        return sorted((_File(status.st_mtime, status.st_size, path) for status, path in found), reverse=True)
+    def _newest_first(self, pattern: str) -> list[Path]:
+        return sorted(self._folder.glob(pattern), key=lambda file: file.stat().st_mtime_ns, reverse=True)
 
 
 def _name(url: str, body: str) -> str:
@@ -55,5 +47,5 @@ def _name(url: str, body: str) -> str:
     return f"{digests.short(url, str(digests.CONVERTER_VERSION))}-{body}.json"
 
 
-def _is_recent(file: _File) -> bool:
-    return time.time() < file.time + KEPT_FOR
+def _is_recent(file: Path) -> bool:
+    return time.time() < file.stat().st_mtime + KEPT_FOR

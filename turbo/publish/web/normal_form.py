@@ -3,6 +3,10 @@
 import re
 from urllib.parse import quote, unquote, urlsplit
 
+import idna
+from requests.utils import unquote_unreserved
+from urllib3.util import parse_url
+
 from turbo.syntax import urls
 from turbo.system.errors import Failure
 
@@ -10,7 +14,6 @@ MAX_URL = 2000
 
 _HAS_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|\[[0-9a-f:.]+\]")
-_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _ASIDE = re.compile(r"^https?://(?:www\.)?|/(?:index\.html?)?(?=\?|$)")
 _NO_ADDRESS = "this is no web address; write it like https://example.com/page"
 
@@ -34,8 +37,10 @@ def normal_url(written: str) -> str:
         raise Failure("the address holds a login, and everything that is added here is public")
     if not _HOST.fullmatch(host) or len(host) > 253 or port == ":0":
         raise Failure(_NO_ADDRESS)
-    pairs = sorted(filter(None, _escaped(parts.query).split("&")), key=lambda pair: pair.partition("=")[0])
-    url = f"{parts.scheme}://{host}{port}{_without_dots(_escaped(parts.path))}{'?' * bool(pairs)}{'&'.join(pairs)}"
+    # This resolves the path's dots, and writes each escape in capitals.
+    tidy = parse_url(f"http://host{_escaped(parts.path)}?{_escaped(parts.query)}")
+    pairs = sorted(filter(None, (tidy.query or "").split("&")), key=lambda pair: pair.partition("=")[0])
+    url = urls.join(f"{parts.scheme}://{host}{port}{tidy.path or '/'}", pairs, "")
     if len(url) > MAX_URL:
         raise Failure(f"the address is longer than {MAX_URL} characters")
     return url
@@ -57,23 +62,12 @@ def is_front_page(url: str) -> bool:
 
 
 def _host(name: str) -> str:
-    import idna  # the codec of that name turns ß into ss, which is another host
-
+    """Return a host in ASCII. The standard library's codec would turn ß into ss, which is another host."""
     if ":" in name:
         return f"[{name}]"
     return (name if name.isascii() else idna.encode(name, uts46=True).decode()).removesuffix(".")
 
 
 def _escaped(text: str) -> str:
-    def plain(found: re.Match[str]) -> str:
-        return unquote(found[0]) if _UNRESERVED.fullmatch(unquote(found[0])) else found[0].upper()
-
-    text = re.sub("%(?![0-9a-fA-F]{2})", "%25", text)
-    return re.sub("%[0-9a-fA-F]{2}", plain, quote(text, safe="%/:?@!$&'()*+,;="))
-
-
-def _without_dots(path: str) -> str:
-    kept: list[str] = []
-    for segment in path.split("/")[1:]:
-        kept = kept[:-1] if segment == ".." else kept if segment == "." else [*kept, segment]
-    return "/" + "/".join([*kept, ""] if path.endswith(("/.", "/..")) else kept)
+    """Escape all that must be, a lone percent sign too, and nothing that need not be."""
+    return unquote_unreserved(quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", text), safe="%/:?@!$&'()*+,;="))

@@ -1,7 +1,7 @@
 """Long lists of revisions in pages, and links that keep the request's filters."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -44,6 +44,12 @@ def _filled(lines: Iterable[Line], count: int, folds: bool) -> tuple[list[Line],
             return taken, True
         taken.append(line)
     return taken, False
+
+
+def screen(rows: Sequence[object], count: int) -> tuple[Sequence[object], int | None]:
+    """Return as many rows from the request's `start` on, and where the next screen starts."""
+    end = number("start") + count
+    return rows[end - count : end], end if end < len(rows) else None
 
 
 def total(query: Query) -> str:

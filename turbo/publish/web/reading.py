@@ -6,10 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from turbo.compare import compare
+from turbo.compare import compare, redline
 from turbo.compare.changes import Comparison, Edit
-from turbo.model.journal_lines import Silenced
-from turbo.model.pages import Page, Version, version_of
+from turbo.compare.redline import Piece
+from turbo.model.journal_lines import Line, Silenced
+from turbo.model.pages import Version
 from turbo.model.units import is_printed
 from turbo.publish.web import folds
 from turbo.publish.web.blocks import Block, blocks_of
@@ -47,12 +48,6 @@ def of_version(version: Version, links: Links, start: int = 0, count: int = PART
     return Part(blocks[:count], links, start + count if blocks[count:] else None)
 
 
-def of_page(page: Page, source: str, start: int = 0, count: int = PART_BLOCKS) -> Part:
-    """Return a part of a version that is not stored."""
-    version = version_of(page)
-    return of_version(version, own_links(version, page.get("source", source)), start, count)
-
-
 def of_diff(old: Version, new: Version, links: Links, start: int = 0, silenced: Silenced | None = None) -> Part:
     comparison = compare(old, new, silenced=silenced)
     blocks = list(islice(blocks_of(comparison.edits()), start, start + _MOST_HELD + 1))
@@ -77,6 +72,13 @@ def breaking(comparison: Comparison, blocks: Sequence[Block]) -> list[str]:
     """Word the changes that can break a program. Wording takes time, so the blocks say whether there are any."""
     has_any = any(block.edit.breaking for block in blocks)
     return [change.text for change in comparison.changes() if change.breaking] if has_any else []
+
+
+def retitled(old: Line | None, new: Line) -> list[Piece]:
+    """Return a page's title with its edit marked, or nothing if it has none."""
+    if not old or "objects" not in new or old.get("title") == new.get("title"):
+        return []
+    return redline.pieces(old.get("title", ""), new.get("title", ""))
 
 
 def own_links(version: Version, source: str, part_at: Callable[[int], str] = lambda _: "") -> dict[str, str]:

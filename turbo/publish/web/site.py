@@ -13,14 +13,12 @@ from turbo.config import Config, website
 from turbo.model.journal_lines import Line
 from turbo.model.places import Places
 from turbo.model.records import Source
-from turbo.model.settings import ServeSettings
 from turbo.model.tracks import Track
 from turbo.publish.feeds.catalog import KEYS, NAMING_KEYS, Catalog, Selection
 from turbo.publish.feeds.entries import Feeds
 from turbo.publish.web.glances import Glances
 from turbo.publish.web.guards import Rate
 from turbo.publish.web.looks import Looks
-from turbo.store.history import Query
 from turbo.system.errors import Failure
 
 MOST_FILTERS = 50
@@ -38,12 +36,13 @@ class Helpers(NamedTuple):
     held: Callable[[Track, str, Places], Source]  # converts the held answer of a source; raises Failure like `look`
 
 
-class View(NamedTuple):
-    catalog: Catalog
-    feeds: Feeds
-    serve: ServeSettings
-    glances: Glances
-    looks: Looks
+class View:
+    """All that depends on the configuration."""
+
+    def __init__(self, configuration: Config) -> None:
+        self.catalog, self.serve = Catalog(configuration), website.serving(configuration.top)
+        self.feeds, self.glances = Feeds(self.catalog), Glances(self.catalog)
+        self.looks = Looks(self.catalog.store.folder)
 
 
 class Site:
@@ -53,12 +52,12 @@ class Site:
         self.secret = os.urandom(32)  # turns a form's ticket into a private id
         self._lock = threading.Lock()
         self._modified: OrderedDict[str, tuple[str, int]] = OrderedDict()
-        self._view = _view_of(helpers.configuration())
+        self._view = View(helpers.configuration())
 
     def view(self) -> View:
         with self._lock:
             if (configuration := self.helpers.configuration()) is not self._view.catalog.configuration:
-                self._view = _view_of(configuration)
+                self._view = View(configuration)
             return self._view
 
     def modified(self, address: str, digest: str) -> int:
@@ -76,13 +75,6 @@ class Site:
         return since
 
 
-def _view_of(configuration: Config) -> View:
-    catalog = Catalog(configuration)
-    return View(
-        catalog, Feeds(catalog), website.serving(configuration.top), Glances(catalog), Looks(catalog.store.folder)
-    )
-
-
 def site() -> Site:
     found: Site = g.site
     return found
@@ -98,7 +90,7 @@ def root() -> str:
     return str(view().serve["base_url"] or request.url_root.rstrip("/"))
 
 
-def selected(*first: tuple[str, str]) -> tuple[Selection, Query]:
+def selected(*first: tuple[str, str]) -> Selection:
     """Return what the request's query selects, with these pairs before its own."""
     pairs = [*first, *request.args.items(multi=True)]
     spelled = (("domain" if key == "domin" else key, value.strip()) for key, value in pairs)
@@ -108,18 +100,20 @@ def selected(*first: tuple[str, str]) -> tuple[Selection, Query]:
     named = [key for key in NAMING_KEYS if selection.values(key)]
     if named and not view().catalog.knows_any(selection):
         abort(404, f"There is no such {named[0]}.")
-    return selection, view().catalog.query(selection)
+    return selection
 
 
-def number(name: str) -> int | None:
+def number(name: str) -> int:
+    """Return a number in the request's query, or 0 if it has none."""
     written = request.args.get(name, "")
     if written and not (written.isascii() and written.isdigit() and len(written) < 12):
         abort(400, f'"{name}" must be a number.')
-    return int(written) if written else None
+    return int(written or 0)
 
 
 def line_at(revision: int) -> Line:
-    return view().catalog.line(revision) or abort(404, "There is no such revision.")
+    line = view().catalog.store.journal.find(revision)
+    return line if line and view().catalog.shows(line) else abort(404, "There is no such revision.")
 
 
 def sentence(failure: Failure | str) -> str:

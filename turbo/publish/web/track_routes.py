@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -12,9 +13,8 @@ from turbo.compare.redline import Piece
 from turbo.model.journal_lines import Line, is_news
 from turbo.model.pages import Page, version_of
 from turbo.model.tracks import Track
-from turbo.publish.feeds import wording
-from turbo.publish.web import reading
-from turbo.publish.web.paging import changed
+from turbo.publish import wording
+from turbo.publish.web import paging, reading
 from turbo.publish.web.site import number, sentence, site, view
 from turbo.store import health, versions
 from turbo.store.health import SourceTrouble, Standing
@@ -25,6 +25,7 @@ routes = Blueprint("watching", __name__)
 
 PAGES = 100  # on one screen of a track
 _REST = 12  # blocks
+_SEARCHED = itemgetter("track", "address", "kind")  # what the filter looks at in a track's report
 
 _asking = threading.Lock()  # the tracks' locks share one descriptor
 
@@ -53,11 +54,7 @@ class Waiting(NamedTuple):
 @routes.get("/tracks")
 def tracks() -> str:
     every = sorted(standings(view().catalog.tracks).values(), key=lambda one: not one.is_trouble)
-    found = [
-        one
-        for one in every
-        if _is_asked_for(_marks_of(one), one.report["track"], one.report["address"], one.report["kind"])
-    ]
+    found = [one for one in every if _is_asked_for(_marks_of(one), *_SEARCHED(one.report))]
     return render_template("tracks.html", all=every, found=found)
 
 
@@ -68,9 +65,8 @@ def track(name: str) -> Any:
     if [row.path for row in rows] == [f"{name}.md"]:
         return redirect(url_for("reading.page", path=rows[0].path))
     found = [row for row in rows if _is_asked_for(row.marks, row.title, row.source, row.path.removeprefix(name))]
-    start = number("start") or 0
-    more = found[start + PAGES :] and changed(start=start + PAGES)
-    return render_template("track.html", name=name, all=rows, found=found, shown=found[start:][:PAGES], more=more)
+    shown, following = paging.screen(found, PAGES)
+    return render_template("track.html", name=name, all=rows, found=found, shown=shown, following=following)
 
 
 @routes.get("/held/<path:name>")
@@ -98,7 +94,7 @@ def held(name: str) -> str:
         abort(503, f"The held version cannot be shown. {sentence(failure)}")
     following = max((one.diff.following or 0 for one in diffs), default=0)
     about = {"name": name, "path": path, "trouble": trouble, "time": source.get("fetched")}
-    return render_template("held.html", **about, diffs=diffs, more=following and changed(start=following))
+    return render_template("held.html", **about, diffs=diffs, following=following)
 
 
 def _waiting(line: Line | None, page: Page) -> Waiting:
@@ -106,7 +102,7 @@ def _waiting(line: Line | None, page: Page) -> Waiting:
     title = redline.pieces(old.title if line else new.title, new.title)
     has_shrunk = 2 * len(new.text) < len(old.text)
     rest = reading.of_version(new, {}, count=_REST) if has_shrunk else None
-    return Waiting(line, title, new.shape, rest, reading.of_diff(old, new, {}, number("start") or 0))
+    return Waiting(line, title, new.shape, rest, reading.of_diff(old, new, {}, number("start")))
 
 
 def _rows(track: Track) -> list[Row]:

@@ -1,4 +1,4 @@
-"""How feeds and pages name a revision."""
+"""How feeds, messages, commits and web pages name a revision."""
 
 from turbo.model import tracks
 from turbo.model.journal_lines import Line

@@ -1,6 +1,6 @@
 from turbo.compare.changes import Edit
 from turbo.model.units import Unit
-from turbo.publish.feeds import rows
+from turbo.publish import rows
 
 
 def edits(pattern):

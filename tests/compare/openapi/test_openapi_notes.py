@@ -96,8 +96,8 @@ def web(count, id_type):
 
 
 def test_a_change_in_a_shared_schema_is_told_once_and_each_schema_is_compared_once(monkeypatch):
-    calls, real = [], structure.Structure.compare
-    monkeypatch.setattr(structure.Structure, "compare", lambda *given: calls.append(1) or real(*given))
+    calls, real = [], structure.compare
+    monkeypatch.setattr(structure, "compare", lambda *given: calls.append(1) or real(*given))
     assert units(web(1500, STRING))[-1]["kind"] == "pack", "the page is large enough to be packed"
     assert texts(web(1500, STRING), web(1500, INTEGER)) == [
         "GET /p000 returns id with type string → integer (also GET /p001, GET /p002 and others)"

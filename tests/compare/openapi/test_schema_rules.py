@@ -52,6 +52,7 @@ WIDE_AND_NARROW = {
     "minItems": (array(minItems=1), array(minItems=2)),
     "maxProperties": (thing(), thing() | {"maxProperties": 3}),
     "minProperties": (thing(), thing() | {"minProperties": 1}),
+    "contains anything": (array(), array(contains={})),
     "minContains": (array(contains=STRING), array(contains=STRING, minContains=2)),
     "items": (array(), array(items=text(maxLength=3))),
     "required": (thing(a=STRING), thing("a", a=STRING)),

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.data.comparison import FieldComparison
 from turbo.compare.data.matching import Pair
-from turbo.compare.openapi.document import Document, parent_of
+from turbo.compare.openapi import leftovers
+from turbo.compare.openapi.document import Document
 from turbo.compare.openapi.report import UNJUDGED, Report
 from turbo.compare.summary import NOTE_LENGTH, Summary, clipped, headed
 from turbo.model.packed_fields import uncoded
@@ -27,7 +27,10 @@ _IS_WORDING = re.compile(
 class ApiComparison:
     def __init__(self, old: Units, new: Units) -> None:
         self._fields = FieldComparison(old, new)
-        self._report = Report(Document(old), Document(new))
+        self._documents = Document(old), Document(new)
+        self._report = Report(*self._documents)
+        self._leftovers = FieldComparison(*leftovers.units(*self._documents))
+        self._others = list(self._leftovers.changes())
 
     def summary(self) -> Summary:
         report, others, found = self._report, self._others, list(self.changes())
@@ -41,16 +44,19 @@ class ApiComparison:
 
     def changes(self) -> Iterator[Change]:
         """Yield what breaks, the other changes to operations, the remaining fields, and last the wording."""
-        return iter(_ordered(self._report, self._others))
+        yield from (item for item, _ in self._report.operations)
+        yield from (item for item in self._others if not _IS_WORDING.match(item.text))
+        yield from self._report.components
+        yield from (item for item in self._others if _IS_WORDING.match(item.text))
 
     def entries(self, kind: Kind) -> Iterator[str]:
         return (change.text for change in self.changes() if change.kind == kind)
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edits of the fields. Those at, in or around a place that a breaking finding names are breaking."""
-        places = self._report.breaking_places()
-        broken = [set(map(uncoded, paths)) for paths in places]
-        holders = [{uncoded(holder) for path in paths for holder in _upwards(path)} for paths in places]
+        places = self._report.breaking_places
+        broken = [{uncoded(node.path) for node in places if node.document == one} for one in self._documents]
+        holders = [{start for path in paths for start in _beginnings(path)} - {""} for paths in broken]
 
         def breaks(pair: Pair) -> bool:
             sides = zip((pair.old, pair.new), pair.place.on_pages, broken, holders, strict=True)
@@ -60,30 +66,10 @@ class ApiComparison:
 
         return self._fields.edits(breaks)
 
-    @cached_property
-    def _leftovers(self) -> FieldComparison:
-        return FieldComparison(*self._report.leftovers.units())
 
-    @cached_property
-    def _others(self) -> list[Change]:
-        return list(self._leftovers.changes())
-
-
-def _upwards(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = parent_of(path)
-
-
-def _beginnings(spelled: str) -> Iterator[str]:
-    """Yield a path as the page spells it, cut wherever a step may end."""
-    return (spelled[: sign.start()] for sign in re.finditer(r"[.\[]", spelled))
-
-
-def _ordered(report: Report, others: list[Change]) -> list[Change]:
-    wording = [item for item in others if _IS_WORDING.match(item.text)]
-    rest = [item for item in others if not _IS_WORDING.match(item.text)]
-    return [*(item for item, _ in report.operations), *rest, *report.components, *wording]
+def _beginnings(path: str) -> Iterator[str]:
+    """Yield a path as the page spells it, cut wherever a step may end, and whole."""
+    return (path[: sign.start()] for sign in re.finditer(r"[.\[]|$", path))
 
 
 def _part(item: Change, report: Report) -> tuple[str, str]:

@@ -19,13 +19,17 @@ _WIDER_FORMATS = {
     "float": ("double",),
 }
 _COUNTS = ("Length", "Items", "Properties", "Contains")
-_DEMANDS = ("format", "pattern", "contentMediaType", "contentEncoding", "multipleOf", "uniqueItems")
-_LIMITS = ("maximum", "minimum", *(end + count for count in _COUNTS for end in ("max", "min")))
-KEYWORDS = (
-    *("type", "nullable", "enum", "const", "exclusiveMaximum", "exclusiveMinimum", "dependentRequired"),
-    *_DEMANDS,
-    *_LIMITS,
+_DEMANDS = (
+    "format",
+    "pattern",
+    "contentMediaType",
+    "contentEncoding",
+    "multipleOf",
+    "uniqueItems",
+    "dependentRequired",
 )
+_LIMITS = ("maximum", "minimum", *(end + count for count in _COUNTS for end in ("max", "min")))
+KEYWORDS = ("type", "nullable", "enum", "const", "exclusiveMaximum", "exclusiveMinimum", *_DEMANDS, *_LIMITS)
 _NO_STRING = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|\[\]|\{\}|")
 _ANY_TEXT = ("", ".*", "^.*$")
 
@@ -34,22 +38,22 @@ def compare(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     yield from _types(old, new, use)
     yield from _nullable(old, new, use)
     yield from _enum(old, new, use)
-    yield from _extensible_enum(old, new, use)
+    # Such a list warns clients that it may grow, so only a value that goes can break one.
+    for found in _listed_values(old.all("x-extensible-enum"), new.all("x-extensible-enum"), use):
+        yield found._replace(breaking=found.breaking and found.change == "removed")
     # Most schemas have few keywords, and a large document has very many schemas.
-    present = {step[1:] for part in old.parts + new.parts for step in part.children}
+    present = old.keywords() | new.keywords()
     for keyword in _DEMANDS:
         if keyword in present:
             yield from _demand(keyword, old, new, use)
     for keyword in _LIMITS:
         if keyword in present or _exclusive(keyword) in present:
             yield from _limit(keyword, old, new, use)
-    if "dependentRequired" in present:
-        yield from _dependencies(old, new, use)
 
 
 def types_of(schema: Schema) -> Types:
     """Return the types other than null that every part allows."""
-    if any(part.text.lower() == "false" for part in schema.parts):
+    if schema.is_false:
         return frozenset()
     found: Types = None
     for node in schema.all("type"):
@@ -57,6 +61,11 @@ def types_of(schema: Schema) -> Types:
         names |= {"integer"} if "number" in names else set()
         found = names if found is None else found & names
     return found
+
+
+def allows_type(schema: Schema, name: str) -> bool:
+    types = types_of(schema)
+    return types is None or name in types or (name == "null" and bool(_allowing_null(schema)))
 
 
 def _types(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
@@ -98,37 +107,32 @@ def _allowing_null(schema: Schema) -> list[Node]:
 
 
 def _enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
-    places = [schema.all("enum") + schema.all("const") for schema in (old, new)]
-    was, now = (_allowed(nodes, use) for nodes in places)
-    if was is not None and now is not None:
+    was, now = (schema.all("enum") + schema.all("const") for schema in (old, new))
+    yield from _listed_values(was, now, use)
+    if bool(was) != bool(now):
+        listed = " or ".join(allowed(was or now, use))
+        what = f"values {listed} → any" if was else f"values any → {listed}"
+        yield edited(use, what, was, now, narrows=bool(now), widens=bool(was))
+
+
+def _listed_values(old: list[Node], new: list[Node], use: Use) -> Iterator[Finding]:
+    """Tell the values that came or went, where both versions list them."""
+    if old and new:
+        was, now = allowed(old, use), allowed(new, use)
         if gone := [value for value in was if value not in now]:
-            yield values(use, gone, *places, added=False)
+            yield values(use, gone, old, new, added=False)
         if come := [value for value in now if value not in was]:
-            yield values(use, come, *places, added=True)
-    elif was != now:
-        before, after = ("any" if names is None else " or ".join(names) for names in (was, now))
-        yield edited(use, f"values {before} → {after}", *places, narrows=was is None, widens=now is None)
+            yield values(use, come, old, new, added=True)
 
 
-def _extensible_enum(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
-    """Such a list warns clients that it may grow, so only a value that goes can break one."""
-    places = [schema.all("x-extensible-enum") for schema in (old, new)]
-    was, now = (_allowed(nodes, use) for nodes in places)
-    if was and now:
-        if gone := [value for value in was if value not in now]:
-            yield values(use, gone, *places, added=False)
-        if come := [value for value in now if value not in was]:
-            yield values(use, come, *places, added=True)._replace(breaking=False)
-
-
-def _allowed(nodes: list[Node], use: Use) -> dict[str, None] | None:
-    """Return the values that all these lists hold, in order, or None where there is no list."""
+def allowed(nodes: list[Node], use: Use) -> dict[str, None]:
+    """Return the values that all these lists hold, in order."""
     found = None
     for node in nodes:
         listed = [node] if node.path.endswith(".const") else node.elements()
         texts = (_literal(each, use) for each in listed)
         found = dict.fromkeys(text for text in texts if found is None or text in found)
-    return found
+    return found or {}
 
 
 def _literal(node: Node, use: Use) -> str:
@@ -157,13 +161,20 @@ def values(use: Use, names: list[str], old: list[Node], new: list[Node], *, adde
 def _demand(keyword: str, old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     """Compare a keyword whose values have no order, except that one may imply another."""
     places = old.all(keyword), new.all(keyword)
-    idle = ("false", "False") if keyword == "uniqueItems" else _ANY_TEXT
-    was, now = ({node.text for node in nodes if node.text not in idle} for nodes in places)
+    was, now = ({text for node in nodes for text in _demanded(keyword, node)} for nodes in places)
     narrows = any(not any(_implies(keyword, before, after) for before in was) for after in now - was)
     widens = any(not any(_implies(keyword, after, before) for after in now) for before in was - now)
     if narrows or widens:
-        before, after = (" and ".join(sorted(texts)) or "none" for texts in (was, now))
+        before, after = (" and ".join(sorted(texts)) or "none" for texts in (was - now, now - was))
         yield edited(use, f"{keyword} {before} → {after}", *places, narrows=narrows, widens=widens)
+
+
+def _demanded(keyword: str, node: Node) -> list[str]:
+    """Return in words what a keyword asks for, which may be nothing."""
+    if keyword == "dependentRequired":
+        return [f"{name} needs {other.text}" for name, others in node.members().items() for other in others.elements()]
+    idle = ("false", "False") if keyword == "uniqueItems" else _ANY_TEXT
+    return [] if node.text in idle else [node.text]
 
 
 def _implies(keyword: str, strict: str, loose: str) -> bool:
@@ -196,23 +207,6 @@ def _bound(keyword: str, schema: Schema) -> tuple[tuple[float, bool], str]:
 
 def _exclusive(keyword: str) -> str:
     return "exclusive" + keyword.capitalize()
-
-
-def _dependencies(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
-    places = old.all("dependentRequired"), new.all("dependentRequired")
-    was, now = (
-        {
-            f"{name} needs {other.text}"
-            for node in nodes
-            for name, others in node.members().items()
-            for other in others.elements()
-        }
-        for nodes in places
-    )
-    if was != now:
-        before, after = (" and ".join(sorted(rules)) or "none" for rules in (was - now, now - was))
-        what = f"dependentRequired {before} → {after}"
-        yield edited(use, what, *places, narrows=bool(now - was), widens=bool(was - now))
 
 
 def _texts(node: Node) -> list[str]:

@@ -1,5 +1,6 @@
 """An OpenAPI document or a JSON Schema, rebuilt as a tree from the fields of its page."""
 
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
@@ -11,11 +12,12 @@ from turbo.model.units import Units
 class Node:
     """One place in a document. A place that the document lacks is `ABSENT`, which is false."""
 
-    __slots__ = ("children", "path", "value")
+    __slots__ = ("children", "document", "path", "value")
 
-    def __init__(self, path: str, value: str | None = None) -> None:
+    def __init__(self, document: "Document", path: str) -> None:
+        self.document = document
         self.path = path  # coded, as in a pack; the root has an empty one
-        self.value = value  # as on the page; None for a list or an object that holds something
+        self.value: str | None = None  # as on the page; None for a list or an object that holds something
         self.children: dict[str, Node] = {}  # by coded step, which is ".name" or "[element]"
 
     def __bool__(self) -> bool:
@@ -44,6 +46,24 @@ class Node:
         """The name of an object's member."""
         return with_signs(_split(self.path)[1][1:])
 
+    @property
+    def parent(self) -> "Node":
+        """What holds this place. The root is its own parent."""
+        return self.document.nodes[_split(self.path)[0]]
+
+    @property
+    def target(self) -> "Node":
+        """What its `$ref` points to. That is absent if it lies in another file, or is hidden by the rules."""
+        return self.document.at(self["$ref"].text) if self["$ref"].text else ABSENT
+
+    def resolved(self) -> "Node":
+        """Follow a chain of references to its end. One that leads nowhere is returned with its `$ref`."""
+        node, seen = self, set()
+        while node.target and node not in seen:
+            seen.add(node)
+            node = node.target
+        return node
+
     def elements(self) -> list["Node"]:
         return [child for step, child in self.children.items() if step[0] == "["]
 
@@ -59,16 +79,20 @@ class Node:
                 yield node
             pending += reversed(node.children.values())
 
-
-ABSENT = Node("")
+    def fields(self) -> list[tuple[str, str]]:
+        """Return the rest of the path, and the value, of every field at or under this place."""
+        return [(leaf.path[len(self.path) :], leaf.value or "") for leaf in self.leaves()]
 
 
 class Document:
-    """All places of one version, by their paths, and what its references point to."""
+    """All places of one version, and what the comparison with the other version has found out about them."""
 
     def __init__(self, units: Units) -> None:
-        self.root = Node("")
+        self.root = Node(weakref.proxy(self), "")  # with a cycle, a large document would stay in memory for long
         self.nodes = {"": self.root}  # by path
+        self.affected: set[str] = set()  # the paths that differ, or that hold or refer to one that does
+        self.told: set[Node] = set()  # a finding accounts for what differs at these places
+        self.moved: dict[Node, str] = {}  # in the old version: the path that a place has in the new one
         self._targets: dict[str, Node] = {}
         for unit in units:
             for line in lines_in(unit).replace(f"{LABEL}]", "]").split("\n")[1:]:
@@ -84,11 +108,11 @@ class Document:
         node = self.nodes.get(path)
         if node is None:
             parent, step = _split(path)
-            node = self.nodes[path] = self._node(parent).children[step] = Node(path)
+            node = self.nodes[path] = self._node(parent).children[step] = Node(self.root.document, path)
         return node
 
-    def target(self, reference: str) -> Node:
-        """Return what a `$ref` points to. It is absent if that lies in another file, or is hidden by the rules."""
+    def at(self, reference: str) -> Node:
+        """Return the place that a reference such as `#/definitions/Pet` names."""
         if reference not in self._targets:
             self._targets[reference] = self._follow(reference)
         return self._targets[reference]
@@ -107,23 +131,14 @@ class Document:
     def _identified(self) -> dict[str, Node]:
         """The schemas that give themselves an address or an anchor, by that."""
         return {
-            ("" if node.name == "$id" else "#") + node.text.removesuffix("#"): self.nodes[parent_of(path)]
+            ("" if node.name == "$id" else "#") + node.text.removesuffix("#"): node.parent
             for path, node in self.nodes.items()
             if path.endswith((".$id", ".$anchor", ".$dynamicAnchor")) and node.text
         }
 
-    def resolved(self, node: Node) -> Node:
-        """Follow a chain of references to its end. One that leads nowhere is returned with its `$ref`."""
-        seen = set()
-        while node["$ref"] and node.path not in seen and (target := self.target(node["$ref"].text)):
-            seen.add(node.path)
-            node = target
-        return node
 
-
-def parent_of(path: str) -> str:
-    """Return the path of what holds this place. The root is its own parent."""
-    return _split(path)[0]
+_NOWHERE = Document([])
+ABSENT = _NOWHERE.root
 
 
 def _split(path: str) -> tuple[str, str]:

@@ -1,10 +1,10 @@
 """What a rule finds, and which way a value must change to break a client."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from turbo.compare.openapi.document import Node
-from turbo.compare.openapi.schemas import Schema
+from turbo.compare.openapi.schemas import Schema, deep_content
 
 Change = Literal["added", "removed", "changed"]
 
@@ -32,6 +32,7 @@ class Pair(NamedTuple):
     old: Schema
     new: Schema
     use: Use
+    is_doubted: bool = False  # it lies in a `oneOf` whose branches may overlap, where a looser one can allow less
 
 
 class Finding(NamedTuple):
@@ -47,6 +48,9 @@ class Finding(NamedTuple):
     is_judged: bool = True
 
 
+Results = Iterator[Finding | Pair]
+
+
 def edited(use: Use, what: str, old: Sequence[Node], new: Sequence[Node], *, narrows: bool, widens: bool) -> Finding:
     """Return the finding for a keyword that now allows fewer values, more, or both."""
     return Finding("changed", use.breaks(narrows=narrows, widens=widens), use.verb, f"with {what}", old, new)
@@ -55,6 +59,25 @@ def edited(use: Use, what: str, old: Sequence[Node], new: Sequence[Node], *, nar
 def unjudged(keyword: str, old: Sequence[Node] = (), new: Sequence[Node] = ()) -> Finding:
     """Return the finding for a difference that no rule can judge. It counts as breaking, since it may be."""
     return Finding("changed", True, f'changed "{keyword}" for', "", old, new, is_judged=False)
+
+
+def opaque(keyword: str, old: Sequence[Node], new: Sequence[Node]) -> Iterator[Finding]:
+    """Tell that something which no rule reads has changed, in more than its wording."""
+    if not are_unaffected(old, new) and deep_content(old) != deep_content(new):
+        yield unjudged(keyword, old, new)
+
+
+def are_unaffected(old: Sequence[Node], new: Sequence[Node]) -> bool:
+    """Whether these are the same places in both versions, and no change reaches them."""
+    are_the_same = [node.path for node in old] == [node.path for node in new]
+    return are_the_same and not any(node.path in node.document.affected for node in old)
+
+
+def doubted(result: Finding | Pair) -> Finding | Pair:
+    """Return a result as one that cannot be shown to be safe."""
+    if isinstance(result, Pair):
+        return result._replace(is_doubted=True)
+    return result if result.breaking else result._replace(breaking=True, is_judged=False)
 
 
 def member(use: Use, was_required: bool | None, is_required: bool | None) -> Finding | None:

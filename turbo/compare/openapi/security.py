@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from turbo.compare.openapi.document import Node
+from turbo.compare.openapi.document import ABSENT, Node
 from turbo.compare.openapi.findings import Finding, unjudged
 from turbo.compare.openapi.operations import Operation
 
 # One way to be let in: every scheme that it needs, each with the scopes that it needs.
 Requirement = dict[str, frozenset[str]]
 
+_ADDRESSES = ("authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl")
 _NEWER_FLOW_NAMES = {"application": "clientCredentials", "accessCode": "authorizationCode"}
 
 
@@ -37,9 +38,7 @@ def _schemes(old: Node, new: Node, needed_scopes: set[str]) -> Iterator[Finding]
         if name not in after:
             yield Finding("removed", True, "changed", f"no more {name} flow", [flow["flow"] or flow])
             continue
-        yield from _replaced(
-            ("authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl"), flow, after[name]
-        )
+        yield from _replaced(_ADDRESSES, flow, after[name])
         for scope, node in flow["scopes"].members().items():
             if scope in needed_scopes and scope not in after[name]["scopes"].members():
                 yield Finding("removed", True, "changed", f"no more scope {scope} in the {name} flow", [node])
@@ -65,7 +64,7 @@ def _flows(scheme: Node) -> dict[str, Node]:
 
 
 def _declared(operation: Operation) -> Node:
-    return operation.node["security"] or operation.document.root["security"]
+    return operation.node["security"] or operation.node.document.root["security"]
 
 
 def _requirements(security: Node) -> list[Requirement]:
@@ -90,9 +89,6 @@ def _worded(requirements: list[Requirement]) -> str:
 
 
 def _scheme(operation: Operation, name: str) -> Node:
-    document = operation.document
-    token = name.replace("~", "~0").replace("/", "~1")
-    found = document.target(f"#/components/securitySchemes/{token}") or document.target(
-        f"#/securityDefinitions/{token}"
-    )
-    return document.resolved(found)
+    root = operation.node.document.root
+    schemes = root["components"]["securitySchemes"] or root["securityDefinitions"]
+    return schemes.members().get(name, ABSENT).resolved()

@@ -15,10 +15,15 @@ from turbo.pipeline import client
 def no_proxies(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    exchange._proxies.cache_clear()
+    _forget_proxies()
     yield
-    exchange._proxies.cache_clear()
+    _forget_proxies()
     connections.adapter.cache_clear()  # an open connection would reach this test's server from one that gets its port
+
+
+def _forget_proxies():
+    exchange._all_proxies.cache_clear()
+    exchange._proxies.cache_clear()
 
 
 def track(address, kind="url", name="t", known=None, **settings):

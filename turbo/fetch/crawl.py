@@ -9,7 +9,7 @@ from functools import partial
 from turbo.fetch import sitemap, validators
 from turbo.fetch.reader import Reader
 from turbo.fetch.sitemap_file import Entry
-from turbo.fetch.sources import Steps, opening, source
+from turbo.fetch.sources import Steps, source
 from turbo.model import tracks
 from turbo.model.records import Known, TrackRecord, end
 from turbo.model.tracks import Track
@@ -66,11 +66,7 @@ def list_pages(reader: Reader, track: Track, listing: sitemap.Listing) -> Iterat
 
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     listing = sitemap.Listing()
-    try:
-        yield from list_pages(reader, track, listing)
-    except Failure as failure:
-        yield from (opening(record), end(track.name, 0, failure))
-        return
+    yield from list_pages(reader, track, listing)
     keys, known, cap = list(listing.pages), record.pop("known", {}), track.settings["max_pages"]
     # What a file that may come back would list still belongs to the first listing.
     if listing.failure and listing.failure.transient:

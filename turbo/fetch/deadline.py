@@ -1,12 +1,13 @@
 """A limit on the time for a whole answer. The timeout of requests holds for each read, so a drip never meets it."""
 
 import os
-import queue
 import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import cache
 from typing import TypeVar
 
 _TICK = 0.1
@@ -15,7 +16,6 @@ _Result = TypeVar("_Result")
 _current = threading.local()
 _open: set["Deadline"] = set()
 _changed = threading.Condition()
-_watching = False
 
 
 class Deadline:
@@ -25,15 +25,12 @@ class Deadline:
         self.at = time.monotonic() + seconds
         self.passed = False  # without Content-Length, the cut looks like a clean end
         self.reused = False  # the request went over a connection that was already open
-        self._twins: list[socket.socket] = []
+        self._twins: list[int] = []  # descriptors
 
     def __enter__(self) -> "Deadline":
-        global _watching  # noqa: PLW0603
         _current.deadline = self
         with _changed:
-            if not _watching:
-                threading.Thread(target=_watch, daemon=True).start()
-                _watching = True
+            _start_watching()
             _open.add(self)
             _changed.notify()
         return self
@@ -42,45 +39,54 @@ class Deadline:
         with _changed:
             _open.discard(self)
         for twin in self._twins:
-            twin.close()
+            os.close(twin)
 
     def watch(self, connected: socket.socket) -> None:
         """Keep a duplicate of the socket, since TLS takes the original over and http.client drops it early."""
-        self._twins.append(socket.socket(fileno=os.dup(connected.fileno())))
+        self._twins.append(os.dup(connected.fileno()))
 
     def wait_for(self, step: Callable[[], _Result]) -> _Result:
-        """Run a step that has no socket to shut yet, such as looking up a name, and give it up when the time is over.
-
-        Nothing can interrupt the system's resolver, so the step gets a thread, which is left to end by itself.
-        """
-        outcomes: queue.SimpleQueue[_Result | Exception] = queue.SimpleQueue()
-
-        def work() -> None:
-            try:
-                outcomes.put(step())
-            except Exception as error:
-                outcomes.put(error)
-
-        threading.Thread(target=work, daemon=True).start()
+        """Run a step that has no socket to shut yet, such as looking up a name, and give it up at the deadline."""
+        outcome = in_thread(step)
         try:
-            outcome = outcomes.get(timeout=max(self.at - time.monotonic(), 0))
-        except queue.Empty:
+            outcome.exception(max(self.at - time.monotonic(), 0))
+        except TimeoutError:
             self.passed = True
-            raise TimeoutError from None
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+            raise
+        return outcome.result()
 
     def cut(self) -> None:
         self.passed = True
         for twin in self._twins:
+            connected = socket.socket(fileno=twin)
             with suppress(OSError):
-                twin.shutdown(socket.SHUT_RDWR)
+                connected.shutdown(socket.SHUT_RDWR)
+            connected.detach()  # the descriptor is closed when the exchange ends
 
 
 def current() -> Deadline:
     deadline: Deadline = _current.deadline
     return deadline
+
+
+def in_thread(step: Callable[[], _Result]) -> Future[_Result]:
+    """Run a step in a thread that the process's end does not wait for. Nothing can interrupt the system's resolver."""
+    outcome: Future[_Result] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            outcome.set_result(step())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return outcome
+
+
+@cache
+def _start_watching() -> None:
+    threading.Thread(target=_watch, daemon=True).start()
 
 
 def _watch() -> None:

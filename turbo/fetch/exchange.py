@@ -6,9 +6,10 @@ import socket
 import ssl
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.request import getproxies
 
 import requests
 import urllib3
@@ -138,7 +139,8 @@ def _open(request: requests.PreparedRequest, limits: Limits) -> requests.Respons
 
 def _read(response: requests.Response, limits: Limits) -> bytes:
     chunks, size = [], 0
-    while chunk := response.raw.read(_CHUNK, decode_content=False):
+    at_once = min(response.raw.length_remaining or _CHUNK, limits.size + 1)  # one chunk needs no joining
+    while chunk := response.raw.read(at_once, decode_content=False):
         chunks.append(chunk)
         size += len(chunk)
         if size > limits.size:
@@ -190,5 +192,12 @@ def _goes_through_socks(url: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _proxies(origin: str) -> dict[str, str]:
-    proxies = requests.utils.get_environ_proxies(origin)
-    return proxies if requests.utils.select_proxy(origin, proxies) else {}
+    proxies = _all_proxies()
+    is_used = requests.utils.select_proxy(origin, proxies) and not requests.utils.should_bypass_proxies(origin, None)
+    return proxies if is_used else {}
+
+
+@cache
+def _all_proxies() -> dict[str, str]:
+    """Reading them costs more than a request does, since it goes through the whole environment."""
+    return getproxies()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from turbo.fetch.reader import Reader
-from turbo.fetch.sources import Steps, opening, source
+from turbo.fetch.sources import Steps, source
 from turbo.model import tracks
 from turbo.model.records import TrackRecord, end
 from turbo.model.tracks import Track
@@ -18,12 +18,8 @@ _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
 
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     known = record.pop("known", {})
-    try:
-        folder = Folder(reader, track)
-        addresses = folder.addresses(known)
-    except Failure as failure:
-        yield from (opening(record), end(track.name, 0, failure))
-        return
+    folder = Folder(reader, track)
+    addresses = folder.addresses(known)
     yield record | {"listing": list(addresses), "complete": not folder.failure}
     for key, address in addresses.items():
         yield source(track, key, known.get(key, {}), partial(reader.page, address))

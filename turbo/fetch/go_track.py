@@ -4,23 +4,17 @@ from functools import partial
 
 from turbo.fetch import gomodule
 from turbo.fetch.reader import Read, Reader
-from turbo.fetch.sources import Steps, opening, source
+from turbo.fetch.sources import Steps, source
 from turbo.model import digests
 from turbo.model.records import Known, Source, TrackRecord, body_of, end
 from turbo.model.tracks import Track
-from turbo.system.errors import Failure
 
 
 def steps(record: TrackRecord, track: Track, reader: Reader) -> Steps:
     known = record.pop("known", {})
-    try:
-        root = reader.path()
-        folders = gomodule.packages(root)
-        ignored = [folder for folder in sorted(known.keys() - folders) if gomodule.is_ignored(root, folder)]
-    except Failure as failure:
-        yield from (opening(record), end(track.name, 0, failure))
-        return
-    if ignored:
+    root = reader.path()
+    folders = gomodule.packages(root)
+    if ignored := [folder for folder in sorted(known.keys() - folders) if gomodule.is_ignored(root, folder)]:
         record["relisted"] = ignored
     yield record | {"listing": folders, "complete": True}
 

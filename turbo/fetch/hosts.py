@@ -12,13 +12,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict
 
-from turbo.model import digests
+from turbo.model import digests, field_types
 from turbo.system import files
 from turbo.system.errors import Failure
 
 LONGEST_REST = 24 * 3600
 _LONGEST_QUEUE = 20  # turns; a later booking can only come from a clock that was set back
-_TIMES = ("asked", "booked", "read", "since", "until")
 
 
 class Rest(TypedDict):
@@ -37,6 +36,9 @@ class HostState(TypedDict, total=False):
     rest: Rest  # while it lasts
     read: float  # when robots.txt was read
     text: str  # what robots.txt said then
+
+
+_TYPES = field_types.of(HostState, Rest)
 
 
 class Hosts:
@@ -126,15 +128,8 @@ def _parsed(data: bytes) -> HostState:
         state: HostState = json.loads(data)
     except ValueError:
         return {}
-    if not _is_sound(state):
+    if not isinstance(state, dict) or field_types.mistyped(state, _TYPES):
         return {}
-    is_rest_whole = "rest" not in state or (_is_sound(state["rest"]) and Rest.__required_keys__ <= state["rest"].keys())
-    return state if is_rest_whole else {}
-
-
-def _is_sound(fields: object) -> bool:
-    if not isinstance(fields, dict):
-        return False
-    return isinstance(fields.get("text", ""), str) and all(
-        isinstance(fields.get(name, 0), int | float) for name in _TIMES
-    )
+    rest = state.get("rest")
+    is_rest_sound = rest is None or (Rest.__required_keys__ <= rest.keys() and not field_types.mistyped(rest, _TYPES))
+    return state if is_rest_sound else {}

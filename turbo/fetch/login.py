@@ -17,9 +17,7 @@ from turbo.system.errors import Failure
 Ask = Callable[[], Answer]
 Get = Callable[[str, Payload | None], Answer]  # asks for a URL with the session's cookies, and follows redirects
 
-MAX_VAIN_RENEWALS = (
-    3  # logins in a run that opened nothing; after that many, a 403, a 404 or a guest's text is believed
-)
+MAX_VAIN_RENEWALS = 3  # logins in a run that opened nothing; then a 403, a 404 or a guest's text is believed
 MAX_REFUSALS = 2  # new logins in a row after which the page still asked to sign in
 _DOUBTFUL = (403, 404)  # some sites answer so when the session has ended
 _WITNESSES = 10  # pages that are kept, to prove the password if a new login is needed
@@ -36,9 +34,7 @@ class Session:
         self._lock = threading.Lock()
         self._form: forms.PageForm | None = None  # as the site last offered it
         self._failure: Failure | None = None  # of the login, which is then not tried again
-        self._has_worked = (
-            False  # a page that was read in this run proved to be closed to guests, or to differ for them
-        )
+        self._has_worked = False  # a page of this run proved to be closed to guests, or to differ for them
         self._is_used = False  # a page was read since the last login
         self._read = deque[tuple[Answer, Ask]](maxlen=_WITNESSES)  # each with the way to ask for it as a guest
         self._seems_refused = False  # the last login's answer had no form, but no sign of success either

@@ -85,13 +85,13 @@ class Reader:
 
     def resting(self, url: str) -> str:
         """Return why a request for this URL would fail at once, if it would."""
-        return self._web.resting(self._asking().host(url))
+        return self._web.resting(self._asking.host(url))
 
     def listing(self, url: str, limit: int) -> Read:
         """Read a sitemap's file, never through `via`. Its secrets stay in, since its addresses are still to be read."""
         answer = self._get(url, None, limit, {}, self._fresh_cookies())
         if answer.status not in (200, 203):
-            raise refusal(answer, self._asking().host(answer.url))
+            raise refusal(answer, self._asking.host(answer.url))
         packed = answer.body.startswith(sizes.GZIP_MARK)
         data = sizes.gunzipped(answer.body, limit) if packed else answer.body
         return Read(answer.url, data, answer.content_type, is_open_ended=answer.is_open_ended)
@@ -118,8 +118,10 @@ class Reader:
 
     def masked_read(self, read: Read) -> Read:
         """Return what was read without the secrets that the server has repeated in it."""
-        data, has_secrets = read.data, self._names or self._session or self._basic_secret
-        if data and has_secrets and _is_text(read, data):
+        if not (self._names or self._session or self._basic_secret):
+            return read
+        data = read.data
+        if data and _is_text(read, data):
             own = encoding.name_of(data, read.content_type, self._settings.get("encoding", ""))
             # A server may repeat the very bytes that it was sent, and `own` may be a wrong guess.
             for codec in dict.fromkeys((own, "utf-8", "cp1252")):
@@ -129,6 +131,7 @@ class Reader:
                         data = masked.encode(codec, "surrogateescape")
         return read._replace(data=data, content_type=self.masked(read.content_type))
 
+    @cached_property
     def _asking(self) -> Asking:
         return Asking(self._settings, self.home(), self._names, self._track.address, self._session_secrets)
 
@@ -155,7 +158,7 @@ class Reader:
 
     def _get(self, url: str, payload: Payload | None, limit: int, known: Known, cookies: Cookies) -> Answer:
         """Ask for a URL as the track does: signed in, and with its `post` if this is its own address."""
-        asking = self._asking()
+        asking = self._asking
         if not payload and "post" in self._settings and url == asking.home:
             from turbo.fetch import posts
 
@@ -174,9 +177,9 @@ class Reader:
         load = partial(self._get, limit=limit, known=known, cookies=cookies)
         if "browser" not in self._settings:
             return load(url, None)
-        from turbo.fetch import scripted
+        from turbo.fetch import relay, tab
 
-        return scripted.get(self._web, url, self._asking(), cookies, load)
+        return tab.get(relay.Relay(self._web, self._asking, cookies, load), url)
 
     def _read(self, url: str, limit: int, known: Known) -> Read:
         settings = self._settings
@@ -184,42 +187,48 @@ class Reader:
         if not urls.is_web(url):
             shown = self._track.key + url.removeprefix(self.home())
             return Read(shown, local.read_file(self.path(url), shown, limit))
-        asking = self._asking()
         if "via" in settings:
-            with self._web.turn(exchange.as_sent(url), asking):
+            with self._web.turn(exchange.as_sent(url), self._asking):
                 data = local.run_via(settings["via"], url, settings.get("folder", "."), settings["timeout"], limit)
-            return Read(asking.shown(url), data, "text/html; charset=utf-8" if _is_html(data) else "", location=url)
-        return self._read_web(url, asking, limit, known)
+            content_type = "text/html; charset=utf-8" if _is_html(data) else ""
+            return Read(self._asking.shown(url), data, content_type, location=url)
+        return self._read_web(url, limit, known)
 
-    def _read_web(self, url: str, asking: Asking, limit: int, known: Known) -> Read:
+    def _read_web(self, url: str, limit: int, known: Known) -> Read:
         has_validators = self._settings.keys().isdisjoint(_BEYOND_VALIDATORS)
         if not has_validators or validators.is_recheck_due(known, self._settings["recheck"], time.time()):
             known = {}
         answer = self._answer(url, limit, known)
-        if answer.status == 304 and self._is_doubtful(answer, asking, known):
+        if answer.status == 304 and self._is_doubtful(answer, known):
             answer, known = self._answer(url, limit, {}), {}
-        shown = asking.shown(answer.url)
+        shown = self._asking.shown(answer.url)
         confirmed = answer.status == 304 and known.get("url") == shown and not known.keys().isdisjoint(validators.NAMES)
         if answer.status not in (200, 203) and not confirmed:
-            raise refusal(answer, asking.host(answer.url))
+            raise refusal(answer, self._asking.host(answer.url))
         # A kind of validator that first comes with a 304 may stand for a body that we have never seen.
         sent = {name: value for name, value in validators.of(answer.headers).items() if not confirmed or name in known}
         usable = {name: value for name, value in sent.items() if value.isprintable() and self.masked(value) == value}
-        kept, link_header = cast(Validators, usable if has_validators else {}), answer.headers.get("Link", "")
+        kept = cast(Validators, usable if has_validators else {})
         data = None if confirmed else answer.body
-        read = Read(shown, data, answer.content_type, kept, answer.url, link_header)
-        return read._replace(sent=answer.sent, is_open_ended=answer.is_open_ended)
+        return Read(
+            shown,
+            data,
+            answer.content_type,
+            kept,
+            location=answer.url,
+            link_header=answer.headers.get("Link", ""),
+            sent=answer.sent,
+            is_open_ended=answer.is_open_ended,
+        )
 
-    def _is_doubtful(self, answer: Answer, asking: Asking, known: Known) -> bool:
-        """Say whether a 304 may hide a change."""
+    def _is_doubtful(self, answer: Answer, known: Known) -> bool:
+        """Say whether a 304 may hide a change. With `verify_type`, a HEAD must show the same media type."""
         if validators.differ(known, validators.of(answer.headers)):
             return True
-        return bool(self._settings.get("verify_type")) and self._type_changed(answer, asking, known)
-
-    def _type_changed(self, answer: Answer, asking: Asking, known: Known) -> bool:
-        """Whether the media type may have changed, as far as a HEAD can tell."""
+        if not self._settings.get("verify_type"):
+            return False
         try:
-            head = self._web.ask("HEAD", answer.url, asking, 0, jar=self._fresh_cookies().jar_for(answer.url))
+            head = self._web.ask("HEAD", answer.url, self._asking, 0, jar=self._fresh_cookies().jar_for(answer.url))
         except Failure:
             return True
         return head.status != 200 or head.content_type != known.get("content_type", "")

@@ -7,6 +7,7 @@ from typing import Any
 
 from turbo.syntax import media_types
 from turbo.syntax.media_types import HTML_SUFFIXES, HTML_TYPES, VAGUE_TYPES
+from turbo.system import compression
 from turbo.system.errors import Failure
 
 MB = 1 << 20
@@ -63,7 +64,8 @@ def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
 
 
 def gunzipped(data: bytes, limit: int) -> bytes:
-    return _joined(data, limit, lambda: zlib.decompressobj(16 + zlib.MAX_WBITS), zlib.error, GZIP_MARK)
+    library = compression.library()
+    return _joined(data, limit, lambda: library.decompressobj(16 + zlib.MAX_WBITS), library.error, GZIP_MARK)
 
 
 def _inflated(data: bytes, limit: int) -> bytes:

@@ -29,7 +29,10 @@ def steps(record: TrackRecord, web: Web) -> Steps:
     reader = Reader(web, track)
     if track.traits.has_listing:
         module = "crawl" if track.traits.is_crawl else track.traits.lister
-        yield from import_module(f"turbo.fetch.{module}").steps(record, track, reader)
+        try:
+            yield from import_module(f"turbo.fetch.{module}").steps(record, track, reader)
+        except Failure as failure:  # of the listing, since a source's own travels in its record
+            yield from (opening(record), records.end(track.name, 0, failure))
         return
     known = record.get("known", {}).get(track.key, {})
     read = source(track, track.key, known, partial(_read_whole, reader, track))

@@ -4,12 +4,9 @@ Its requests are caught through the DevTools protocol, since Playwright's routes
 """
 
 import asyncio
-import threading
 import time
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -18,6 +15,7 @@ from urllib.parse import urlsplit
 from requests.structures import CaseInsensitiveDict
 
 from turbo.fetch import exchange, sizes
+from turbo.fetch.deadline import in_thread
 from turbo.fetch.exchange import Answer, Payload
 from turbo.fetch.relay import Relay
 from turbo.fetch.web import MAX_REDIRECTS
@@ -73,15 +71,25 @@ _SHOWN_HTML = """() => {
 _STAY_IN_THE_TAB = "element => element.closest('a, form')?.removeAttribute('target')"
 
 
-def is_web_page(answer: Answer) -> bool:
+def get(relay: Relay, url: str) -> Answer:
+    """Return the built page. An error, or a file that is no web page, comes back as the server sent it."""
+    browser = relay.web.browser()
+    document = relay.load(url, None)
+    if not _is_web_page(document):
+        return document
+    relay, fragment = relay.at(document.url), urls.split(url)[2]  # scripts may pick a view by the fragment
+
+    async def build(page: "Page") -> Answer:
+        return await _Tab(page, await page.context.new_cdp_session(page), relay, document).build(fragment)
+
+    built = browser.build(build, relay.asking.settings["user_agent"], is_private=relay.is_private)
+    return built._replace(url=urls.without_anchor(built.url + fragment))
+
+
+def _is_web_page(answer: Answer) -> bool:
     if answer.status not in (200, 203) or not sizes.is_page(answer.content_type, urls.path_of(answer.url), answer.body):
         return False
     return media_types.media_type(answer.content_type) != "text/plain"
-
-
-async def build(relay: Relay, document: Answer, fragment: str, page: "Page") -> Answer:
-    """Return the built page, or the error or file that it leads to. Scripts may pick a view by the fragment."""
-    return await _Tab(page, await page.context.new_cdp_session(page), relay, document).build(fragment)
 
 
 class _Tab:
@@ -114,7 +122,7 @@ class _Tab:
                     raise Failure(f"the scripts of {host} redirect over {MAX_REDIRECTS} times, as in a loop")
                 navigations_left -= 1
                 await self._follow(self._navigation.result())
-                if not is_web_page(self._document):
+                if not _is_web_page(self._document):
                     return self._document
             elif html:
                 break
@@ -194,8 +202,8 @@ class _Tab:
         request, payload = paused["request"], _payload_of(paused)
         form = Payload(payload.data, {"Content-Type": payload.headers.get("Content-Type", "")})
         load = partial(self._relay.load, request["url"], form if request["method"] == "POST" else None)
-        self._document = await _in_thread(load)
-        if not is_web_page(self._document):
+        self._document = await asyncio.wrap_future(in_thread(load))
+        if not _is_web_page(self._document):
             return
         self._relay = await asyncio.to_thread(self._relay.at, self._document.url)
         await self._give_cookies()
@@ -239,7 +247,8 @@ class _Tab:
             await self._keep_cookies()
         try:
             async with self._turns[urls.origin_of(url)]:
-                answer = await _in_thread(partial(self._relay.ask, method, url, _payload_of(paused), is_own=is_own))
+                ask = partial(self._relay.ask, method, url, _payload_of(paused), is_own=is_own)
+                answer = await asyncio.wrap_future(in_thread(ask))
         except Failure as failure:
             if any(request.url == url and self._may_build(request) for request in self._pending):
                 self._troubles[url] = f"{failure}, for {urls.path_of(url)}"
@@ -320,18 +329,3 @@ class _Tab:
 def _payload_of(paused: Paused) -> Payload:
     data = b"".join(b64decode(entry.get("bytes", "")) for entry in paused["request"].get("postDataEntries", []))
     return Payload(data, CaseInsensitiveDict(paused["request"]["headers"]))
-
-
-async def _in_thread(ask: Callable[[], Answer]) -> Answer:
-    """Ask in a thread that the run's end does not wait for, as it would for those of asyncio.to_thread."""
-    answer: Future[Answer] = Future()
-    answer.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            answer.set_result(ask())
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return await asyncio.wrap_future(answer)

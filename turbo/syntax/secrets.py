@@ -4,7 +4,7 @@ import math
 import os
 import re
 from base64 import b64decode, b64encode, urlsafe_b64encode
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote
@@ -59,15 +59,15 @@ def expand_address(address: str) -> str:
     return expand(address.replace(login, quoted, 1))
 
 
-def mask(text: str, names: Iterable[str], others: Mapping[str, str] | None = None) -> str:
+def mask(text: str, names: Collection[str], others: Mapping[str, str] | None = None) -> str:
     """Put `${NAME}` back wherever a server or a library repeats its value.
 
     `others` holds secrets that do not come from the environment, each with the name to show in its place.
     """
+    if not names and not others:
+        return text
     values = {**(others or {}), **{os.environ.get(name, ""): name for name in names}}
     name_of = {spelling: name for value, name in values.items() for spelling in _spellings(value)}
-    if not name_of:
-        return text
     data = _in_utf8(text)
     pieces, done = [], 0
     # One value may hold another, so the longest match at a place gives the name.

@@ -9,15 +9,15 @@ from types import ModuleType
 
 
 def pack(data: bytes) -> bytes:
-    packed: bytes = _library().compress(data, 1, wbits=31)
+    packed: bytes = library().compress(data, 1, wbits=31)
     return packed
 
 
 def unpack(packed: bytes) -> bytes:
     """Unpack gzip, or raise ValueError if it is damaged or cut short."""
     try:
-        data: bytes = _library().decompress(packed, wbits=31)
-    except (_library().error, EOFError) as error:
+        data: bytes = library().decompress(packed, wbits=31)
+    except (library().error, EOFError) as error:
         raise ValueError(str(error)) from None
     return data
 
@@ -36,7 +36,8 @@ def from_base64(text: str, *, strict: bool = False) -> bytes:
 
 
 @cache
-def _library() -> ModuleType:
+def library() -> ModuleType:
+    """Return ISA-L's module that works as zlib does, or else zlib."""
     try:
         from isal import isal_zlib
     except ImportError:

@@ -26,28 +26,19 @@ def blame(label: _Label, version: Version, older: Iterable[tuple[_Label, Version
     by_block = version.shape == "blocks" and bool(version.units)
     blocks = _blocks(version, by_block)
     labels, newer = [label] * len(blocks), blocks
-    followed = {at: at for at in range(len(blocks))}  # a place in the version at hand → the place in the newest
+    followed = {id(unit): at for at, unit in enumerate(blocks)}  # a block of the version at hand → its newest place
     for older_label, older_version in older:
         old = _blocks(older_version, by_block)
-        places = _old_places(old, newer)
-        followed, newer = {places[at]: final for at, final in followed.items() if at in places}, old
+        pairs = (edit.sides for edit in Lineup(old, newer).edits() if edit.old and id(edit.new) in followed)
+        followed = {id(was): followed[id(now)] for was, now in pairs if parts.are_written_alike(was, now)}
         if not followed:
             break
-        for final in followed.values():
-            labels[final] = older_label
+        for place in followed.values():
+            labels[place] = older_label
+        newer = old
     return zip(labels, blocks, strict=True)
 
 
 def _blocks(version: Version, by_block: bool) -> Units:
     """Return the blocks of prose, and of any other page its lines, which are finer than a Go page's blocks of code."""
     return version.units if by_block and version.shape == "blocks" else lines_of(version.text)
-
-
-def _old_places(old: Units, new: Units) -> dict[int, int]:
-    """Return the old place of each block that has stayed as it was, matched as in a note."""
-    pairs = ((i, j) for _, i, j in Lineup(old, new).pairings if i is not None and j is not None)
-    return {j: i for i, j in pairs if _mark(old[i]) == _mark(new[j])}
-
-
-def _mark(block: Unit) -> tuple[str, str]:
-    return parts.type_of(block), parts.identity(block)

@@ -53,6 +53,16 @@ class Edit(NamedTuple):
     columns: tuple[str, ...] = ()  # of a row: the names of its cells, where its table has any
     item: Subject | None = None
 
+    @property
+    def sides(self) -> list[Unit]:
+        """The old block and the new one, of those that there are."""
+        return [unit for unit in (self.old, self.new) if unit]
+
+    @property
+    def unit(self) -> Unit:
+        """The new block, or the old one if it was removed."""
+        return self.new or self.sides[0]
+
 
 class Comparison(Protocol):
     """Two versions, matched once. Each method is another view of that matching."""

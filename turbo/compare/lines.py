@@ -26,7 +26,7 @@ class LineComparison:
     def _edits(self) -> list[Edit]:
         old, new = lines_of(self._old), lines_of(self._new)
         pairings = match.pairings([line["text"] for line in old], [line["text"] for line in new])
-        return [pairing.edit(old, new) for pairing in pairings]
+        return [Edit(kind, None if i is None else old[i], None if j is None else new[j]) for kind, i, j in pairings]
 
 
 def lines_of(text: str) -> list[Unit]:

@@ -207,3 +207,17 @@ def test_the_variants_of_a_product_are_no_items():
 
     (version,) = versions(cards(*map(product, ("Skiff", "Punt", "Yawl"))))
     assert [unit["title"] for unit in version.units if "title" in unit] == ["Skiff", "Punt", "Yawl"]
+
+
+def test_an_edit_deep_in_a_page_is_told_in_its_setting_and_drawn_with_the_rest():
+    def harbour(*boats):
+        fees = f"<h2>Fees</h2>{rows('Ayr,A,1', 'Bude,B,2')}"
+        return f"{fees}<h2>For sale</h2><p>All are afloat.</p>{cards(*boats)}<p>Ask at the quay.</p>{fees}"
+
+    old, new = versions(harbour("Skiff", "Punt", "Yawl"), harbour("Skiff", "Dory", "Yawl"))
+    comparison = compare(old, new)
+    assert comparison.summary().detail == 'For sale: added "Dory"; removed "Punt"'
+    edits = list(comparison.edits())
+    assert [edit.new for edit in edits if edit.new] == new.units
+    assert [edit.old for edit in edits if edit.old] == old.units
+    assert {edit.columns for edit in edits if "cells" in edit.unit} == {("Harbour", "Code", "Yearly")}

@@ -3,13 +3,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.pages import table
+from turbo.compare.changes import Edit
 from turbo.compare.prose import match
 
 LETTERS = st.lists(st.sampled_from("abcdef"), max_size=15)
 
 
 def align(old, new):
-    return [pairing.edit(old, new) for pairing in match.pairings(old, new)]
+    return [
+        Edit(kind, None if i is None else old[i], None if j is None else new[j])
+        for kind, i, j in match.pairings(old, new)
+    ]
 
 
 @settings(derandomize=True, deadline=None)

@@ -1,5 +1,6 @@
 """What is told of a page although the user has just edited its track's address, or the way in which it asks."""
 
+import re
 from itertools import pairwise
 
 from turbo.compare import compare
@@ -28,4 +29,4 @@ def meets_condition(last: StoredVersion, new: Version, settings: Settings) -> bo
 def _phrases(version: Version) -> set[tuple[str, str]]:
     """Return the pairs of neighbouring words. Single words are shared by any two texts on one subject."""
     blocks = [unit.get("text", "") for unit in version.units if is_content(unit)] if version.shape == "blocks" else []
-    return set(pairwise(match.WORD.findall(("\n".join(blocks) or version.text).casefold())))
+    return set(pairwise(re.findall(match.WORD, ("\n".join(blocks) or version.text).casefold())))

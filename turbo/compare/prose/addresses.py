@@ -65,9 +65,8 @@ def rotated(old: Units, new: Units) -> dict[str, set[str]]:
     return dict(places)
 
 
-def rotated_alike(old: Units, new: Units) -> set[str]:
-    """Return the targets whose tokens have changed at the same place as those of several others."""
-    found = rotated(old, new)
+def rotated_alike(found: dict[str, set[str]]) -> set[str]:
+    """Return those of the `rotated` targets whose tokens have changed at the same place as those of several others."""
     counts = Counter(place for places in found.values() for place in places)
     return {name for name, places in found.items() if all(counts[place] >= _SEVERAL for place in places)}
 
@@ -111,7 +110,9 @@ def _are_one_site(old: str, new: str) -> bool:
     """Whether two hosts are within one registered domain. A numeric address is in none."""
     if old == new:
         return True
-    domain = _suffixes().privatesuffix(old) if old[-1:].isalpha() else None
+    if old.split(".")[-2:] != new.split(".")[-2:] or not old[-1:].isalpha():  # the list is slow to load
+        return False
+    domain = _suffixes().privatesuffix(old)
     return domain is not None and domain == _suffixes().privatesuffix(new)
 
 

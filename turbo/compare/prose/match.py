@@ -5,12 +5,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from math import sqrt
-from typing import NamedTuple
 
-from turbo.compare.changes import Edit, Kind
+from turbo.compare.changes import Kind
 from turbo.compare.edits import gaps, matches
 from turbo.compare.matching import by_best_score, by_equal_marks
-from turbo.model.units import Units
 from turbo.syntax.ideographs import IDEOGRAPHS
 
 ALIKE = 0.4  # two unrelated paragraphs of one document share up to a third of their words
@@ -18,21 +16,11 @@ _MOST_PAIRS = 10_000  # up to here, every old block is tried against every new o
 _FEW = 3  # blocks; in a longer stretch that grew or shrank, a block's place says nothing of what it replaces
 _RARE = 3  # old blocks that may have a word, for it to point at a partner
 _SHORT = 5  # words; so short a block may lose all of them to one edit, as in "In stock" and "Sold out"
-WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+")
+WORD = rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+"
 
 Words = frozenset[str]
 Stretch = tuple[range, range]  # of the old places, and of the new ones
-
-
-class Pairing(NamedTuple):
-    """An edit that names its blocks by their places."""
-
-    kind: Kind
-    old: int | None  # None for a block that was added
-    new: int | None  # None for one that was removed
-
-    def edit(self, old: Units, new: Units) -> Edit:
-        return Edit(self.kind, None if self.old is None else old[self.old], None if self.new is None else new[self.new])
+Pairing = tuple[Kind, int | None, int | None]  # an edit, with the old and the new place of its block
 
 
 def pairings(old: Sequence[str | int], new: Sequence[str | int], headings: Collection[str] = ()) -> Iterator[Pairing]:
@@ -41,6 +29,9 @@ def pairings(old: Sequence[str | int], new: Sequence[str | int], headings: Colle
     A removed block stands where it stood, and a moved one stands once, at its new place. A number stands for an
     item, which replaces nothing.
     """
+    if old == new:  # as most items are
+        yield from (("same", at, at) for at in range(len(old)))
+        return
     stretches = _stretches(old, new, headings)
     moves = by_equal_marks(
         ((i, old[i]) for gone, _ in stretches for i in gone),
@@ -49,7 +40,7 @@ def pairings(old: Sequence[str | int], new: Sequence[str | int], headings: Colle
     moved = set(moves.values())
     done_old = done_new = 0
     for gone, come in [*stretches, (range(len(old), len(old)), range(len(new), len(new)))]:
-        yield from (Pairing("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
+        yield from (("same", done_old + n, done_new + n) for n in range(gone.start - done_old))
         left, right = [i for i in gone if i not in moved], [j for j in come if j not in moves]
         before = {i: text for i in left if isinstance(text := old[i], str)}
         after = {j: text for j in right if isinstance(text := new[j], str)}
@@ -87,14 +78,14 @@ def _in_gap(gone: list[int], come: range, changes: dict[int, int], moves: dict[i
     removed, ahead = deque(sorted(set(gone).difference(changes.values()))), deque(in_order(list(changes.values())))
     for j in come:
         while removed and (not ahead or removed[0] < ahead[0]):
-            yield Pairing("removed", removed.popleft(), None)
+            yield "removed", removed.popleft(), None
         if j in changes:
-            yield Pairing("changed", changes[j], j)
+            yield "changed", changes[j], j
             if ahead and ahead[0] == changes[j]:
                 ahead.popleft()
         else:
-            yield Pairing("moved" if j in moves else "added", moves.get(j), j)
-    yield from (Pairing("removed", i, None) for i in removed)
+            yield "moved" if j in moves else "added", moves.get(j), j
+    yield from (("removed", i, None) for i in removed)
 
 
 def _partners(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
@@ -125,7 +116,7 @@ def _partners(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 
 def words_of(text: str) -> Words:
-    return frozenset(WORD.findall(text.casefold()))
+    return frozenset(re.findall(WORD, text.casefold()))
 
 
 def likeness(old: Words, new: Words) -> float:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
+from turbo.compare import reasons
 from turbo.compare.changes import Change, Edit, Kind
-from turbo.compare.prose import addresses, entries, judge, parts, places
+from turbo.compare.prose import addresses, entries, judge, lineup, parts, places
 from turbo.compare.summary import Summary, counted, listed, tallied
 from turbo.model.units import Item, Unit, Units
 
@@ -27,13 +28,19 @@ class ProseComparison:
         self._old, self._new = old, new
         self._offer = list(_offer_edits(old, new))
         before, after = ([unit for unit in side if unit["kind"] != "field"] for side in (old, new))
-        self._blocks = list(judge.edits(before, after, rotated_before))
+        start, end = lineup.edited_part(before, after)
+        self._start, self._end = after[:start], after[len(after) - end :]
+        before, after = before[start : len(before) - end], after[start : len(after) - end]
+        rotated = addresses.rotated(before, after)
+        rotating = addresses.rotated_alike(rotated)
+        self._lone_tokens = [f"{places.TOKEN}:{target}" for target in sorted(rotated.keys() - rotating)]
+        self._blocks = list(judge.edits(before, after, rotating.union(rotated_before)))
         if silenced:
             self._blocks = places.silenced(self._blocks, old, new, silenced)
         self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
         changed = [edit for edit in self._blocks if edit.kind != "same"]
         self._news = [edit for edit in changed if not edit.minor]
-        self._minor = [edit for why in (*judge.REASONS, places.RESTLESS) for edit in changed if edit.minor == why]
+        self._minor = [edit for why in (*reasons.MEANINGS, places.RESTLESS) for edit in changed if edit.minor == why]
 
     def shows_a_difference(self) -> bool:
         """Whether the units can account for another text, if only by the nesting or the style of a block."""
@@ -45,12 +52,9 @@ class ProseComparison:
 
     def without(self, restless: Collection[str], now: float) -> tuple[Summary, list[str]]:
         """Return the summary of the edits outside these places, and all places that have changed."""
-        old, new = self._old, self._new
-        found = places.of(self._news, old, new) if self._news else []
+        found = places.of(self._news, self._old, self._new) if self._news else []
         watched = [edit for edit, place in zip(self._news, found, strict=True) if place not in restless]
-        lone_tokens = sorted(addresses.rotated(old, new).keys() - addresses.rotated_alike(old, new))
-        stirred = [*dict.fromkeys(filter(None, found)), *(f"{places.TOKEN}:{target}" for target in lone_tokens)]
-        return self._summary(watched), stirred
+        return self._summary(watched), [*dict.fromkeys(filter(None, found)), *self._lone_tokens]
 
     def _summary(self, news: Sequence[Edit]) -> Summary:
         if fields := self._fields:
@@ -74,7 +78,9 @@ class ProseComparison:
 
     def edits(self) -> Iterator[Edit]:
         yield from self._offer
+        yield from judge.edits(self._start, self._start)
         yield from self._blocks
+        yield from judge.edits(self._end, self._end)
 
 
 def _as_seen(units: Units) -> list[dict[str, object]]:
@@ -93,9 +99,8 @@ def _offer_edits(old: Units, new: Units) -> Iterator[Edit]:
 
 
 def _field_change(edit: Edit) -> Change:
-    unit = edit.new or edit.old
-    assert unit
-    name, (old, new) = parts.section_of(unit), (one["value"] if one else "" for one in (edit.old, edit.new))
+    name = parts.section_of(edit.unit)
+    old, new = (one["value"] if one else "" for one in (edit.old, edit.new))
     return Change(edit.kind, f"{name} {old or 'none'} → {new or 'none'}", field=name, old=old, new=new)
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
+from operator import itemgetter
 
-from turbo.model.units import BULLET, QUOTE, Unit, filled_cells_of
+from turbo.model.units import BULLET, QUOTE, Unit
 from turbo.syntax.ideographs import IDEOGRAPHS
 
 _SIGNS = f"{IDEOGRAPHS}\u3000-\u303f\uff00-\uffef"  # with their punctuation
-_WORD = re.compile(rf"[{_SIGNS}]\s*|[^\s{_SIGNS}]+\s*|\s+")
+_WORD = rf"[{_SIGNS}]\s*|[^\s{_SIGNS}]+\s*|\s+"
 _BEYOND_TEXT = frozenset(("links", "images", "styles", "cells", "renumbers", "path"))
 
 
@@ -26,14 +27,8 @@ class Border(str):
 
 def of(unit: Unit) -> list[str]:
     """Return the runs of a block's text, with an Address after each link and a Border between cells."""
-    if _BEYOND_TEXT.isdisjoint(unit):
-        return [unit["text"]]
     if unit["kind"] == "field":
         return [unit["value"]]
-    if _BEYOND_TEXT.intersection(unit) == {"links"} and len(unit["links"]) == 1:
-        (start, stop, link), text = unit["links"][0], unit["text"]
-        if stop - start == len(text):  # the block is one link, as are most on a web page
-            return [text, Address(link)] if link and link != text else [text]
     found = [f"{number} "] if (number := stated_number(unit)) else []
     for at, cell in enumerate(cells(unit)):
         found += [Border(" | "), *cell] if at else cell
@@ -41,17 +36,34 @@ def of(unit: Unit) -> list[str]:
 
 
 def cells(unit: Unit) -> Iterator[list[str]]:
-    """Yield the parts of each cell."""
-    for spans in filled_cells_of(unit):
-        cell: list[str] = []
-        for link, run in groupby(spans, key=lambda span: span.link):
-            start = len(cell)
-            for span in run:
-                cell.append(f"~~{span.text}~~" if span.style == "struck" else span.text)
-                cell += [Address(span.image)] if span.image else []
-            if link and link != "".join(cell[start:]):
-                cell.append(Address(link))
-        yield cell
+    """Yield the parts of each cell. One that a merged cell covers says what that one says."""
+    text, start, insertions = unit["text"], 0, _insertions(unit)
+    for words, cover in zip_longest(unit.get("cells") or [text], unit.get("covered", ()), fillvalue=""):
+        cell, stop = [], start + len(words)
+        while insertions and insertions[-1][0] <= stop:
+            at, part = insertions.pop()
+            cell += [text[start:at], part]
+            start = at
+        yield [*cell, text[start:stop] if words else cover]
+        start = stop + 1
+
+
+def _insertions(unit: Unit) -> list[tuple[int, str]]:
+    """Return what stands between the characters of a block's text, each with its place, and the last one first."""
+    text, found = unit["text"], list[tuple[int, str]]()
+    for start, stop, link in unit.get("links", ()):
+        if link and link != text[start:stop]:
+            found.append((stop, Address(link)))
+    for _, stop, image in unit.get("images", ()):
+        found.append((stop, Address(image)))
+    for start, stop, style in unit.get("styles", ()):
+        if style == "struck":
+            found = [(start, "~~"), *found, (stop, "~~")]
+    return sorted(found, key=itemgetter(0), reverse=True)
+
+
+def addresses(parts: Iterable[str]) -> list[str]:
+    return [part for part in parts if isinstance(part, Address)]
 
 
 def number(unit: Unit) -> str:
@@ -69,7 +81,11 @@ def identity(unit: Unit) -> str:
     """Return what two blocks share if they say exactly the same."""
     if _BEYOND_TEXT.isdisjoint(unit):
         return unit["text"]
-    return written("\0" if isinstance(part, Border) else part for part in of(unit))
+    return written(["\0" if isinstance(part, Border) else part for part in of(unit)])
+
+
+def are_written_alike(old: Unit, new: Unit) -> bool:
+    return type_of(old) == type_of(new) and identity(old) == identity(new)
 
 
 def written(parts: Iterable[str]) -> str:
@@ -101,7 +117,7 @@ def words(parts: Iterable[str]) -> list[str]:
         elif kind is Border:
             pieces = [piece for _ in run for piece in (" ", Border("| "))]
         else:
-            pieces = _WORD.findall("".join(run))
+            pieces = re.findall(_WORD, "".join(run))
         for piece in pieces:
             if found and piece.isspace():
                 found[-1] = type(found[-1])(found[-1] + piece)

@@ -5,7 +5,7 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from turbo.compare.changes import Edit
-from turbo.compare.prose.judge import ORDER
+from turbo.compare.reasons import ORDER
 from turbo.model.units import BULLET, QUOTE, Unit, cells_of, is_content
 from turbo.publish.web.folds import Weight
 

@@ -30,7 +30,7 @@ lint: $(READY)
 	"$(BIN)/pytest" -q tests/test_imports.py
 
 soak: $(READY)
-	TURBO_SOAK=20 "$(BIN)/pytest" --numprocesses auto -q tests/faults
+	TURBO_SOAK=20 TURBO_COLD=1 "$(BIN)/pytest" --numprocesses auto -q tests/faults
 	TURBO_SOAK=20 "$(BIN)/pytest" --numprocesses auto -q -m hypothesis --ignore tests/faults
 
 bench: $(READY)

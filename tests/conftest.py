@@ -29,7 +29,7 @@ def pytest_configure(config):
 
 def pytest_sessionstart():
     """Where PYTHONDONTWRITEBYTECODE is set, each of thousands of commands would compile every edited module anew."""
-    for folder in ("turbo", "tests/faults/tripwire", "tests/support/resolver"):
+    for folder in ("turbo", "tests/faults/tripwire", "tests/support/resolver", "tests/support/warm"):
         compileall.compile_dir(ROOT / folder, quiet=2)
     sys.dont_write_bytecode = False  # so that pytest keeps the test modules that it has rewritten
 

@@ -12,17 +12,19 @@ from pathlib import Path
 
 import yaml
 
+from tests.support import warm
+
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 120  # seconds; only a hang ever meets it
 
 
-def environment(**more):
+def environment(commands=ROOT / "bin", **more):
     kept = {
         name: value
         for name, value in os.environ.items()
         if not re.fullmatch(r"(?i)TURBO_.*|.*_proxy|M(AKE|FLAGS).*", name)
     }
-    return kept | {"PATH": f"{ROOT / 'bin'}:{Path(sys.executable).parent}:{os.environ['PATH']}"} | more
+    return kept | {"PATH": f"{commands}:{Path(sys.executable).parent}:{os.environ['PATH']}"} | more
 
 
 def wait_for(condition):
@@ -35,9 +37,16 @@ def wait_for(condition):
 
 
 class Project:
+    """What `start` starts is a new process, which a test may signal or measure.
+
+    What `run`, `turbo` and `shell` wait for starts warm (see tests/support/warm), unless `cold` is set, or a program
+    other than the shell stands between the test and the command.
+    """
+
     def __init__(self, root):
         self.root, self.out, self.state = root, root / "out", root / ".turbo"
         self.env = {}
+        self.cold = not warm.ENABLED
         self._started = []
         root.mkdir(parents=True, exist_ok=True)
 
@@ -47,18 +56,18 @@ class Project:
         (self.root / "new.yaml").write_text(yaml.safe_dump(config, allow_unicode=True, sort_keys=False), "utf-8")
         (self.root / "new.yaml").replace(self.root / "turbo.yaml")
 
-    def start(self, *command, **options):
+    def start(self, *command, cold=True, **options):
         """In the background, in a process group that ends with the test."""
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        process = subprocess.Popen(
-            command, cwd=self.root, env=environment(**self.env), encoding="utf-8", start_new_session=True, **streams
-        )
+        env = environment(ROOT / "bin" if cold or self.cold else warm.commands(), **self.env)
+        process = subprocess.Popen(command, cwd=self.root, env=env, encoding="utf-8", start_new_session=True, **streams)
         self._started.append(process)
         return process
 
     def run(self, *command, status=0, input=None):
         """Fails the test on a traceback, or on another exit status; None takes any."""
-        process = self.start(*command, stdin=subprocess.DEVNULL if input is None else subprocess.PIPE)
+        is_wrapped = not re.fullmatch(r"bash|turbo(-.*)?", str(command[0]))
+        process = self.start(*command, cold=is_wrapped, stdin=subprocess.DEVNULL if input is None else subprocess.PIPE)
         stdout, stderr = process.communicate(input, timeout=PATIENCE)
         assert "Traceback" not in stderr, stderr
         assert status is None or process.returncode == status, f"status {process.returncode}: {stderr}"

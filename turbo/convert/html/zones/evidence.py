@@ -238,7 +238,7 @@ def links_within_page(layout: Layout, address: str) -> Iterator[range]:
 def other_products(layout: Layout, headline: int) -> list[Box]:
     """Return the series of cards, each with a link and a price, on a page that offers one product."""
     cards: dict[Box, None] = {}
-    for place, line in enumerate(layout.blocks):
+    for line in layout.blocks:
         if not line.is_prose and money.first(line.text):
             for box in line.around():
                 if box.covers(headline) or box.stop - box.start > _CARD_LINES or layout.prose(box) > _CARD_PROSE:

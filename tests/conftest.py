@@ -21,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("turbo")
 
+Project.cold = bool(os.environ.get("TURBO_COLD"))
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): the test runs these system programs")

@@ -4,11 +4,11 @@ import signal
 
 import pytest
 
-from tests.support import faults, warm
-from tests.support.project import PATIENCE
+from tests.support import faults
+from tests.support.project import PATIENCE, Project
 from tests.support.site import html
 
-pytestmark = pytest.mark.skipif(not warm.ENABLED, reason="TURBO_COLD is set")
+pytestmark = pytest.mark.skipif(Project.cold, reason="TURBO_COLD is set")
 
 # Prints the command line of the turbo-fetch that runs it.
 PARENT = ["sh", "-c", r"tr '\0' ' ' </proc/$PPID/cmdline", "{url}"]

@@ -43,10 +43,11 @@ class Project:
     other than the shell stands between the test and the command.
     """
 
+    cold = True  # as the benchmarks need it; conftest.py changes it for the tests
+
     def __init__(self, root):
         self.root, self.out, self.state = root, root / "out", root / ".turbo"
         self.env = {}
-        self.cold = not warm.ENABLED
         self._started = []
         root.mkdir(parents=True, exist_ok=True)
 

@@ -20,7 +20,6 @@ from pathlib import Path
 
 from tests.support.warm import stub
 
-ENABLED = not os.environ.get("TURBO_COLD")
 ROOT = Path(__file__).resolve().parents[3]
 
 _ENVIRONMENT = dict(os.environ)  # before any test has changed it

@@ -126,8 +126,9 @@ def _needs_converting(source: Source) -> bool:
 
 
 def _new_worker(work: Callable[[Source], object], first: Source) -> Worker:
-    if "html" in first.get("content_type", ""):
-        import_module("turbo.convert.formats")  # loaded before the fork, these serve all workers
+    """Start a worker. What is loaded before the fork serves all workers; a known page may need no parser at all."""
+    import_module("turbo.convert.formats")
+    if "html" in first.get("content_type", "") and "known" not in first:
         import_module("turbo.convert.html")
     return Worker(work)
 

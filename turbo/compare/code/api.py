@@ -8,7 +8,7 @@ from turbo.compare.code.apidiff import Difference, differences
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, QUOTE_LENGTH, Summary, clipped, headed
 from turbo.model.declarations import Declaration, from_unit
-from turbo.model.units import Unit, Units
+from turbo.model.units import Units
 
 _HEADS = {"removed": "Removed", "changed": "Changed", "added": "Added", "documented": "Documentation changed"}
 _VERBS = list(_HEADS)
@@ -35,18 +35,14 @@ class PackageComparison:
             label = _label(edit, cut=False)
             if edit.verb == "documented":
                 yield Change("changed", f"changed the comment of {label}")
-            else:
-                old, new = (side.written if side else "" for side in (edit.old, edit.new))
-                yield Change(edit.verb, f"{edit.verb} {label}{_difference(edit)}", edit.breaking, old=old, new=new)
+                continue
+            old = "" if edit.verb == "added" else (edit.earlier or edit.subject).written
+            new = "" if edit.verb == "removed" else edit.subject.written
+            yield Change(edit.verb, f"{edit.verb} {label}{_difference(edit)}", edit.breaking, old=old, new=new)
 
     def edits(self) -> Iterator[Edit]:
-        broken = [_subject(edit) for edit in self._found if edit.breaking]
-        return api_page.edits(blocks(self._old), blocks(self._new), broken)
-
-
-def blocks(units: Units) -> list[Unit]:
-    """Return the page as prose: headings, code and paragraphs."""
-    return [unit for unit in units if unit["kind"] != "declaration"]
+        broken = [edit.subject for edit in self._found if edit.breaking]
+        return api_page.edits(self._old, self._new, broken)
 
 
 def _declarations(units: Units) -> list[Declaration]:
@@ -63,7 +59,7 @@ def _ranked(old: Units, new: Units) -> list[Difference]:
     before, after = _declarations(old), _declarations(new)
     found = list(differences(before, after))
     # What a type only inherits is told once, where it was edited; unless that would hide a break.
-    found = [edit for edit in found if edit.breaking or "inherited" not in _subject(edit).traits] or found
+    found = [edit for edit in found if edit.breaking or "inherited" not in edit.subject.traits] or found
     if any("internal" in declaration.traits for declaration in after):
         found = [edit._replace(breaking=False) for edit in found]
     return sorted(found, key=_rank)
@@ -74,19 +70,13 @@ def _rank(edit: Difference) -> tuple[bool, int, int, str]:
 
     Removed types come before other removals, since each takes its members with it.
     """
-    subject = _subject(edit)
+    subject = edit.subject
     weight = _KINDS.index(subject.kind) if edit.verb == "removed" and subject.kind in _KINDS else len(_KINDS)
     return not edit.breaking, _VERBS.index(edit.verb), weight, subject.full_name
 
 
-def _subject(edit: Difference) -> Declaration:
-    found = edit.new or edit.old
-    assert found  # an edit has at least one side
-    return found
-
-
 def _label(edit: Difference, *, cut: bool = True) -> str:
-    found = _subject(edit)
+    found = edit.subject
     if found.kind == "embedded":
         return f"{clipped(found.written) if cut else found.written} in type {found.owner}"
     return f"{found.kind} {found.full_name}"
@@ -98,9 +88,9 @@ def _part(edit: Difference) -> tuple[str, str]:
 
 def _difference(edit: Difference) -> str:
     """Return what follows the label in an item, uncut."""
-    if edit.reason or not edit.old or not edit.new:
-        return f": {edit.reason}" if edit.reason else ""
-    return ': "{}" → "{}"'.format(*_spellings(edit.old, edit.new))
+    if edit.reason:
+        return f": {edit.reason}"
+    return ': "{}" → "{}"'.format(*_spellings(edit.earlier, edit.subject)) if edit.earlier else ""
 
 
 def _spellings(old: Declaration, new: Declaration) -> tuple[str, str]:
@@ -111,11 +101,11 @@ def _detail(edit: Difference) -> str:
     label = _label(edit)
     if edit.reason:
         return f"{label}: {edit.reason}"
-    if not edit.old or not edit.new:
-        return f'{label}: {edit.verb} "{clipped(_subject(edit).written)}"'
+    if not edit.earlier:
+        return f'{label}: {edit.verb} "{clipped(edit.subject.written)}"'
     if edit.verb == "documented":
         return f"{label}: its comment changed"
-    old, new = _spellings(edit.old, edit.new)
+    old, new = _spellings(edit.earlier, edit.subject)
     # Long signatures are quoted from just before the place where they part.
     shared = shared_start(old, new)
     start = old.rfind(" ", 0, shared - QUOTE_LENGTH // 4) + 1 if shared > QUOTE_LENGTH * 3 // 4 else 0

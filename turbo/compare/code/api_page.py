@@ -10,9 +10,9 @@ from turbo.model.declarations import Declaration
 from turbo.model.units import Unit, Units
 
 
-def edits(old_blocks: Units, new_blocks: Units, broken: Sequence[Declaration]) -> Iterator[Edit]:
+def edits(old_units: Units, new_units: Units, broken: Sequence[Declaration]) -> Iterator[Edit]:
     """Yield the edits. Those of the code that shows a broken declaration are breaking."""
-    old, new = _entries(old_blocks), _entries(new_blocks)
+    old, new = _entries(old_units), _entries(new_units)
     on_pages = {name for entry in (*old, *new) for name in _names(entry[0])}
     broken_names = {_shown_under(declaration, on_pages) for declaration in broken}
     for i, j in in_page_order(len(old), len(new), _partners(old, new)):
@@ -40,8 +40,9 @@ def _partners(old: list[list[Unit]], new: list[list[Unit]]) -> dict[int, int]:
     return partners
 
 
-def _entries(blocks: Units) -> list[list[Unit]]:
+def _entries(units: Units) -> list[list[Unit]]:
     """Return the blocks of each declaration, or of each group of them."""
+    blocks = (unit for unit in units if unit["kind"] != "declaration")
     return [list(run) for _, run in groupby(blocks, _names)]
 
 

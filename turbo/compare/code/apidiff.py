@@ -21,8 +21,8 @@ _WIDENING = (
 class Difference(NamedTuple):
     verb: Literal["changed", "removed", "added", "documented"]
     breaking: bool
-    old: Declaration | None
-    new: Declaration | None
+    subject: Declaration  # as it is now, or as it was if it has been removed
+    earlier: Declaration | None = None  # if both versions have it
     reason: str = ""  # where the two declarations do not show it
 
 
@@ -40,12 +40,12 @@ def differences(before: Sequence[Declaration], after: Sequence[Declaration]) -> 
         elif key in new and (was.kind != "const" or is_exported(was.name)):
             yield from _compared(was, new[key], new, "its fields moved" if was.full_name in shuffled else "")
         elif key not in new and _stands_alone(was, new):
-            yield Difference("removed", "flattened" not in was.traits, was, None)
+            yield Difference("removed", "flattened" not in was.traits, was)
     for key, now in new.items():
         if key not in old and _stands_alone(now, old):
-            yield Difference("added", _burdens_implementers(now, old), None, now)
+            yield Difference("added", _burdens_implementers(now, old), now)
         elif now.name in renamed.values() and not now.owner and is_exported(now.name):
-            yield Difference("added", False, None, now)
+            yield Difference("added", False, now)
 
 
 def _by_name(declarations: Sequence[Declaration]) -> Api:
@@ -73,18 +73,18 @@ def _burdens_implementers(member: Declaration, old: Api) -> bool:
 
 def _compared(was: Declaration, now: Declaration, new: Api, other_reason: str) -> Iterator[Difference]:
     if loss := _loss(was, now, new):
-        yield Difference("changed", True, was, now, loss if was.written == now.written else "")
+        yield Difference("changed", True, now, was, loss if was.written == now.written else "")
     elif not _compatible(was, now):
-        yield Difference("changed", True, was, now)
+        yield Difference("changed", True, now, was)
     elif was.written != now.written or was.meaning != now.meaning:
-        yield Difference("changed", False, was, now)
+        yield Difference("changed", False, now, was)
     elif "comparable" in was.traits and "incomparable" in now.traits:
         # apidiff calls this breaking. Here a new field never is, so it is only told.
-        yield Difference("changed", False, was, now, "it can no longer be compared with ==")
+        yield Difference("changed", False, now, was, "it can no longer be compared with ==")
     elif other_reason or _remarked(was) != _remarked(now):
-        yield Difference("changed", False, was, now, other_reason or "its unexported parts changed")
+        yield Difference("changed", False, now, was, other_reason or "its unexported parts changed")
     elif was.doc != now.doc:
-        yield Difference("documented", False, was, now)
+        yield Difference("documented", False, now, was)
 
 
 def _remarked(declaration: Declaration) -> set[str]:
@@ -92,8 +92,7 @@ def _remarked(declaration: Declaration) -> set[str]:
 
 
 def _loss(was: Declaration, now: Declaration, new: Api) -> str:
-    if was.traits == now.traits:
-        return ""
+    """Return what users can no longer do with a declaration, though its code may read the same."""
     lost, gained = set(was.traits) - set(now.traits), set(now.traits) - set(was.traits)
     if "sealed" in gained:
         return "other packages can no longer implement it"

@@ -8,7 +8,7 @@ from turbo.compare.changes import Change, Edit, Kind
 from turbo.compare.code.versions import direction, series
 from turbo.compare.matching import shared_start
 from turbo.compare.summary import NOTE_LENGTH, Summary, clipped, listed
-from turbo.model.dependencies import Dependency, from_unit, page_order
+from turbo.model.dependencies import Dependency, from_unit
 from turbo.model.units import Unit, Units
 from turbo.syntax.gomod import without_major_version
 
@@ -17,20 +17,24 @@ _COLUMNS = ("Name", "Version")
 
 
 class _Difference(NamedTuple):
-    verb: Literal["updated", "downgraded", "added", "removed", "moved"]
-    old: Dependency | None
-    new: Dependency | None
+    verb: Literal["same", "updated", "downgraded", "added", "removed", "moved"]
+    subject: Dependency  # as it is now, or as it was if it has been removed
+    earlier: Dependency | None = None  # if both versions have it
     is_major: bool = False  # it leads to another major version
 
     @property
     def kind(self) -> Kind:
         return "changed" if self.verb == "updated" or self.verb == "downgraded" else self.verb
 
+    @property
+    def sides(self) -> tuple[Dependency | None, Dependency | None]:
+        return (self.subject, None) if self.verb == "removed" else (self.earlier, self.subject)
+
 
 class DependencyComparison:
     def __init__(self, old: Units, new: Units) -> None:
         self._old, self._new = _dependencies(old), _dependencies(new)
-        self._found = _ranked(set(self._old), set(self._new))
+        self._found = _ranked(self._old, self._new)
 
     def summary(self) -> Summary:
         edits = self._found
@@ -49,47 +53,30 @@ class DependencyComparison:
 
     def edits(self) -> Iterator[Edit]:
         """Yield a table for each section. Its heading comes and goes with the section."""
-        old, new = _with_headings(self._old), _with_headings(self._new)
-        found = {(edit.old, edit.new): edit for edit in self._found}
-        earlier = {now: was for was, now in found if was and now}
-        kept, known = {*new, *earlier.values()}, set(old)
-        pairs: list[tuple[Dependency | None, Dependency | None]] = [(one, None) for one in old if one not in kept]
-        pairs += [(one if one in known else earlier.get(one), one) for one in new]
-        table = 0
-        for sides in sorted(pairs, key=lambda sides: page_order(sides[1] or sides[0] or Dependency("", "", ""))):
-            is_heading = any(one and not one.name for one in sides)
-            table += is_heading
-            before, after = (_block(one, table) if one else None for one in sides)
-            if edit := found.get(sides):
+        old, new = {one.section for one in self._old}, {one.section for one in self._new}
+        rows = defaultdict(list)
+        for edit in (*self._found, *(_Difference("same", one, one) for one in self._old & self._new)):
+            rows[edit.subject.section].append(edit)
+        for table, section in enumerate(sorted(old | new, key=lambda name: (name.lower(), name)), 1):
+            heading = Unit(kind="heading", text=section, level=2, section=section)
+            kind: Kind = "added" if section not in old else "same" if section in new else "removed"
+            yield Edit(kind, heading if section in old else None, heading if section in new else None)
+            for edit in sorted(rows[section], key=lambda edit: edit.subject):
+                before, after = (_row(one, table) if one else None for one in edit.sides)
                 yield Edit(edit.kind, before, after, breaking=edit.is_major, columns=_COLUMNS)
-            else:
-                kind: Kind = "same" if before and after else "added" if after else "removed"
-                yield Edit(kind, before, after, columns=() if is_heading else _COLUMNS)
 
 
-def blocks(units: Units) -> list[Unit]:
-    """Return the page as prose: a heading and a table for each section."""
-    return [edit.new for edit in DependencyComparison(units, units).edits() if edit.new]
+def _dependencies(units: Units) -> set[Dependency]:
+    return {from_unit(unit) for unit in units if unit["kind"] == "dependency"}
 
 
-def _dependencies(units: Units) -> list[Dependency]:
-    return list(dict.fromkeys(from_unit(unit) for unit in units if unit["kind"] == "dependency"))
-
-
-def _with_headings(dependencies: list[Dependency]) -> list[Dependency]:
-    """Put an entry without a name before each section."""
-    return list(dict.fromkeys(each for one in dependencies for each in (Dependency("", "", one.section), one)))
-
-
-def _block(one: Dependency, table: int) -> Unit:
-    if not one.name:
-        return Unit(kind="heading", text=one.section, level=2, section=one.section)
+def _row(one: Dependency, table: int) -> Unit:
     cells = [one.name, one.version]
     return Unit(kind="row", text=" ".join(cells), cells=cells, table=table, section=one.section)
 
 
 def _change(edit: _Difference) -> Change:
-    old, new = (one.version if one else "" for one in (edit.old, edit.new))
+    old, new = (one.version if one else "" for one in edit.sides)
     return Change(edit.kind, _worded(edit, cut=False), edit.is_major, old=old, new=new)
 
 
@@ -98,7 +85,7 @@ def _ranked(before: set[Dependency], after: set[Dependency]) -> list[_Difference
     for one in sorted(before ^ after):
         sides[one.name][one in after].append(one)
     edits = [edit for gone, come in sides.values() for edit in _edits(gone, come)]
-    gone_modules = {_module(_subject(edit)) for edit in edits if edit.verb == "removed"} - {""}
+    gone_modules = {_module(edit.subject) for edit in edits if edit.verb == "removed"} - {""}
     return sorted((edit._replace(is_major=_is_major(edit, gone_modules)) for edit in edits), key=_rank)
 
 
@@ -108,10 +95,10 @@ def _module(one: Dependency) -> str:
 
 
 def _is_major(edit: _Difference, gone_modules: set[str]) -> bool:
-    if not edit.old or not edit.new:
-        return edit.verb == "added" and _module(_subject(edit)) in gone_modules
-    was, now = series(edit.old.version), series(edit.new.version)
-    return bool(was and now and was != now and direction(edit.old.version, edit.new.version))
+    if not edit.earlier:
+        return edit.verb == "added" and _module(edit.subject) in gone_modules
+    was, now = series(edit.earlier.version), series(edit.subject.version)
+    return bool(was and now and was != now and direction(edit.earlier.version, edit.subject.version))
 
 
 def _rank(edit: _Difference) -> tuple[int, bool, bool, int]:
@@ -119,7 +106,7 @@ def _rank(edit: _Difference) -> tuple[int, bool, bool, int]:
 
     Major versions and downgrades lead, additions and removals follow, and other updates come last.
     """
-    subject = _subject(edit)
+    subject = edit.subject
     tier = 0 if edit.is_major or edit.verb == "downgraded" else 1 if edit.verb in ("added", "removed") else 2
     # Before 1.0 every minor version counts as a major one, and a lock file has many of those.
     is_early = edit.is_major and edit.verb == "updated" and (series(subject.version) or (0,))[0] == 0
@@ -136,9 +123,9 @@ def _edits(gone: list[Dependency], come: list[Dependency]) -> Iterator[_Differen
                 now = max(candidates, key=lambda now: _likeness(was, now))
                 gone.remove(was)
                 come.remove(now)
-                yield _Difference(_verb(was, now), was, now)
-    yield from (_Difference("removed", was, None) for was in gone)
-    yield from (_Difference("added", None, now) for now in come)
+                yield _Difference(_verb(was, now), now, was)
+    yield from (_Difference("removed", was) for was in gone)
+    yield from (_Difference("added", now) for now in come)
 
 
 def _best_matched_first(gone: list[Dependency], come: list[Dependency]) -> list[Dependency]:
@@ -156,32 +143,26 @@ def _verb(was: Dependency, now: Dependency) -> Literal["moved", "downgraded", "u
     return "downgraded" if direction(was.version, now.version, of_go=now.section == "Go") < 0 else "updated"
 
 
-def _subject(edit: _Difference) -> Dependency:
-    found = edit.new or edit.old
-    assert found  # an edit has at least one side
-    return found
-
-
 def _worded(edit: _Difference, *, cut: bool = True) -> str:
-    name, version, section = _subject(edit)
+    name, version, section = edit.subject
     if cut:
         name, version, section = clipped(name, 120), clipped(version), clipped(section)
-    if not edit.old or not edit.new:
+    if not edit.earlier:
         return f"{edit.verb} {name} {version}".rstrip()
     if edit.verb == "moved":
         return f"moved {name} to {section}"
-    old, new = _versions(edit.old, edit.new) if cut else (edit.old.version or "any", version or "any")
+    old, new = _versions(edit.earlier, edit.subject) if cut else (edit.earlier.version or "any", version or "any")
     words = f"{edit.verb} {name} {old} → {new}"
-    return words if edit.old.section == edit.new.section else f"{words} (now in {section})"
+    return words if edit.earlier.section == edit.subject.section else f"{words} (now in {section})"
 
 
 def _detail(edit: _Difference) -> str:
-    name, version, section = _subject(edit)
-    if not edit.old or not edit.new:
+    name, version, section = edit.subject
+    if not edit.earlier:
         return f'{section}: {edit.verb} "{clipped(f"{name} {version}")}"'
     if edit.verb == "moved":
-        return f"{name}: {edit.old.section} → {section}"
-    old, new = _versions(edit.old, edit.new)
+        return f"{name}: {edit.earlier.section} → {section}"
+    old, new = _versions(edit.earlier, edit.subject)
     return f'{section}: {name} "{old}" → "{new}"'
 
 

@@ -2,18 +2,13 @@
 
 import re
 
-_VERSION = re.compile(r"(?<![\w.])(?:v|go)?(?:(\d{1,9})!)?(\d{1,18}(?:\.\d{1,18})*)(?!\d)(?:\.[xX*])*([\w.+-]*)")
-_PYTHON_SUFFIX = re.compile(
-    r"(?:\.?(a|b|c|rc|alpha|beta)\.?(\d{0,18}))?(?:\.?post(\d{0,18}))?(?:\.?dev(\d{0,18}))?", re.I
-)
-_PHASES = {"a": 1, "alpha": 1, "b": 2, "beta": 2, "c": 3, "rc": 3}
-_FINAL = 4
+from packaging.version import Version
+
+_VERSION = re.compile(r"(?a)(?<![\w.])(?:v|go)?(?:(\d{1,9})!)?(\d{1,18}(?:\.\d{1,18})*)(?!\d)(?:\.[xX*])*([\w.+-]*)")
 _FIRST_YEAR = 1990
 _RANGE_SIGNS = re.compile(r"[\s<>=!~^,|*-]*")
 # Extras, options and markers follow the version.
 _REST = re.compile(r" [(\[;]")
-
-_Key = tuple[int, tuple[int, ...], tuple[int, ...], tuple[tuple[int, int, str], ...]]
 
 
 def direction(old: str, new: str, *, of_go: bool = False) -> int:
@@ -55,20 +50,15 @@ def series(version: str) -> tuple[int, ...] | None:
     return (0,) if zeros is None else tuple(release[: zeros + 1])
 
 
-def _key(version: re.Match[str], of_go: bool) -> _Key | None:
-    epoch, release = int(version[1] or 0), [int(part) for part in version[2].split(".")]
-    suffix = version[3].partition("+")[0]
-    is_language = of_go and len(release) == 2 and not suffix  # Go has 1.21 before 1.21rc1 before 1.21.0
-    while release and release[-1] == 0:
-        release.pop()
-    if suffix.startswith("-") or is_language:
+def _key(version: re.Match[str], of_go: bool) -> tuple[Version, list[tuple[int, int, str]]] | None:
+    """Return what a version is sorted by, or None for one in an unknown spelling."""
+    release, suffix = f"{version[1] or 0}!{version[2]}", version[3].partition("+")[0]
+    is_language = of_go and release.count(".") == 1 and not suffix  # Go has 1.21 before 1.21rc1 before 1.21.0
+    if suffix.startswith("-") or is_language:  # as in semver, it comes before the release, and its labels order it
         parts = suffix[1:].split(".")
-        labels = tuple((0, int(part), "") if part.isdecimal() and len(part) < 19 else (1, 0, part) for part in parts)
-        return epoch, tuple(release), (0,), labels
-    found = _PYTHON_SUFFIX.fullmatch(suffix)
-    if not found:
+        labels = [(0, int(part), "") if part.isdecimal() and len(part) < 19 else (1, 0, part) for part in parts]
+        return Version(f"{release}.dev0"), labels
+    try:
+        return Version(release + suffix), []
+    except ValueError:
         return None
-    phase, number, post, dev = found.groups()
-    rank = _PHASES[phase.lower()] if phase else 0 if dev is not None and post is None else _FINAL
-    stage = (rank, int(number or 0), -1 if post is None else int(post or 0), dev is None, int(dev or 0))
-    return epoch, tuple(release), stage, ()

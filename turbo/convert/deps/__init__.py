@@ -6,7 +6,7 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from turbo.convert.body import Body
-from turbo.convert.deps import cargo, golang, npm, pnpm, pyproject, python, yarn
+from turbo.convert.deps import cargo, golang, npm, npm_locks, pyproject, python
 from turbo.convert.deps.tables import from_json, without_secrets
 from turbo.convert.text import code_span, escape, one_line
 from turbo.model.dependencies import Dependency, as_unit, page_order
@@ -19,9 +19,9 @@ from turbo.system.errors import Failure
 _READERS: dict[str, Callable[[str], Iterable[Dependency]]] = {
     "go.mod": golang.go_mod,
     "package.json": npm.package_json,
-    "package-lock.json": npm.package_lock,
-    "pnpm-lock.yaml": pnpm.lock,
-    "yarn.lock": yarn.lock,
+    "package-lock.json": npm_locks.package_lock,
+    "pnpm-lock.yaml": npm_locks.pnpm_lock,
+    "yarn.lock": npm_locks.yarn_lock,
     "pyproject.toml": pyproject.manifest,
     "requirements.txt": python.requirements,
     "uv.lock": python.lock,
@@ -43,6 +43,8 @@ _MARKS = {
     "Cargo.toml": r"^\[(?:package|workspace|dependencies)[\].]",
     "requirements.txt": r"^[A-Za-z0-9][\w.-]*(?:\[[\w, -]*\])? ?(?:==|>=|~=) ?\d",
 }
+# These are known by their content even if they list nothing, whereas many other files have a [package] table.
+_UNMISTAKABLE = ("package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "pylock.toml")
 _OTHER_LOCKS = re.compile(r"(?i)(?:bun|composer|deno|Gemfile|pdm|Pipfile|pixi|pubspec)\.lockb?")
 _BUN_LOCK = re.compile(r'\s*\{\s*"lockfileVersion"[^{}]*"workspaces"')
 
@@ -58,10 +60,8 @@ def convert(body: Body) -> Page:
     if not text.strip() and (is_web(body.url) or kind != "requirements.txt"):
         raise Failure(f"{kind} is empty")
     found = {Dependency(*(without_secrets(one_line(part)) for part in one)) for one in _READERS[kind](text)}
-    if not (
-        found or named or kind in ("package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "pylock.toml")
-    ):
-        raise _unknown()  # many other files have a [project] or [package] table
+    if not found and not named and kind not in _UNMISTAKABLE:
+        raise _unknown()
     ordered = sorted(found, key=page_order)
     blocks = []
     for section, listed in groupby(ordered, lambda one: one.section):

@@ -1,6 +1,5 @@
-"""package.json and package-lock.json."""
+"""package.json."""
 
-import re
 from collections.abc import Iterator
 
 from turbo.convert.deps.tables import Table, from_json, string, table
@@ -10,8 +9,6 @@ from turbo.system.errors import Failure
 _KINDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _OVERRIDES = (("overrides",), ("resolutions",), ("pnpm", "overrides"))  # of npm, Yarn and pnpm
 LISTS = {*_KINDS, "overrides", "resolutions"}  # any of these fields shows that a file is a package.json
-# A repository, or a git host's archive of one commit.
-_COMMIT = re.compile(r"^git|\.git#|#commit=|(?:/tar\.gz/|/archive/|/get/|[?&](?:ref|sha)=)[0-9a-f]{40}")
 
 _USUAL_FIELDS = {"name", "version", "private", "type", "scripts", "workspaces", "main", "exports", "engines", "pnpm"}
 _USUAL_FIELDS |= {"description", "license", "packageManager"}
@@ -62,38 +59,3 @@ def _overrides(listed: Table) -> Iterator[Dependency]:
             waiting += [(name if child == "." else f"{name}>{child}", inner) for child, inner in _entries(wanted)]
         else:
             yield Dependency(f"override {name}", string(wanted, name), "overrides")
-
-
-def package_lock(text: str) -> Iterator[Dependency]:
-    """Yield each locked package, but not where it is installed: npm moves packages about the tree at will."""
-    document = from_json(text)
-    if not document.keys() & {"lockfileVersion", "dependencies"}:
-        raise Failure("not a package-lock.json: it has no lockfileVersion")
-    if "packages" in document:
-        installed = table(document, "packages")
-        for location in installed:
-            package = table(installed, location)
-            if "node_modules/" in location and not package.get("link"):
-                yield _locked(location.rpartition("node_modules/")[2], package)
-        return
-    waiting = [table(document, "dependencies")]
-    for level in waiting:
-        for name in level:
-            yield _locked(name, table(level, name))
-            waiting.append(table(level, name, "dependencies"))
-
-
-def _locked(name: str, package: Table) -> Dependency:
-    version = string(package.get("version", ""), name)
-    if package.get("name", name) != name:
-        version = f"npm:{package['name']}@{version}"
-    return locked(name, version, package.get("resolved"))
-
-
-def locked(name: str, version: str, origin: object) -> Dependency:
-    """Return a locked package, with its origin if that is a commit, which can change under the same version.
-
-    The address of a registry only tells which mirror was used.
-    """
-    is_commit = isinstance(origin, str) and _COMMIT.search(origin)
-    return Dependency(name, f"{version} ({origin})" if is_commit else version, "locked packages")

@@ -1,6 +1,6 @@
 """pyproject.toml: the standard tables, and those in which Python's project tools keep dependencies of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from packaging.utils import canonicalize_name
 
@@ -22,20 +22,14 @@ def manifest(text: str) -> Iterator[Dependency]:
             yield Dependency(f"dynamic {name}", "(listed outside this file)", "dependencies")
     yield from _listed(project, "dependencies", "dependencies")
     yield from _listed(table(document, "build-system"), "requires", "build-system")
-    groups = {"extra": table(project, "optional-dependencies"), "group": table(document, "dependency-groups")}
-    for word, lists in groups.items():
-        for name in lists:
-            yield from _listed(lists, name, f"{word} {canonicalize_name(name)}")
-    readers = {"flit": _flit, "hatch": _hatch, "pdm": _pdm, "pixi": _pixi, "poetry": _poetry, "rye": _rye, "uv": _uv}
-    for tool, read in readers.items():
-        yield from read(table(document, "tool", tool))
-
-
-def _flit(flit: Table) -> Iterator[Dependency]:
-    yield from _tool_list(table(flit, "metadata"), "requires", "dependencies")
-    extras = table(flit, "metadata", "requires-extra")
-    for name in extras:
-        yield from _tool_list(extras, name, f"extra {canonicalize_name(name)}")
+    yield from _groups(table(project, "optional-dependencies"), "extra", _listed)
+    yield from _groups(table(document, "dependency-groups"), "group", _listed)
+    tools = table(document, "tool")
+    yield from _tool_list(table(tools, "flit", "metadata"), "requires", "dependencies")
+    yield from _groups(table(tools, "flit", "metadata", "requires-extra"), "extra", _tool_list)
+    yield from _tool_list(table(tools, "rye"), "dev-dependencies", "group dev")
+    for tool, read in {"hatch": _hatch, "pdm": _pdm, "pixi": _pixi, "poetry": _poetry, "uv": _uv}.items():
+        yield from read(table(tools, tool))
 
 
 def _hatch(hatch: Table) -> Iterator[Dependency]:
@@ -50,9 +44,7 @@ def _hatch(hatch: Table) -> Iterator[Dependency]:
 
 
 def _pdm(pdm: Table) -> Iterator[Dependency]:
-    groups = table(pdm, "dev-dependencies")
-    for name in groups:
-        yield from _tool_list(groups, name, f"group {canonicalize_name(name)}")
+    yield from _groups(table(pdm, "dev-dependencies"), "group", _tool_list)
     for name, wanted in table(pdm, "resolution", "overrides").items():
         yield Dependency(f"override {canonicalize_name(name)}", specification(wanted, name), "overrides")
 
@@ -76,10 +68,6 @@ def _poetry(poetry: Table) -> Iterator[Dependency]:
             yield from _alternatives(name, wanted, "Python" if name == "python" else section)
 
 
-def _rye(rye: Table) -> Iterator[Dependency]:
-    return _tool_list(rye, "dev-dependencies", "group dev")
-
-
 def _uv(uv: Table) -> Iterator[Dependency]:
     yield from _listed(uv, "dev-dependencies", "group dev")
     for word in ("override", "constraint", "build-constraint"):
@@ -87,6 +75,11 @@ def _uv(uv: Table) -> Iterator[Dependency]:
             yield dependency._replace(name=f"{word} {dependency.name}")
     for name, sources in table(uv, "sources").items():
         yield from _alternatives(name, sources, "sources")
+
+
+def _groups(lists: Table, word: str, read: Callable[[Table, str, str], Iterator[Dependency]]) -> Iterator[Dependency]:
+    for name in lists:
+        yield from read(lists, name, f"{word} {canonicalize_name(name)}")
 
 
 def _listed(holder: Table, key: str, section: str) -> Iterator[Dependency]:

@@ -74,8 +74,7 @@ def _functions(meanings: Meanings) -> Iterator[Entry]:
     for name, source in meanings.scope.functions.items():
         if is_exported(name):
             place = inside(source)
-            generic = layout.written(source.type_parameters) if source.type_parameters else ""
-            written = f"func {name}{generic}{layout.signature(source.node)}"
+            written = f"func {name}{layout.written(source.type_parameters)}{layout.signature(source.node)}"
             meaning = f"func{meanings.constraints(source, place)}{meanings.signature(source.node, place)}"
             # As in go doc, a function that returns just one of the package's types is its constructor.
             made = {result.lstrip("[]*").partition("[")[0] for result in meanings.results(source.node, place)}

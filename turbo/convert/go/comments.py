@@ -13,7 +13,9 @@ from turbo.model.units import BULLET, Unit
 
 _DIRECTIVE = re.compile(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9]|nolint\b|\s*\+build )")
 _STARS = re.compile(r"(?m)^[ \t]*\*(?: |$)")
-_ITEM = re.compile(r"\s*(?:[-*+•]|(\d{1,9})[.)])\s+(?=\S)")
+_ITEM = re.compile(r"(?m)^[ \t]*(?:[-*+•]|(\d{1,9})[.)])[ \t]+(?=\S)")
+# A blank line ends a paragraph, but no run of indented lines.
+_RUN = re.compile(r"(?m)(?P<indented>(?:^[ \t].*\n*)++)|^\S.*(?:\n\S.*)*+")
 _LINE = re.compile(r"(\S.{0,95}|\S+)(?: |$)")
 
 
@@ -51,15 +53,17 @@ def read(comments: Sequence[Node]) -> list[Block]:
     if source[:1] in (" ", "\t"):
         source = textwrap.dedent(source)
     blocks: list[Block] = []
-    for indented, span in _spans(source.split("\n")):
-        if not indented:
-            words = one_line(" ".join(span))
-            is_heading = len(span) == 1 and words.startswith("# ")
+    for run in _RUN.finditer(source):
+        if not run["indented"]:
+            words = one_line(run[0].replace("\n", " "))
+            is_heading = words.startswith("# ") and "\n" not in run[0]
             blocks.append(Block("heading", words[2:]) if is_heading else Block("paragraph", words))
-        elif _ITEM.match(span[0]):
-            blocks += _items(span)
+        elif _ITEM.match(run[0]):
+            _, *pieces = _ITEM.split(run[0])
+            for number, words in zip(pieces[::2], pieces[1::2], strict=True):
+                blocks.append(Block("item", one_line(words), f"{number}. " if number else "- "))
         else:
-            blocks.append(Block("code", textwrap.dedent("\n".join(span)).strip("\n")))
+            blocks.append(Block("code", textwrap.dedent(run[0]).strip("\n")))
     return blocks
 
 
@@ -92,34 +96,3 @@ def _unmarked(comment: str) -> str:
     if all(line.lstrip().startswith("*") for line in rest.split("\n")):
         rest = _STARS.sub("", rest)
     return f"{first.lstrip('*').strip()}\n{textwrap.dedent(rest.replace(chr(13), ''))}".strip("\n")
-
-
-def _spans(source: list[str]) -> list[tuple[bool, list[str]]]:
-    """Return the runs of lines, each with whether it is indented.
-
-    A blank line ends a paragraph, but no indented run.
-    """
-    spans: list[tuple[bool, list[str]]] = []
-    is_open = False
-    for line in source:
-        indented = line[:1] in (" ", "\t")
-        if not line:
-            is_open = is_open and spans[-1][0]
-            if is_open:
-                spans[-1][1].append(line)
-        elif is_open and spans[-1][0] == indented:
-            spans[-1][1].append(line)
-        else:
-            spans.append((indented, [line]))
-            is_open = True
-    return spans
-
-
-def _items(span: list[str]) -> list[Block]:
-    items: list[tuple[str, list[str]]] = []
-    for line in span:
-        if start := _ITEM.match(line):
-            items.append((f"{start[1]}. " if start[1] else "- ", [line[start.end() :]]))
-        else:
-            items[-1][1].append(line)
-    return [Block("item", one_line(" ".join(words)), marker) for marker, words in items]

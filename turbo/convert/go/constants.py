@@ -50,9 +50,8 @@ class Constants:
         node = without_parentheses(node)
         match node.type:
             case "int_literal" | "float_literal":
-                return Constant(
-                    f"untyped {node.type.removesuffix('_literal')}", literals.number(text(node)), text(node)
-                )
+                kind = node.type.removesuffix("_literal")
+                return Constant(f"untyped {kind}", literals.number(text(node)), text(node))
             case "imaginary_literal":
                 return Constant("untyped complex", None, layout.written(node))
             case "rune_literal":
@@ -76,9 +75,8 @@ class Constants:
                     result = self._binary(result, sign, self.evaluate(operand, place))
                 return result
             case "call_expression" if len(arguments := parts(field(node, "arguments"))) == 1:
-                return self._call(
-                    without_parentheses(field(node, "function")), self.evaluate(arguments[0], place), place
-                )
+                function = without_parentheses(field(node, "function"))
+                return self._call(function, self.evaluate(arguments[0], place), place)
         return Constant("", None, layout.written(node))
 
     def _call(self, function: Node, argument: Constant, place: Place) -> Constant:
@@ -132,7 +130,7 @@ class Constants:
         seen = set()
         while name in self._scope.types and name not in seen:
             seen.add(name)
-            name = text(without_parentheses(field(self._scope.types[name].node, "type")))
+            name = text(self._scope.types[name].declared)
         return name
 
 

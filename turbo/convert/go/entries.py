@@ -19,9 +19,10 @@ class Entry(NamedTuple):
 
 class Type(NamedTuple):
     entry: Entry
-    inner: list[Entry]  # what stands between its braces
-    methods: list[Entry]
-    remarks: list[str]  # what the hidden parts of the type mean for its users
+    inner: Sequence[Entry] = ()  # what stands between its braces
+    methods: Sequence[Entry] = ()
+    remarks: Sequence[str] = ()  # what the hidden parts of the type mean for its users
+    method_names: frozenset[str] = frozenset()  # the hidden ones too
     target: str = ""  # for an alias of an internal type, how that type is declared
 
 

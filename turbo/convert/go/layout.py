@@ -11,16 +11,16 @@ _NAME = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)*'|([{}]|(?<![\w
 _SEPARATORS = {",": ", ", "|": " | "}
 
 
-def written(node: Node) -> str:
+def written(node: Node | None) -> str:
+    if node is None:
+        return ""
     match node.type:
-        case "type_identifier":
+        case "type_identifier" | "interpreted_string_literal":
             return text(node)
         case "identifier":
             return text(node).removesuffix(PLAIN_CALL)
         case "int_literal" | "float_literal" | "imaginary_literal":
             return _number(text(node))
-        case "interpreted_string_literal":
-            return text(node)
         case "raw_string_literal":
             raw = text(node)
             return raw if raw.isprintable() else literals.quoted(literals.string(raw))
@@ -54,10 +54,10 @@ def written(node: Node) -> str:
     return "".join(pieces) or text(node)
 
 
-def mentioned(expression: Node) -> set[str]:
-    """Return the names in an expression as it is shown, without those after a dot or within braces."""
+def mentioned(expression: str) -> set[str]:
+    """Return the names in a `written` expression, without those after a dot or within braces."""
     found, depth = set(), 0
-    for word in _NAME.findall(written(expression)):
+    for word in _NAME.findall(expression):
         depth += (word == "{") - (word == "}")
         if not depth:
             found.add(word)

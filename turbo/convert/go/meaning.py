@@ -43,9 +43,9 @@ class Meanings:
                     return self._named(text(base), arguments, place)
                 return f"{self.of(base, place)}[{', '.join(arguments)}]"
             case "array_type":
-                self.constants_used.update(layout.mentioned(field(node, "length")) & self.scope.constants.keys())
-                length = self.constants.evaluate(field(node, "length"), place).spelling
-                return f"[{length}]{self.of(field(node, 'element'), place)}"
+                length = field(node, "length")
+                self.constants_used.update(layout.mentioned(layout.written(length)) & self.scope.constants.keys())
+                return f"[{self.constants.evaluate(length, place).spelling}]{self.of(field(node, 'element'), place)}"
             case "map_type":
                 return f"map[{self.of(field(node, 'key'), place)}]{self.of(field(node, 'value'), place)}"
             case "channel_type":
@@ -95,17 +95,16 @@ class Meanings:
         if name in place.parameters:
             return place.parameters[name]
         source = self.scope.types.get(name)
-        if source is None:
-            name = _PREDECLARED_ALIASES.get(name, name)
-        else:
+        if source:
             self.types_used.add(name)
-            if source.node.type == "type_alias":
-                key = (name, *arguments)
-                if key not in self._aliases:
-                    self._aliases[key] = name  # ends a cycle
-                    target = self.of(field(source.node, "type"), inside(source, arguments))
-                    self._aliases[key] = literals.shortened(target)
-                return self._aliases[key]
+        else:
+            name = _PREDECLARED_ALIASES.get(name, name)
+        if source and source.is_alias:
+            key = (name, *arguments)
+            if key not in self._aliases:
+                self._aliases[key] = name  # ends a cycle
+                self._aliases[key] = literals.shortened(self.of(source.declared, inside(source, arguments)))
+            return self._aliases[key]
         return f"{name}[{', '.join(arguments)}]" if arguments else name
 
     def _listed(self, parameters: Node, place: Place) -> list[str]:

@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from turbo.convert.go import layout
 from turbo.convert.go.comments import commented
+from turbo.convert.go.constants import BASIC
 from turbo.convert.go.meaning import Meanings, inside
 from turbo.convert.go.scope import Place, Source, base_name
 from turbo.convert.go.syntax import field, names, parts, text, without_parentheses
+from turbo.convert.go.wellknown import COMPARABLE
 from turbo.model.declarations import is_exported
+
+_REFERENCES = ("pointer_type", "channel_type", "interface_type")
 
 
 class Member(NamedTuple):
@@ -45,7 +50,7 @@ def underlying(name: str, arguments: Sequence[str], meanings: Meanings) -> tuple
     while True:
         way.append(name)
         source = meanings.scope.types[name]
-        node, place = without_parentheses(field(source.node, "type")), inside(source, arguments)
+        node, place = source.declared, inside(source, arguments)
         name = local_name(node, place, meanings)
         if not name or name in way:
             return node, place, way
@@ -77,6 +82,36 @@ def members(name: str, meanings: Meanings) -> list[Member]:
     return [member for member in found.values() if member]
 
 
+def embedded_interface(member: Member, meanings: Meanings) -> str:
+    """Return the name of the package's own interface that a member of an interface embeds, if it does."""
+    terms = parts(member.node) if member.node.type == "type_elem" else []
+    name = local_name(terms[0], member.place, meanings) if len(terms) == 1 else ""
+    return name if name and underlying(name, (), meanings)[0].type == "interface_type" else ""
+
+
+def comparability(struct: Node, place: Place, meanings: Meanings) -> str:
+    """Return "comparable" or "incomparable" for whether == works on a struct, or "" where another package decides."""
+    verdict, seen = "comparable", set()
+    held = [(struct, place)]  # what it holds by value, even in hidden fields
+    while held:
+        node, place = held.pop()
+        node = without_parentheses(node)
+        if name := local_name(node, place, meanings):
+            if name not in seen:
+                seen.add(name)
+                source = meanings.scope.types[name]
+                held.append((source.declared, inside(source)))
+        elif node.type in ("slice_type", "map_type", "function_type"):
+            return "incomparable"
+        elif node.type == "array_type":
+            held.append((field(node, "element"), place))
+        elif node.type == "struct_type":
+            held += [(field(member, "type"), place) for member in parts(parts(node)[0]) if not layout.star(member)]
+        elif node.type not in _REFERENCES and not BASIC.fullmatch(text(node)) and text(node) not in COMPARABLE:
+            verdict = ""
+    return verdict
+
+
 def receiver(method: Node) -> Node:
     return parts(field(method, "receiver"))[0]
 
@@ -101,19 +136,17 @@ def _own(holder: _Holder, meanings: Meanings) -> Iterator[Member]:
             within = inside(source, holder.arguments, [text(part) for part in parts(listed)] if listed else ())
             pointer = is_pointer and not holder.by_pointer
             yield Member(name, source.node, within, source.above, (), source, pointer, holder.inherited)
-        if scope.types[owner].node.type != "type_alias":  # a defined type does not get the methods of its base
+        if not scope.types[owner].is_alias:  # a defined type does not get the methods of its base
             break
 
 
 def _embedded(holder: _Holder, member: Member, meanings: Meanings) -> _Holder | None:
-    if member.node.type == "type_elem" and len(parts(member.node)) == 1:
-        node, by_pointer = parts(member.node)[0], False
+    if name := embedded_interface(member, meanings):
+        node = parts(member.node)[0]
     elif member.node.type == "field_declaration" and not member.node.child_by_field_name("name"):
-        node, by_pointer = field(member.node, "type"), member.node.children[0].type == "*"
-    else:
+        node = field(member.node, "type")
+        name = local_name(node, member.place, meanings)
+    if not name:
         return None
-    name = local_name(node, member.place, meanings)
-    if not name or (member.node.type == "type_elem" and underlying(name, (), meanings)[0].type != "interface_type"):
-        return None
-    arguments = meanings.arguments(node, member.place)
-    return _Holder(name, arguments, holder.by_pointer or by_pointer, member.inherited or is_exported(name))
+    by_pointer = holder.by_pointer or bool(layout.star(member.node))
+    return _Holder(name, meanings.arguments(node, member.place), by_pointer, member.inherited or is_exported(name))

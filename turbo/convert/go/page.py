@@ -125,7 +125,7 @@ def _type(found: Type, homes: dict[tuple[str, str], list[Entry]]) -> Iterator[Un
     yield from _functions(_shown(found.methods), 4)
 
 
-def _shown(members: list[Entry]) -> list[Entry]:
+def _shown(members: Iterable[Entry]) -> list[Entry]:
     return [found for found in members if "inherited" not in found.declaration.traits]
 
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from turbo.convert.go import syntax
 from turbo.convert.go.comments import commented
-from turbo.convert.go.syntax import field, names, parts, text
+from turbo.convert.go.syntax import field, names, parts, text, without_parentheses
 from turbo.syntax.gomod import likely_names
 
 
@@ -28,6 +28,15 @@ class Source(NamedTuple):
     place: Place
     above: list[Node]
     type_parameters: Node | None
+
+    @property
+    def is_alias(self) -> bool:
+        return self.node.type == "type_alias"
+
+    @property
+    def declared(self) -> Node:
+        """The B of `type A B`."""
+        return without_parentheses(field(self.node, "type"))
 
 
 @dataclass(eq=False)

@@ -1,18 +1,17 @@
 """The types of the API: the exported ones, and the hidden ones that an exported name hands out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from turbo.convert.go import comments, layout, wellknown
-from turbo.convert.go.aliases import Target, internal_target
-from turbo.convert.go.comparable import Comparability
 from turbo.convert.go.entries import Entry, Type, entry
 from turbo.convert.go.meaning import Meanings, inside
-from turbo.convert.go.members import Member, local_name, members, receiver, underlying
+from turbo.convert.go.members import Member, comparability, embedded_interface, members, receiver, underlying
 from turbo.convert.go.scope import Place, base_name
-from turbo.convert.go.syntax import field, names, parts, without_parentheses
+from turbo.convert.go.syntax import field, names, text
 from turbo.model.declarations import Declaration, is_exported
 
 _KEYWORDS = {"struct_type": "struct", "interface_type": "interface"}
+_REMARKS = {"sealed": ("Has unexported methods.",), "incomparable": ("Cannot be compared with ==.",)}
 
 
 def api_types(meanings: Meanings, internal: Mapping[str, Meanings]) -> list[Type]:
@@ -21,97 +20,108 @@ def api_types(meanings: Meanings, internal: Mapping[str, Meanings]) -> list[Type
     Call this last, since it follows the hidden types that everything spelled so far has mentioned.
     """
     found: dict[str, Type] = {}
-    methods: dict[str, set[str]] = {}
-    comparability = Comparability(meanings)
     meanings.types_used.update(filter(is_exported, meanings.scope.types))
     while waiting := meanings.types_used - found.keys():
         for name in waiting:
-            is_alias = meanings.scope.types[name].node.type == "type_alias"
-            listed = [] if is_alias else members(name, meanings)
-            found[name] = _type(name, listed, meanings, comparability)
-            if target := internal_target(name, meanings, internal):
-                listed = [member._replace(inherited=False) for member in members(target.name, target.meanings)]
-                found[name] = _opened(found[name], target, listed, meanings)
-            methods[name] = {member.name for member in listed if member.node.type.startswith("method")}
-    sealed = sorted(name for name in found if "sealed" in found[name].entry.declaration.traits and is_exported(name))
-    return [
-        _implementing(found[name], [other for other in sealed if other != name and methods[other] <= methods[name]])
-        for name in sorted(found)
-    ]
+            if meanings.scope.types[name].is_alias:
+                found[name] = _alias(name, meanings, internal)
+            else:
+                found[name] = _defined(name, members(name, meanings), meanings)
+    sealed = {name: one for name, one in found.items() if "sealed" in one.entry.declaration.traits}
+    return [_implementing(found[name], sealed) for name in sorted(found)]
 
 
-def _type(name: str, listed: list[Member], meanings: Meanings, comparability: Comparability) -> Type:
+def _defined(name: str, listed: list[Member], meanings: Meanings) -> Type:
     source = meanings.scope.types[name]
-    declared, place = without_parentheses(field(source.node, "type")), inside(source)
-    head = f"type {name}{layout.written(source.type_parameters) if source.type_parameters else ''}"
-    meaning = meanings.constraints(source, place)
-    doc = comments.read(source.above)
-    if source.node.type == "type_alias":
-        written, meaning = f"{head} = {layout.written(declared)}", meaning + meanings.of(declared, place)
-        return Type(entry(Declaration("type", name, "", written, meaning, traits=("alias",)), doc), [], [], [])
+    place = inside(source)
     node, within, way = underlying(name, (), meanings)
-    keyword = _KEYWORDS.get(node.type)
+    keyword = _KEYWORDS.get(node.type, "")
     # A hidden base is no part of the API: `type A b` is shown as what b is.
-    shown = declared if any(map(is_exported, way[1:])) else node
-    written = (
-        f"{head} {_KEYWORDS.get(shown.type) or layout.written(shown) + _bound(within if shown is node else place)}"
-    )
-    traits, remarks = [], []
-    if keyword == "interface" and any(m.node.type == "method_elem" and not is_exported(m.name) for m in listed):
-        traits, remarks = ["sealed"], ["Has unexported methods."]
-    elif keyword == "struct" and (verdict := comparability.of(node, within)):
-        traits = [verdict]
-        if verdict == "incomparable":
-            remarks = ["Cannot be compared with ==."]
-    entries = [(member, found) for member in listed for found in _member(name, member, keyword or "", meanings)]
-    inner = [found for member, found in entries if not _is_method_of(member, keyword)]
+    shown, shown_at = (source.declared, place) if any(map(is_exported, way[1:])) else (node, within)
+    body = _KEYWORDS.get(shown.type) or layout.written(shown) + _bound(shown_at)
+    written = f"type {name}{layout.written(source.type_parameters)} {body}"
+    meaning = meanings.constraints(source, place) + (keyword or meanings.of(node, within))
+    method_names = frozenset(member.name for member in listed if member.node.type.startswith("method"))
+    entries = [found for member in listed for found in _member(name, member, keyword, meanings)]
     if keyword == "interface":
-        inner += map(Entry, wellknown.methods_embedded(name, [found.declaration for found in inner]))
-        inner.sort(key=lambda found: (found.declaration.kind, found.declaration.name))
-    methods = sorted(
-        (found for member, found in entries if _is_method_of(member, keyword)), key=lambda e: e.declaration
+        trait = "" if all(map(is_exported, method_names)) else "sealed"
+        entries += map(Entry, wellknown.methods_embedded(name, [found.declaration for found in entries]))
+        inner, methods = sorted(entries, key=_kind_and_name), []
+    else:
+        trait = comparability(node, within, meanings) if keyword == "struct" else ""
+        inner = [found for found in entries if found.declaration.kind != "method"]
+        methods = sorted((found for found in entries if found.declaration.kind == "method"), key=_kind_and_name)
+    declaration = Declaration("type", name, "", written, meaning, traits=(trait,) if trait else ())
+    return Type(entry(declaration, comments.read(source.above)), inner, methods, _REMARKS.get(trait, ()), method_names)
+
+
+def _kind_and_name(found: Entry) -> tuple[str, str]:
+    return found.declaration.kind, found.declaration.name
+
+
+def _alias(name: str, meanings: Meanings, internal: Mapping[str, Meanings]) -> Type:
+    """Return an alias. One of an internal type gets that type's members, since users can reach them through it."""
+    source = meanings.scope.types[name]
+    place, doc = inside(source), comments.read(source.above)
+    written = f"type {name}{layout.written(source.type_parameters)} = {layout.written(source.declared)}"
+    constraints, meaning = meanings.constraints(source, place), meanings.of(source.declared, place)
+    target = _internal_target(name, meanings, internal)
+    if not target:
+        return Type(entry(Declaration("type", name, "", written, constraints + meaning, traits=("alias",)), doc))
+    path, target_name, arguments = target
+    listed = [member._replace(inherited=False) for member in members(target_name, internal[path])]
+    defined = _defined(target_name, listed, internal[path])
+    meanings.imports_used |= internal[path].imports_used
+    theirs = defined.entry.declaration
+    meaning = constraints + (f"[{', '.join(arguments)}]" if arguments else "") + theirs.meaning
+
+    def owned(entries: Iterable[Entry]) -> list[Entry]:
+        return [found._replace(declaration=found.declaration._replace(owner=name)) for found in entries]
+
+    return defined._replace(
+        entry=entry(Declaration("type", name, "", written, meaning, traits=theirs.traits), doc),
+        inner=owned(defined.inner),
+        methods=owned(defined.methods),
+        target=f"// In {path}:\n{theirs.written}",
     )
-    meaning += keyword or meanings.of(node, within)
-    own = entry(Declaration("type", name, "", written, meaning, traits=tuple(traits)), doc)
-    return Type(own, inner, methods, remarks)
 
 
-def _opened(alias: Type, target: Target, listed: list[Member], meanings: Meanings) -> Type:
-    """Return the alias with the members of its internal type, to be compared as if that were declared here."""
-    defined = _type(target.name, listed, target.meanings, Comparability(target.meanings))
-    meanings.imports_used |= target.meanings.imports_used
-    own, theirs = alias.entry.declaration, defined.entry.declaration
-    source = meanings.scope.types[own.name]
-    arguments = f"[{', '.join(target.arguments)}]" if target.arguments else ""
-    meaning = meanings.constraints(source, inside(source)) + arguments + theirs.meaning
+def _internal_target(
+    name: str, meanings: Meanings, internal: Mapping[str, Meanings]
+) -> tuple[str, str, list[str]] | None:
+    """Follow an alias, through any others, to a defined type of an internal package. Return None if it is not one.
 
-    def owned(entries: list[Entry]) -> list[Entry]:
-        return [found._replace(declaration=found.declaration._replace(owner=own.name)) for found in entries]
-
-    return Type(
-        alias.entry._replace(declaration=own._replace(meaning=meaning, traits=theirs.traits)),
-        owned(defined.inner),
-        owned(defined.methods),
-        defined.remarks,
-        f"// In {target.path}:\n{theirs.written}",
-    )
-
-
-def _is_method_of(member: Member, keyword: str | None) -> bool:
-    return keyword != "interface" and member.node.type.startswith("method")
+    The result is that package's path, the type's name, and the type arguments on the way to it.
+    """
+    path, seen = "", set()
+    arguments: list[str] = []
+    while (source := meanings.scope.types.get(name)) and (path, name) not in seen:
+        if not source.is_alias:
+            return (path, name, arguments) if path else None
+        seen.add((path, name))
+        arguments += meanings.arguments(source.declared, inside(source))
+        node = field(source.declared, "type") if source.declared.type == "generic_type" else source.declared
+        if node.type == "qualified_type":
+            path = source.place.imports.get(text(field(node, "package")), "")
+            if path not in internal:
+                return None
+            meanings = internal[path]
+        elif node.type != "type_identifier":
+            return None
+        name = base_name(node)
+    return None
 
 
 def _member(owner: str, member: Member, keyword: str, meanings: Meanings) -> Iterator[Entry]:
     node, name = member.node, member.name
     traits = ("pointer",) * member.pointer + ("inherited",) * member.inherited
     if node.type == "type_elem":
-        local = local_name(parts(node)[0], member.place, meanings) if len(parts(node)) == 1 else ""
-        is_flattened = local and underlying(local, (), meanings)[0].type == "interface_type"
-        if keyword != "interface" or (is_flattened and not is_exported(local)):
+        local = embedded_interface(member, meanings)
+        if keyword != "interface" or (local and not is_exported(local)):
             return
         kind, written, meaning = "embedded", layout.written(node), meanings.of(node, member.place)
         name = meaning
-        if is_flattened or meaning in wellknown.INTERFACES:  # its methods speak for it
+        if local or meaning in wellknown.INTERFACES:  # its methods speak for it
             traits += ("flattened",)
     elif not is_exported(name):
         return
@@ -121,7 +131,7 @@ def _member(owner: str, member: Member, keyword: str, meanings: Meanings) -> Ite
         kind, meaning = "field", layout.star(node) + meanings.of(declared, member.place)
     else:
         generic = member.source.type_parameters if member.source else None
-        written = f"{name}{layout.written(generic) if generic else ''}{layout.signature(node)}"
+        written = f"{name}{layout.written(generic)}{layout.signature(node)}"
         if keyword != "interface":
             written = f"func ({_receiver(owner, member)}) {written}"
         constraints = meanings.constraints(member.source, member.place) if member.source else ""
@@ -148,14 +158,16 @@ def _receiver(owner: str, member: Member) -> str:
     return ("*" if member.pointer else "") + owner
 
 
-def _implementing(found: Type, interfaces: list[str]) -> Type:
-    """Return the type with a remark on the interfaces that it implements.
+def _implementing(found: Type, sealed: Mapping[str, Type]) -> Type:
+    """Return the type with a remark on the exported ones among these interfaces that it implements.
 
     Only a hidden method can make or break these, so nothing else on the page would tell.
     """
+    declaration = found.entry.declaration
+    others = (name for name in sealed if is_exported(name) and name != declaration.name)
+    interfaces = sorted(name for name in others if sealed[name].method_names <= found.method_names)
     if not interfaces:
         return found
-    declaration = found.entry.declaration
     traits = (*declaration.traits, *(f"implements:{name}" for name in interfaces))
     return found._replace(
         entry=found.entry._replace(declaration=declaration._replace(traits=traits)),

@@ -42,17 +42,13 @@ def _shared_comment(group: Group) -> str:
     return literals.digest(str(blocks)) if blocks else ""
 
 
-def _names_in(value: Value) -> set[str]:
-    return layout.mentioned(value.expression) if value.expression else set()
-
-
 def _constant(name: str, value: Value, meanings: Meanings) -> tuple[Declaration, str]:
     constant = meanings.constants.named(name)
     result = literals.shortened(constant.spelling)
-    kind = layout.written(value.type) if value.type else ""
-    code = literals.shortened(layout.written(value.expression)) if value.expression else result
+    kind, expression = layout.written(value.type), layout.written(value.expression)
+    code = literals.shortened(expression) or result
     if value.expression and not value.expression.type.endswith("_literal"):
-        mentioned = _names_in(value)
+        mentioned = layout.mentioned(expression)
         local = mentioned & meanings.scope.constants.keys()
         # The page must change whenever the value does, and not when a hidden constant is renamed.
         if "iota" in mentioned or not all(map(is_exported, local)):
@@ -65,12 +61,13 @@ def _constant(name: str, value: Value, meanings: Meanings) -> tuple[Declaration,
 
 def _variable(name: str, value: Value, meanings: Meanings) -> tuple[Declaration, str]:
     scope = meanings.scope
-    kind = _variable_type(value, meanings, {name})
-    hidden = (scope.functions, scope.variables, scope.constants, scope.types)
-    is_private = any(word in known for word in _names_in(value) if not is_exported(word) for known in hidden)
-    written = f"{name} {layout.written(value.type)}" if value.type else name
-    if value.expression and not (kind and (is_private or value.result is not None)):
-        written += f" = {literals.shortened(layout.written(value.expression))}"
+    kind, expression = _variable_type(value, meanings, {name}), layout.written(value.expression)
+    hidden = (word for word in layout.mentioned(expression) if not is_exported(word))
+    declared = (scope.functions, scope.variables, scope.constants, scope.types)
+    is_private = any(word in names for word in hidden for names in declared)
+    written = f"{name} {layout.written(value.type)}".rstrip()
+    if expression and not (kind and (is_private or value.result is not None)):
+        written += f" = {literals.shortened(expression)}"
     elif kind and not value.type:
         written += f" {_as_go(kind)}"
     return Declaration("var", name, "", written, kind), kind if value.type else ""

@@ -158,6 +158,7 @@ TEXTS = {
     "alternatives": (p(alternatives(r("x"), r("☕"))), "☕"),
     "signs": (p("a", w("r", "<w:tab/>"), "b", w("r", "<w:noBreakHyphen/>"), "c", w("r", "<w:br/>"), "d"), "a b-c  \nd"),
     "symbol": (p(w("r", '<w:sym w:font="Symbol" w:char="F0A3"/>'), "5"), "≤5"),
+    "rare symbol": (p("a", w("r", '<w:sym w:font="Symbol" w:char="F0DE"/>'), "b"), "a⇒b"),
     "check box": (p(w("r", w("fldChar", w("ffData", w("checkBox", "<w:checked/>")))), " Yes"), "☒ Yes"),
     "Markdown stays text": (p("# *a*"), r"\# \*a\*"),
     "merged cells": (

@@ -156,6 +156,7 @@ TEXTS = {
     "a line that the quote operator starts": (['BT /W 10 Tf 12 TL 70 700 Td (Tea) Tj 0 0 (Cake) " ET'], "Tea\n\nCake"),
     "needless backslashes": ([line(r"\[Tea\] \$5", 100)], "[Tea] $5"),
     "symbols": ([r"BT /S 10 Tf 70 700 Td (\243 5 m) Tj /W 10 Tf (g ) Tj /Z 10 Tf (4) Tj ET"], "≤ 5 μg ✔"),
+    "trade marks": ([r"BT /W 10 Tf 70 700 Td (Acme) Tj /S 10 Tf (\322) Tj ET"], "Acme®"),
     "spaced letters": (["2 Tc " + kerned("(Te) (a for) -600 (two)")], "Tea for two"),
     "overprinted line": ([line("All well", 100) + line("All well", 100.3, 70.3)], "All well"),
     "overprinted later": ([lines("Tea", "Cake") + lines("Tea", left=70.4)], "Tea\n\nCake"),

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from string import ascii_letters
 
 from lxml import etree
 
 from turbo.convert.documents.docx_styles import Styles, W, is_set, value
 from turbo.convert.documents.flow import Run, check_box, number
-from turbo.convert.documents.formulas import MATH, from_word
+from turbo.convert.documents.formulas import MATH, SYMBOL_FONT, from_word
 
 _RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 LEFT_OUT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "rt")}
@@ -23,11 +22,8 @@ _FORMULAS = (MATH + "oMath", MATH + "oMathPara")
 # These fields have no result, and show a part of their code: an old kind of formula, and a prompt to click on.
 _SHOWN_CODE = re.compile(r"(?is)\s*(?:EQ|(?:MACRO|GOTO)BUTTON\s+\S+)\s+(.*\S)")
 _HYPERLINK = re.compile(r'\s*HYPERLINK\s+"?([^"\s\\][^"]*?)(?:"|\s*$)(?:.*\\l\s+"([^"]*)")?')
-_SYMBOLS = {
-    "Symbol": dict(zip(ascii_letters, "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
-    | dict(zip("£³¹±´¸°¥®¬·»ÒÓÔ-ÙÚÖÎå", "≤≥≠±×÷°∞→←•≈®©™−∧∨√∈∑", strict=True)),
-    "Wingdings": dict(zip("üûþý¨oàßJL", "✓✗☑☒☐☐→←☺☹", strict=True)),
-}
+_WINGDINGS = dict(zip(map(ord, "üûþý¨oàßJL"), "✓✗☑☒☐☐→←☺☹", strict=True))
+_SYMBOLS = {"Symbol": SYMBOL_FONT, "Wingdings": _WINGDINGS}
 
 
 @dataclass
@@ -98,7 +94,7 @@ def _text(element: etree._Element) -> str:
     if tag == W + "br":
         return " " if element.get(W + "type") in ("page", "column") else "\n"
     if tag == W + "sym" and re.fullmatch("[0-9A-Fa-f]{1,4}", code := element.get(W + "char", "")):
-        return _SYMBOLS.get(element.get(W + "font", ""), {}).get(chr(int(code, 16) & 0xFF), chr(int(code, 16)))
+        return _SYMBOLS.get(element.get(W + "font", ""), {}).get(int(code, 16) & 0xFF, chr(int(code, 16)))
     if tag == _WORD_ART:
         return element.get("string", "")
     if tag in _FORMULAS:

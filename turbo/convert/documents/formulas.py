@@ -8,6 +8,10 @@ from turbo.syntax.xmltree import local_name
 
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 
+_LOWER_HALF = " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_\uf8e5αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
+_UPPER_HALF = "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…\uf8e6\uf8e7↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑"
+SYMBOL_FONT = dict(enumerate(_LOWER_HALF, 32)) | dict(enumerate(_UPPER_HALF, 161))  # the sign that it has at each code
+
 _ONE_TERM = re.compile(r"[\d.,]+|.?|\([^()]*\)")
 _UNSEEN = ("del", "moveFrom", "annotation", "annotation-xml")
 # The sign before each argument that is set off from its base.

@@ -103,9 +103,9 @@ def _load(roots: dict[str, etree._Element]) -> Node:
 class _Reader:
     def __init__(self, document: Node, deletions: set[str | None]) -> None:
         defined = [*_elements(document.styles), *_elements(document.automaticstyles)]
-        self.styles = {_get(node, STYLENS, "name"): node for node in defined if node.qname[1] == "style"}
+        self.styles = {node.getAttrNS(STYLENS, "name"): node for node in defined if node.qname[1] == "style"}
         self.numbered = {
-            (_get(node, STYLENS, "name"), number(_get(level, TEXTNS, "level"), 1))
+            (node.getAttrNS(STYLENS, "name"), number(level.getAttrNS(TEXTNS, "level"), 1))
             for node in defined
             for level in _elements(node)
             if level.qname[1] == "list-level-style-number"
@@ -127,7 +127,7 @@ class _Reader:
             elif name == "table":
                 flow.add(table(self._rows(node)))
             elif name in ("list", "numbered-paragraph"):
-                self._list(node, flow, depth + 1, _get(node, TEXTNS, "style-name") or style)
+                self._list(node, flow, depth + 1, node.getAttrNS(TEXTNS, "style-name") or style)
             else:
                 self._follow_changes(node)
                 self.blocks(node, flow, depth, style)
@@ -141,8 +141,9 @@ class _Reader:
 
     def _tag(self, paragraph: Node) -> str:
         names = self._style_names(paragraph)
-        inherited = (_get(self.styles[name], STYLENS, "default-outline-level") for name in names if name in self.styles)
-        levels = (_get(paragraph, TEXTNS, "outline-level"), *inherited)
+        styles = (self.styles[name] for name in names if name in self.styles)
+        inherited = (style.getAttrNS(STYLENS, "default-outline-level") for style in styles)
+        levels = (paragraph.getAttrNS(TEXTNS, "outline-level"), *inherited)
         level = next((found for found in levels if found is not None), None)
         if number(level, 0) or paragraph.qname[1] == "h":
             return heading(number(level, 1))
@@ -150,19 +151,19 @@ class _Reader:
 
     def _style_names(self, node: Node) -> list[str | None]:
         """Return the name of an element's style, and then those of the styles that it inherits from."""
-        names = [_get(node, TEXTNS, "style-name")]
+        names = [node.getAttrNS(TEXTNS, "style-name")]
         while (style := self.styles.get(names[-1])) is not None and names[-1] not in names[:-1]:
-            names.append(_get(style, STYLENS, "parent-style-name"))
+            names.append(style.getAttrNS(STYLENS, "parent-style-name"))
         return names
 
     def _look(self, node: Node, outer: Run) -> Run:
         """Return a run without text that looks as the text in an element does."""
-        look = outer._replace(link=_get(node, XLINKNS, "href") or outer.link)
+        look = outer._replace(link=node.getAttrNS(XLINKNS, "href") or outer.link)
         styles = [self.styles[name] for name in reversed(self._style_names(node)) if name in self.styles]
         for properties in (child for style in styles for child in _elements(style)):
-            if weight := _get(properties, FONS, "font-weight"):
+            if weight := properties.getAttrNS(FONS, "font-weight"):
                 look = look._replace(is_bold=weight in _BOLD)
-            if line := _get(properties, STYLENS, "text-line-through-style"):
+            if line := properties.getAttrNS(STYLENS, "text-line-through-style"):
                 look = look._replace(is_struck=line != "none")
         return look
 
@@ -172,7 +173,7 @@ class _Reader:
             if node.nodeType != node.ELEMENT_NODE:
                 text = node.data.replace("\n", " ")
             elif node.qname[1] == "s":
-                text = " " * min(number(_get(node, TEXTNS, "c"), 1), _MAX_SPACES)
+                text = " " * min(number(node.getAttrNS(TEXTNS, "c"), 1), _MAX_SPACES)
             elif node.qname[1] == "note" or node.qname[0] == DRAWNS:
                 yield Run("", aside=self.apart(node, "blockquote" if node.qname[1] == "note" else "div"))
                 continue
@@ -184,7 +185,7 @@ class _Reader:
                 yield look._replace(text=text)
 
     def _follow_changes(self, node: Node) -> None:
-        if (change := _get(node, TEXTNS, "change-id")) in self.deletions:
+        if (change := node.getAttrNS(TEXTNS, "change-id")) in self.deletions:
             if node.qname[1] == "change-start":
                 self.open_deletions.add(change)
             else:
@@ -197,12 +198,11 @@ class _Reader:
                 continue
             row = etree.Element("tr")
             for cell in _elements(node):
-                flow = Flow("td")
-                if cell.qname[1] == "table-cell":  # and not one that a merged cell covers
-                    self.blocks(cell, flow)
-                row.extend(self._repeat(flow.root, _get(cell, TABLENS, "number-columns-repeated")))
+                is_covered = cell.qname[1] != "table-cell"  # by a merged cell
+                filled = etree.Element("td") if is_covered else self.apart(cell, "td")
+                row.extend(self._repeat(filled, cell.getAttrNS(TABLENS, "number-columns-repeated")))
             if any(len(cell) for cell in row):
-                yield from self._repeat(row, _get(node, TABLENS, "number-rows-repeated"))
+                yield from self._repeat(row, node.getAttrNS(TABLENS, "number-rows-repeated"))
 
     def _repeat(self, element: etree._Element, times: str | None) -> list[etree._Element]:
         copies = max(number(times, 1) - 1, 0)
@@ -217,8 +217,3 @@ class _Reader:
 
 def _elements(parent: Node) -> list[Node]:
     return [node for node in parent.childNodes if node.nodeType == node.ELEMENT_NODE]
-
-
-def _get(node: Node, namespace: str, name: str) -> str | None:
-    found: str | None = node.attributes.get((namespace, name))
-    return found

@@ -26,10 +26,8 @@ def write_out_objects(content: etree._Element, members: dict[str, bytes]) -> Non
         return from_mathml(root) if root is not None and root.tag == _MATH else ""
 
     for frame in content.findall(f".//{_DRAW}frame[{_DRAW}object]"):
-        inline, link = (
-            frame.find(f"{_DRAW}object/{_MATH}"),
-            frame.findall(_DRAW + "object")[0].get(f"{{{XLINKNS}}}href"),
-        )
+        inline = frame.find(f"{_DRAW}object/{_MATH}")
+        link = frame.findall(_DRAW + "object")[0].get(f"{{{XLINKNS}}}href")
         _replace(frame, embedded_formula(link) if inline is None else from_mathml(inline))
     controls = {found.get(_XML_ID) or found.get(_FORM + "id"): found for found in content.iter(_FORM + "*")}
     for shape in content.findall(f".//{_DRAW}control"):

@@ -42,7 +42,7 @@ def read(data: bytes) -> Document:
     lines, running = body_lines(pages)
     if not entries and not any(sign.isalnum() for line in lines for sign in line.text):
         raise Failure("the PDF has no text, as with a scan", code="scan")
-    on_words = {span.link for page in pages for line in page for span in line.spans}
+    on_words = {run.link for page in pages for line in page for run in line.runs}
     others = {target_of(link.url) for page in links for link in page if link.url not in on_words} - {""}
     around = Flow()
     for text in running_texts(running, len(pages)):

@@ -77,10 +77,10 @@ def _value(widget: dict[str, Any]) -> str:
 
 def _inherited(field: Any, name: str) -> Any:
     for _ in range(_DEEPEST):
-        if field is None or (value := get(field, name)) is not None:
-            break
+        if (value := get(field, name)) is not None:
+            return value
         field = get(field, "Parent")
-    return None if field is None else value
+    return None
 
 
 def _numbers(value: Any) -> list[float]:

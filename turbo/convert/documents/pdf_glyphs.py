@@ -13,6 +13,7 @@ from pdfminer.pdffont import PDFFont, PDFSimpleFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextState
 from pdfminer.utils import Matrix
 
+from turbo.convert.documents.formulas import SYMBOL_FONT
 from turbo.convert.documents.pdf_objects import get, text_of
 
 HAIR = 0.15  # of the font's size: less than any space between words
@@ -23,20 +24,8 @@ _FORMS = {
     code: unicodedata.normalize("NFKC", chr(code)).strip() for code in (*range(0xFB00, 0xFE00), *range(0xFE70, 0xFEFD))
 }
 # pdfminer would read these two standard fonts as Latin letters, and so μg as mg.
-_SYMBOLS = {
-    "Symbol": dict(
-        enumerate(
-            " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧ∆ΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_\uf8e5αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 32
-        )
-    )
-    | dict(
-        enumerate(
-            "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…\uf8e6\uf8e7↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇\uf6da\uf6d9\uf6db∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈\uf8e8\uf8e9\uf8ea∑",
-            161,
-        )
-    ),
-    "ZapfDingbats": {code: chr(0x26E0 + code if code < 128 else 0x26C0 + code) for code in range(33, 255)} | {32: " "},
-}
+_DINGBATS = {code: chr(0x26E0 + code if code < 128 else 0x26C0 + code) for code in range(33, 255)} | {32: " "}
+_SYMBOLS = {"Symbol": SYMBOL_FONT, "ZapfDingbats": _DINGBATS}
 
 
 class Tags(NamedTuple):
@@ -114,9 +103,8 @@ class _Pen(PDFTextDevice):
         try:
             text = font.to_unichr(cid).translate(_FORMS)
         except PDFUnicodeNotDefined:
-            text = chr(
-                cid if cid >= 32 or cid in b"\t\n\r" else 0x2400 + cid
-            )  # a sign of its own, so that an edit shows
+            is_control = cid < 32 and cid not in b"\t\n\r"
+            text = chr(0x2400 + cid if is_control else cid)  # a sign of its own, so that an edit shows
         a, b, c, d, x, y = matrix
         width = font.char_width(cid) * size
         advance = (width + self.spacing) * scaling

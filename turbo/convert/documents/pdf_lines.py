@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pdfminer.utils import Rect
 
+from turbo.convert.documents.flow import Run
 from turbo.convert.documents.pdf_annotations import Link
 from turbo.convert.documents.pdf_direction import RIGHT_TO_LEFT, as_typed, is_right_to_left
 from turbo.convert.documents.pdf_glyphs import HAIR, Glyph, Tags
@@ -26,18 +27,13 @@ _MARKS = _ACCENTS | _VOWELS
 _DOTTED = {"ı": "i", "ȷ": "j"}  # typesetters put accents on these
 
 
-class Span(NamedTuple):
-    text: str
-    link: str = ""
-
-
 class Cell(NamedTuple):
     """Part of a line that stands apart from the rest."""
 
     left: float
     right: float
     text: str = ""
-    spans: tuple[Span, ...] = ()
+    runs: tuple[Run, ...] = ()
 
     def overlaps(self, other: "Cell") -> bool:
         return self.left < other.right and other.left < self.right
@@ -61,8 +57,8 @@ class Line(NamedTuple):
     tags: Tags
 
     @property
-    def spans(self) -> list[Span]:
-        return [span for cell in self.cells for span in (Span(" ", cell.spans[0].link), *cell.spans)][1:]
+    def runs(self) -> list[Run]:
+        return [run for cell in self.cells for run in (Run(" ", cell.runs[0].link), *cell.runs)][1:]
 
     @property
     def text(self) -> str:
@@ -125,19 +121,18 @@ def _line(glyphs: list[Glyph], page: int, box: Rect, links: Sequence[Link], back
     for part in _parts(glyphs, main.size)[:: -1 if backwards else 1]:
         left, right = min(glyph.left for glyph in part), max(glyph.right for glyph in part)
         left, right = (max(xs) - right, max(xs) - left) if backwards else (left - min(xs), right - min(xs))
-        spans = tuple(_spans(as_typed(part, backwards), targets))
-        cells.append(Cell(left, right, "".join(span.text for span in spans), spans))
-    left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+        runs = tuple(_runs(as_typed(part, backwards), targets))
+        cells.append(Cell(left, right, "".join(run.text for run in runs), runs))
     return Line(
-        tuple(cells),
-        page,
-        left,
-        right,
-        main.top - min(ys),
-        round(main.size, 1) or 1.0,
-        max(xs) - min(xs),
-        max(ys) - min(ys),
-        main.angle,
+        cells=tuple(cells),
+        page=page,
+        left=min(cell.left for cell in cells),
+        right=max(cell.right for cell in cells),
+        top=main.top - min(ys),
+        size=round(main.size, 1) or 1.0,
+        page_width=max(xs) - min(xs),
+        page_height=max(ys) - min(ys),
+        angle=main.angle,
         bold=all(glyph.bold for glyph in inked),
         in_cells=stand_apart(cells, main.size),
         ends_in_space=glyphs[0 if backwards else -1].text.isspace(),
@@ -164,12 +159,12 @@ def _parts(glyphs: list[Glyph], size: float) -> list[list[Glyph]]:
     return parts
 
 
-def _spans(glyphs: list[Glyph], targets: list[tuple[str, float, float]]) -> Iterator[Span]:
+def _runs(glyphs: list[Glyph], targets: list[tuple[str, float, float]]) -> Iterator[Run]:
     def link_at(glyph: Glyph) -> str:
         return next((url for url, left, right in targets if left <= (glyph.left + glyph.right) / 2 <= right), "")
 
     for link, linked in groupby(glyphs, link_at):
-        yield Span(unicodedata.normalize("NFC", "".join(glyph.text for glyph in linked)), link)
+        yield Run(unicodedata.normalize("NFC", "".join(glyph.text for glyph in linked)), link)
 
 
 def _turned(points: Sequence[tuple[float, float]], angle: int) -> tuple[list[float], list[float]]:

@@ -19,11 +19,8 @@ def paragraphs(lines: Sequence[Line], apart: set[Line]) -> Iterator[list[Line]]:
     layout = _Layout(lines)
     start = 0
     for at in range(1, len(lines) + 1):
-        if (
-            at == len(lines)
-            or apart.intersection(lines[at - 1 : at + 1])
-            or not layout.continues(at, second=at == start + 1)
-        ):
+        must_end = at == len(lines) or apart.intersection(lines[at - 1 : at + 1])
+        if must_end or not layout.continues(at, second=at == start + 1):
             yield list(lines[start:at])
             start = at
 

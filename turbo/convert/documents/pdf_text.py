@@ -84,7 +84,7 @@ class _Words:
         """Join a paragraph's lines. A link stays one run wherever they break it, and has no space at either end."""
         pieces: list[Run] = []
         for line, following in zip_longest(lines, lines[1:]):
-            pieces += [Run(span.text, span.link) for span in line.spans]
+            pieces += line.runs
             ended = self._ended(line.text, following.text) if following else line.text
             if len(ended) < len(line.text):
                 pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1])

@@ -6,7 +6,7 @@ text, but an element is left out only if the first part has the same text and li
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from lxml import etree
@@ -38,14 +38,14 @@ def web_page(parts: list[Body]) -> bytes:
     for root in roots[1:]:
         etree.strip_elements(root, "script", with_tail=False)
     first, *later = (root.findall("body")[0] for root in roots)
-    _Joiner(_ADDRESSES).merge(first, later)
+    _merge(first, later, _ADDRESSES)
     etree.strip_tags(first, _LOOSE_TEXT)
     return etree.tostring(roots[0], method="html", encoding="utf-8", doctype="<!doctype html>")
 
 
 def xml(parts: list[Body]) -> bytes:
     first, *later = (xmltree.parse(part.data, part.content_type) for part in parts)
-    _Joiner(_VALUES).merge(first, later)
+    _merge(first, later, _VALUES)
     etree.strip_tags(first, _LOOSE_TEXT)
     return etree.tostring(first, encoding="utf-8", xml_declaration=True)
 
@@ -62,29 +62,29 @@ def _settle_links(root: Element, base: str, part_urls: set[str]) -> None:
     etree.strip_elements(root, "turbo-pager", with_tail=False)
 
 
-class _Joiner:
-    def __init__(self, attributes: etree.XPath) -> None:
-        self._attributes = attributes  # those that tell two elements with the same text apart
+def _merge(first: Element, later: list[Element], attributes: etree.XPath, depth: int = 0) -> None:
+    """Move into `first` what its counterparts in the later parts add to it.
 
-    def merge(self, first: Element, later: list[Element], depth: int = 0) -> None:
-        """Move into `first` what its counterparts in the later parts add to it."""
-        own = _children(first)
-        own_marks = [self._mark(child) for child in own]
-        counterparts, additions = defaultdict[int, list[Element]](list), defaultdict[int, list[Element]](list)
-        for other in later:
-            children = _children(other)
-            places = _twins(own, own_marks, children, [self._mark(child) for child in children])
-            boxes = _boxes(own, children, places) if depth < MAX_DEPTH else {}
-            for at, place in boxes.items():
-                counterparts[place].append(children[at])
-            for place, run in _runs(own, children, places | boxes):
-                additions[place] += run
-        for place, others in counterparts.items():
-            self.merge(own[place], others, depth + 1)
-        first[:] = additions[-1] + [one for place, child in enumerate(own) for one in (child, *additions[place])]
+    The `attributes` are those that tell two elements with the same text apart.
+    """
 
-    def _mark(self, element: Element) -> object:
-        return element.tag, *"".join(_TEXTS(element)).split(), *self._attributes(element)
+    def mark(element: Element) -> object:
+        return element.tag, *"".join(_TEXTS(element)).split(), *attributes(element)
+
+    own = _children(first)
+    own_marks = list(map(mark, own))
+    counterparts, additions = defaultdict[int, list[Element]](list), defaultdict[int, list[Element]](list)
+    for other in later:
+        children = _children(other)
+        places = _twins(own, own_marks, children, list(map(mark, children)))
+        boxes = _boxes(own, children, places) if depth < MAX_DEPTH else {}
+        for at, place in boxes.items():
+            counterparts[place].append(children[at])
+        for place, run in _runs(own, children, places | boxes):
+            additions[place] += run
+    for place, others in counterparts.items():
+        _merge(own[place], others, attributes, depth + 1)
+    first[:] = additions[-1] + [one for place, child in enumerate(own) for one in (child, *additions[place])]
 
 
 def _children(parent: Element) -> list[Element]:
@@ -136,13 +136,17 @@ def _boxes(own: list[Element], children: list[Element], twins: dict[int, int]) -
     """Return the children that hold more of what one child of the first part holds, each with that one's place."""
     boxes: dict[int, int] = {}
     for name in (_kind, lambda element: str(element.tag)):
-        taken, alike = twins | boxes, defaultdict[str, tuple[list[int], list[int]]](lambda: ([], []))
-        for side, (elements, done) in enumerate(((children, set(taken)), (own, set(taken.values())))):
-            for at, element in enumerate(elements):
-                if at not in done and _is_box(element):
-                    alike[name(element)][side].append(at)
-        boxes |= {theirs[0]: ours[0] for theirs, ours in alike.values() if len(theirs) == len(ours) == 1}
+        taken = twins | boxes
+        theirs, ours = _sole_boxes(children, set(taken), name), _sole_boxes(own, set(taken.values()), name)
+        boxes |= {at: ours[key] for key, at in theirs.items() if key in ours}
     return boxes
+
+
+def _sole_boxes(elements: list[Element], taken: set[int], name: Callable[[Element], str]) -> dict[str, int]:
+    """Return the place of each free box that is the only one of its name."""
+    free = [(name(element), at) for at, element in enumerate(elements) if at not in taken and _is_box(element)]
+    counts = Counter(key for key, _ in free)
+    return {key: at for key, at in free if counts[key] == 1}
 
 
 def _is_box(element: Element) -> bool:

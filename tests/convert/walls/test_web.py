@@ -112,6 +112,26 @@ def test_only_the_selected_part_of_a_long_page_is_walked(text):
     assert units(bare("Acme", f"<h1>Terms</h1>{text}{too_deep_to_walk}"), rules=Rules(select=("h1",)))
 
 
+@pytest.mark.parametrize(
+    "title", ["Siden blev ikke fundet", "Az oldal nem található", "Сторінку не знайдено", "找不到页面"]
+)
+def test_long_teasers_hide_no_missing_page_in_any_language(title):
+    teaser = f'<article><h3><a href="/a">Another story</a></h3>{PROSE}</article>'
+    with pytest.raises(Wall, match="not found"):
+        units(themed(title, f"<h1>{title}</h1>{teaser * 60}"))
+
+
+def test_a_long_dialog_hides_no_login_wall():
+    with pytest.raises(Wall, match="login wall"):
+        units(bare("Acme", f"<h1>Sign in</h1>{LOGIN}<div role=dialog>{PROSE * 60}</div>"))
+
+
+def test_a_long_list_to_choose_from_hides_no_wall():
+    countries = "".join(f"<option>Some country {n}" for n in range(300))
+    with pytest.raises(Wall, match="bot wall"):
+        units(bare("Acme", f"<h1>Access denied</h1><p>From <select>{countries}</select></p>"))
+
+
 def test_ignore_text_hides_no_wall():
     with pytest.raises(Wall, match="bot wall"):
         units(bare("Acme", "<h1>Access denied</h1>"), rules=Rules(ignore_text=("denied",)))

@@ -16,7 +16,8 @@ _RETURN = r"""(?ix)
 
 def was_redirected(body: Body) -> bool:
     """Whether another page answered. A new scheme, `www.`, query or closing slash makes no other page."""
-    return urls.is_web(body.asked) and urls.is_web(body.url) and _place(body.asked) != _place(body.url)
+    is_other_address = body.asked != body.url and urls.is_web(body.asked) and urls.is_web(body.url)
+    return is_other_address and _place(body.asked) != _place(body.url)
 
 
 def asked_for(subject: str, body: Body) -> bool:

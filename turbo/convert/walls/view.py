@@ -112,20 +112,14 @@ def _within(extent: Box, boxes: Iterable[Box]) -> list[Box]:
 
 
 def _least_words(block: Block) -> int:
-    """Return how many words a block's lines have at least. This is far quicker than making them."""
-    cells = block.pieces if block.kind != "control" else ()
-    text = " ".join([piece.text for cell in cells for piece in cell if _is_words(piece)])
-    return len([word for word in text.split() if len(word) > 1])
-
-
-def _is_words(piece: Piece) -> bool:
-    return not (piece.node and piece.node.tag in _NO_WORDS)
+    """Count a block's words of several letters. This is far quicker than making its lines."""
+    return 0 if block.kind == "control" else len([word for word in block.text.split() if len(word) > 1])
 
 
 def _lines(block: Block) -> Iterator[Line]:
     for cell in block.pieces if block.kind != "control" else ():
         for is_break, run in groupby(cell, lambda piece: piece is BREAK):
-            pieces = list(filter(_is_words, run))
+            pieces = [piece for piece in run if not (piece.node and piece.node.tag in _NO_WORDS)]
             if not is_break and any(piece.text.strip() for piece in pieces):
                 yield _line(pieces, block)
 
@@ -140,8 +134,10 @@ def _line(pieces: list[Piece], block: Block) -> Line:
 
 def _link_around(piece: Piece) -> Node | None:
     """Return a piece's `a`, even if that leads nowhere, as one that a script answers does."""
-    around = parser.ancestors(piece.node) if piece.node else ()
-    return next((one for one in around if one.tag == "a"), None)
+    node = piece.node
+    while node and node.tag != "a":
+        node = node.parent
+    return node
 
 
 def _count(text: str) -> int:

@@ -26,11 +26,14 @@ _MAY_NOT_COUNT = (
     " [id*=consent i], [class*=consent i])"
 )
 # A quick look at the title and headings for the walls that may be long. It errs on the side of doubt.
-_DOUBT = r"""(?ix)
+_DOUBT = r"""(?x)
     404 | found | find | exist | gefunden | trouv | encontra | trovata | gevonden | найден | znalezion | löy
-  | hitta | nalez | bulunamad | 見つかり | 不存在
+  | hitta | fundet | funnet | nalez | istnieje | talál | знайден | bulunamad | ditemukan
+  | موجود | 見つかり | 不存在 | 找不到 | 未找到 | 찾을
   | default | test\ page | welcome\ to | works! | tomcat | for\ sale | before\ you | privacy$
+  | log.?in\b | sign.?in\b | protected: | maintenance
 """
+_DOUBTFUL_CLASS = r"404\b|not-found|no-?route|maintenance|password"  # of the body
 
 
 def refuse(root: Node, layout: Layout, body: Body, selected: Sequence[Node | str] = ()) -> None:
@@ -55,13 +58,14 @@ def _is_judged(body: Body) -> bool:
 
 
 def _is_in_doubt(root: Node, h1s: list[Node], body: Body) -> bool:
-    classes = (parser.get(child, "class") for child in root.iter() if child.tag == "body")
-    heads = (view.title_of(root), *classes, *map(view.label_of, h1s[:2]))
-    return addresses.was_redirected(body) or any(re.search(_DOUBT, text) for text in heads)
+    heads = (view.title_of(root), *map(view.label_of, h1s[:2]))
+    if addresses.was_redirected(body) or any(re.search(_DOUBT, text.lower()) for text in heads):
+        return True
+    return any(re.search(_DOUBTFUL_CLASS, parser.get(child, "class")) for child in root.iter() if child.tag == "body")
 
 
 def _has_much_prose(layout: Layout) -> bool:
-    sizes = (block.size - block.linked for block in layout.blocks if block.is_prose)
+    sizes = (block.size - block.linked for block in layout.blocks if block.is_prose and block.kind != "control")
     return any(size > _MUCH_PROSE for size in accumulate(sizes))
 
 
@@ -96,15 +100,15 @@ def _name(page: View, body: Body, selected: Sequence[Node | str]) -> str | None:
         # Whoever selects a part of a sign-in page wants that page.
         return wall is not phrases.LOGIN or not selected or addresses.was_redirected(body)
 
-    if gates.is_challenge(page) or (may_be(phrases.BOT) and gates.is_captcha(page, body)):
+    if gates.is_challenge(page) or (gates.is_captcha(page, body) and may_be(phrases.BOT)):
         return phrases.BOT.name
-    if may_be(phrases.CONSENT) and gates.is_consent(page, body):
+    if gates.is_consent(page, body) and may_be(phrases.CONSENT):
         return phrases.CONSENT.name
-    if may_be(phrases.MAINTENANCE) and notices.is_maintenance(page, body):
+    if notices.is_maintenance(page, body) and may_be(phrases.MAINTENANCE):
         return phrases.MAINTENANCE.name
-    if may_be(phrases.LOGIN) and (gates.is_sign_in_redirect(page, body) or gates.is_sign_in_form(page)):
+    if (gates.is_sign_in_redirect(page, body) or gates.is_sign_in_form(page)) and may_be(phrases.LOGIN):
         return phrases.LOGIN.name
-    if may_be(phrases.NOT_FOUND) and notices.is_not_found(page, body):
+    if notices.is_not_found(page, body) and may_be(phrases.NOT_FOUND):
         return phrases.NOT_FOUND.name
     if notices.is_default_page(page):
         return "a server's default page"
@@ -114,8 +118,8 @@ def _name(page: View, body: Body, selected: Sequence[Node | str]) -> str | None:
         return _EMPTY_SHELL
     if page.all_words <= _MOST_WORDS:
         for wall in phrases.WORDINGS:
-            if may_be(wall) and notices.is_worded_as(wall, page):
+            if notices.is_worded_as(wall, page) and may_be(wall):
                 return wall.name
-    if may_be(phrases.ERROR) and notices.is_server_error(page):
+    if notices.is_server_error(page) and may_be(phrases.ERROR):
         return phrases.ERROR.name
     return None

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from turbo.convert import plain, skeleton
 from turbo.convert.body import Body
-from turbo.convert.walls import data_errors
 from turbo.model import digests
 from turbo.model.pages import Page
 from turbo.model.tracks import KINDS
@@ -38,6 +37,8 @@ def convert(body: Body, kind: str, known_tree: str | None = None) -> Converted:
     if form == "html":
         return _web_page(body, known_tree)
     if form not in ("go", "file"):
+        from turbo.convert.walls import data_errors
+
         data_errors.refuse(body, form)
     if KINDS[kind].reads_anything and body.rules.select and form in ("text", "file", "document", "markdown"):
         raise Failure(

@@ -19,7 +19,7 @@ from turbo.model.units import Units
 class FieldComparison:
     def __init__(self, old: Units, new: Units, silenced: Silenced | None = None) -> None:
         self._silenced = silenced or {}
-        self._lists = keyed_lists(old), keyed_lists(new)
+        self._versions = old, new
         self._old, self._new = only_fields(old), only_fields(new)
 
     def summary(self) -> Summary:
@@ -62,19 +62,16 @@ class FieldComparison:
         if self._old and self._new:
             drawn = Drawing(self._matching, breaks, self._why_minor).rows()
             is_large = tree.is_packed(self._old) or tree.is_packed(self._new)
-            return rows.in_tables(rows.with_gaps(drawn, self._roots.cuts) if is_large else drawn)
+            return rows.in_tables(rows.with_gaps(drawn, self._matching.cuts) if is_large else drawn)
         # One version alone has nothing to match, so it is opened only as far as it is read.
+        lists = keyed_lists(self._versions[0]), keyed_lists(self._versions[1])
         sides = ((portion, "") if self._old else ("", portion) for portion in tree.portions(self._old or self._new))
-        drawings = (Drawing(Matching(*one, self._lists), breaks, self._why_minor) for one in sides)
+        drawings = (Drawing(Matching(*one, lists), breaks, self._why_minor) for one in sides)
         return rows.in_tables(chain.from_iterable(drawing.rows() for drawing in drawings))
 
     @cached_property
-    def _roots(self) -> tree.Roots:
-        return tree.differing_roots(self._old, self._new)
-
-    @cached_property
     def _matching(self) -> Matching:
-        return Matching(self._roots.old, self._roots.new, self._lists)
+        return Matching.of(*self._versions)
 
     def _differences(self) -> Iterator[Difference]:
         """Yield the changes that are news."""

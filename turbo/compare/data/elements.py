@@ -20,6 +20,7 @@ _NAME_WORDS: tuple[str, ...] = ("name", "title", "label", "headline", "subject",
 _NAME_WORDS += ("bezeichnung", "titel", "nom", "titre", "nome", "título", "titolo", "naam", "nazwa", "название", "名称")
 _LINK_NAMES = ("html_url", "permalink", "link", "url", "href")  # the best first
 _PICTURE = re.compile(r"(?i)image|img|logo|avatar|icon|thumb|photo")
+_PICTURE_FILES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _IS_OPAQUE = re.compile(r"\w+://|\d{4}-\d\d-\d\d|(?=\S*\d)\S{16}")  # an address, a date or a token
 
@@ -72,10 +73,11 @@ def _values_by_label(elements: list[Element], path: str) -> dict[str, str]:
 
 def sample_of(elements: Iterable[Element], size: int = SAMPLE) -> Sample:
     """Return the fields of the first elements."""
-    return [_cells(element.branch) for element in islice(elements, size)]
+    return [cells_of(element.branch) for element in islice(elements, size)]
 
 
-def _cells(branch: Branch) -> dict[str, str]:
+def cells_of(branch: Branch) -> dict[str, str]:
+    """Return the fields that may identify or name an element."""
     return {path: unquoted(value) for path, value in fields_in(branch) if _CELL.fullmatch(path)}
 
 
@@ -150,17 +152,13 @@ def telling_field(sample: Sample, key: str) -> str:
 
 def link_of(branch: Branch) -> str:
     """Return the address of an element, or "". That of its picture, or of a thing within it, is none."""
-    found = [
-        (_LINK_NAMES.index(name) if name in _LINK_NAMES else len(_LINK_NAMES), value)
-        for path, value in _cells(branch).items()
-        if re.fullmatch(r"https?://\S+", value) and not _PICTURE.search(path) and not _is_of_a_picture(value)
-        if "." not in (name := "link" if path.endswith(".link") else bare(path))
-    ]
-    return min(found, key=lambda one: one[0])[1] if found else ""
-
-
-def _is_of_a_picture(address: str) -> bool:
-    return address.partition("?")[0].lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"))
+    links: dict[str, str] = {}
+    for path, value in cells_of(branch).items():
+        name = "link" if path.endswith(".link") else bare(path)
+        is_picture = _PICTURE.search(path) or value.partition("?")[0].lower().endswith(_PICTURE_FILES)
+        if re.fullmatch(r"https?://\S+", value) and "." not in name and not is_picture:
+            links.setdefault(name, value)
+    return next((links[name] for name in (*_LINK_NAMES, *links) if name in links), "")
 
 
 def varying_fields(sample: Sample) -> list[str]:
@@ -190,6 +188,12 @@ def is_called_an_id(path: str) -> bool:
 
 def is_number(value: str) -> bool:
     return bool(re.fullmatch(r"[-+]?[$€£]?\d[\d.,]*(?:[eE][-+]?\d+|%)?", value))
+
+
+def text_in(branch: Branch, path: str) -> str:
+    """Return the value of a field as a label spells it, or "" if it has none or no field is named."""
+    value = value_in(branch, path) if path else ""
+    return "" if value in ("null", '""') else unquoted(value)
 
 
 def unquoted(value: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from typing import TypeVar
 
-from turbo.compare.data.element_names import rows_called
-from turbo.compare.data.elements import element_of, take_from
+from turbo.compare.data import elements
+from turbo.compare.data.elements import Element, element_of, take_from, text_in
 from turbo.compare.data.matching import Matching
-from turbo.compare.data.tree import DEEPEST, Branch, children, differing_roots, fields_in, portions, root_of, shown
+from turbo.compare.data.tree import DEEPEST, Branch, children, fields_in, portions, root_of, shown
 from turbo.model.packed_fields import (
     COPY,
     LABEL,
@@ -17,7 +17,6 @@ from turbo.model.packed_fields import (
     keyed_lists,
     label_step,
     lines_in,
-    only_fields,
     uncoded,
     unnumbered,
 )
@@ -26,6 +25,7 @@ from turbo.syntax import fieldpaths
 from turbo.syntax.fieldpaths import Pending
 
 _Label = TypeVar("_Label")
+_GLANCE = 30  # rows that show which fields name a row; a history is asked once for each version
 _ROW_NUMBER = re.compile(rf"{LABEL}(\d+)")
 _ONE_ROW = re.compile(r"\[[^*]+\]")
 
@@ -47,12 +47,7 @@ def values_at(units: Units, path: str) -> list[tuple[str, str]]:
 def values_before(old: Units, new: Units, path: str) -> list[tuple[str, str]]:
     """Return `values_at` of the old version, with the paths that its rows have in the new one."""
     part = "".join(f"\n{coded}\t{value}" for coded, value in _coded_values(old, path).items())
-    return [(shown(coded), value) for coded, value in _matching(old, new).carried(part)] if part else []
-
-
-def _matching(old: Units, new: Units) -> Matching:
-    roots = differing_roots(only_fields(old), only_fields(new))
-    return Matching(roots.old, roots.new, (keyed_lists(old), keyed_lists(new)))
+    return [(shown(coded), value) for coded, value in Matching.of(old, new).carried(part)] if part else []
 
 
 def _coded_values(units: Units, path: str) -> dict[str, str]:
@@ -93,7 +88,7 @@ def _called(steps: dict[str, Branch], pending: Pending) -> tuple[dict[str, list[
     ways: dict[str, list[tuple[str, Pending]]] = {}
     for path in [path for path in pending if _ONE_ROW.fullmatch(path[0])]:
         name, rows = path[0][1:-1], take_from(dict(steps))
-        found = rows_called(name, rows)
+        found = _rows_called(name, rows)
         if found is None:
             found = [row for row in rows if row.label == name]
             if len(found) != 1:
@@ -103,6 +98,37 @@ def _called(steps: dict[str, Branch], pending: Pending) -> tuple[dict[str, list[
         for row in found:
             ways.setdefault(row.step, []).append((as_asked if len(found) == 1 else row.step, frozenset([path[1:]])))
     return ways, pending
+
+
+def _rows_called(name: str, rows: list[Element]) -> list[Element] | None:
+    """Return the rows that have this id or name in a field, or None if it is to be read as a label or a position."""
+    if not rows or any(row.label == name and not row.is_position for row in rows):
+        return None
+    if elements.is_number(name):
+        return _rows_numbered(name, rows)
+    holders = [row for row in rows if name in row.branch]
+    paths = {path for fields in elements.sample_of(holders) for path, value in fields.items() if value == name}
+    if not paths:
+        return None
+    sample = elements.sample_of(rows, _GLANCE)
+    if named := elements.name_field(sample, ""):
+        paths = {path for path in paths if path == named or elements.is_called_an_id(path)}
+    paths = {path for path in paths if path == named or 2 * len({one.get(path) for one in sample}) > len(sample)}
+    return [row for row in holders if any(text_in(row.branch, path) == name for path in paths)] or None
+
+
+def _rows_numbered(number: str, rows: list[Element]) -> list[Element] | None:
+    if not rows[0].is_position and elements.is_number(rows[0].label):
+        return None
+    sample = elements.sample_of(rows, _GLANCE)
+    key = elements.id_field(sample)
+    if not key:
+        return None
+    ids = [text_in(row.branch, key) for row in rows]
+    found = [row for row, one in zip(rows, ids, strict=True) if one == number]
+    # Among small ids, a number must not come to mean a position once its row has left.
+    are_small = rows[0].is_position and any(len(one) < 4 and one.isdecimal() for one in ids)
+    return found if found or (are_small and number != "0") else None
 
 
 def blame(label: _Label, units: Units, older: Iterable[tuple[_Label, Units]]) -> Iterator[tuple[_Label, str]]:
@@ -122,7 +148,7 @@ def blame(label: _Label, units: Units, older: Iterable[tuple[_Label, Units]]) ->
             followed |= opened
         if followed:
             lines = uncoded(root_of(unit for unit in old if unit.get("packed") not in packs))
-            followed = _standing(followed, _matching(newer, old), set(lines.split("\n")))
+            followed = _standing(followed, Matching.of(newer, old), set(lines.split("\n")))
         if not packs and not followed:
             break
         of_packs |= dict.fromkeys(packs, older_label)
@@ -134,14 +160,14 @@ def blame(label: _Label, units: Units, older: Iterable[tuple[_Label, Units]]) ->
             if unit.get("packed") in of_packs:
                 yield of_packs[unit["packed"]], text_of([unit])
             else:
-                yield from ((one, "\n".join(run)) for one, run in groupby(_lines([unit]), of_lines.__getitem__))
+                yield from ((one, "\n".join(run)) for one, run in groupby(_lines(unit), of_lines.__getitem__))
 
     return runs()
 
 
 def _followed(units: Iterable[Unit]) -> dict[str, str]:
     """Return each field's line in the tree, by its line on the page."""
-    lines = (zip(_lines([unit]), root_of([unit]).split("\n")[1:], strict=True) for unit in units)
+    lines = (zip(_lines(unit), root_of([unit]).split("\n")[1:], strict=True) for unit in units)
     return dict(chain.from_iterable(lines))
 
 
@@ -153,5 +179,5 @@ def _standing(followed: dict[str, str], matching: Matching, lines: set[str]) -> 
     return {on_page: line for path, (on_page, _, value) in carried if uncoded(line := f"{path}\t{value}") in lines}
 
 
-def _lines(units: Iterable[Unit]) -> Iterator[str]:
-    return (line for unit in units for line in text_of([unit]).split("\n") if line)
+def _lines(unit: Unit) -> list[str]:
+    return text_of([unit]).split("\n") if unit["kind"] in ("field", "pack") else []

@@ -7,9 +7,10 @@ from turbo.compare.data import elements, new_ids
 from turbo.compare.data.element_names import Names, Owner
 from turbo.compare.data.element_pairs import are_tuples, is_ordered, pair_up
 from turbo.compare.data.elements import Element, unquoted
-from turbo.compare.data.tree import DEEPEST, EMPTY, Branch, children, fields_in, is_plain
+from turbo.compare.data.tree import DEEPEST, EMPTY, Branch, Cut, children, differing_roots, fields_in, is_plain
 from turbo.compare.matching import in_page_order
-from turbo.model.packed_fields import KeyedList, uncoded
+from turbo.model.packed_fields import KeyedList, keyed_lists, only_fields, uncoded
+from turbo.model.units import Units
 from turbo.syntax.fieldpaths import USUAL_KEYS
 
 KeyedLists = tuple[Mapping[str, KeyedList], Mapping[str, KeyedList]]  # of the old and the new version
@@ -30,6 +31,10 @@ class Place(NamedTuple):
         (old, new), name = self.on_pages, uncoded(step)
         on_pages = old + name, new + name
         return Place(self.path + step, self.column + step, on_pages, self.owner, self.depth + 1, self.renewed)
+
+    def element(self, label: str, was: Element, now: Element) -> "Place":
+        on_pages = f"{self.on_pages[0]}[{was.label}]", f"{self.on_pages[1]}[{now.label}]"
+        return Place(f"{self.path}[{label}]", f"{self.column}[*]", on_pages, self.owner, self.depth + 1, self.renewed)
 
 
 class Pair(NamedTuple):
@@ -78,10 +83,16 @@ class Parts(NamedTuple):
 class Matching:
     """Two versions side by side. A pair is opened only when it is asked for, so what is the same costs nothing."""
 
-    def __init__(self, old: Branch, new: Branch, lists: KeyedLists) -> None:
-        self.root, self._lists = Pair(old, new, Place()), lists
+    def __init__(self, old: Branch, new: Branch, lists: KeyedLists, cuts: Sequence[Cut] = ()) -> None:
+        self.root, self._lists, self.cuts = Pair(old, new, Place()), lists, cuts
         self._outermost: dict[str, Parts] = {}  # kept, since matching long lists is the costly step
         self.has_new_ids = False  # in a list that has been opened
+
+    @classmethod
+    def of(cls, old: Units, new: Units) -> "Matching":
+        """Match two versions, less the packs that lie far from any difference."""
+        before, after, cuts = differing_roots(only_fields(old), only_fields(new))
+        return cls(before, after, (keyed_lists(old), keyed_lists(new)), cuts)
 
     def parts(self, pair: Pair) -> Parts:
         path = pair.place.path
@@ -143,7 +154,13 @@ class ListMatch:
         self.has_labels = not all(element.is_position for element in (*old, *new))  # that say what no field does
         self._partners: dict[int, int] = {}  # for a new place, the old one
         self._links: list[_Link] = []
-        self._match()
+        ordered = not self.has_labels and is_ordered(old, new, place.path)
+        self._new_ids = [] if ordered else self._renewed_ids()
+        goes_by_label = not self._restore_keys() if self.has_labels else ordered and are_tuples(old, new, place.path)
+        if goes_by_label:
+            self._by_label()
+        else:
+            self._by_content(range(len(old)), range(len(new)), ordered=ordered)
 
     def differing(self) -> Iterator[Pair]:
         """Yield the elements that came, went, moved or were edited."""
@@ -157,21 +174,8 @@ class ListMatch:
                 yield self._pair(links[i, j])
             elif i is not None and j is not None:
                 was, now = self.old[i], self.new[j]
-                place = self._inside(now.label, was, now)
+                place = self.place.element(now.label, was, now)
                 yield Pair(was.branch, now.branch, place, (was.label, now.label), steps=(was.step, now.step))
-
-    def _match(self) -> None:
-        old, new = self.old, self.new
-        everything = range(len(old)), range(len(new))
-        ordered = not self.has_labels and is_ordered(old, new, self.place.path)
-        if not ordered and (ids := self._renewed_ids()):
-            self._by_content(*everything, ids=ids)
-        elif not self.has_labels and not (ordered and are_tuples(old, new, self.place.path)):
-            self._by_content(*everything, ordered=ordered)
-        elif self.has_labels and self._restore_keys():
-            self._by_content(*everything)
-        else:
-            self._by_label()
 
     def _renewed_ids(self) -> list[str]:
         """Return the paths of the ids that were made anew. A label among them becomes a field like any other."""
@@ -214,31 +218,24 @@ class ListMatch:
             if [self.old[i].branch for i in gone] == [self.new[j].branch for j in come]:
                 self._partners.update(zip(come, gone, strict=True))
             elif len(gone) > 1 or len(come) > 1:
-                self._by_content(gone, come, shared_label=f"{label}, ")
+                self._by_content(gone, come, f"{label}, ")
             else:
                 self._partners.update(zip(come, gone, strict=False))
                 self._links.append(_Link(gone[0] if gone else None, come[0] if come else None, names, label))
 
-    def _by_content(
-        self,
-        gone: Sequence[int],
-        come: Sequence[int],
-        *,
-        ordered: bool = False,
-        shared_label: str = "",
-        ids: Sequence[str] = (),
-    ) -> None:
+    def _by_content(self, gone: Sequence[int], come: Sequence[int], prefix: str = "", *, ordered: bool = False) -> None:
+        """Match these elements by what they hold. The prefix is a label that they all share."""
         old, new = [self.old[i] for i in gone], [self.new[j] for j in come]
-        if ids:
-            old, new = new_ids.without(old, ids), new_ids.without(new, ids)
+        if self._new_ids:
+            old, new = new_ids.without(old, self._new_ids), new_ids.without(new, self._new_ids)
         pairs = pair_up(old, new, ordered=ordered)
-        edited = pairs.edited | pairs.same if ids else pairs.edited
+        edited = pairs.edited | pairs.same if self._new_ids else pairs.edited
         names = Names(old, new, pairs.key, is_usual_key=pairs.is_usual_key)
         self._partners.update((come[j], gone[i]) for j, i in (pairs.same | pairs.edited).items())
 
         def link(i: int | None, j: int | None, element: Element, *, has_moved: bool = False) -> _Link:
             label = names.label_of(element.branch, is_edited=i is not None and j is not None)
-            return _Link(i, j, names, shared_label + label if label else element.label, has_moved)
+            return _Link(i, j, names, prefix + label if label else element.label, has_moved)
 
         self._links += (link(gone[i], come[j], new[j]) for j, i in sorted(edited.items()))
         self._links += (link(None, come[j], new[j]) for j in pairs.come)
@@ -248,27 +245,15 @@ class ListMatch:
     def _pair(self, link: _Link) -> Pair:
         was = _ABSENT if link.old is None else self.old[link.old]
         now = _ABSENT if link.new is None else self.new[link.new]
-        old, new, place = was.branch, now.branch, self._inside(link.label, was, now)
+        old, new, place = was.branch, now.branch, self.place.element(link.label, was, now)
         if not is_plain(new or old):  # an element owns the changes in it
-            place = place._replace(
-                owner=link.names.owner(place.path, link.label, new or old, place.owner, is_edited=bool(old and new))
-            )
+            owner = link.names.owner(place.path, link.label, new or old, place.owner, is_edited=bool(old and new))
+            place = place._replace(owner=owner)
         if self._shows_only_its_key(was, new):
             old = EMPTY[1]
         elif self._shows_only_its_key(now, old):
             new = EMPTY[1]
         return Pair(old, new, place, (was.label, now.label), link.has_moved, (was.step, now.step))
-
-    def _inside(self, label: str, was: Element, now: Element) -> Place:
-        path, column, (old, new), owner, depth, renewed = self.place
-        return Place(
-            f"{path}[{label}]",
-            f"{column}[*]",
-            (f"{old}[{was.label}]", f"{new}[{now.label}]"),
-            owner,
-            depth + 1,
-            renewed,
-        )
 
     def _shows_only_its_key(self, element: Element, other: Branch) -> bool:
         """Whether the element's one line is that of its key, which the page drops once there is another."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from turbo.compare.data import elements
-from turbo.compare.data.elements import Element
+from turbo.compare.data.elements import SAMPLE, Element
 from turbo.compare.data.tree import fields_in, value_in
 
 MINOR = "the same rows have new ids"
@@ -30,9 +30,9 @@ def renewed(old: list[Element], new: list[Element], key: str) -> list[str]:
     if not paths:
         return []
     before, after = (Counter(one.branch for one in without(side, paths)) for side in (old, new))
-    back = [Element("", branch) for branch in after if branch and before[branch] == after[branch] == 1]
-    are_named = len(back) > 1 and elements.name_field(elements.sample_of(back), "")
-    are_telling = are_named or sum(one.branch.count("\n") for one in back) >= _ENOUGH
+    back = [branch for branch in after if branch and before[branch] == after[branch] == 1]
+    are_named = len(back) > 1 and elements.name_field(list(map(elements.cells_of, back[:SAMPLE])), "")
+    are_telling = are_named or sum(branch.count("\n") for branch in back) >= _ENOUGH
     return paths if are_telling and 2 * len(back) >= min(len(old), len(new)) else []
 
 

@@ -118,18 +118,11 @@ def _ranked(changes: Iterable[Difference], most: int | None) -> tuple[list[_Grou
 
 def _chosen(groups: list[_Group], room: int) -> list[tuple[str, Difference]]:
     """Return the parts that fit, in the order of their groups. The groups take turns, so a large one hides no other."""
-    turns = [
-        (
-            group.is_bookkeeping,
-            at // _FEW if group.is_of_elements else at,
-            not group.is_of_elements,
-            group.size,
-            rank,
-            at,
-        )
-        for rank, group in enumerate(groups)
-        for at in range(1 if group.is_a_column else len(group.changes))
-    ]
+    turns = []
+    for rank, group in enumerate(groups):
+        for at in range(1 if group.is_a_column else len(group.changes)):
+            turn = at // _FEW if group.is_of_elements else at
+            turns.append((group.is_bookkeeping, turn, not group.is_of_elements, group.size, rank, at))
     chosen: dict[tuple[int, int], tuple[str, Difference]] = {}
     for *_, rank, at in sorted(turns):
         group, change = groups[rank], groups[rank].changes[at]

@@ -75,20 +75,20 @@ class Drawing:
                 yield from self._rows(pair, pair.place.path, _title(pair))
 
     def _row(self, pair: Pair, section: str, columns: tuple[str, ...], old: list[str], new: list[str]) -> Row:
-        kind = self._kind(pair)
+        kind: Kind
+        minor = None
+        if not pair.old or not pair.new:
+            kind = "removed" if pair.old else "added"
+        elif pair.has_moved:
+            kind = "moved"
+        else:
+            # One change that is news has no reason, which sorts first, and makes the whole row news.
+            minor = min(map(self._why_minor, differences(self._matching, pair)), default=None)
+            kind = "same" if minor is None else "changed"
         before = _unit(new if kind == "same" else old, section) if pair.old else None
         after = _unit(new, section) if pair.new else None
         breaking = kind != "same" and self._breaks(pair)
-        # One change that is news has no reason, which sorts first, and makes the whole row news.
-        minor = min(map(self._why_minor, differences(self._matching, pair))) if kind == "changed" else ""
-        return Row(Edit(kind, before, after, minor, breaking, columns), pair.new.count("\n"))
-
-    def _kind(self, pair: Pair) -> Kind:
-        if not pair.old or not pair.new:
-            return "removed" if pair.old else "added"
-        if pair.has_moved:
-            return "moved"
-        return "changed" if any(differences(self._matching, pair)) else "same"
+        return Row(Edit(kind, before, after, minor or "", breaking, columns), pair.new.count("\n"))
 
 
 def _merged(old: list[str], new: list[str]) -> Iterator[str]:
@@ -104,9 +104,8 @@ def _merged(old: list[str], new: list[str]) -> Iterator[str]:
 
 def _title(element: Pair) -> str:
     """Return an element's path, and its name if it has one."""
-    branch = element.new or element.old
-    (fields,) = sample = elements.sample_of([elements.Element("", branch)])
-    name, path = fields.get(elements.name_field(sample, "")), shown(element.place.path)
+    fields = elements.cells_of(element.new or element.old)
+    name, path = fields.get(elements.name_field([fields], "")), shown(element.place.path)
     return f"{path}: {name}" if name and not path.endswith(f"[{name}]") else path
 
 
@@ -129,9 +128,8 @@ def _cells(branch: Branch) -> dict[str, str] | None:
 
 def _columns(listed: ListMatch) -> list[str]:
     """Return the columns of a list that makes a table, with that of the names first. Any other list has none."""
-    everything = *listed.new, *listed.old
     shapes: dict[tuple[str, ...], None] = {}  # the columns that elements have, in the order of their first use
-    for element in everything:
+    for element in listed.new + listed.old:
         cells = None if is_plain(element.branch) else _cells(element.branch)
         if cells is None or len(cells) > MOST_COLUMNS:
             return []
@@ -142,14 +140,11 @@ def _columns(listed: ListMatch) -> list[str]:
         return []
     sample = elements.sample_of(listed.new or listed.old)
     name = elements.name_field(sample, "") or elements.telling_field(sample, "")
-    changed = set(_changed_columns(listed)) if len(columns) > _FITTING and listed.old and listed.new else set()
-    return sorted(columns, key=lambda column: (column != name, column not in changed))
-
-
-def _changed_columns(listed: ListMatch) -> Iterator[str]:
-    for pair in listed.differing():
+    changed: set[str] = set()
+    for pair in listed.differing() if len(columns) > _FITTING and listed.old and listed.new else ():
         if (old := _cells(pair.old)) and (new := _cells(pair.new)):
-            yield from (column for column, _ in old.items() ^ new.items())
+            changed.update(column for column, _ in old.items() ^ new.items())
+    return sorted(columns, key=lambda column: (column != name, column not in changed))
 
 
 def in_tables(rows: Iterable[Row]) -> Iterator[Edit]:

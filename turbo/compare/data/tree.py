@@ -41,12 +41,6 @@ class Cut(NamedTuple):
     size: int
 
 
-class Roots(NamedTuple):
-    old: Branch
-    new: Branch
-    cuts: list[Cut]
-
-
 def root_of(units: Iterable[Unit]) -> Branch:
     """Return the branch that holds all fields of these units."""
     return "".join(lines_in(unit).replace(DOT, ".").replace(COPY, "") for unit in units)
@@ -68,7 +62,7 @@ def portions(units: Units) -> Iterator[Branch]:
         yield branch[:end]
 
 
-def differing_roots(old: Units, new: Units) -> Roots:
+def differing_roots(old: Units, new: Units) -> tuple[Branch, Branch, list[Cut]]:
     """Return both roots without the packs that lie far from any difference. The units are fields or packs."""
     cuts = []
     if all(unit["kind"] == "pack" for unit in (*old, *new)):
@@ -83,7 +77,7 @@ def differing_roots(old: Units, new: Units) -> Roots:
         old, new = ([unit for unit in units if unit["packed"] in near] for units in (old, new))
     before, after = root_of(old), root_of(new)
     # What the page spells the same has not changed, though a position may have become a label.
-    return Roots(after if uncoded(before) == uncoded(after) else before, after, cuts)
+    return after if uncoded(before) == uncoded(after) else before, after, cuts
 
 
 def _near_differences(packs: Units, shared: set[str]) -> Iterator[str]:

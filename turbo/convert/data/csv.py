@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from turbo.convert.data.decimals import use_decimal_points
 from turbo.convert.data.header import Row, table_of
-from turbo.convert.data.tree import CELL_BREAK, Node
+from turbo.convert.data.tree import CELL_BREAK, Table
 from turbo.system.errors import Failure
 
 # In a tie the earlier wins: a comma is the likeliest of them to be part of a cell.
@@ -17,8 +16,14 @@ _SAMPLE_LINES = 200
 _HINT = re.compile(r'(?i)\s*"?sep=([^\w\r\n" ])"?[,;\t]*(?=[\r\n])')
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
+_COMMA_NUMBER = re.compile(r"[-+]?(?:\d++|[1-9]\d{0,2}(?>[. \xa0\u202f]\d{3})++)(?:,\d++(?:[eE][-+]?\d++)?)?")
+_ANY_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_MARK = re.compile("[,.\xa0\u202f]")
+_TO_POINT = str.maketrans(",", ".", ". \xa0\u202f")
 
-def read_csv(text: str) -> Node:
+
+def read_csv(text: str) -> Table:
     text = text.replace(CELL_BREAK, " ").removesuffix("\x1a")
     if text.startswith("```"):
         raise Failure("line 1 is a Markdown code fence, not CSV; remove the fences")
@@ -28,7 +33,7 @@ def read_csv(text: str) -> Node:
     if table is None or not (separator or table.rows):
         raise Failure("the file holds no table")
     if table.rows and separator not in (",", ""):
-        use_decimal_points(table)
+        _use_decimal_points(table)
     return table
 
 
@@ -91,3 +96,40 @@ def _reader(lines: Iterator[str], separator: str, *, strict: bool = False) -> It
 
 def _lines(text: str) -> Iterator[str]:
     return (found[0] for found in _LINE.finditer(text))
+
+
+def _use_decimal_points(table: Table) -> None:
+    """Respell `1.234,50` as `1234.50` in the columns that can be read in no other way.
+
+    A spreadsheet writes decimal commas or not by the language of the machine that saves the file.
+    """
+    columns = _comma_columns(table)
+    for number, row in enumerate(table.rows if columns else ()):
+        cells = row.split(CELL_BREAK)
+        for at in columns:
+            if at < len(cells) and _COMMA_NUMBER.fullmatch(cell := cells[at].strip()):
+                cells[at] = cell.translate(_TO_POINT)
+        table.rows[number] = CELL_BREAK.join(cells)
+
+
+def _comma_columns(table: Table) -> set[int]:
+    """Return the columns whose numbers surely have a decimal comma.
+
+    `1,234` or `1.234` alone proves nothing, and `1.5` or `1,2,3` shows that a column is something else.
+    """
+    if not any("," in row for row in table.rows):
+        return set()
+    marked, certain, refuted = set(), set(), set()
+    for row in table.rows:
+        for at, written in enumerate(row.split(CELL_BREAK)):
+            if at in refuted or not _MARK.search(written):
+                continue
+            cell = written.strip()
+            if not _COMMA_NUMBER.fullmatch(cell):
+                if _ANY_NUMBER.fullmatch(cell):
+                    refuted.add(at)
+            elif "," in cell or "." not in cell:
+                marked.add(at)
+                if "," in cell and not _MAY_BE_THOUSANDS.fullmatch(cell):
+                    certain.add(at)
+    return marked - refuted if certain - refuted else set()

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import groupby
 
 from turbo.convert.body import Rules
-from turbo.convert.data.keys import column_names, element_keys, first_column, named_columns, row_labeller
+from turbo.convert.data.keys import element_keys, named_columns, row_labels
 from turbo.convert.data.scope import Scope, scope_of
 from turbo.convert.data.tree import CELL_BREAK, LINK, MAX_DEPTH, OWN_TEXT, Node, Object, Table, too_deep
 from turbo.convert.data.values import spelled
@@ -123,16 +123,16 @@ class _Walk:
         return positions
 
     def table(self, table: Table, path: str, scope: Scope) -> None:
-        names = column_names(table)
-        keys = named_columns(table, self.rules.key)
+        names = table.names
+        keys = named_columns(names, self.rules.key)
         self.keyed_table |= bool(keys)
         if not keys:
             self.unkeyed_columns += names
-            keys = [first_column(table, scope.ignores_in_elements)]
-        labels = list(map(row_labeller(keys), table.rows))
+            heeded = (at for at in range(table.first, len(names)) if not scope.ignores_in_elements(names[at]))
+            keys = [next(heeded, table.first)]
+        labels = row_labels(table, keys)
         positions = self.keyed(path, [names[at] for at in keys], labels, scope)
         padding, names_repeat = [""] * len(names), len(set(names)) < len(names)
-
         always = {at for at, name in enumerate(table.columns) if name and at not in table.links}  # even when empty
 
         @cache
@@ -210,11 +210,8 @@ def _layout(names: tuple[str, ...], keys: Sequence[str]) -> tuple[Members, Membe
 def _number(path: str, seen: dict[str, int]) -> str:
     """Return "", or " (2)" and so on where the path is taken; a name in the data may itself end like that."""
     number = seen.get(path, 0) + 1
-    if (
-        number == 1
-        and (numbered := fieldpaths.NUMBERED.fullmatch(path))
-        and seen.get(numbered[1], 0) >= int(numbered[2])
-    ):
+    numbered = number == 1 and fieldpaths.NUMBERED.fullmatch(path)
+    if numbered and seen.get(numbered[1], 0) >= int(numbered[2]):
         number = 2
     while number > 1 and f"{path} ({number})" in seen:
         number += 1

@@ -45,9 +45,7 @@ def starts_as_json(head: str) -> bool:
 def opens_a_callback(head: str) -> bool:
     """Whether a text starts as JSONP does: with a call whose argument starts as JSON."""
     call = _CALL.match(head)
-    if not call:
-        return False
-    return bool(_FIRST_MEMBER.match(head, call.end())) or starts_as_json(_without_callback(head))
+    return bool(call and (_FIRST_MEMBER.match(head, call.end()) or starts_as_json(_without_callback(head))))
 
 
 def is_jsonp(text: str) -> bool:

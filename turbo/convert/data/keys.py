@@ -6,7 +6,7 @@ from turbo.convert.data.tree import CELL_BREAK, Node, Object, Table
 from turbo.convert.data.values import spelled
 from turbo.syntax.fieldpaths import USUAL_KEYS
 
-JOINT = ", "
+_JOINT = ", "
 
 Ignored = Callable[[str], bool]
 
@@ -17,7 +17,7 @@ def element_keys(elements: list[Node], wanted: Sequence[str], ignored: Ignored) 
         return [], []
     names = [name for name in wanted if any(_field(element, name) for element in elements)]
     if names:
-        return names, [JOINT.join(_field(element, name) for name in names) for element in elements]
+        return names, [_JOINT.join(_field(element, name) for name in names) for element in elements]
     for name in USUAL_KEYS:
         if _field(elements[0], name) and not ignored(name):
             labels = [_field(element, name) for element in elements]
@@ -37,27 +37,15 @@ def _field(node: Node, name: str) -> str:
     return _field(node.values[node.names.index(outer)], inner) if dot and outer in node.names else ""
 
 
-def named_columns(table: Table, wanted: Sequence[str]) -> list[int]:
-    names = [name.casefold() for name in column_names(table)]
-    return [names.index(name) for name in (spelled(name).casefold() for name in wanted) if name in names]
+def named_columns(names: list[str], wanted: Sequence[str]) -> list[int]:
+    """Return the places of the wanted columns, in any letter case."""
+    folded = [name.casefold() for name in names]
+    return [folded.index(name) for name in (spelled(name).casefold() for name in wanted) if name in folded]
 
 
-def first_column(table: Table, ignored: Ignored) -> int:
-    names = column_names(table)
-    return next((at for at in range(table.first, len(names)) if not ignored(names[at])), table.first)
-
-
-def row_labeller(keys: list[int]) -> Callable[[str], str]:
-    if keys == [0]:
-        return lambda row: spelled(row.partition(CELL_BREAK)[0])
+def row_labels(table: Table, keys: list[int]) -> list[str]:
+    if keys == [0]:  # as in most tables; this is faster
+        return [spelled(row.partition(CELL_BREAK)[0]) for row in table.rows]
     padding = [""] * max(keys)
-
-    def label(row: str) -> str:
-        cells = row.split(CELL_BREAK) + padding
-        return JOINT.join([spelled(cells[at]) for at in keys])
-
-    return label
-
-
-def column_names(table: Table) -> list[str]:
-    return [name or f"column {number}" for number, name in enumerate(table.columns, 1)]
+    rows = (row.split(CELL_BREAK) + padding for row in table.rows)
+    return [_JOINT.join([spelled(cells[at]) for at in keys]) for cells in rows]

@@ -39,9 +39,8 @@ class Scope(NamedTuple):
     def selected_positions(self, labels: Sequence[str], positions: range) -> Iterator[tuple[int, "Scope"]]:
         """Yield each position of a keyed list that `select` names, with the scope in the element that stands there."""
         for position, select in fieldpaths.by_position(self.select).items():
-            if position in positions and (
-                inner := Scope(_NOTHING, self.ignore).enter_keyed(labels[position], position)
-            ):
+            inner = position in positions and Scope(_NOTHING, self.ignore).enter_keyed(labels[position], position)
+            if inner:
                 yield position, Scope(_NOTHING if () in select else select, inner.ignore)
 
     def ignores_in_elements(self, name: str) -> bool:

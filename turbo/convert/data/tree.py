@@ -26,6 +26,11 @@ class Table:
     above: list["Node"]  # the titles and notices above the header
     links: range = range(0)  # the columns that hold the links of another one, and are named after it
 
+    @property
+    def names(self) -> list[str]:
+        """The names of the columns, with one such as "column 3" where the header has none."""
+        return [name or f"column {number}" for number, name in enumerate(self.columns, 1)]
+
 
 # A str is a string. Bytes are a value that was written without quotes, such as a number, in its own spelling.
 Scalar: TypeAlias = str | bytes | bool | None

@@ -9,7 +9,6 @@ from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import TranslatorError
 
 from turbo.convert.data.header import Row, table_of
-from turbo.convert.data.keys import column_names
 from turbo.convert.data.tree import CELL_BREAK, LINK, Node, Object, Table
 from turbo.convert.data.xlsx_cells import CellReader, Sheet, SheetRow
 from turbo.convert.data.xlsx_parts import Workbook
@@ -66,7 +65,7 @@ def _links(sheet: Sheet, row: SheetRow) -> dict[int, str]:
 
 def _add_link_columns(table: Table, links: list[dict[int, str]]) -> None:
     """Give each column that has links a second one, `NAME.link`, so that a new target changes no row's key."""
-    names, linked = column_names(table), sorted({at for row in links for at in row})
+    names, linked = table.names, sorted({at for row in links for at in row})
     table.columns += [names[at] + LINK for at in linked]
     table.links = range(len(names), len(table.columns))
     for place, targets in enumerate(links):

@@ -1,6 +1,7 @@
 """Small OpenAPI documents, compared the way a run compares them: as the units of their pages."""
 
 import json
+from functools import lru_cache
 
 from turbo.compare.data import compare
 from turbo.convert.body import Body, Rules
@@ -11,7 +12,12 @@ STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 
 
 def units(document, **rules):
-    return convert(Body(json.dumps(document).encode(), rules=Rules(**rules)), "json")["units"]
+    return _converted(json.dumps(document), Rules(**rules))
+
+
+@lru_cache
+def _converted(text, rules):
+    return convert(Body(text.encode(), rules=rules), "json")["units"]
 
 
 def items(old, new, **rules):

@@ -1,10 +1,11 @@
 import json
 import random
 import re
+from functools import cache
 
 import pytest
 
-from tests.support.comparisons import views
+from tests.support.comparisons import drawn, views
 from turbo.compare.data import compare, text_of
 from turbo.convert.body import Body, Rules
 from turbo.convert.data import convert
@@ -181,7 +182,12 @@ SAME_IN_ANOTHER_ORDER = {
 
 def units(data, **rules):
     text, form = (data, "xml" if data[0] == "<" else "csv") if isinstance(data, str) else (json.dumps(data), "json")
-    return json.loads(json.dumps(convert(Body(text.encode(), rules=Rules(**rules)), form)["units"]))
+    return json.loads(in_a_record(text, form, Rules(**rules)))
+
+
+@cache
+def in_a_record(text, form, rules):
+    return json.dumps(convert(Body(text.encode(), rules=rules), form)["units"])
 
 
 def texts(old, new):
@@ -304,7 +310,7 @@ LISTS = {
 
 
 @pytest.mark.parametrize("element, written", LISTS.values(), ids=LISTS)
-def test_note_names_exactly_the_elements_that_were_touched(element, written):
+def test_the_note_and_the_diff_name_exactly_the_elements_that_were_touched(element, written):
     chance = random.Random(14)
     for length in [*chance.choices(range(5, 40), k=40), 4000]:  # the last makes a packed page
         sizes = {f"e{number}x": chance.randrange(9) for number in range(length)}
@@ -317,11 +323,12 @@ def test_note_names_exactly_the_elements_that_were_touched(element, written):
         if chance.random() < 0.5:
             chance.shuffle(new)
         edited = set() if isinstance(old[0], str) else edited - gone
-        before, after = units(written(old)), units(written(new))
-        told = [(item.kind, *set(re.findall(r"e\d+x", item.text))) for item in items(before, after)]
+        comparison = compare(units(written(old)), units(written(new)))
+        told = [(item.kind, *set(re.findall(r"e\d+x", item.text))) for item in comparison.changes()]
+        assert set(told) == {(kind, *set(re.findall(r"e\d+x", str(sides)))) for kind, *sides in drawn(comparison)}
         kinds = {"added": come, "removed": gone, "changed": edited}
         assert sorted(told) == sorted((kind, name) for kind, names in kinds.items() for name in names)
-        summary = describe(before, after)
+        summary = comparison.summary()
         assert set(re.findall(r"e\d+x", summary.note)) == come | gone | edited or summary.note.endswith(" more")
         assert bool(summary.note and not summary.minor) == bool(told)
 
@@ -348,13 +355,15 @@ def without_order(data):
     return json.dumps(sorted(map(without_order, data)) if isinstance(data, list) else data)
 
 
-def test_whatever_is_more_than_a_new_order_is_news():
+def test_whatever_is_more_than_a_new_order_is_news_and_is_drawn_exactly_when_it_is_told():
     chance = random.Random(9)
     for _ in range(3000):
         old = {"data": anything(chance)}
         new = {"data": mutated(chance, old["data"])}
         before, after = units(old), units(new)
+        comparison = compare(before, after)
+        assert bool(drawn(comparison)) == bool(list(comparison.changes())), (old, new)
         if without_order(old) != without_order(new) and text_of(before) != text_of(after):
-            summary = describe(before, after)
+            summary = comparison.summary()
             assert summary.note, (old, new)
             assert not summary.minor, (old, new)

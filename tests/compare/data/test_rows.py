@@ -1,10 +1,8 @@
-import random
-import re
 from itertools import islice
 
 import pytest
 
-from tests.compare.data.test_note import FIRES, LISTS, anything, mutated, units
+from tests.compare.data.test_note import FIRES, units
 from tests.support.comparisons import drawn
 from turbo.compare.data import compare, tree
 
@@ -102,26 +100,3 @@ def test_a_large_version_is_one_table_and_is_opened_only_as_far_as_it_is_read(mo
     monkeypatch.setattr(tree, "lines_in", lambda unit: opened.append(unit) or lines_in(unit))
     assert len(list(islice(compare([], version).edits(), 10))) == 10
     assert len(opened) < len(version) / 3
-
-
-@pytest.mark.parametrize("element, written", LISTS.values(), ids=LISTS)
-def test_the_list_and_the_diff_name_the_same_elements(element, written):
-    chance = random.Random(3)
-    for length in [*chance.choices(range(8, 40), k=30), 4000]:
-        old = [element(f"e{number}x", chance.randrange(9)) for number in range(length)]
-        new = [one for one in old if chance.random() > 2 / length]
-        for number in chance.sample(range(length + 5), 3):
-            new = [one for one in new if f"e{number}x" not in str(one)]
-            new.insert(chance.randrange(len(new) + 1), element(f"e{number}x", 20))
-        comparison = compare(units(written(old)), units(written(new)))
-        told = {(change.kind, *set(re.findall(r"e\d+x", change.text))) for change in comparison.changes()}
-        assert told == {(kind, *set(re.findall(r"e\d+x", str(sides)))) for kind, *sides in drawn(comparison)}
-
-
-def test_a_diff_shows_a_change_exactly_when_the_note_tells_one():
-    chance = random.Random(4)
-    for _ in range(2000):
-        old = {"data": anything(chance)}
-        new = {"data": mutated(chance, old["data"])}
-        comparison = compare(units(old), units(new))
-        assert bool(drawn(comparison)) == bool(list(comparison.changes())), (old, new)

@@ -54,9 +54,9 @@ class _Latest(Out):
         super().__init__(store, print)
         self._revisions = revisions
 
-    def follow(self, state, line, before, text=None):
+    def write(self, state, key, line=None, text=None):
         if line["revision"] in self._revisions:
-            super().follow(state, line, before, text)
+            super().write(state, key, line, text)
 
 
 def wording(store, days):

@@ -7,14 +7,14 @@ from turbo.store.state import TrackState
 @pytest.fixture
 def saved(tmp_path):
     """A state with one batch appended, and the size of the file before that."""
-    path, state = tmp_path / "t.jsonl", TrackState("t")
+    path, state = tmp_path / "tracks/t.jsonl", TrackState("t")
     state.set_page("a", {"path": "t/a.md", "revision": 1})
-    statefile.rewrite(path, state, tmp_path / "new", sync=False)
+    statefile.write([state], tmp_path, sync=False)
     first = path.read_bytes()
     state.set_page("a", None)
     state.set_source("b", {"etag": "2"})
     state.summary["revision"] = 2
-    statefile.append(path, state, tmp_path / "new", sync=False)
+    statefile.write([state], tmp_path, growing={"t"}, sync=False)
     assert path.read_bytes().startswith(first)
     return path, len(first)
 
@@ -32,7 +32,7 @@ def test_a_batch_counts_whole_or_not_at_all(saved, tmp_path):
         state = statefile.read(path, "t")
         assert (list(state.pages), state.sources, state.revision) == (["a"], {}, 0)
         state.set_source("c", {})
-        statefile.append(path, state, tmp_path / "new", sync=False)
+        statefile.write([state], tmp_path, growing={"t"}, sync=False)
         assert statefile.read(path, "t").sources == {"c": {}}
 
 

@@ -27,5 +27,4 @@ def _class_of(hint: Any) -> type | tuple[type, ...]:
         return get_args(hint)
     if hint is float:
         return int, float
-    is_object = is_typeddict(hint) or hasattr(hint, "__forward_arg__")
-    return dict if is_object else origin or hint
+    return dict if is_typeddict(hint) else origin or hint

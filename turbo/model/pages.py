@@ -10,7 +10,7 @@ from turbo.model.units import Unit, Units, is_content, is_printed
 Shape = Literal["blocks", "fields", "api", "deps"]
 Cause = Literal["source", "rules", "archive"]  # the page itself, an edited track or a new release, or an import
 
-
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _UNIT = field_types.of(Unit)
 _STRETCHES = frozenset(("links", "images", "styles"))
 _LISTS = _STRETCHES | {"cells", "covered", "marks", "anchors", "path"}
@@ -95,20 +95,27 @@ def version_of(page: Page) -> Version:
 
 def content_digest(page: Page) -> str:
     """Return a digest of a page's content, printed or not, or "" where that of the text serves."""
-    units = version_of(page).units if page.get("shape", "blocks") == "blocks" else ()
+    units = page.get("units")
+    if page.get("shape", "blocks") != "blocks" or not _are_objects(units):
+        return ""
     if not page.get("web") and all(map(is_printed, units)):
         return ""
-    said = [list(map(unit.get, _SAID)) for unit in units if is_content(unit)]
-    return digests.short(repr(said)) if said else ""
+    content = list(filter(is_content, units))
+    said = [[unit.get(name) for unit in content] for name in _SAID]
+    return digests.short(_COMPACT.encode(said)) if content else ""
 
 
 def are_units(units: object, shape: str) -> TypeGuard[Units]:
     """Whether these have the form of units. A user's script may have written them."""
-    if not isinstance(units, list) or not set(map(type, units)) <= {dict}:
+    if not _are_objects(units):
         return False
     samples = {(*one, *map(type, one.values())): one for one in units}  # a page's units have few forms
     are_typed = all("kind" in one and not field_types.mistyped(one, _UNIT) for one in samples.values())
     return are_typed and (shape != "blocks" or all(map(_is_prose, units)))
+
+
+def _are_objects(units: object) -> TypeGuard[Units]:
+    return isinstance(units, list) and set(map(type, units)) <= {dict}
 
 
 def _is_prose(unit: Unit) -> bool:
@@ -128,4 +135,4 @@ def _is_prose(unit: Unit) -> bool:
 
 def encoded(units: Units) -> bytes:
     """Return the units as they are stored."""
-    return json.dumps(units, separators=(",", ":")).encode()
+    return _COMPACT.encode(units).encode()

@@ -1,6 +1,6 @@
 """The entries of a track's state file; turbo-state(5) describes every field."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from turbo.model.pages import Cause, HeldPage
 from turbo.model.settings import Scope
@@ -63,6 +63,16 @@ class PageEntry(TypedDict, total=False):
     lost: bool  # the text of that revision is lost, so the next read stores the page afresh
 
 
+Renaming = TypedDict(  # in this form, since `from` is a keyword
+    "Renaming",
+    {
+        "from": str,  # the old name
+        "generation": int,  # of the old name's state when it was copied
+        "summary": Any,  # the TrackSummary that the new name takes over at the end
+    },
+)
+
+
 class TrackSummary(TypedDict, total=False):
     """How a track stands as a whole. It is the file's first line, so that scheduling reads no more."""
 
@@ -86,17 +96,7 @@ class TrackSummary(TypedDict, total=False):
     empty_files: list[str]  # the files of a sitemap that listed nothing in the last run
     converted: list[str]  # the digests of the rules and the track for which no stored body waits to be converted
     leftovers: list[list[str | None]]  # the path and digest of each file that could not be removed
-    renaming: "Renaming"  # turbo-rename has begun to move a track to this name
-
-
-Renaming = TypedDict(  # in this form, since `from` is a keyword
-    "Renaming",
-    {
-        "from": str,  # the old name
-        "generation": int,  # of the old name's state when it was copied
-        "summary": TrackSummary,  # what the new name takes over at the end
-    },
-)
+    renaming: Renaming  # turbo-rename has begun to move a track to this name
 
 
 def settling(entry: SourceEntry) -> list[str]:

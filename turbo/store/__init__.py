@@ -41,10 +41,7 @@ class Store:
         return statefile.read_summary(self.state_path(name))
 
     def load(self, name: str) -> TrackState:
-        """Return a track's state as it will be once the journal's last lines are applied.
-
-        A crash may have prevented that.
-        """
+        """Return a track's state, with the lines that a crash has left unapplied."""
         unapplied = [] if self.journal.is_settled() else self.journal.unapplied()
         state = self.saved(name)
         for line in unapplied:
@@ -68,10 +65,6 @@ class Store:
             pass
         return self._rebuilt(name)
 
-    def save(self, state: TrackState, *, whole: bool, sync: bool) -> None:
-        write = statefile.rewrite if whole else statefile.append
-        write(self.state_path(state.name), state, self.temporary(state.name), sync=sync)
-
     def names(self) -> list[str]:
         """Return the name of every track that has a state, configured or not."""
         return paths.track_names(self.folder)
@@ -84,8 +77,7 @@ class Store:
         files.replace(paths.body(self.folder, name, key), packed, self.temporary(name), sync=False)
 
     def drop_body(self, name: str, key: str) -> None:
-        with suppress(FileNotFoundError):
-            paths.body(self.folder, name, key).unlink()
+        paths.body(self.folder, name, key).unlink(missing_ok=True)
 
     def last_body(self, name: str, key: str, entry: SourceEntry) -> bytes:
         with suppress(Failure):

@@ -1,44 +1,37 @@
 """An answer on its way in: its objects are stored, its source's state moves on, and its lines are made."""
 
 from turbo.model import digests, records
-from turbo.model.journal_lines import NewLine, standing_of
-from turbo.model.pages import HeldPage
+from turbo.model.journal_lines import Line, NewLine, standing_of
+from turbo.model.pages import HeldPage, Page
 from turbo.model.records import Source
 from turbo.store import Store, pagefile, revisions, wall_key
 from turbo.store.run import Run
 from turbo.store.state import TrackState
 from turbo.system import compression
-from turbo.system.errors import Fatal
+from turbo.system.errors import Failure, Fatal
 
 _HELD_BY_SCRIPT: HeldPage = {"version": "", "runs": 0, "reason": "a change"}
 
 
-def keep(store: Store, run: Run, state: TrackState, source: Source) -> list[tuple[NewLine, str]]:
+def keep(store: Store, run: Run, source: Source) -> list[tuple[NewLine, str]]:
     """Store a good answer, and return the lines to commit, each with its page's text.
 
     Raises Failure, and then the state is as it was.
     """
-    pages = source.get("pages", [])
+    state, pages = run.state, source.get("pages", [])
     if source["outcome"] == "read" and ("pages" not in source or any("change" not in page for page in pages)):
         raise Fatal("a source must pass through turbo-convert and turbo-diff-note before it is written")
     changed = [page for page in pages if page["change"] in ("added", "changed")]
     held = {page.get("key", ""): page.get("held", _HELD_BY_SCRIPT) for page in pages if page["change"] == "held"}
     for page in changed:
-        revisions.check(page, run, state)
+        _check(page, run)
     size = _store_body(store, state, source, as_object=bool(changed or held))
-    temporary = store.temporary(state.name)
-    lines = [
-        (revisions.version(store.objects, temporary, run.track, source, (source["digest"], size), page), page["text"])
-        for page in changed
-    ]
-    for line, _ in lines:
+    lines = []
+    for page in changed:
+        line = revisions.version(store.objects, store.temporary(state.name), run.track, source, size, page)
         if "minor" in line and (last := store.journal.find(line.get("previous", 0))):
-            line["standing"] = standing_of(last)
-            if "objects" in last and (last["objects"]["text"], last["title"]) == (
-                line["objects"]["text"],
-                line["title"],
-            ):
-                line["file_minor"] = pagefile.minor_of(last)
+            _keep_note_of(last, line)
+        lines.append((line, page["text"]))
     for page in pages:
         if page["change"] == "unchanged" and "replaces" in page and page["replaces"] in state.pages:
             state.set_page(page["key"], state.pages[page["replaces"]])
@@ -48,6 +41,31 @@ def keep(store: Store, run: Run, state: TrackState, source: Source) -> list[tupl
     else:
         state.accept(source, revised=bool(changed))
     return lines
+
+
+def _check(page: Page, run: Run) -> None:
+    """Raise Failure unless this page may be written, whatever the record claims."""
+    path, key = page.get("path", ""), page.get("key", "")
+    entry = run.state.pages.get(page.get("replaces") or key, {})
+    if not pagefile.belongs_to(path, run.track.name, run.track.kind):
+        raise Failure(f"the path {path!r} is not this track's to write")
+    if not run.owners:
+        run.owners = {entry["path"].casefold(): key for key, entry in run.state.pages.items()}
+    owner = run.owners.setdefault(path.casefold(), key)
+    if owner not in (key, page.get("replaces")) or entry.get("path", path) != path:
+        raise Failure(f"the path {path!r} is another page's")
+    if entry.get("revision", 0) != page.get("previous", 0):
+        raise Failure(f"{path} was compared with a version that is no longer the last", transient=True)
+    if not page.get("note") or page.get("cause", "source") not in ("source", "rules"):
+        raise Failure(f"{path} has no note, or an unknown cause")
+
+
+def _keep_note_of(last: Line, minor: NewLine) -> None:
+    """Let the file of a minor revision go on showing the last note, and stay as it is if the text does."""
+    minor["standing"] = standing_of(last)
+    has_same_text = "objects" in last and last["objects"]["text"] == minor["objects"]["text"]
+    if has_same_text and last["title"] == minor["title"]:
+        minor["file_minor"] = pagefile.minor_of(last)
 
 
 def _store_body(store: Store, state: TrackState, source: Source, *, as_object: bool) -> int:

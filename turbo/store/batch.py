@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 
 from turbo.model.journal_lines import NewLine
 from turbo.model.records import End, Outcome, Record, Revision
-from turbo.store import Store, events, notices, recovery, wall_key
-from turbo.store import run as ending
+from turbo.store import Store, events, notices, recovery, statefile, wall_key
 from turbo.store.out import Out
 from turbo.store.run import Run
 from turbo.store.state import TrackState
@@ -26,8 +24,7 @@ class Batch:
         self._text = 0
         self._due = 0.0
         self.records = 0
-        self.states: dict[str, TrackState] = {}  # those to be saved
-        self.ends: dict[str, tuple[Run, End]] = {}
+        self.runs: dict[str, Run] = {}  # those that have moved on, by the names of their tracks
 
     @property
     def full(self) -> bool:
@@ -44,35 +41,33 @@ class Batch:
         self._due = self._due or time.monotonic() + _GATHERING
 
     def commit(self) -> None:
-        states = list(self.states.values())
-        ended = [state for state in states if state.name in self.ends]
-        behind = [state for state in ended if not all(map(self._out.is_in_step, state.pages.values()))]
-        durable = bool(self._lines or behind or any("leftovers" in state.summary for state in ended))
+        states = [run.state for run in self.runs.values() if not run.skip]
+        growing = {name for name, run in self.runs.items() if not run.end}
+        ended = [state for state in states if state.name not in growing]
         self._store.objects.sync()
-        with recovery.committing(self._store, self._out) if durable else nullcontext():
-            if self._lines:
+        if self._lines or any(map(self._is_behind, ended)):
+            with recovery.committing(self._store, self._out):
                 self._append()
-            for state in ended if durable else ():
-                self._mend(state)
-            outcomes = [self._close(run, end) for run, end in self.ends.values()]
-            if durable:
-                recovery.save_states(self._store, self._out, states, whole=set(self.ends))
-            else:
-                for state in states:  # nothing here that a power cut could lose and the next run not find again
-                    self._store.save(state, whole=state.name in self.ends, sync=False)
+                for state in ended:
+                    self._mend(state)
+                outcomes = self._close_ended()
+                recovery.save_states(self._store, self._out, states, growing)
+        else:  # nothing here that a power cut could lose and the next run not find again
+            outcomes = self._close_ended()
+            statefile.write(states, self._store.folder, growing=growing, sync=False)
         for outcome in outcomes:
             self._tell(outcome)
 
     def _append(self) -> None:
         numbered = self._store.journal.append([line for _, line, _ in self._lines])
         for (run, _, text), line in zip(self._lines, numbered, strict=True):
-            assert run.state
-            before = run.state.pages.get(line["key"], {})
-            run.state.apply(line)
+            self._out.apply(run.state, line, text)
             run.revisions += 1
-            self._out.follow(run.state, line, before, text)
             record: Revision = {"type": "revision", **line}
             self._tell(record)
+
+    def _is_behind(self, state: TrackState) -> bool:
+        return "leftovers" in state.summary or not all(map(self._out.is_in_step, state.pages.values()))
 
     def _mend(self, state: TrackState) -> None:
         """Redo the writes that failed, and the pages that someone deleted or edited."""
@@ -81,20 +76,23 @@ class Batch:
         for key in [key for key, entry in state.pages.items() if not self._out.is_in_step(entry)]:
             self._out.write(state, key)
 
+    def _close_ended(self) -> list[Outcome]:
+        return [self._close(run, run.end) for run in self.runs.values() if run.end]
+
     def _close(self, run: Run, end: End) -> Outcome:
         """End a track's run in its state, tell its troubles, and return its outcome."""
-        state, name = run.state, run.record["track"]
+        state, name = run.state, run.track.name
         outcome: Outcome = {"type": "outcome", "track": name, "outcome": "interrupted", "revisions": run.revisions}
-        if state is None:
-            return outcome | {"outcome": "skipped", "reason": run.skip} if run.skip else outcome
-        if end["outcome"] != "interrupted" and not run.record.get("stored") and not ending.is_broken(run, end):
-            for key in ending.stale_sources(run, state):
+        if run.skip:
+            return outcome if run.skip == "interrupted" else outcome | {"outcome": "skipped", "reason": run.skip}
+        if run.shows_what_is_gone(end) and not run.stored:
+            for key in run.stale_sources():
                 state.set_source(key, None)
                 self._store.drop_body(name, key)
                 self._store.drop_body(name, wall_key(key))
-        end = ending.with_listing_warning(run, state, end)
-        error = self._out.errors.pop(name, "") or ending.error_of(run, end)
-        before, state.summary = state.summary, ending.summary_after(run, state, end, error, round(time.time(), 3))
+        end = run.with_listing_warning(end)
+        error = self._out.errors.pop(name, "") or run.error_of(end)
+        before, state.summary = state.summary, run.summary_after(end, error, round(time.time(), 3))
         for notice in notices.of_end(end, error, before, state.summary):
             self._tell(notice)
         if event := notices.event(run.track, before, state.summary):

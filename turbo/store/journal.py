@@ -1,5 +1,6 @@
 """The history: one line for each revision, in the order of their numbers, only ever appended to."""
 
+import io
 import json
 import os
 import re
@@ -13,7 +14,7 @@ from turbo.store import paths
 from turbo.system import files
 
 _BLOCK = 1 << 16
-_TRACK = re.compile(rb'"track": "([^"]*)"')
+_TRACK = rb'"track": "([^"]*)"'
 _ESSENTIAL = {"revision": int, "time": str, "track": str, "path": str, "change": str, "cause": str, "note": str}
 
 
@@ -27,6 +28,14 @@ class Journal:
         self.path = paths.journal(state)
         self._applied = paths.applied(state)
         self._lock = paths.lock(state, "journal")
+        self._settled_size: int | None = None
+
+    def open(self) -> BinaryIO:
+        """Open the file for reading. Before the first revision there is none, which reads as empty."""
+        try:
+            return self.path.open("rb")
+        except FileNotFoundError:
+            return io.BytesIO()
 
     def size(self) -> int:
         try:
@@ -35,16 +44,13 @@ class Journal:
             return 0
 
     def lines(self, offset: int = 0) -> Iterator[Line]:
-        if self.size() > offset:
-            with self.path.open("rb") as file:
-                file.seek(offset)
-                yield from filter(None, map(parse, file))
+        with self.open() as file:
+            file.seek(offset)
+            yield from filter(None, map(parse, file))
 
     def since(self, revision: int) -> Iterator[Line]:
         """Yield the lines after a revision. The first is found by bisection."""
-        if not self.size():
-            return
-        with self.path.open("rb") as file:
+        with self.open() as file:
             low, high = 0, self.size()
             while high - low > 2048:
                 middle = (low + high) // 2
@@ -74,10 +80,9 @@ class Journal:
     def track_names(self, end: int) -> set[str]:
         """Return the tracks that have lines before an offset."""
         names: set[bytes] = set()
-        if self.size():
-            with self.path.open("rb") as file:
-                while (room := min(end - file.tell(), 1 << 20)) > 0 and (lines := file.readlines(room - 1 or 1)):
-                    names.update(_TRACK.findall(b"".join(lines)))
+        with self.open() as file:
+            while (room := min(end - file.tell(), 1 << 20)) > 0 and (lines := file.readlines(room - 1 or 1)):
+                names.update(re.findall(_TRACK, b"".join(lines)))
         return {name.decode("utf-8", "replace") for name in names}
 
     def applied(self) -> int:
@@ -91,7 +96,11 @@ class Journal:
         return list(self.lines(self.applied()))
 
     def is_settled(self) -> bool:
-        return self.applied() == self.size()
+        """Whether all lines are applied. A run asks for each track, and the answer stays until the journal grows."""
+        size = self.size()
+        if size != self._settled_size and size == self.applied():
+            self._settled_size = size
+        return size == self._settled_size
 
     def locked(self) -> AbstractContextManager[int]:
         """Hold the journal against other writers. The methods below need this lock."""
@@ -108,7 +117,8 @@ class Journal:
         numbered: list[Line] = [
             {"revision": number, **line} for number, line in enumerate(lines, self.last_revision() + 1)
         ]
-        files.append(self.path, b"".join(map(encode, numbered)))
+        if numbered:
+            files.append(self.path, b"".join(map(encode, numbered)))
         return numbered
 
     def mark_applied(self) -> None:
@@ -120,9 +130,15 @@ class Journal:
             os.pwrite(descriptor, b"%020d\n" % self.size(), 0)
 
     def _backwards(self) -> Iterator[bytes]:
-        if self.size():
-            with self.path.open("rb") as file:
-                yield from _backwards(file)
+        with self.open() as file:
+            position, rest, size = file.seek(0, os.SEEK_END), b"", 4096
+            while position:
+                start = max(position - size, 0)
+                file.seek(start)
+                lines = (file.read(position - start) + rest).splitlines(keepends=True)
+                rest = lines.pop(0) if start and lines else b""
+                yield from reversed(lines)
+                position, size = start, _BLOCK
 
 
 def parse(raw: bytes) -> Line | None:
@@ -140,14 +156,3 @@ def encode(line: Mapping[str, object]) -> bytes:
     if not text.isascii():
         text = re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda sign: f"\\u{ord(sign[0]):04x}", text)
     return text.encode() + b"\n"
-
-
-def _backwards(file: BinaryIO) -> Iterator[bytes]:
-    position, rest, size = file.seek(0, os.SEEK_END), b"", 4096
-    while position:
-        start = max(position - size, 0)
-        file.seek(start)
-        lines = (file.read(position - start) + rest).splitlines(keepends=True)
-        rest = lines.pop(0) if start and lines else b""
-        yield from reversed(lines)
-        position, size = start, _BLOCK

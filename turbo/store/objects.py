@@ -1,11 +1,11 @@
 """Contents, gzipped and named by the SHA-256 of what they hold."""
 
 import re
+from collections import defaultdict
+from itertools import zip_longest
 from pathlib import Path
 
 from turbo.model import digests
-from turbo.model.pages import encoded
-from turbo.model.units import Units
 from turbo.store import paths
 from turbo.system import compression, files
 from turbo.system.errors import Failure
@@ -17,7 +17,7 @@ class Objects:
     def __init__(self, state: Path) -> None:
         self.folder = paths.objects(state)
         self._unsynced: set[Path] = set()
-        self._waiting: dict[Path, dict[Path, bytes]] = {}  # the files to write, by the temporary file that they use
+        self._waiting = defaultdict[Path, dict[Path, bytes]](dict)  # what to write, by the temporary file to use
         self._waiting_bytes = 0
 
     def path(self, digest: str) -> Path:
@@ -42,25 +42,29 @@ class Objects:
             unpack(path, digest)
         except Failure:  # missing, or damaged and now mended
             packed = packed or compression.pack(data)
-            self._waiting.setdefault(temporary, {})[path] = packed
+            self._waiting[temporary][path] = packed
             self._waiting_bytes += len(packed)
         self._unsynced.add(path.parent)
         if self._waiting_bytes > _MOST_WAITING:
             self.sync()
         return digest
 
-    def put_units(self, units: Units, temporary: Path) -> str:
-        return self.put(encoded(units), temporary)
-
     def sync(self) -> None:
         """Bring all that was put onto the disk: each file before it gets its name, and then the folders."""
-        files.side_by_side(self._write, self._waiting)
-        files.side_by_side(files.sync_folder, self._unsynced)
-        self._waiting, self._waiting_bytes, self._unsynced = {}, 0, set()
-
-    def _write(self, temporary: Path) -> None:
-        for path, packed in self._waiting[temporary].items():
-            files.replace(path, packed, temporary)
+        if not self._unsynced:
+            return
+        for folder in self._unsynced:
+            files.make_folder(folder, sync=False)
+        queues = (
+            [(path, packed, temporary) for path, packed in waiting.items()]
+            for temporary, waiting in self._waiting.items()
+        )
+        for heads in zip_longest(*queues):  # a temporary file serves one object at a time
+            files.replace_all(list(filter(None, heads)))
+        files.sync_all({self.folder, *self._unsynced})
+        self._unsynced.clear()
+        self._waiting.clear()
+        self._waiting_bytes = 0
 
 
 def is_digest(name: str) -> bool:
@@ -69,7 +73,7 @@ def is_digest(name: str) -> bool:
 
 def unpack(path: Path, digest: str) -> bytes:
     try:
-        data = compression.unpack(path.read_bytes())
+        data = compression.unpack(files.read(path))
     except FileNotFoundError:
         raise Failure(f"the object {digest} is missing") from None
     except ValueError:

@@ -28,8 +28,13 @@ class Out:
         """Whether a page's file needs no writing. One whose text is lost cannot be written until it is read again."""
         return "lost" in entry or ("stamp" in entry and entry["stamp"] == _stamp(f"{self._folder}/{entry['path']}"))
 
-    def follow(self, state: TrackState, line: Line, before: PageEntry, text: str | None = None) -> None:
-        """Write or remove the file for a line that the state has just applied. `before` is the page's old entry."""
+    def apply(self, state: TrackState, line: Line, text: str | None = None, *, replay: bool = False) -> None:
+        """Apply a line to the state, and write or remove its file. `replay` is for a line whose run was lost."""
+        before = state.pages.get(line["key"], {})
+        if replay:
+            state.replay(line)
+        else:
+            state.apply(line)
         if line["change"] == "removed":
             self.remove(state, line["path"], before.get("file"))
         else:
@@ -86,8 +91,8 @@ class Out:
             (self._folder / TEMPORARY).unlink()
 
     def sync(self) -> None:
-        while self._unsynced:
-            files.sync_folder(self._unsynced.pop())
+        files.sync_all(self._unsynced)
+        self._unsynced.clear()
 
     def _rescue(self, track: str, name: str, found: bytes | None, written: str | None) -> None:
         """Copy a file that is not as turbo wrote it, since someone's work is in it."""
@@ -108,6 +113,6 @@ def _stamp(path: str) -> str | None:
 
 def _read(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        return files.read(path)
     except FileNotFoundError:
         return None

@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from turbo.model import tracks
 from turbo.model.journal_lines import Line, standing_of
 
+# These are slow to compile, so that waits until a page is written.
 # Plain only where every YAML reader, of version 1.1 or 1.2, takes it for a string.
-_PLAIN = re.compile(r"(?!(?i:true|false|yes|no|on|off|null|y|n)$)[^\W\d_](?:[\w.,/()?&=%+~@-]| (?=\w)|:(?=/|\d))*")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]+")
-_SEGMENT = re.compile(r"[^./\\\x00-\x1f\x7f\ud800-\udfff][^/\\\x00-\x1f\x7f\ud800-\udfff]*")
+_PLAIN = r"(?!(?i:true|false|yes|no|on|off|null|y|n)$)[^\W\d_](?:[\w.,/()?&=%+~@-]| (?=\w)|:(?=/|\d))*"
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]+"
+_SEGMENT = r"[^./\\\x00-\x1f\x7f\ud800-\udfff][^/\\\x00-\x1f\x7f\ud800-\udfff]*"
 
 
 def title_of(line: Line) -> str:
@@ -45,12 +46,12 @@ def belongs_to(path: str, name: str, kind: str) -> bool:
     return (
         path.startswith(f"{name}/")
         and path.endswith(".md")
-        and all(_SEGMENT.fullmatch(segment) and len(segment.encode()) <= 255 for segment in segments)
+        and all(re.fullmatch(_SEGMENT, segment) and len(segment.encode()) <= 255 for segment in segments)
     )
 
 
 def _scalar(text: str) -> str:
-    text = _UNPRINTABLE.sub(" ", text)
-    if _PLAIN.fullmatch(text) and not text.endswith("."):
+    text = re.sub(_UNPRINTABLE, " ", text)
+    if re.fullmatch(_PLAIN, text) and not text.endswith("."):
         return text
     return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'

@@ -1,12 +1,11 @@
 """Finishing what a crash left: the journal is the truth, and the pages and states are brought up to it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
-from turbo.store import Store, is_pending, paths
+from turbo.store import Store, is_pending, statefile
 from turbo.store.out import Out
 from turbo.store.state import TrackState
-from turbo.system import files
 
 
 @contextmanager
@@ -19,11 +18,16 @@ def committing(store: Store, out: Out) -> Iterator[None]:
         store.journal.mark_applied()
 
 
-def save_states(store: Store, out: Out, states: list[TrackState], whole: set[str] | None = None) -> None:
+def catch_up(store: Store, out: Out) -> None:
+    if not store.journal.is_settled():
+        with committing(store, out):
+            pass
+
+
+def save_states(store: Store, out: Out, states: list[TrackState], growing: Container[str] = ()) -> None:
     """Write the states, after the pages that they vouch for have reached the disk."""
     out.sync()
-    files.side_by_side(lambda state: store.save(state, whole=whole is None or state.name in whole, sync=True), states)
-    files.sync_folder(paths.tracks(store.folder))
+    statefile.write(states, store.folder, growing=growing, sync=True)
 
 
 def _redo(store: Store, out: Out) -> None:
@@ -44,9 +48,7 @@ def _redo(store: Store, out: Out) -> None:
             states[line["track"]] = store.saved(line["track"])
         state = states[line["track"]]
         if is_pending(line, state):
-            before = state.pages.get(line["key"], {})
-            state.replay(line)
+            out.apply(state, line, replay=True)
             redone.add(state.name)
-            out.follow(state, line, before)
     save_states(store, out, [state for state in states.values() if state.damaged or state.name in redone])
     journal.mark_applied()

@@ -5,45 +5,24 @@ from pathlib import Path
 
 from turbo.model import digests
 from turbo.model.journal_lines import Line, NewLine, ObjectNames
-from turbo.model.pages import Page, content_digest
+from turbo.model.pages import Page, content_digest, encoded
 from turbo.model.records import Source
 from turbo.model.state_entries import PageEntry
 from turbo.model.tracks import Track
-from turbo.store import pagefile
 from turbo.store.objects import Objects
-from turbo.store.run import Removal, Run
-from turbo.store.state import TrackState
+from turbo.store.run import Removal
 from turbo.system import clock
 from turbo.system.errors import Failure
 
 
-def check(page: Page, run: Run, state: TrackState) -> None:
-    """Raise Failure unless this page may be written, whatever the record claims."""
-    path, key = page.get("path", ""), page.get("key", "")
-    entry = state.pages.get(page.get("replaces") or key, {})
-    if not pagefile.belongs_to(path, state.name, run.record["kind"]):
-        raise Failure(f"the path {path!r} is not this track's to write")
-    if not run.owners:
-        run.owners = {entry["path"].casefold(): key for key, entry in state.pages.items()}
-    owner = run.owners.setdefault(path.casefold(), key)
-    if owner not in (key, page.get("replaces")) or entry.get("path", path) != path:
-        raise Failure(f"the path {path!r} is another page's")
-    if entry.get("revision", 0) != page.get("previous", 0):
-        raise Failure(f"{path} was compared with a version that is no longer the last", transient=True)
-    if not page.get("note") or page.get("cause", "source") not in ("source", "rules"):
-        raise Failure(f"{path} has no note, or an unknown cause")
-
-
-def version(
-    stored: Objects, temporary: Path, track: Track, source: Source, body: tuple[str, int], page: Page
-) -> NewLine:
-    """Store a page's text and units, and return its line. `body` is the digest and size of the stored source."""
+def version(stored: Objects, temporary: Path, track: Track, source: Source, size: int, page: Page) -> NewLine:
+    """Store a page's text and units, and return its line. The source's body is stored already, and has this size."""
     objects: ObjectNames = {
         "text": stored.put(page["text"].encode("utf-8", "replace"), temporary),
-        "units": stored.put_units(page.get("units", []), temporary),
-        "source": body[0],
+        "units": stored.put(encoded(page.get("units", [])), temporary),
+        "source": source["digest"],
     }
-    return line_of(track, source, page, objects, body[1])
+    return line_of(track, source, page, objects, size)
 
 
 def line_of(track: Track, source: Source, page: Page, objects: ObjectNames, size: int) -> NewLine:

@@ -32,8 +32,6 @@ _UNFINISHED: SourceEntry = {"rules": ""}  # equal to no rules, so the stored bod
 
 
 class TrackState:
-    __slots__ = ("damaged", "dirty", "name", "pages", "sources", "summary")
-
     def __init__(self, name: str) -> None:
         self.name = name
         self.summary: TrackSummary = {}
@@ -64,6 +62,10 @@ class TrackState:
     def is_kind_of(self, track: Track) -> bool:
         """Whether the last run read the same kind of thing."""
         return "scope" not in self.summary or track.kind in self.summary["scope"]
+
+    def unlisted(self) -> list[str]:
+        """Return the pages that have left the listing, and whose removal is held back."""
+        return [key for key in self.pages if "unlisted" in self.sources.get(key, {})]
 
     def has_other_view(self, track: Track) -> bool:
         """Whether the track now asks in another way than in the last run, so that nothing known of a body holds."""
@@ -242,6 +244,8 @@ def _known_of(entry: SourceEntry) -> Known:
 def _last_reads(source: Source, old: SourceEntry) -> SourceEntry:
     """Return what must be remembered of the last reads, after one more. An answer without pages is a rest for all."""
     pages = {page.get("key", ""): page for page in source.get("pages", ())}
+    if not pages and old.keys().isdisjoint(_LAST_READS):  # as in most reads
+        return {}
     restless = {key: runs - 1 for key, runs in old.get("restless", {}).items() if runs > 1}
     restless |= {key: _RESTLESS_RUNS for key, page in pages.items() if "returns_to" in page}
     told = {key for key, page in pages.items() if "note" in page and not page.get("minor")}

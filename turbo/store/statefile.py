@@ -1,12 +1,13 @@
 """A track's state as JSON Lines: a run appends the entries that it changes, and rewrites the file once, at its end."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from turbo.model import field_types
 from turbo.model.state_entries import PageEntry, SourceEntry, TrackSummary
+from turbo.store import paths
 from turbo.store.state import WHOLE_FILE, TrackState
 from turbo.system import files
 
@@ -31,7 +32,7 @@ def read(path: Path, name: str) -> TrackState:
     saved = False
     try:
         # One call, since the entries then share their keys' strings.
-        for entry in json.loads(b"[" + whole.replace(b"\n", b",") + b"]"):
+        for entry in json.loads(b"[%b]" % whole.replace(b"\n", b",")):
             if "saved" in entry:
                 _take(state, batch)
                 batch, saved = [], True
@@ -46,21 +47,27 @@ def read(path: Path, name: str) -> TrackState:
     return state
 
 
-def append(path: Path, state: TrackState, temporary: Path, *, sync: bool) -> None:
-    if state.damaged or WHOLE_FILE in state.dirty or not path.exists():
-        rewrite(path, state, temporary, sync=sync)
-        return
-    tables = _tables(state)
-    changed = [{table: key, **tables[table].get(key, {"gone": True})} for table, key in sorted(state.dirty)]
-    files.append(path, _encoded(state, changed), sync=sync)
-    state.dirty.clear()
-
-
-def rewrite(path: Path, state: TrackState, temporary: Path, *, sync: bool) -> None:
-    entries = ({table: key, **entry} for table, entries in _tables(state).items() for key, entry in entries.items())
-    files.replace(path, _encoded(state, entries), temporary, sync=sync)
-    state.dirty.clear()
-    state.damaged = False
+def write(states: Collection[TrackState], folder: Path, *, growing: Container[str] = (), sync: bool) -> None:
+    """Save states in the state folder. The files of those that are still `growing` are only appended to."""
+    rewritten, appended = [], []
+    for state in states:
+        path, tables = paths.track(folder, state.name), _tables(state)
+        if state.name in growing and not state.damaged and WHOLE_FILE not in state.dirty and path.exists():
+            changed = [{table: key, **tables[table].get(key, {"gone": True})} for table, key in sorted(state.dirty)]
+            files.append(path, _encoded(state, changed), sync=False)
+            appended.append(path)
+        else:
+            entries = ({table: key, **entry} for table in tables for key, entry in tables[table].items())
+            rewritten.append((path, _encoded(state, entries), paths.temporary(folder, state.name)))
+    if sync:
+        files.replace_all(rewritten)
+        files.sync_all([*appended, paths.tracks(folder)])
+    else:
+        for path, data, temporary in rewritten:
+            files.replace(path, data, temporary, sync=False)
+    for state in states:
+        state.dirty.clear()
+        state.damaged = False
 
 
 def _tables(state: TrackState) -> dict[str, Mapping[str, Mapping[str, object]]]:

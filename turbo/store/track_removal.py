@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from turbo.model.journal_lines import Line, NewLine
+from turbo.model.journal_lines import NewLine
 from turbo.model.tracks import Track
 from turbo.store import Store, paths, recovery, revisions, wayback
 from turbo.store.out import Out
@@ -36,8 +36,8 @@ def forget(store: Store, out: Out, name: str, timezone: str) -> int:
         lines = [
             removal(store, state, key, "the track was forgotten", timezone) | {"forgotten": True} for key in state.pages
         ]
-        for line in store.journal.append(lines) if lines else ():
-            follow(out, state, line)
+        for line in store.journal.append(lines):
+            out.apply(state, line)
         drop(store, out, state)
     return len(lines)
 
@@ -48,13 +48,6 @@ def removal(store: Store, state: TrackState, key: str, reason: str, timezone: st
     kind, private = (last.get("kind", "url"), last.get("private", True)) if last else ("url", True)
     track = Track(state.name, kind, "", {"timezone": timezone, "private": private})
     return revisions.removal(store.objects, track, Removal(key, reason, "rules"), state.pages[key], last)
-
-
-def follow(out: Out, state: TrackState, line: Line) -> None:
-    """Apply a line to the state, and then to out/."""
-    before = state.pages.get(line["key"], {})
-    state.apply(line)
-    out.follow(state, line, before)
 
 
 def drop(store: Store, out: Out, state: TrackState) -> None:

@@ -15,17 +15,8 @@ from turbo.store.state import TrackState
 from turbo.system import clock, files
 from turbo.system.errors import Failure
 
-_NOT_CARRIED = (
-    "revision",
-    "previous",
-    "replaces",
-    "renamed_from",
-    "forgotten",
-    "returns_to",
-    "swapping",
-    "compared_with",
-    "silenced",
-)
+_OF_ITS_COMPARISON = ("previous", "returns_to", "swapping", "compared_with", "silenced")
+_NOT_CARRIED = ("revision", "replaces", "renamed_from", "forgotten", *_OF_ITS_COMPARISON)
 
 
 def successor(store: Store, name: str) -> str | None:
@@ -46,12 +37,9 @@ def rename(store: Store, out: Out, names: tuple[str, str], timezone: str, edit_c
         if not new.pages and old.sources:
             _prepare(store, out, old, new)
         edit_config()  # before the journal, or a run would bring the old name's pages back
-        for line in store.journal.append(lines) if lines else ():
-            if line["track"] == old.name:
-                track_removal.follow(out, old, line)
-            else:
-                new.replay(line)
-                out.write(new, line["key"], line)
+        for line in store.journal.append(lines):
+            is_arrival = line["track"] == new.name
+            out.apply(new if is_arrival else old, line, replay=is_arrival)
         with suppress(OSError):  # losing an import's progress costs only requests
             paths.wayback(store.folder, old.name).rename(paths.wayback(store.folder, new.name))
         track_removal.drop(store, out, old)

@@ -38,8 +38,8 @@ def importing(store: Store, name: str) -> Iterator[None]:
 def append(store: Store, track: Track, source: Source, page: Page) -> Line:
     data, temporary = records.body_of(source) or b"", _temporary(store, track.name)
     with recovery.committing(store, Out(store, complain)):  # around the objects too, which keeps a purge off them
-        body = store.objects.put(data, temporary), len(data)
-        line = revisions.version(store.objects, temporary, track, source, body, page)
+        source = source | {"digest": store.objects.put(data, temporary)}
+        line = revisions.version(store.objects, temporary, track, source, len(data), page)
         store.objects.sync()
         return store.journal.append([line])[0]
 

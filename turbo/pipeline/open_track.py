@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from turbo.compare import names
-from turbo.compare.judge import conditions, differences, moves, verdict
+from turbo.compare.judge import differences, moves, verdict
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, Verdict, text_digest, version_of
@@ -53,6 +53,8 @@ class OpenTrack:
 
     @cached_property
     def _vain(self) -> list[Condition]:
+        from turbo.compare.judge import conditions
+
         return conditions.in_vain(self._settings["when"], versions.of_pages(self._store, self._state))
 
     def annotate(self, source: Source) -> None:

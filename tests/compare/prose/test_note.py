@@ -84,6 +84,15 @@ def test_a_renamed_heading_is_one_change():
     assert change("<h2>Fees</h2><p>a<p>b", "<h2>Costs</h2><p>a<p>b")[:2] == ("1 block changed", '"Fees" → "Costs"')
 
 
+def test_a_section_that_ends_in_a_colon_gets_no_second_one():
+    assert change("<h2>Fees:</h2><p>5", "<h2>Fees:</h2><p>7").detail == 'Fees: "5" → "7"'
+
+
+def test_a_quote_that_is_cut_has_one_ellipsis():
+    new = "<p>Pay " + "very " * 30 + "soon after you get the bill, and thanks."
+    assert "… …" not in change("<p>Pay soon after you get the bill, and go.", new).detail
+
+
 def test_long_addresses_are_quoted_where_they_differ():
     link = "<a href=/" + "long/" * 40 + "{}>a</a>"
     detail = change(link.format("one"), link.format("two")).detail

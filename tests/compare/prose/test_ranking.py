@@ -20,6 +20,11 @@ FIRST = {
         REWORDED.format("happily") + "<p>The courts of Dublin decide.",
         '"Leeds decide" → "Dublin decide"',
     ),
+    "a capital that opens a sentence is no name": (
+        "<p>Do write. Then we answer.<p>x",
+        "<p>Do write. Soon we answer.<p>x<p>We may share these records with partners.",
+        'added "We may share these records with partners."',
+    ),
     "a new sentence before rewording": (
         REWORDED.format("gladly"),
         REWORDED.format("happily") + "<p>We may share these records with partners.",

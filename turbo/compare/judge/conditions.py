@@ -14,8 +14,6 @@ from turbo.syntax import numbers
 
 UNMET = "no condition of `when` is met"
 
-Vain = Callable[[], Sequence[Condition]]  # gives `in_vain` of a listing, which may have to load all its pages
-
 
 def faults(conditions: Sequence[Condition], version: Version) -> str:
     """Return why some of the conditions cannot be checked on this version, if they cannot."""
@@ -31,8 +29,13 @@ def in_vain(conditions: Sequence[Condition], versions: Iterable[Version]) -> lis
     return left
 
 
-def faults_in_listing(conditions: Sequence[Condition], old: Version, new: Version, vain: Vain) -> str:
-    """Return `faults` for one page of many. One that never had a field is not meant, as long as another has it."""
+def faults_in_listing(
+    conditions: Sequence[Condition], old: Version, new: Version, vain: Callable[[], Sequence[Condition]]
+) -> str:
+    """Return `faults` for one page of many. One that never had a field is not meant, as long as another has it.
+
+    `vain` gives `in_vain` of the listing.
+    """
     faulty = (condition for condition in conditions if _fault_of(condition, new))
     return faults([condition for condition in faulty if not _field_fault(condition, old) or condition in vain()], new)
 

@@ -10,11 +10,6 @@ from turbo.model.units import Unit, is_printed
 from turbo.syntax.media_types import media_type
 
 
-def tells_all(settings: Settings) -> bool:
-    """Whether the track wants to hear of every change, so that only `when` can make one minor."""
-    return not settings.get("quiet", True) or bool(settings.get("raw"))
-
-
 def without_zones(version: Version) -> Version:
     """Return a version all of which is content."""
     if version.shape != "blocks":
@@ -50,8 +45,8 @@ def beside_text(page: Page, source: Source, line: Line, settings: Settings, *, s
     return found
 
 
-def joined(summaries: list[Summary], settings: Settings) -> Summary:
-    """Make one summary of several. It is minor only if all of them are."""
-    is_minor = all(one.minor for one in summaries) and not tells_all(settings)
+def joined(summaries: list[Summary], tells_all: bool) -> Summary:
+    """Make one summary of several. It is minor only if all of them are, and the track does not ask for every change."""
+    is_minor = all(one.minor for one in summaries) and not tells_all
     detail = "; ".join(one.detail for one in summaries if one.detail)
     return Summary("; ".join(one.note for one in summaries), detail, summaries[0].minor if is_minor else "")

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 from turbo.compare import compare
-from turbo.compare.judge import conditions
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.prose import match
 from turbo.model.pages import Version
@@ -22,6 +21,8 @@ def meets_condition(last: StoredVersion, new: Version, settings: Settings) -> bo
     """Whether a condition of `when` has come to hold since the last version."""
     if not settings.get("when"):
         return False
+    from turbo.compare.judge import conditions
+
     old = last.load()
     return bool(conditions.met(settings["when"], old, new, compare(old, new), last.told))
 

@@ -151,9 +151,7 @@ def _is_new(pattern: str, old: list[str], new: list[str]) -> bool:
 
 def _is_another_entry(old: list[str], new: list[str]) -> bool:
     """Whether a line that looks edited has other words and leads elsewhere, as one job does that replaces another."""
-    old_links, new_links = (
-        form.normalize(one for one in line if isinstance(one, parts.Address)) for line in (old, new)
-    )
+    old_links, new_links = (form.normalize(parts.addresses(line)) for line in (old, new))
     old_words, new_words = (form.normalize([parts.plain(line)]) for line in (old, new))
     return bool(old_links and new_links) and old_links != new_links and old_words != new_words
 

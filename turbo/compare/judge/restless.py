@@ -7,6 +7,7 @@ from turbo.compare.changes import Comparison
 from turbo.compare.prose.places import NOTICE, RESTLESS, TOKEN
 from turbo.compare.summary import Summary
 from turbo.model import unrest
+from turbo.model.pages import Verdict
 from turbo.model.unrest import History
 
 
@@ -37,9 +38,10 @@ def judged(comparison: Comparison, history: History, now: float) -> tuple[Summar
     return summary, stirred
 
 
-def silenced(history: History, stirred: Collection[str]) -> list[str]:
-    """Return the places that have changed, but whose edits are no news."""
-    return sorted(_restless(history).intersection(stirred))
+def silenced(history: History, stirred: Collection[str]) -> Verdict:
+    """Return the field that names the places that have changed, but whose edits are no news, if there are any."""
+    places = sorted(_restless(history).intersection(stirred))
+    return {"silenced": places} if places else {}
 
 
 def announced(summary: Summary, history: History, stirred: list[str]) -> Summary:

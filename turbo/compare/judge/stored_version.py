@@ -1,12 +1,14 @@
-"""A page's last version, as a comparison is handed it."""
+"""A page's last version, as a comparison is handed it, and those before it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Version
 from turbo.model.units import Units
+
+LOOKED_AT = 12  # revisions before the last, for one that a page goes back to
 
 
 class StoredVersion(NamedTuple):
@@ -38,3 +40,12 @@ class StoredVersion(NamedTuple):
 
     def told(self) -> Iterator[Version]:
         return map(StoredVersion.load, self.since_told())
+
+    def contents(self) -> list[tuple[str, Line]]:
+        """Return the digests of the page's recent contents, the present one first, each with the line that brought it.
+
+        Revisions that differ only in their margin have one content.
+        """
+        lines = [self.line, *(version.line for version in islice(self.earlier(), LOOKED_AT))]
+        runs = groupby(lines, lambda line: line.get("content") or line["objects"]["text"])
+        return [(content, list(same)[-1]) for content, same in runs]

@@ -1,11 +1,11 @@
 """A converted page against its last version: whether it is a revision, whether that is news, and in what words."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
-from turbo.compare.judge import conditions, differences, holds, pagers, restless, returns
-from turbo.compare.judge.conditions import Vain
+from turbo.compare.judge import differences, holds, restless
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.prose.places import RESTLESS
 from turbo.compare.summary import Summary, dated
@@ -13,10 +13,12 @@ from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
 from turbo.model.pages import Cause, Page, Verdict, Version, content_digest, encoded, text_digest, version_of
 from turbo.model.records import Source
-from turbo.model.settings import Settings
+from turbo.model.settings import Condition, Settings
 from turbo.model.state_entries import SourceEntry, settling
 from turbo.model.tracks import KINDS
 from turbo.system import clock
+
+Vain = Callable[[], Sequence[Condition]]  # gives `conditions.in_vain` of a listing, which may load all its pages
 
 
 def cause_of(source: Source, entry: SourceEntry) -> Cause:
@@ -46,6 +48,7 @@ class _Case:
         self._page, self._source, self._last, self._entry, self._settings = page, source, last, entry, settings
         self._vain, self._cause = vain, cause_of(source, entry)
         self._text_digest = text_digest(page)
+        self._tells_all = not settings.get("quiet", True) or bool(settings.get("raw"))  # only `when` makes it minor
         self._history = entry.get("places", {}).get(page["key"], {})
         self._stirred: list[str] = []
         self._basis: Verdict = {}  # what a later comparison must know to agree with the note
@@ -55,6 +58,8 @@ class _Case:
         if last:
             self._refuse_front_page(last)
         if last and "next" in self._settings and not self._source.get("stored"):
+            from turbo.compare.judge import pagers
+
             pagers.refuse_lost_parts(self._source, last, self._settings["max_pages"])
         if last is None or last.was_removed:
             return self._added(last)
@@ -79,7 +84,7 @@ class _Case:
             return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
         del old  # a data file's page may be huge, and its units are still to be loaded
         summaries = others if same_text else [self._in_content(), *others]
-        summary, marks = self._with_return(differences.joined(summaries, self._settings), last)
+        summary, marks = self._with_return(differences.joined(summaries, self._tells_all), last)
         if self._settings.get("when"):
             summary, marks = self._with_conditions(summary, marks, last)
         if summary.minor and "returns_to" not in marks:
@@ -96,11 +101,10 @@ class _Case:
 
     def _in_content(self) -> Summary:
         """Say how the page has changed outside its restless places, and note which places have stirred."""
-        if differences.tells_all(self._settings) or self._settings.get("when"):
+        if self._tells_all or self._settings.get("when"):
             return differences.in_text(self._comparison)
         summary, self._stirred = restless.judged(self._comparison, self._history, clock.seconds(self._source["time"]))
-        if silenced := restless.silenced(self._history, self._stirred):
-            self._basis = {"silenced": silenced}
+        self._basis = restless.silenced(self._history, self._stirred)
         return summary if summary.note else differences.in_text(self._comparison)
 
     def _settled(self, last: StoredVersion) -> Summary | None:
@@ -113,9 +117,7 @@ class _Case:
         summary, stirred = restless.judged(comparison, history, clock.seconds(self._source["time"]))
         if summary.minor or not summary.note:
             return None
-        self._basis = {"compared_with": told.line["revision"]}
-        if silenced := restless.silenced(history, stirred):
-            self._basis["silenced"] = silenced
+        self._basis = restless.silenced(history, stirred) | {"compared_with": told.line["revision"]}
         return summary._replace(note=f"{summary.note}; it has stopped swapping, and rests on this version")
 
     @cached_property
@@ -125,7 +127,7 @@ class _Case:
         if last and new.shape == "fields" and not self._settings.get("when"):
             last = last._replace(text=str)  # it may be huge, and no note quotes it
         old = last.load() if last else Version(shape=new.shape)
-        if differences.tells_all(self._settings):
+        if self._tells_all:
             return differences.without_zones(old), differences.without_zones(new)
         return old, new
 
@@ -191,16 +193,21 @@ class _Case:
 
     def _with_return(self, summary: Summary, last: StoredVersion) -> tuple[Summary, Verdict]:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
-        content = content_digest(self._page) or self._text_digest
-        is_restless = self._page["key"] in self._entry.get("restless", ())
-        found = returns.find(content, last, restless=is_restless) if summary.minor in ("", RESTLESS) else None
-        if found is None:
+        if summary.minor not in ("", RESTLESS):
             return summary, {}
-        marks: Verdict = {"returns_to": found.to["revision"]}
-        if not found.swapping or differences.tells_all(self._settings):
-            since = clock.shown(found.to["time"], self._settings["timezone"])
+        (present, brought_by), *older = last.contents()
+        contents = [content for content, _ in older]
+        content = (content_digest(self._page) or self._text_digest) if older else present
+        if content == present or content not in contents:
+            return summary, {}
+        _, earlier = older[contents.index(content)]
+        marks: Verdict = {"returns_to": earlier["revision"]}
+        # A page is restless here until it has stayed put for two runs since it last went back.
+        is_swapping = self._page["key"] in self._entry.get("restless", ()) and contents[:2] == [content, present]
+        if not is_swapping or self._tells_all:
+            since = clock.shown(earlier["time"], self._settings["timezone"])
             return summary._replace(note=f"{summary.note}; back to the version of {since}"), marks
-        if found.was_told:
+        if "swapping" in brought_by:
             summary = summary._replace(minor="the page swaps between two versions")
         else:
             summary = summary._replace(note=f"{summary.note}; it swaps between two versions, and now falls silent")
@@ -208,6 +215,8 @@ class _Case:
 
     def _with_conditions(self, summary: Summary, marks: Verdict, last: StoredVersion | None) -> tuple[Summary, Verdict]:
         """Let `when` alone decide whether the change is news. One that cannot be checked is told, with a warning."""
+        from turbo.compare.judge import conditions  # few tracks have any, and it is slow to import
+
         when, (old, new) = self._settings["when"], self._versions
         is_back = last is not None and last.was_removed
         old = Version(shape=new.shape) if is_back else old

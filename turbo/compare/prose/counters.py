@@ -24,21 +24,16 @@ _LONGEST_LINE = 120  # characters of a line that gives an item's age; a longer o
 def have_ticked(edit: Edit) -> bool:
     """Whether nothing but the counters of an item differs in one of its blocks."""
     item = edit.item
-    if not item or not item.old or not item.new or edit.kind not in ("changed", "added", "removed"):
-        return False
-    if item.old.get("title") != item.new.get("title"):
+    if not item or not item.old or not item.new or edit.kind == "moved" or item.old.get("title", "") != item.title:
         return False
     sides = [(edit.old, item.old), (edit.new, item.new)]
     before, after = (_without_counters(unit, first, edit.columns) if unit else [] for unit, first in sides)
     if not edit.old or not edit.new:
         return not any(cell.strip(_BORDER + " ") for cell in before + after)
-    old_years, new_years = (list(map(int, re.findall(_YEARS, unit["text"]))) for unit in (edit.old, edit.new))
+    old_years, new_years = (list(map(int, re.findall(_YEARS, unit["text"]))) for unit in edit.sides)
     if not 0 <= sum(new_years) - sum(old_years) <= len(new_years) + (not old_years):
         return False  # time alone makes nothing younger, nor years older at once
-    was, now = (
-        form.normalize(part for part in parts.of(unit) if isinstance(part, parts.Address))
-        for unit in (edit.old, edit.new)
-    )
+    was, now = (form.normalize(parts.addresses(parts.of(unit))) for unit in edit.sides)
     return before == after and was == now and edit.old["text"] != edit.new["text"]
 
 

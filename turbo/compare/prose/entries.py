@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from turbo.compare.changes import Change, Edit, Kind
+from turbo.compare.changes import Change, Edit, Kind, Subject
 from turbo.compare.prose import fields, quotes
 
 Entry = list[Edit]
@@ -47,19 +47,17 @@ def whole(entry: Entry) -> Change:
         text = f'changed "{item.title}": {edits}' if kind == "changed" else f'{kind} "{new or old}"'
         change = Change(kind, text, minor=change.minor, old=old, new=new)
     if kind == "changed" and not change.minor:
-        change = _with_field(change, entry[0])
-    stands_for_item = item.is_card or (entry[0].new or entry[0].old) is (item.new or item.old)
+        change = _with_field(change, item, entry[0].columns)
+    stands_for_item = item.is_card or entry[0].unit is (item.new or item.old)
     return change._replace(title=item.title, link=item.link, is_whole=stands_for_item and not (item.old and item.new))
 
 
-def _with_field(change: Change, edit: Edit) -> Change:
+def _with_field(change: Change, item: Subject, columns: tuple[str, ...]) -> Change:
     """Name the field that an item's change is about, with its values: a row's only cell that differs, or a price."""
-    item = edit.item
-    assert item
     if not item.old or not item.new:
         return change
-    if edit.columns and len(item.old.get("cells", ())) == len(item.new.get("cells", ())):
-        values = zip(edit.columns, fields.not_struck(item.old), fields.not_struck(item.new), strict=False)
+    if columns and len(item.old.get("cells", ())) == len(item.new.get("cells", ())):
+        values = zip(columns, fields.not_struck(item.old), fields.not_struck(item.new), strict=False)
         differing = [(name, old, new) for name, old, new in values if old != new]
     else:
         old, new = item.old.get("price", ""), item.new.get("price", "")

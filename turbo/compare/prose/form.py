@@ -23,24 +23,20 @@ _QUOTE_MARK = re.compile(r'(?<!\d)"')  # after a digit, it may mean inches or se
 _BULLET = re.compile(r"(?m)^(?:[•·●○◦▪■‣⁃∙►▶➢\uf0b7\uf0a7] *|[-*] +(?=[^\W\d]|['(\[]))")
 _CLOSING = ".,;:)'\""  # marks that a link may take in or leave out at its end
 _LINK = "\1"  # stands for an address among the words
-_WORD = re.compile(
-    rf"""(?x)
+_WORD = rf"""(?x)
     \d+(?:[.,:]\d+)*                     # a figure,
     | (?<![\w-])--?[A-Za-z]\b            # an option of a command,
     | [^\W{IDEOGRAPHS}]+                 # a word,
     | \S                                 # or one sign
-    """
-)
+"""
 _SHORT = 3  # letters; so short a word may be a unit or an abbreviation
 # Words that are typed as they stand: what follows the name of a password, an option, a path, letters among digits.
-_LITERAL = re.compile(
-    r"""(?xi)
+_LITERAL = r"""(?xi)
     \b(?: pass(?:word|phrase|code|wort) | kennwort | wachtwoord | mot\ de\ passe | contraseña | senha | hasło | пароль
         | lösenord | code | key | ssid )
     (?: \b[^.:=]{0,40}?(?:[:=]|\b(?:is|ist|lautet|est|es)\b) \s* (?:now\s)? | \s (?=') ) (\S+)
     | (?<!\S) ( [('`]*(?:--?|[/~])\w\S* | (?=\S{0,80}(?:[_=\\]|[a-z]\d|\d[a-z]|\.\w+/)) \S+ )
-    """
-)
+"""
 
 
 def normalize(block: Iterable[str]) -> str:
@@ -115,7 +111,9 @@ def _spells_out(label: str, url: str) -> bool:
 def _have_same_words(old: Iterable[str], new: Iterable[str]) -> bool:
     """Whether two runs of texts differ only in the space between their words, and in the case of plain ones."""
     was, now = " ".join(old), " ".join(new)
-    before, after = _WORD.findall(was), _WORD.findall(now)
+    if "".join(was.casefold().split()) != "".join(now.casefold().split()):  # as for most edits, and quickly seen
+        return False
+    before, after = re.findall(_WORD, was), re.findall(_WORD, now)
     if before == after:
         return True
     if list(map(str.casefold, before)) != list(map(str.casefold, after)):
@@ -135,7 +133,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _literals(text: str) -> list[str]:
-    return ["".join(groups) for groups in _LITERAL.findall(text)]
+    return ["".join(groups) for groups in re.findall(_LITERAL, text)]
 
 
 def _keeps_code(units: Units, others: Units) -> bool:

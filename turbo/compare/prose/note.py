@@ -36,7 +36,8 @@ class ProseComparison:
         self._lone_tokens = [f"{places.TOKEN}:{target}" for target in sorted(rotated.keys() - rotating)]
         self._blocks = list(judge.edits(before, after, rotating.union(rotated_before)))
         if silenced:
-            self._blocks = places.silenced(self._blocks, old, new, silenced)
+            quiet = {id(edit) for edit, place in self._placed_news() if place in silenced}
+            self._blocks = [one._replace(minor=places.RESTLESS) if id(one) in quiet else one for one in self._blocks]
         self._fields = [_field_change(edit) for edit in self._offer if edit.kind != "same"]
         changed = [edit for edit in self._blocks if edit.kind != "same"]
         self._news = [edit for edit in changed if not edit.minor]
@@ -52,9 +53,13 @@ class ProseComparison:
 
     def without(self, restless: Collection[str], now: float) -> tuple[Summary, list[str]]:
         """Return the summary of the edits outside these places, and all places that have changed."""
-        found = places.of(self._news, self._old, self._new) if self._news else []
-        watched = [edit for edit, place in zip(self._news, found, strict=True) if place not in restless]
-        return self._summary(watched), [*dict.fromkeys(filter(None, found)), *self._lone_tokens]
+        placed = self._placed_news()
+        stirred = dict.fromkeys(place for _, place in placed if place)
+        return self._summary([edit for edit, place in placed if place not in restless]), [*stirred, *self._lone_tokens]
+
+    def _placed_news(self) -> list[tuple[Edit, str]]:
+        news = [edit for edit in self._blocks if edit.kind != "same" and not edit.minor]
+        return list(zip(news, places.of(news, self._old, self._new), strict=True))
 
     def _summary(self, news: Sequence[Edit]) -> Summary:
         if fields := self._fields:
@@ -139,6 +144,6 @@ def _detail(edits: Sequence[Edit], leading: list[str]) -> str:
         first_places.setdefault((quote.text, item.link if item and item.is_card else ""), quote.place)
     said, section = list(leading), ""
     for (text, _), place in list(first_places.items())[: _MOST_QUOTED - len(leading)]:
-        said.append(f"{place}: {text}" if place and place != section else text)
+        said.append(f"{place.removesuffix(':')}: {text}" if place and place != section else text)
         section = place
     return listed(said, room=_DETAIL_LENGTH, total=len(leading) + len(first_places) + len(found[_MOST_RANKED:]))

@@ -5,7 +5,7 @@ A place has a name that lasts while its words change. Figures and the document's
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from turbo.compare.changes import Edit
 from turbo.compare.summary import word_count
@@ -27,25 +27,19 @@ Places = dict[int, str]  # by the identities of the units, since equal ones may 
 
 def of(edits: Sequence[Edit], old: Units, new: Units) -> list[str]:
     """Return the place of each edit, or "" where it has none."""
+    if not edits:
+        return []
     old, new = ([unit for unit in side if is_content(unit) and "text" in unit] for side in (old, new))
     notices = _notices(old, new)
-    edited = (unit for edit in edits for unit in (edit.old, edit.new) if unit)
-    may_be_listed = any(_role(unit) != "document" for unit in edited)
+    may_be_listed = any(_role(unit) != "document" for edit in edits for unit in edit.sides)
     lists = _lists(old) | _lists(new) if may_be_listed else {}
     wordings = Counter((lists[id(unit)], _without_figures(unit)) for unit in new if id(unit) in lists)
     return [_stamp(edit, new) or _shared(edit, notices) or _in_list(edit, lists, wordings) for edit in edits]
 
 
-def silenced(edits: Sequence[Edit], old: Units, new: Units, restless: Collection[str]) -> list[Edit]:
-    """Return the edits, of which those in the restless places have become minor."""
-    news = [edit for edit in edits if edit.kind != "same" and not edit.minor]
-    quiet = {id(edit) for edit, place in zip(news, of(news, old, new), strict=True) if place in restless}
-    return [edit._replace(minor=RESTLESS) if id(edit) in quiet else edit for edit in edits]
-
-
 def _shared(edit: Edit, places: Places) -> str:
     """Return the place of an edit's block, if it has one before and after."""
-    names = [places.get(id(unit), "") for unit in (edit.old, edit.new) if unit]
+    names = [places.get(id(unit), "") for unit in edit.sides]
     return names[-1] if all(names) else ""
 
 

@@ -33,9 +33,8 @@ def whole(edit: Edit) -> Change:
 
 def of(edit: Edit) -> list[Quote]:
     """Quote a block that came, went or moved, or the weightiest place at which it changed; of a row, each cell."""
-    found, item = _of_block(edit), edit.item
-    unit = edit.new or edit.old
-    if not item or not unit or not (item.is_card or item.link or "cells" in unit):  # a plain bullet is prose
+    found, item, unit = _of_block(edit), edit.item, edit.unit
+    if not item or not (item.is_card or item.link or "cells" in unit):  # a plain bullet is prose
         return found
     if item.old and item.new and edit.kind != "moved":
         is_named = "cells" in unit or item.old.get("title") != item.title or not (item.is_card or _opens(item, unit))
@@ -52,8 +51,7 @@ def _opens(item: Subject, unit: Unit) -> bool:
 
 
 def _of_block(edit: Edit) -> list[Quote]:
-    unit = edit.new or edit.old
-    assert unit
+    unit = edit.unit
     new, section = parts.of(unit), "" if unit["kind"] == "heading" else unit.get("section", "")
     text = " | ".join(filter(None, map(parts.plain, parts.cells(unit)))) if "cells" in unit else parts.plain(new)
     if edit.kind != "changed" or not edit.old:
@@ -83,11 +81,6 @@ def _of_cells(old: Unit, new: Unit, columns: tuple[str, ...]) -> list[Quote]:
     ]
 
 
-def _of_parts(old: list[str], new: list[str], place: str) -> Quote:
-    rank, before, after = _excerpts(parts.words(old), parts.words(new))
-    return Quote(rank, place, f'"{before}" → "{after}"')
-
-
 def _row_name(old: Unit, new: Unit) -> str:
     """Return the title of a row, or else its first cell, if that has stayed as it was."""
     if "cells" in new and "title" in new and old.get("title") == new["title"]:
@@ -100,14 +93,23 @@ def _joined(*places: str) -> str:
     return ", ".join(filter(None, places))
 
 
-def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
+def _of_parts(old_parts: list[str], new_parts: list[str], place: str) -> Quote:
     """Quote the weightiest edit, with just enough around it to make sense: "30 days", not "30"."""
+    old, new = parts.words(old_parts), parts.words(new_parts)
     stretches = _bridged(list(gaps([word.strip() for word in old], [word.strip() for word in new])))
     if not stretches:  # only white space differs, as it may in code
-        return Rank.PLACE, clipped("".join(old)), clipped("".join(new))
-    ranks = [_rank(old, new, gone, come) for gone, come in stretches]
+        return Quote(Rank.PLACE, place, f'"{clipped("".join(old))}" → "{clipped("".join(new))}"')
+    ranks = [ranking.of_stretch(old, new, gone, come) for gone, come in stretches]
     weightiest = [stretch for stretch, rank in zip(stretches, ranks, strict=True) if rank == min(ranks)]
     gone, come = min(weightiest, key=lambda stretch: _is_same_link(old, new, *stretch))
+    before, after = _worded(*_with_context(old, new, gone, come))
+    if len(stretches) > 1:
+        before, after = (text if text.endswith("…") else f"{text} …" for text in (before, after))
+    return Quote(min(ranks), place, f'"{before}" → "{after}"')
+
+
+def _with_context(old: list[str], new: list[str], gone: range, come: range) -> list[list[str]]:
+    """Return the words of both sides of an edit. A short one gets the word after it, or else the one before it."""
     last = old[gone.stop - 1] if gone else ""
     ends_phrase = isinstance(last, Address) or last.strip().endswith((".", ","))
     short = min(len(gone), len(come)) < 2
@@ -116,17 +118,22 @@ def _excerpts(old: list[str], new: list[str]) -> tuple[Rank, str, str]:
     leads = has_word_before and (not gone or not come or (short and not follows))
     after_link = leads and min(gone.start, come.start) > 1 and isinstance(old[gone.start - 1], Address)
     before_edit = 2 if after_link else leads  # a link's address is no word to show
-    sides = [side[part.start - before_edit : part.stop + follows] for side, part in ((old, gone), (new, come))]
-    if _words_only(sides[0]) != _words_only(sides[1]):  # or else the borders are the edit
-        sides = list(map(_without_idle_borders, sides))
-    texts, bare = list(map("".join, sides)), list(map(parts.without_addresses, sides))
-    if bare[0].split() != bare[1].split():
-        texts = bare
-    if texts[0].rstrip()[-1:] == texts[1].rstrip()[-1:] and all(map(_ENDS_CLAUSE.search, texts)):
-        texts = [text.rstrip()[:-1] for text in texts]
-    before, after = _around_difference(*texts)
-    more = " …" if len(stretches) > 1 else ""
-    return min(ranks), before + more, after + more
+    return [side[part.start - before_edit : part.stop + follows] for side, part in ((old, gone), (new, come))]
+
+
+def _worded(old: list[str], new: list[str]) -> tuple[str, str]:
+    """Join the words of both sides. Borders, addresses and a closing stop are shown only where they are the edit."""
+    if _words_only(old) != _words_only(new):
+        old, new = _without_idle_borders(old), _without_idle_borders(new)
+    before, after = parts.without_addresses(old), parts.without_addresses(new)
+    if before.split() == after.split():
+        before, after = "".join(old), "".join(new)
+    if before.rstrip()[-1:] == after.rstrip()[-1:] and _ENDS_CLAUSE.search(before) and _ENDS_CLAUSE.search(after):
+        before, after = before.rstrip()[:-1], after.rstrip()[:-1]
+    shared = shared_start(before, after)
+    if shared > 60:  # a long address differs near its end, which plain clipping would cut off
+        before, after = "…" + before[shared - 30 :], "…" + after[shared - 30 :]
+    return clipped(before), clipped(after)
 
 
 def _is_same_link(old: list[str], new: list[str], gone: range, come: range) -> bool:
@@ -161,16 +168,3 @@ def _bridged(stretches: list[tuple[range, range]]) -> list[tuple[range, range]]:
         else:
             joined.append((gone, come))
     return joined
-
-
-def _rank(old: list[str], new: list[str], gone: range, come: range) -> Rank:
-    around = "".join(new[max(come.start - 1, 0) : come.stop + 1])
-    return ranking.of_stretch(old[gone.start : gone.stop], new[come.start : come.stop], around, gone.start == 0)
-
-
-def _around_difference(old: str, new: str) -> tuple[str, str]:
-    """A long address differs near its end, which plain clipping would cut off."""
-    shared = shared_start(old, new)
-    if shared > 60:
-        old, new = "…" + old[shared - 30 :], "…" + new[shared - 30 :]
-    return clipped(old), clipped(new)

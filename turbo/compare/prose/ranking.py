@@ -33,7 +33,8 @@ _FIGURE = r"""(?ix) \d | [$€£¥%] | n['’]t\b | [不无無未非禁] | な�
     | (?:mon|tues|wednes|thurs|fri|satur|sun)day
     | january | february | march | april | june | july | august | september | october | november | december
 )\b"""
-_NAME = r"(?:^|\s)\W?[A-ZÀ-ÖØ-ÞА-Я][a-zß-ÿа-я]|\w@\w"  # whole clauses are set in capitals, so those name nothing
+# A capital that opens a sentence or a cell names nothing, and neither does a clause that is set in capitals.
+_NAME = r"[^\s.!?|]\s+\W?[A-ZÀ-ÖØ-ÞА-Я][a-zß-ÿа-я]|\w@\w"
 _BARE_PRICE = r"[\d.,]+[.,]\d\d"  # a shop may put the currency into a block of its own
 _SENTENCE_WORDS = 6
 _SMALL_EDIT = 8  # words; a figure among many more that changed is only part of a new sentence
@@ -51,19 +52,21 @@ def is_dateline(text: str) -> bool:
     return len(text.split()) <= 10 and datelines.is_dateline(text)
 
 
-def of_stretch(gone: list[str], come: list[str], around: str, opens_block: bool) -> Rank:
-    """Rank the words that went and came at one place. `around` is the new words with one more on either side."""
+def of_stretch(old: list[str], new: list[str], went: range, came: range) -> Rank:
+    """Rank the words that went and came at one place of a block."""
+    gone, come = old[went.start : went.stop], new[came.start : came.stop]
+    around = "".join(new[max(came.start - 1, 0) : came.stop + 1])
     before, after = (parts.without_addresses(side).strip() for side in (gone, come))
     if _letters(before) == _letters(after) and not re.search(r"[-+−$€£¥%<>=]|\d[.,]\d", before + after):
         return Rank.PLACE
-    if opens_block and all(not side or form.without_number(f"{side} x") == "x" for side in (before, after)):
+    if went.start == 0 and all(not side or form.without_number(f"{side} x") == "x" for side in (before, after)):
         return Rank.PLACE
     if max(len(gone), len(come)) > _SMALL_EDIT:
         return Rank.SENTENCE
     if _figures(before) != _figures(after):
         is_price = money.first(around) or re.fullmatch(_BARE_PRICE, around.strip())
         return Rank.PRICE if before and after and is_price else Rank.FIGURE
-    is_name = not opens_block and re.search(_NAME, before) and re.search(_NAME, after)
+    is_name = went.start and all(re.search(_NAME, f"{old[went.start - 1][-2:]} {side}") for side in (before, after))
     return Rank.NAME if is_name else Rank.WORDING
 
 

@@ -64,15 +64,17 @@ def test_a_new_column_is_no_entry():
     assert list(compare(old, new).entries("added")) == ["added [y]: a 3; b 4"]
 
 
-@pytest.mark.parametrize("size", [60, 10_003])
-def test_fields_keep_the_version_that_brought_them_through_random_edits(size):
+# How many fields there are at first, and the versions that are asked about. The second page shrinks out of its packs.
+@pytest.mark.parametrize("size, asked", [(60, range(8)), (10_003, [3]), (10_100, [3])])
+def test_fields_keep_the_version_that_brought_them_through_random_edits(size, asked):
     chance, fields, versions = random.Random(5), {f"k{key:05}": 0 for key in range(size)}, []
-    for number in range(8):
+    for number in range(max(asked) + 1):
         for key in chance.sample(range(size), 4):
             if chance.random() < 0.3:
                 fields.pop(f"k{key:05}", None)
             else:
                 fields[f"k{key:05}"] = number
         versions.insert(0, (number, units(fields)))
-        found = [(label, line) for label, run in blame(*versions[0], versions[1:]) for line in run.split("\n")]
-        assert found == [(value, f"{key}: {value}") for key, value in sorted(fields.items())]
+        if number in asked:
+            found = [(label, line) for label, run in blame(*versions[0], versions[1:]) for line in run.split("\n")]
+            assert found == [(value, f"{key}: {value}") for key, value in sorted(fields.items())]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from turbo.compare.changes import Kind
 from turbo.compare.data import elements
 from turbo.compare.data.element_names import Owner
 from turbo.compare.data.elements import Sample
 from turbo.compare.data.matching import Matching, Pair, Place
 from turbo.compare.data.tree import DEEPEST, OWN, Branch, children, fields_in, is_plain, shown, value_in
 
-Kind = Literal["changed", "added", "removed", "moved"]
 Form = Literal["field", "element", "value", "outline"]  # a plain value in a list; the many points of a geometry
 
 _GLANCE = 10  # entries of each version that show what an object is

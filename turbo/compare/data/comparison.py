@@ -1,19 +1,28 @@
 """Two versions of a data file, and the views of their matching."""
 
+import re
 from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
 from functools import cached_property
 from itertools import chain
 
 from turbo.compare.changes import Change, Edit, Kind
-from turbo.compare.data import elements, new_ids, note, rows, stamps, tree, wording
+from turbo.compare.data import elements, new_ids, note, rows, tree, wording
 from turbo.compare.data.changes import Difference, differences
 from turbo.compare.data.matching import Matching
 from turbo.compare.data.rows import Breaks, Drawing
-from turbo.compare.prose.places import RESTLESS
+from turbo.compare.prose.places import RESTLESS, STAMP
 from turbo.compare.summary import Summary
+from turbo.model import digests
 from turbo.model.journal_lines import Silenced
 from turbo.model.packed_fields import keyed_lists, only_fields
 from turbo.model.units import Units
+from turbo.syntax import datelines
+
+_DAY = 86400  # seconds; it also covers a time whose zone is not given
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S*")
+_SECONDS = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_LOOKS_AHEAD = re.compile(r"(?i)next|expir|until|due|deadline|estimat|expect|schedul|arriv|depart|(?<![a-z])eta\b")
 
 
 class FieldComparison:
@@ -38,7 +47,7 @@ class FieldComparison:
         is_one_field = sum(unit.get("count", 1) for unit in self._new) == 1  # it then stamps nothing
 
         def is_watched(change: Difference) -> bool:
-            if not is_one_field and (place := stamps.place_of(change, now)):
+            if not is_one_field and (place := _stamp_place(change, now)):
                 stirred[place] = None
                 return place not in restless
             return True
@@ -80,7 +89,7 @@ class FieldComparison:
     def _why_minor(self, change: Difference) -> str:
         if change.is_new_id:
             return new_ids.MINOR
-        is_silenced = any(stamps.place_of(change, time) == place for place, time in self._silenced.items())
+        is_silenced = any(_stamp_place(change, time) == place for place, time in self._silenced.items())
         return RESTLESS if is_silenced else ""
 
 
@@ -106,3 +115,24 @@ def _is_of_a_cell(found: Difference) -> bool:
         return False
     step = found.path.removeprefix(found.owner.path)
     return step.count(".") + step.count("[") == 1
+
+
+def _stamp_place(change: Difference, now: float) -> str:
+    """Return the place of a time that its name calls a stamp, or that keeps step with the reading. Else return ""."""
+    if change.kind != "changed" or change.form != "field" or not all(map(tree.is_plain, (change.old, change.new))):
+        return ""
+    values, name = (change.old[2:].strip('"'), change.new[2:].strip('"')), change.column.rpartition(".")[2]
+    if not all(_SECONDS.fullmatch(value) or datelines.is_time(value) for value in values) or _LOOKS_AHEAD.search(name):
+        return ""
+    is_stamp = datelines.names_a_stamp(name) or abs(now - _seconds(values[1])) < _DAY
+    return f"{STAMP}:{digests.short(name)}" if is_stamp else ""
+
+
+def _seconds(value: str) -> float:
+    """Return a time that is exact to the second in seconds since 1970, and 0 for any other."""
+    if found := _SECONDS.fullmatch(value):
+        return int(found[1])
+    try:
+        return datetime.fromisoformat(value).replace(tzinfo=UTC).timestamp() if _MOMENT.fullmatch(value) else 0
+    except ValueError:
+        return 0

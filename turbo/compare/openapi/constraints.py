@@ -40,7 +40,7 @@ def compare(old: Schema, new: Schema, use: Use) -> Iterator[Finding]:
     yield from _enum(old, new, use)
     # Such a list warns clients that it may grow, so only a value that goes can break one.
     for found in _listed_values(old.all("x-extensible-enum"), new.all("x-extensible-enum"), use):
-        yield found._replace(breaking=found.breaking and found.change == "removed")
+        yield found._replace(breaking=found.breaking and found.kind == "removed")
     # Most schemas have few keywords, and a large document has very many schemas.
     present = old.keywords() | new.keywords()
     for keyword in _DEMANDS:

@@ -1,12 +1,11 @@
 """What a rule finds, and which way a value must change to break a client."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from turbo.compare.changes import Kind
 from turbo.compare.openapi.document import Node
 from turbo.compare.openapi.schemas import Schema, deep_content
-
-Change = Literal["added", "removed", "changed"]
 
 
 class Use(NamedTuple):
@@ -38,7 +37,7 @@ class Pair(NamedTuple):
 class Finding(NamedTuple):
     """One change, worded to follow the name of an operation: "takes", the value's name, "with maximum 9 → 5"."""
 
-    change: Change
+    kind: Kind
     breaking: bool
     before: str  # the words before the value's name
     after: str = ""  # the words after it
@@ -89,11 +88,11 @@ def member(use: Use, was_required: bool | None, is_required: bool | None) -> Fin
         return None
     if is_required is None:
         return Finding("removed", use.sent or bool(was_required), f"no longer {use.verb}")
-    change: Change = "added" if was_required is None else "changed"
+    kind: Kind = "added" if was_required is None else "changed"
     if is_required and use.sent:
-        return Finding(change, use.breaks(narrows=True), "now requires")
+        return Finding(kind, use.breaks(narrows=True), "now requires")
     if was_required is None:
-        return Finding(change, False, f"now {use.verb}")
+        return Finding(kind, False, f"now {use.verb}")
     if is_required:
-        return Finding(change, use.breaks(narrows=True), "now always returns")
-    return Finding(change, use.breaks(widens=True), "no longer requires" if use.sent else "may now omit")
+        return Finding(kind, use.breaks(narrows=True), "now always returns")
+    return Finding(kind, use.breaks(widens=True), "no longer requires" if use.sent else "may now omit")

@@ -163,10 +163,10 @@ class Report:
         found = [(Change("removed", f"removed {one.name}", one.is_stable), "") for one in gone]
         found += [(Change("added", f"added {one.name}", False), "") for one in come]
         for told in sorted(
-            self._told.values(), key=lambda told: (not told.finding.is_judged, told.finding.change != "removed")
+            self._told.values(), key=lambda told: (not told.finding.is_judged, told.finding.kind != "removed")
         ):
             place = next((node.path for node in (*told.finding.new, *told.finding.old) if node), "")
-            found.append((Change(told.finding.change, _worded(told), told.finding.breaking), place))
+            found.append((Change(told.finding.kind, _worded(told), told.finding.breaking), place))
         # One edit to each media type of a body reads the same each time.
         unique: dict[str, tuple[Change, str]] = {}
         for item, place in sorted(found, key=lambda each: not each[0].breaking):

@@ -103,7 +103,7 @@ def _properties(old: Schema, new: Schema, use: Use) -> Results:
             if was_unused != is_unused and stays:
                 starts_to_arrive = was_unused and not use.sent and name in old_required
                 words = f"({unused} {str(is_unused).lower()})"
-                found = found._replace(change="changed", breaking=found.breaking or starts_to_arrive, after=words)
+                found = found._replace(kind="changed", breaking=found.breaking or starts_to_arrive, after=words)
             yield found._replace(
                 old=old_required.get(name, []) + (pair.old.all(unused) if stays else was),
                 new=new_required.get(name, []) + (pair.new.all(unused) if stays else now),

@@ -27,6 +27,10 @@ MISTAKES = {
     "a broken selector": (TRACK + "    ignore:\n      - p\n      - 'div['\n", 'line 6: ignore: "div[" is no selector'),
     "a broken XPath": (TRACK + "    select: //p[nope()]/@[\n", "line 4: select"),
     "a broken default": ("defaults:\n  ignore: ['p:nope']\n" + TRACK, 'line 2: ignore: "p:nope" is no selector'),
+    "a broken selector after a default that data does not take": (
+        "defaults:\n  select: 'main > p'\n" + TRACK + "    browser: {click: [a,\n      'b[']}\n",
+        'line 7: browser: "b[" is no selector',
+    ),
     "a broken field path": (
         "tracks:\n- {name: a, data: x.json, ignore: 'a['}\n",
         'line 2: ignore: "a[" is no field path',

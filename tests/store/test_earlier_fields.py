@@ -7,7 +7,7 @@ import pytest
 from tests.compare.code.test_api import page
 from tests.compare.data.test_note import units
 from turbo.compare.data import compare
-from turbo.store.earlier_fields import upgraded
+from turbo.store.earlier_units import upgraded
 
 # The data, its fields as they were stored, and the keyed lists that 0.2.0 noted.
 DATA = {

@@ -9,17 +9,16 @@ from typing import NamedTuple, cast
 
 import yaml
 
-from turbo.config import notify, reach, repositories, values, website
+from turbo.config import nodes, notify, reach, repositories, values, website
 from turbo.config import tracks as entries
 from turbo.config.values import Mistake, Reader, UnknownKey
 from turbo.model import places
 from turbo.model.places import Places
 from turbo.model.settings import DEFAULTS, Form, Login, Settings, TopSettings
-from turbo.model.tracks import KINDS, Track
+from turbo.model.tracks import Track
 from turbo.system import clock
 from turbo.system.errors import Failure, Fatal
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _FOR_EVERY_TRACK = ("host_gap", "user_agent", "timezone", "jobs")
 
 
@@ -78,15 +77,14 @@ def _parsed_once(text: str, path: Path, _: Places) -> Config:
 def parse(text: str, path: Path) -> Config:
     folder = Path(os.path.abspath(path)).parent
     with _located(path, text):
-        root = compose(text)
+        root = nodes.compose(text)
         top = {} if root is None or values.is_empty(root) else values.section(root, KEYS)
         shared = cast(Settings, {key: top.pop(key) for key in _FOR_EVERY_TRACK if key in top})
         settings = DEFAULTS | shared | {"folder": str(folder)}
         defaults = top.pop("defaults", {})
         file = os.path.abspath(path)
         tracks = entries.read_tracks(top.pop("tracks"), settings, defaults, file) if "tracks" in top else []
-        if root is not None and ("repositories" in top or "notify" in top):
-            _check_track_names(root, [track.name for track in tracks])
+        _check_track_names(root, [track.name for track in tracks])
         where = places.overridden(folder, top.pop("state", ".turbo"), top.pop("out", "out"))
     configuration = Config(path, text, where, settings, tracks, cast(TopSettings, top))
     for track in tracks:
@@ -105,18 +103,16 @@ def _own_paths(config: Config) -> list[str]:
 
 
 def check_selectors(config: Config) -> None:
-    """Raise Fatal for a selector that cannot be read. Call this before running anything."""
-    written = {one for track in config.tracks for one in entries.selectors_of(track)}
-    if not any(entries.selector_fault(*one) for one in written):
-        return
-    with _located(config.path, config.text):
-        root = compose(config.text)
-        assert root
-        top = values.pairs(root)
-        for node, track in zip(top["tracks"][1].value, config.tracks, strict=False):  # added URLs come last
-            entries.check_selectors(node, track.kind)
-        for kind in (name for name, kind in KINDS.items() if kind.selectors):
-            entries.check_selectors(top["defaults"][1], kind)
+    """Raise Fatal for a selector that cannot be read. Call this before running anything.
+
+    This is apart from the other checks, since it loads the HTML libraries, which an idle run can spare.
+    """
+    for track in config.tracks:
+        for key, selector in entries.selectors_of(track):
+            if fault := entries.selector_fault(selector, track.kind, key):
+                setting = nodes.setting(nodes.compose(config.text), track.name, key)
+                line = next(node for node in nodes.scalars(setting) if node.value == selector).start_mark.line + 1
+                raise Fatal(f'{config.path} line {line}: {key}: "{selector}" {fault}')
 
 
 def login_form(track: str, login: Login) -> Form:
@@ -124,18 +120,13 @@ def login_form(track: str, login: Login) -> Form:
     if "file" not in login:
         return cast(Form, login["form"])
     try:
-        root = compose(load(login["file"]).text)
+        node = nodes.setting(nodes.compose(load(login["file"]).text), track, "login")
     except Fatal as error:
         raise Failure(f"cannot read the login's form: {error}") from None
-    form = root and reach.written_form(root, track, login)
-    if not form:
+    url, form = reach.written_login(node) if node else ("", {})
+    if url != login["url"]:
         raise Failure(f"{login['file']} no longer has this login")
     return form
-
-
-def compose(text: str) -> yaml.Node | None:
-    node: yaml.Node | None = yaml.compose(text, _LOADER)
-    return node
 
 
 def _remedy_for_missing(path: Path) -> str:
@@ -178,14 +169,11 @@ def _located(path: Path, text: str) -> Iterator[None]:
         raise Fatal(f"{path}: the file nests too deeply to be a configuration") from None
 
 
-def _check_track_names(root: yaml.Node, known: list[str]) -> None:
+def _check_track_names(root: yaml.Node | None, known: list[str]) -> None:
     """Refuse an unknown name in a repository's or an address's `tracks`, which would silently leave a track out."""
-    nodes = values.each(lambda node: node)
-    outlets = (node for key, (_, node) in values.pairs(root).items() if key in ("repositories", "notify"))
-    for outlet in (one for node in outlets for one in nodes(node) if isinstance(one, yaml.MappingNode)):
-        for name in nodes(values.pairs(outlet)["tracks"][1]) if "tracks" in values.pairs(outlet) else ():
-            if name.value not in known:
-                raise Mistake(name, f'there is no track "{name.value}"; {values.suggestion(name.value, known)}')
+    for name in nodes.mentioned_tracks(root):
+        if name.value not in known:
+            raise Mistake(name, f'there is no track "{name.value}"; {values.suggestion(name.value, known)}')
 
 
 def _timezone(node: yaml.Node) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from turbo import config
-from turbo.config import values
+from turbo.config import nodes, values
 from turbo.model import places
 from turbo.system import files
 from turbo.system.errors import Fatal
@@ -53,7 +53,7 @@ def with_tracks(text: str, tracks: Sequence[Mapping[str, Any]]) -> str:
 
 def with_entries(text: str, section: str, entries: Sequence[Mapping[str, Any]]) -> str:
     """Return the configuration with these entries at the end of a top-level list."""
-    root = config.compose(text)
+    root = nodes.compose(text)
     top = values.pairs(root) if isinstance(root, MappingNode) else {}
     if isinstance(root, MappingNode) and root.flow_style:
         raise Fatal("the configuration is written in braces, where turbo cannot add a track; add it by hand")
@@ -78,7 +78,8 @@ def with_entries(text: str, section: str, entries: Sequence[Mapping[str, Any]]) 
 
 def with_key(text: str, name: str, key: str, value: Any) -> str:
     """Return the configuration's text with one key of the named track set."""
-    track = _track(text, name)
+    track = nodes.track(nodes.compose(text), name)
+    assert isinstance(track, MappingNode)
     own = {name.value: (name, node) for name, node in track.value}
     if key in own and own[key][1].start_mark.index > own[key][0].start_mark.index:
         label, node = own[key]
@@ -103,14 +104,10 @@ def with_key(text: str, name: str, key: str, value: Any) -> str:
 
 def with_name(text: str, old: str, new: str) -> str:
     """Return the configuration's text with a track renamed, also where repositories and addresses name it."""
-    root = config.compose(text)
-    top = values.pairs(root) if isinstance(root, MappingNode) else {}
-    names: set[Node] = set()
-    for section, key in (("tracks", "name"), ("repositories", "tracks"), ("notify", "tracks")):
-        for item in _items(top[section][1]) if section in top else ():
-            if isinstance(item, MappingNode) and key in (own := values.pairs(item)):
-                names.update(node for node in _items(own[key][1]) if node.value == old)
-    for node in sorted(names, key=lambda one: -one.start_mark.index):
+    root = nodes.compose(text)
+    names = {nodes.child(nodes.track(root, old), "name"), *nodes.mentioned_tracks(root)}
+    written_names = [node for node in names if node and node.value == old]
+    for node in sorted(written_names, key=lambda one: -one.start_mark.index):
         spelled = text[node.start_mark.index : node.end_mark.index]
         anchor = re.match(r"(?:&\S+\s+)?", spelled)
         assert anchor
@@ -128,11 +125,6 @@ def save(path: Path, text: str) -> None:
         temporary.touch(0o600)
         shutil.copymode(real, temporary)
     files.replace(real, text.encode(), temporary)
-
-
-def _items(node: Node) -> list[Node]:
-    """Return the items of a list. One value may stand for a list of one."""
-    return list(node.value) if isinstance(node, SequenceNode) else [node]
 
 
 def _as_list(text: str, node: Node) -> str:
@@ -157,13 +149,6 @@ def _extended(text: str, node: Node, items: list[Any]) -> str:
 
 def _in_flow(value: Any) -> str:
     return json.dumps(value) if isinstance(value, str) and _PLAIN.fullmatch(value) and "?" in value else written(value)
-
-
-def _track(text: str, name: str) -> MappingNode:
-    root = config.compose(text)
-    assert root
-    nodes: list[MappingNode] = values.pairs(root)["tracks"][1].value
-    return next(node for node in nodes if values.pairs(node)["name"][1].value == name)
 
 
 def _end(node: Node, text: str) -> int:

@@ -20,9 +20,8 @@ def _entry(node: Node) -> AddressSettings:
     for name, (key, _) in values.pairs(node).items():
         if not re.fullmatch(r"[A-Za-z_ -]+", name):
             raise Mistake(key, 'part of an address stands where a key should; write to: "ADDRESS", with the quotes')
-    return cast(
-        AddressSettings, values.section(node, {"to": _address, "tracks": _tracks, "cron": values.cron}, ("to",))
-    )
+    readers: dict[str, values.Reader] = {"to": _address, "tracks": values.track_names, "cron": values.cron}
+    return cast(AddressSettings, values.section(node, readers, ("to",)))
 
 
 def _address(node: Node) -> str:
@@ -30,10 +29,3 @@ def _address(node: Node) -> str:
     if not re.match(r"[A-Za-z][A-Za-z0-9+.-]*://|\$\{", address):
         raise Mistake(node, "this is no Apprise address; write it like mailtos://user:${PASSWORD}@example.com")
     return address
-
-
-def _tracks(node: Node) -> list[str]:
-    names = values.each(values.text)(node)
-    if not names:
-        raise Mistake(node, "the list of tracks is empty; name some, or leave it out for all that are not private")
-    return names

@@ -9,7 +9,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from turbo.config import values
 from turbo.config.values import Mistake, Reader
 from turbo.model.settings import MAX_PARTS, Form, Login, Post
-from turbo.syntax import secrets, urls
+from turbo.syntax import urls
 
 _JSON_LITERAL = r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 _NEED_OUR_REQUEST = ("post", "login", "browser")  # the command of `via` asks in its own way
@@ -63,7 +63,7 @@ def _post(node: Node) -> Post:
     return cast(Post, post)
 
 
-def _written_login(node: Node) -> tuple[str, Form]:
+def written_login(node: Node) -> tuple[str, Form]:
     if not isinstance(node, MappingNode):
         raise Mistake(node, 'write it like {url: https://example.com/login, form: {password: "${PASSWORD}"}}')
     login = values.section(node, {"url": values.web_address, "form": _form}, required=("url", "form"))
@@ -79,21 +79,11 @@ def _login(node: Node) -> Login:
 
     Only the site's form shows which field is the password, so a value stays only if it is a mere ${NAME}.
     """
-    url, written = _written_login(node)
+    from turbo.syntax import secrets
+
+    url, written = written_login(node)
     form = {name: texts if all(map(secrets.is_reference, texts)) else None for name, texts in written.items()}
     return {"url": url, "form": form}
-
-
-def written_form(root: Node, track: str, login: Login) -> Form | None:
-    """Return the form of a track's login with all its values, or None if the file no longer has that login."""
-    top = values.pairs(root)
-    entries = top["tracks"][1].value if "tracks" in top else []
-    own = [entry for entry in entries if values.pairs(entry)["name"][1].value == track]
-    for entry in (*own, *top.get("defaults", ())[1:]):
-        if isinstance(entry, MappingNode) and "login" in (keys := values.pairs(entry)):
-            url, form = _written_login(keys["login"][1])
-            return form if url == login["url"] else None
-    return None
 
 
 def _flag_or_selector(node: Node) -> bool | str:

@@ -11,16 +11,15 @@ from turbo.config.values import Mistake
 from turbo.model import tracks
 from turbo.model.settings import RepositorySettings
 
-_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://")
+_SCHEME = r"([A-Za-z][A-Za-z0-9+.-]*)://"
 _SCHEMES = {"svn": r"svn(\+\w+)?|https?|file", "git": r"git|ssh|git\+ssh|https?|file"}
-_SSH_PASSWORD = re.compile(r"[^/]*(?:\+\w+|ssh|git|file)://[^/:]*:[^/]*@")
-
-_SPLIT_LOGIN = re.compile(r"[^/]*://[^/?#:@\[]*:(?![0-9]*(?:/|$)|\$\{)[^/?#@]*[/?#]")
+_SSH_PASSWORD = r"[^/]*(?:\+\w+|ssh|git|file)://[^/:]*:[^/]*@"
+_SPLIT_LOGIN = r"[^/]*://[^/?#:@\[]*:(?![0-9]*(?:/|$)|\$\{)[^/?#@]*[/?#]"
 
 
 def read(node: Node) -> list[RepositorySettings]:
     repositories: list[RepositorySettings] = []
-    for entry in [] if values.is_empty(node) else values.each(lambda one: one)(node):
+    for entry in [] if values.is_empty(node) else values.items(node):
         repository = _entry(entry)
         for other in repositories:
             if other["name"].casefold() == repository["name"].casefold():
@@ -63,14 +62,14 @@ def _name(node: Node) -> str:
 def _address(kind: str) -> values.Reader:
     def read_address(node: Node) -> str:
         address = values.text(node).strip()
-        scheme = _SCHEME.match(address)
+        scheme = re.match(_SCHEME, address)
         sound = re.fullmatch(_SCHEMES[kind], scheme[1]) if scheme else kind == "git" or not is_remote(address)
         if not sound or not address.isprintable() or address.startswith("-") or re.match(r"\w+::", address):
             example = "svn://example.com/terms" if kind == "svn" else "https://example.com/terms.git"
             raise Mistake(node, f"this is no repository's address; write a folder like ./archive, or {example}")
-        if _SSH_PASSWORD.match(address):
+        if re.match(_SSH_PASSWORD, address):
             raise Mistake(node, "such an address cannot carry a password; remove it, and use a key")
-        if _SPLIT_LOGIN.match(address):
+        if re.match(_SPLIT_LOGIN, address):
             raise Mistake(node, 'the port is no number; put a password that holds / ? or # under "password"')
         return address
 
@@ -93,12 +92,6 @@ def _timeout(node: Node) -> float:
     return values.duration(node)
 
 
-def _tracks(node: Node) -> list[str]:
-    if not (names := values.each(values.text)(node)):
-        raise Mistake(node, '"tracks" is empty; name some, or remove the key for all that are not private')
-    return names
-
-
 _KEYS: dict[str, values.Reader] = {
     "name": _name,
     "svn": _address("svn"),
@@ -108,5 +101,5 @@ _KEYS: dict[str, values.Reader] = {
     "store": values.one_of("source", "markdown"),
     "browse": _browse,
     "timeout": _timeout,
-    "tracks": _tracks,
+    "tracks": values.track_names,
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, cast
 
 from yaml import MappingNode, Node, SequenceNode
@@ -12,8 +13,9 @@ from turbo.model.settings import DEFAULTS, Settings
 from turbo.model.tracks import ADDED, COMMON_KEYS, KINDS, MAX_NAME, Track, is_name
 from turbo.syntax import encoding
 
-SELECTOR_KEYS = ("select", "ignore", "next", "browser", "follow")
-_FIELD_PATH = re.compile(r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*")
+_SELECTOR_KEYS = ("select", "ignore", "next", "browser", "follow")
+_IMPLIED = (("quiet", True), ("raw", False))
+_FIELD_PATH = r"(?:[\w*$@-]+|\[[\w *-]+\])(?:\.[\w*$@-]+|\[[\w *-]+\])*"
 
 
 def _name(node: Node) -> str:
@@ -125,43 +127,26 @@ def read_tracks(node: Node, top: Settings, defaults: dict[str, Any], file: str) 
     return tracks
 
 
-def check_selectors(node: Node, kind: str) -> None:
-    """Raise Mistake for a track's faulty selector.
-
-    This is apart from the other checks, since it loads the HTML libraries, which an idle run can spare.
-    """
-    for key, (_, value) in values.pairs(node).items():
-        for item in _selector_nodes(value) if key in SELECTOR_KEYS and _takes(kind, key) else ():
-            if fault := selector_fault(item.value, kind, key):
-                raise Mistake(item, f'{key}: "{item.value}" {fault}')
-
-
-def _selector_nodes(node: Node) -> list[Node]:
-    """Return one selector, those of a list, or those under the keys of `browser`."""
-    if isinstance(node, MappingNode):
-        return [item for _, value in values.pairs(node).values() for item in _selector_nodes(value)]
-    return values.each(lambda item: item)(node)
-
-
-def selectors_of(track: Track) -> Iterator[tuple[str, str, str]]:
-    """Yield the arguments of `selector_fault` for each selector that the track has."""
-    for key in track.settings.keys() & SELECTOR_KEYS:
+def selectors_of(track: Track) -> Iterator[tuple[str, str]]:
+    """Yield each selector that the track has, after its key."""
+    for key in _SELECTOR_KEYS:
         written = track.settings.get(key)
         if isinstance(written, dict):
             written = [*written["click"], written.get("wait")]
         for selector in written if isinstance(written, list) else [written]:
             if isinstance(selector, str):
-                yield selector, track.kind, key
+                yield key, selector
 
 
-def selector_fault(selector: str, kind: str, key: str = "select") -> str:
+@lru_cache(maxsize=1024)  # many tracks share theirs
+def selector_fault(selector: str, kind: str, key: str) -> str:
     language = "css" if key in ("browser", "follow") else KINDS[kind].selectors
     try:
         if language == "field paths":
             from turbo.syntax import fieldpaths
 
             fieldpaths.parse(selector)
-        elif language == "css" or not _FIELD_PATH.fullmatch(selector):
+        elif language == "css" or not re.fullmatch(_FIELD_PATH, selector):
             from turbo.syntax import selectors
 
             selectors.as_xpath(selector)
@@ -185,7 +170,7 @@ def _inherited(defaults: dict[str, Any], kind: str) -> dict[str, Any]:
     if KINDS[kind].selectors == "field paths":
         taken.pop("select", None)
         if "ignore" in taken:
-            taken["ignore"] = [path for path in taken["ignore"] if _FIELD_PATH.fullmatch(path)]
+            taken["ignore"] = [path for path in taken["ignore"] if re.fullmatch(_FIELD_PATH, path)]
     return taken
 
 
@@ -217,6 +202,3 @@ def _track(node: Node, inherited: dict[str, dict[str, Any]], defaults: dict[str,
     if track.has_credentials:
         track.settings.setdefault("private", True)
     return track
-
-
-_IMPLIED = (("quiet", True), ("raw", False))

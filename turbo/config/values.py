@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
@@ -97,14 +98,26 @@ def text(node: Node) -> str:
         raise Mistake(node, "expected one value here; quote it if it starts with [ or {")
     if is_empty(node) or not node.value.strip():
         raise Mistake(node, "the value is empty; quote it if it starts with #")
-    if re.search("[\0\ud800-\udfff]", node.value):
+    if not node.value.isprintable() and re.search("[\0\ud800-\udfff]", node.value):
         raise Mistake(node, "the value holds a character that is not text; remove it")
     return str(node.value)
 
 
+def items(node: Node | None) -> list[Node]:
+    """Return the items of a list, of which a single value is the short form."""
+    if node is None:
+        return []
+    return node.value if isinstance(node, SequenceNode) else [node]
+
+
 def each(reader: Callable[[Node], T]) -> Callable[[Node], list[T]]:
-    """Return a reader for a list, of which a single value is the short form."""
-    return lambda node: [reader(item) for item in node.value] if isinstance(node, SequenceNode) else [reader(node)]
+    return lambda node: list(map(reader, items(node)))
+
+
+def track_names(node: Node) -> list[str]:
+    if not items(node):
+        raise Mistake(node, '"tracks" is empty; name some, or remove the key for all that are not private')
+    return each(text)(node)
 
 
 def one_of(*choices: str) -> Callable[[Node], str]:
@@ -175,8 +188,6 @@ def size(node: Node) -> int:
 
 
 def web_address(node: Node) -> str:
-    from urllib.parse import urlsplit
-
     address = text(node).strip()
     if address.startswith("${"):
         return address

@@ -113,10 +113,12 @@ class Track(NamedTuple):
     @property
     def secret_names(self) -> list[str]:
         """The ${NAME}s in all that the track sends. What a stranger wrote must not read our environment."""
-        from turbo.syntax import secrets  # only the first stage asks
-
         sent = [json.dumps(self.settings.get(key)) for key in ("headers", "post", "login") if key in self.settings]
-        return [] if self.settings.get("added") else secrets.names_in([self.address, *sent])
+        if self.settings.get("added") or not (sent or "${" in self.address):
+            return []
+        from turbo.syntax import secrets  # it is slow to load, and most tracks have none
+
+        return secrets.names_in([self.address, *sent])
 
     @property
     def has_credentials(self) -> bool:

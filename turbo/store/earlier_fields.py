@@ -1,4 +1,4 @@
-"""The units of data, Go packages and dependencies as format 1 stored them: three strings each."""
+"""The fields of data as format 1 stored them: a path as the page spells it, a value and a section each."""
 
 import base64
 import json
@@ -7,11 +7,9 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from turbo.model import declarations, dependencies, packed_fields
-from turbo.model.declarations import Declaration
-from turbo.model.dependencies import Dependency
+from turbo.model import packed_fields
 from turbo.model.packed_fields import COPY, NOTED_LISTS, KeyedList, label_step, name_step
-from turbo.model.units import BULLET, Unit
+from turbo.model.units import Unit
 from turbo.syntax.fieldpaths import NUMBERED, ROOT
 
 OldUnits = Sequence[Sequence[str]]  # a key, a value and a section each
@@ -29,70 +27,10 @@ _CHILD = re.compile(
     re.VERBOSE,
 )
 _FIRST_STEP = re.compile(r".?[^.\[]*")
-_BLOCK = re.compile(r"(?m)^(?P<fence>`{3,})(?P<language>go)?\n(?P<code>(?s:.*?))\n(?P=fence)$|^.+")
-_LINE = re.compile(r"(?:(?P<level>#{2,4}) |(?P<mark>-|\d+\.) )?(?:`(?P<code>.*)`|\*\*(?P<bold>.*)\*\*|(?P<words>.*))")
-_VALUE_NAME = re.compile(r"(?m)^(?:\t|const |var )(\w+)")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-def upgraded(shape: str, old_units: OldUnits, markdown: str) -> list[Unit]:
-    """Return the units of a page of the shape `fields`, `api` or `deps`. Only a Go page needs its Markdown."""
-    if shape == "deps":
-        return [dependencies.as_unit(Dependency(*unit)) for unit in old_units]
-    if shape == "api":
-        return [*_go_blocks(markdown), *map(_declaration, old_units)]
+def upgraded(old_units: OldUnits) -> list[Unit]:
     return _Fields(old_units).units()
-
-
-def _declaration(unit: Sequence[str]) -> Unit:
-    key, value, owner = unit
-    kind, _, name = key.partition(" ")
-    written, meaning, doc, traits, *_ = (value + "\n\n\n").split("\n")
-    return declarations.as_unit(Declaration(kind, name, owner, written, meaning, doc, tuple(traits.split())))
-
-
-def _go_blocks(markdown: str) -> Iterator[Unit]:
-    """Read the page's prose back, since only its declarations were stored."""
-    about, section = ["package"], ""
-    for unit in (unit for found in _BLOCK.finditer(markdown) for unit in _go_block(found)):
-        if unit["kind"] == "heading":
-            section = unit["text"]
-            about = [section.partition(" ")[2]] if unit["level"] > 2 else []
-        elif "language" in unit and unit["text"].startswith(("const ", "var ")):
-            about = _VALUE_NAME.findall(unit["text"])
-        if about:
-            unit["about"] = about
-        if section:
-            unit["section"] = section
-        yield unit
-
-
-def _go_block(found: re.Match[str]) -> list[Unit]:
-    code = found["code"]
-    if code is None:
-        return [_go_line(found[0])]
-    if not found["language"]:
-        return [Unit(kind="code", text=code)]
-    are_bare_values = all(line.startswith(("const ", "var ")) for line in code.split("\n"))
-    first, *others = (
-        Unit(kind="code", text=one, language="go") for one in (code.split("\n") if are_bare_values else [code])
-    )
-    return [first, *(unit | {"joined": True} for unit in others)]
-
-
-def _go_line(line: str) -> Unit:
-    found = _LINE.fullmatch(line)
-    assert found  # the pattern takes any line
-    unit = Unit(kind="paragraph", text=found["code"] or _ESCAPED.sub(r"\1", found["bold"] or found["words"] or ""))
-    if found["level"]:
-        unit["kind"], unit["level"] = "heading", len(found["level"])
-    if found["mark"]:
-        unit["marks"], unit["opens"] = [found["mark"].replace("-", BULLET)], 1
-    if found["code"]:
-        unit["styles"] = [[0, len(found["code"]), "code"]]
-    if found["bold"]:
-        unit["heads"] = True
-    return unit
 
 
 class _Fields:

@@ -12,7 +12,12 @@ from typing import Any, NamedTuple, cast
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from turbo.model import declarations, dependencies
+from turbo.model.declarations import Declaration
+from turbo.model.dependencies import Dependency
 from turbo.model.units import BULLET, QUOTE, Span, Unit, Units
+from turbo.store import earlier_fields
+from turbo.store.earlier_fields import OldUnits
 from turbo.store.objects import Objects
 
 _OFFER = ("price", "availability")
@@ -20,6 +25,7 @@ _MARKS = {"list item": BULLET, "quote": QUOTE}
 _HEADING = re.compile(r"heading ([1-6])")
 _LABEL = re.compile(r"([a-zA-Z]+\.|-?\d+\.) (?=.)")  # the Markdown had a bullet before an item's letter
 _LINK = re.compile(r"(\S+) <((?:[a-z]+:|/)[^<>\s]*)>|~~([^~]+)~~")
+_GO_VALUE = re.compile(r"(?m)^(?:\t|const |var )(\w+)")
 
 _Cells = list[list[Span]]
 
@@ -48,14 +54,20 @@ def read(stored: object, line: Mapping[str, Any], objects: Objects) -> Units | N
         return None
     shape = line.get("shape", "blocks")
     markdown = objects.text(line["objects"]["text"]) if shape in ("blocks", "api") else ""
+    return upgraded(shape, stored, markdown, line.get("margin", ()))
+
+
+def upgraded(shape: str, stored: OldUnits, markdown: str, margin: Sequence[Sequence[int]] = ()) -> list[Unit]:
     if shape == "blocks":
-        return of_prose(stored, markdown, line.get("margin", ()))
-    from turbo.store import earlier_fields
+        return of_prose(stored, markdown, margin)
+    if shape == "deps":
+        return [dependencies.as_unit(Dependency(*unit)) for unit in stored]
+    if shape == "api":
+        return [*_go_prose(markdown), *map(_declaration, stored)]
+    return earlier_fields.upgraded(stored)
 
-    return earlier_fields.upgraded(shape, stored, markdown)
 
-
-def of_prose(stored: Sequence[Sequence[str]], markdown: str, margin: Sequence[Sequence[int]]) -> list[Unit]:
+def of_prose(stored: OldUnits, markdown: str, margin: Sequence[Sequence[int]]) -> list[Unit]:
     """Return a unit for each stored one. One that the Markdown does not show is made of its own three strings."""
     blocks = list(_blocks(markdown))
     is_plain_text = [block.unit["kind"] for block in blocks] == ["code"]
@@ -77,6 +89,37 @@ def of_prose(stored: Sequence[Sequence[str]], markdown: str, margin: Sequence[Se
         for unit in units[start:stop]:
             unit["zone"] = "margin"
     return units
+
+
+def _declaration(unit: Sequence[str]) -> Unit:
+    key, value, owner = unit
+    kind, _, name = key.partition(" ")
+    written, meaning, doc, traits, *_ = (value + "\n\n\n").split("\n")
+    return declarations.as_unit(Declaration(kind, name, owner, written, meaning, doc, tuple(traits.split())))
+
+
+def _go_prose(markdown: str) -> Iterator[Unit]:
+    """Read a Go page's prose back, since only its declarations were stored."""
+    about, section = ["package"], ""
+    for unit in (unit for block in _blocks(markdown) for unit in _go_values_apart(_with_text(*block))):
+        if unit["kind"] == "heading":
+            section = unit["text"]
+            about = [section.partition(" ")[2]] if unit["level"] > 2 else []
+        elif "language" in unit and unit["text"].startswith(("const ", "var ")):
+            about = _GO_VALUE.findall(unit["text"])
+        if about:
+            unit["about"] = about
+        if section:
+            unit["section"] = section
+        yield unit
+
+
+def _go_values_apart(unit: Unit) -> list[Unit]:
+    """Constants and variables without comments share a block of code, but each is a unit."""
+    lines = unit["text"].split("\n")
+    if "language" not in unit or not all(line.startswith(("const ", "var ")) for line in lines):
+        return [unit]
+    return [unit | {"text": lines[0]}, *(unit | {"text": line, "joined": True} for line in lines[1:])]
 
 
 def _is_three_strings(unit: object) -> bool:
@@ -113,6 +156,8 @@ def _blocks(markdown: str) -> Iterator[_Block]:
                 about["after_rule"] = True
             case "inline":
                 cells.append(list(_spans(token.children or ())))
+                if any(one.type == "strong_open" for one in token.children or ()):  # only Go's headings were bold
+                    about["heads"] = True
             case "heading_close" | "paragraph_close" | "tr_close" | "fence" | "code_block":
                 about |= _kind_of(token, tables)
                 about |= {"marks": marks.copy()} if marks else {}

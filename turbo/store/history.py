@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turbo.model.journal_lines import Line
 from turbo.store import Store
@@ -93,25 +93,26 @@ class History:
     def last_lines(self, track: str) -> dict[str, list[Line]]:
         """Return, for every page that a track ever had, its last news and its last other revision, oldest first."""
         found: dict[str, list[Line]] = {}
-        if self._journal.size():
-            rows = self._index.ask(lambda database: database.execute(_LAST, (storable(track), REVISIONS)).fetchall())
-            with self._journal.path.open("rb") as file:
-                for path, start in rows:
-                    file.seek(start)
-                    if line := parse(file.readline()):
-                        found.setdefault(path, []).append(line)
+        with self._journal.open() as file:
+            for path, start in self._rows(_LAST, storable(track), REVISIONS):
+                file.seek(start)
+                if line := parse(file.readline()):
+                    found.setdefault(path, []).append(line)
         return found
 
     def _column(self, search: str, *values: object) -> list[str]:
+        return [row[0] for row in self._rows(search, *values)]
+
+    def _rows(self, search: str, *values: object) -> list[Any]:
         if not self._journal.size():
             return []
-        return self._index.ask(lambda database: [row[0] for row in database.execute(search, values)])
+        return self._index.ask(lambda database: database.execute(search, values).fetchall())
 
     def _lines(self, query: Query, ranks: range, count: int) -> Iterator[Line]:
         """Yield the lines in batches, so that a slow reader holds no lock."""
         if not self._journal.size():
             return
-        with self._journal.path.open("rb") as file:
+        with self._journal.open() as file:
             while True:
                 batch = self._index.ask(partial(_batch, query, ranks, count))
                 for at, start in batch:
@@ -133,8 +134,8 @@ def _batch(query: Query, ranks: range, count: int, database: Database) -> list[t
     since = rank(query.since, 0) if query.since else -_EVER
     until = rank(query.until, REVISIONS) if query.until else _EVER
     if query.before is not None:
-        search = "SELECT rank, dated FROM lines WHERE revision = ?"
-        at, dated = database.execute(search, [_in_range(query.before)]).fetchone() or (-_EVER, -_EVER)
+        search, before = "SELECT rank, dated FROM lines WHERE revision = ?", max(0, min(query.before, REVISIONS))
+        at, dated = database.execute(search, [before]).fetchone() or (-_EVER, -_EVER)
         end, until = (min(end, at), until) if start >= TRACKED and at >= TRACKED else (end, min(until, dated))
     if start < TRACKED:  # these ranks are times
         start, end = max(start, since), min(end, until)
@@ -168,18 +169,12 @@ def _among(query: Query, rows: sqlite3.Cursor, count: int) -> list[tuple[int, in
     return list(islice(kept, count))
 
 
-def _in_range(revision: int) -> int:
-    return max(0, min(revision, REVISIONS))
-
-
 def _narrowest(query: Query) -> tuple[str, Sequence[str]]:
     if query.paths is not None:
         return "WHERE path = ?", [path for path in query.paths if path]
     if query.places is not None:
-        return "INDEXED BY by_place WHERE place = ? AND path != ''", [
-            *query.places,
-            *(place for place, _ in query.owned),
-        ]
+        owned = [place for place, _ in query.owned]
+        return "INDEXED BY by_place WHERE place = ? AND path != ''", [*query.places, *owned]
     if query.subtrees is not None:
         return "WHERE place = ?", [subtree.strip("/") for subtree in query.subtrees]
     if query.tracks is not None:

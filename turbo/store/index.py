@@ -88,7 +88,7 @@ class Index:
 
     def _caught_up(self, database: Database) -> Database:
         """Add the journal's new lines. Raises DatabaseError for an index that is not of this journal."""
-        with database, self._journal.path.open("rb") as file:
+        with database, self._journal.open() as file:
             database.execute("BEGIN")
             if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 _create(database)

@@ -25,9 +25,7 @@ class FeedsMark(TypedDict, total=False):
 
 
 def read_published(state: Path) -> bytes:
-    with suppress(FileNotFoundError):
-        return paths.published(state).read_bytes()
-    return b""
+    return files.read_or_empty(paths.published(state))
 
 
 def write_published(store: Store, position: bytes) -> None:
@@ -55,11 +53,8 @@ def read_feeds(state: Path) -> FeedsMark:
     """Return the mark of the static feeds, or an empty one if it is missing or damaged."""
     with suppress(FileNotFoundError, ValueError, TypeError, AttributeError):
         mark: FeedsMark = json.loads(paths.feeds_mark(state).read_bytes())
-        is_sound = (
-            all(type(n) is int for n in (mark.get("revision"), mark.get("linked", 0)))
-            and type(mark.get("named")) is list
-        )
-        if is_sound or "basis" not in mark:
+        has_numbers = type(mark.get("revision")) is int and type(mark.get("linked", 0)) is int
+        if (has_numbers and type(mark.get("named")) is list) or "basis" not in mark:
             return mark
     return {}
 
@@ -83,9 +78,7 @@ def repository_locked(kept: RepositoryFiles, *, may_leave: bool) -> Iterator[int
 
 
 def read_troubles(kept: RepositoryFiles) -> list[str]:
-    with suppress(FileNotFoundError):
-        return kept.failure.read_text("utf-8", "replace").splitlines()
-    return []
+    return files.read_or_empty(kept.failure).decode("utf-8", "replace").splitlines()
 
 
 def write_troubles(kept: RepositoryFiles, troubles: list[str]) -> None:

@@ -37,7 +37,7 @@ class Purged(TypedDict):
 def purged(store: Store) -> dict[int, Reason]:
     """Return the revisions whose objects may be gone, each with the reason."""
     revisions: dict[int, Reason] = {}
-    for raw in _record(store).splitlines():
+    for raw in files.read_or_empty(paths.purged(store.folder)).splitlines():
         with suppress(ValueError, KeyError, TypeError, AttributeError):
             entry: Purged = json.loads(raw)
             revisions |= dict.fromkeys(entry["revisions"], entry.get("reason", "forgotten"))
@@ -82,7 +82,8 @@ def give_up(store: Store, revisions: set[int], reason: Reason, track: str = "") 
     if new := revisions - purged(store).keys():
         entry: Purged = {"time": clock.now(), "revisions": sorted(new), "reason": reason}
         line = journal.encode(entry | {"track": track} if track else entry)
-        files.replace(paths.purged(store.folder), _record(store) + line, store.temporary(".purge"))
+        record = paths.purged(store.folder)
+        files.replace(record, files.read_or_empty(record) + line, store.temporary(".purge"))
         paths.search_index(store.folder).unlink(missing_ok=True)  # it holds their words
         with files.locked(paths.lock(store.folder, "values")):
             shutil.rmtree(paths.values(store.folder), ignore_errors=True)
@@ -95,23 +96,15 @@ def spare_objects(store: Store, also_gone: Collection[int] = ()) -> list[Path]:
     return [path for path in store.objects.folder.glob("??/*.gz") if path.parent.name + path.stem not in needed]
 
 
-def _record(store: Store) -> bytes:
-    try:
-        return paths.purged(store.folder).read_bytes()
-    except FileNotFoundError:
-        return b""
-
-
 def _mentioned(store: Store, without: set[int]) -> Iterator[str]:
     """Yield the name of every object that is still needed.
 
     They are found in the raw text, so that a damaged line, which someone may yet mend, keeps its objects.
     """
-    if store.journal.size():
-        with store.journal.path.open("rb") as file:
-            for raw in file:
-                if not (line := journal.parse(raw)) or line["revision"] not in without:
-                    yield from map(bytes.decode, _DIGEST.findall(raw))
+    with store.journal.open() as file:
+        for raw in file:
+            if not (line := journal.parse(raw)) or line["revision"] not in without:
+                yield from map(bytes.decode, _DIGEST.findall(raw))
     for name in store.names():
         yield from map(bytes.decode, _DIGEST.findall(store.state_path(name).read_bytes()))
 

@@ -43,7 +43,7 @@ def rename(store: Store, out: Out, names: tuple[str, str], timezone: str, edit_c
         with suppress(OSError):  # losing an import's progress costs only requests
             paths.wayback(store.folder, old.name).rename(paths.wayback(store.folder, new.name))
         track_removal.drop(store, out, old)
-        carried = new.summary.pop("renaming").get("summary", {}) if "renaming" in new.summary else {}
+        carried: TrackSummary = new.summary.pop("renaming").get("summary", {}) if "renaming" in new.summary else {}
         new.summary |= carried | {"runs": new.summary.get("runs", 0) + 1, "pages": len(new.pages)}
         recovery.save_states(store, out, [new])
 

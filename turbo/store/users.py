@@ -89,8 +89,7 @@ class Users:
         where the user's feed starts.
         """
         with files.locked(self._lock):
-            lines = self._lines()
-            known = [one for one in map(_parse, lines) if one]
+            known = self.ever_added()
             old = next((one for one in known if one.url == url), None)
             if old and user in old.users:
                 return old
@@ -101,21 +100,19 @@ class Users:
             if not new.users or (new.kind, kind) == ("url", "feed"):
                 new = new._replace(kind=kind or new.kind)
             new = new._replace(users=[*new.users, user], starts={**new.starts, user: prepare(new)})
-            self._save(lines, new)
+            self._save(new)
         return new
 
     def make_feed(self, track: str) -> None:
         """Give the kind `feed` to a URL that was added before anyone knew what it is."""
         with files.locked(self._lock):
-            lines = self._lines()
-            if old := next((one for one in map(_parse, lines) if one and one.track == track), None):
-                self._save(lines, old._replace(kind="feed"))
+            if old := next((one for one in self.ever_added() if one.track == track), None):
+                self._save(old._replace(kind="feed"))
 
     def remove(self, user: str, url: str) -> None:
         with files.locked(self._lock):
-            lines = self._lines()
-            if old := next((one for one in map(_parse, lines) if one and one.url == url and user in one.users), None):
-                self._save(lines, old._replace(users=[other for other in old.users if other != user]))
+            if old := next((one for one in self.ever_added() if one.url == url and user in one.users), None):
+                self._save(old._replace(users=[other for other in old.users if other != user]))
 
     def _lines(self) -> list[bytes]:
         try:
@@ -123,9 +120,9 @@ class Users:
         except (FileNotFoundError, NotADirectoryError):
             return []
 
-    def _save(self, lines: list[bytes], new: Added) -> None:
+    def _save(self, new: Added) -> None:
         """Write the list with one line replaced. A line that cannot be read is kept as it is, for someone to mend."""
-        others = [line for line in lines if not (old := _parse(line)) or old.url != new.url]
+        others = [line for line in self._lines() if not (old := _parse(line)) or old.url != new.url]
         files.replace(self.path, b"\n".join([*others, json.dumps(new._asdict()).encode(), b""]), self._temporary)
         files.sync_folder(self.path.parent)
 

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
@@ -34,15 +35,12 @@ class Past:
     def read(self) -> list[Finding]:
         """Take in the whole lines that have come since the last call, and return their faults."""
         findings: list[Finding] = []
-        if self._store.journal.size():
-            with self._store.journal.path.open("rb") as file:
-                file.seek(self._offset)
-                for raw in file:
-                    if not raw.endswith(b"\n"):
-                        break
-                    self._offset, self._count = self._offset + len(raw), self._count + 1
-                    if not raw.isspace() and (fault := self._take(journal.parse(raw))):
-                        findings.append(Finding(f"{self._store.journal.path} line {self._count}: {fault}"))
+        with self._store.journal.open() as file:
+            file.seek(self._offset)
+            for raw in takewhile(lambda raw: raw.endswith(b"\n"), file):
+                self._offset, self._count = self._offset + len(raw), self._count + 1
+                if not raw.isspace() and (fault := self._take(journal.parse(raw))):
+                    findings.append(Finding(f"{self._store.journal.path} line {self._count}: {fault}"))
         return findings
 
     def live(self, name: str) -> dict[str, int]:

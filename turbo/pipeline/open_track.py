@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from turbo.compare import names
-from turbo.compare.judge import differences, moves, verdict
+from turbo.compare import compare, names
+from turbo.compare.judge import differences, verdict
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.model.journal_lines import Line, ObjectNames
 from turbo.model.pages import Page, Verdict, text_digest, version_of
@@ -89,14 +89,17 @@ class OpenTrack:
         has_moved = self._kind.has_one_page and page["source"] != line["source"]
         if not is_edited or not (has_moved or self._settings.get("when")):
             return None
-        new, verdicts = version_of(page), []
+        from turbo.compare.judge import conditions
+
+        new, when, verdicts = version_of(page), self._settings.get("when"), []
         # A relative link that has moved with the page is no edit, and neither is one that still leads where it did.
         for url in dict.fromkeys([source.get("url", source["key"]), line["origin"].get("url", source["key"])]):
             moved = line | {"origin": line["origin"] | {"url": url}}
             pages = pages_today(self._store, self._track, source["key"], moved)
             then = _with_text_of(pages[0], last) if pages else last
-            is_same_document = has_moved and moves.is_same_document(then.load(), new)
-            if not is_same_document and not moves.meets_condition(then, new, self._settings):
+            old = then.load()
+            is_same_document = has_moved and differences.is_same_document(old, new)
+            if not is_same_document and not (when and conditions.met(when, old, new, compare(old, new), then.told)):
                 return None
             found = verdict.judge(page, source, then, entry | {"cause": "source"}, self._settings)
             if found["change"] != "held" and (found.get("cause") != "source" or found.get("minor")):

@@ -118,16 +118,21 @@ def _holds(
             return False
     if condition.get("breaking") and not any(change.breaking for change in comparison.changes()):
         return False
+    values = _values(condition, new)
+
+    def values_in(version: Version) -> dict[str, str]:
+        return values_before(version, new, condition["field"]) if "field" in condition else {}
+
     asks_for_any_change = "field" in condition and not _needs_number(condition)
-    if asks_for_any_change and _values_before(condition, old, new) == _values(condition, new):
+    if asks_for_any_change and values_in(old) == values:
         return False
-    now = set(_states(condition, new, _values(condition, new)))
+    now = set(_states(condition, new, values))
     if distances := [key for key in DISTANCES if key in condition]:
-        before = next(filter(None, (_values_before(condition, version, new) for version in told())), {})
-        moved = [set(_moved(key, condition[key], before, _values(condition, new))) for key in distances]
+        before = next(filter(None, map(values_in, told())), {})
+        moved = [set(_moved(key, condition[key], before, values)) for key in distances]
         return bool({path for path, _ in now}.intersection(*moved))
     names_event = asks_for_any_change or not condition.keys().isdisjoint(("added", "removed", "breaking"))
-    return bool(now if names_event else now - set(_states(condition, old, _values_before(condition, old, new))))
+    return bool(now if names_event else now - set(_states(condition, old, values_in(old))))
 
 
 def _needs_number(condition: Condition) -> bool:
@@ -171,7 +176,3 @@ def _is_within(condition: Condition, value: str) -> bool:
 
 def _values(condition: Condition, version: Version) -> dict[str, str]:
     return values_of(version, condition["field"]) if "field" in condition else {}
-
-
-def _values_before(condition: Condition, old: Version, new: Version) -> dict[str, str]:
-    return values_before(old, new, condition["field"]) if "field" in condition else {}

@@ -1,12 +1,16 @@
 """What differs between a page and its stored version, in words: its text, its title, its type and its bytes."""
 
+import re
+from itertools import pairwise
+
 from turbo.compare.changes import Comparison
+from turbo.compare.prose.match import WORD
 from turbo.compare.summary import Summary, clipped
 from turbo.model.journal_lines import Line
 from turbo.model.pages import Page, Version
 from turbo.model.records import Source
 from turbo.model.settings import Settings
-from turbo.model.units import Unit, is_printed
+from turbo.model.units import Unit, is_content, is_printed
 from turbo.syntax.media_types import media_type
 
 
@@ -23,6 +27,18 @@ def without_zones(version: Version) -> Version:
 def unprinted(version: Version) -> list[Unit]:
     """Return what a visitor can read, but the Markdown leaves out."""
     return [unit for unit in version.units if not is_printed(unit)]
+
+
+def is_same_document(old: Version, new: Version) -> bool:
+    """Whether most of each version is in the other. The margin proves nothing, since a site's pages all share it."""
+    before, after = _phrases(old), _phrases(new)
+    return 2 * len(before & after) > max(len(before), len(after))
+
+
+def _phrases(version: Version) -> set[tuple[str, str]]:
+    """Return the pairs of neighbouring words. Single words are shared by any two texts on one subject."""
+    blocks = [unit.get("text", "") for unit in version.units if is_content(unit)] if version.shape == "blocks" else []
+    return set(pairwise(re.findall(WORD, ("\n".join(blocks) or version.text).casefold())))
 
 
 def in_text(comparison: Comparison) -> Summary:

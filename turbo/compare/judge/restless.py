@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Protocol, runtime_checkable
 
 from turbo.compare.changes import Comparison
-from turbo.compare.prose.places import NOTICE, RESTLESS, TOKEN
+from turbo.compare.prose.places import RESTLESS, TOKEN
 from turbo.compare.summary import Summary
 from turbo.model import unrest
 from turbo.model.pages import Verdict
@@ -21,10 +21,6 @@ def rotated(history: History) -> set[str]:
     """Return the targets of the links whose tokens changed on the last read."""
     just_changed = (place.partition(":") for place, past in history.items() if not past["rests"])
     return {target for kind, _, target in just_changed if kind == TOKEN}
-
-
-def without_notices(history: History) -> History:
-    return {place: past for place, past in history.items() if not place.startswith(NOTICE)}
 
 
 def judged(comparison: Comparison, history: History, now: float) -> tuple[Summary, list[str]]:

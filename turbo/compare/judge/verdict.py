@@ -7,7 +7,7 @@ from turbo.compare import compare, edits
 from turbo.compare.changes import Comparison
 from turbo.compare.judge import differences, holds, restless
 from turbo.compare.judge.stored_version import StoredVersion
-from turbo.compare.prose.places import RESTLESS
+from turbo.compare.prose.places import NOTICE, RESTLESS
 from turbo.compare.summary import Summary, dated
 from turbo.model import digests
 from turbo.model.journal_lines import Line, standing_of
@@ -55,33 +55,25 @@ class _Case:
 
     def verdict(self) -> Verdict:
         last = self._last
-        if last:
-            self._refuse_front_page(last)
-        if last and "next" in self._settings and not self._source.get("stored"):
-            from turbo.compare.judge import pagers
-
-            pagers.refuse_lost_parts(self._source, last, self._settings["max_pages"])
+        if last and not self._source.get("stored"):
+            self._refuse_walls(last)
         if last is None or last.was_removed:
             return self._added(last)
         page, same_text = self._page, self._has_text_of(last.line)
         if same_text and last.is_lost:
-            note = self._dated("Converted again", "", last.line["note"])
-            return self._revision(page["text"]) | {"cause": "rules", "note": note, "minor": "its objects were lost"}
+            return self._converted_again("its objects were lost", last)
         others = differences.beside_text(page, self._source, last.line, self._settings, same_text=same_text)
         has_new_address = self._cause == "rules" and page["source"] != last.line["source"]
         if same_text and self._cause != "rules":
             others += self._beyond_markdown(last)
         if same_text and not others and not has_new_address:
-            if self._cause == "rules":
-                return self._new_units(last.line)
-            settled = self._settled(last)
-            return self._changed(self._revision(page["text"]), settled, last) if settled else {"change": "unchanged"}
+            return self._with_same_text(last)
         old = page["text"] if same_text else last.text()
         if held := self._held(old, last):
             return held
         revision = self._revision(old)
         if self._cause == "rules":
-            return revision | {"note": self._dated("Converted again", "", standing_of(last.line)["note"])}
+            return revision | self._worded("Converted again", Summary(""), standing_of(last.line)["note"])
         del old  # a data file's page may be huge, and its units are still to be loaded
         summaries = others if same_text else [self._in_content(), *others]
         summary, marks = self._with_return(differences.joined(summaries, self._tells_all), last)
@@ -94,10 +86,19 @@ class _Case:
             summary = summary if "swapping" in marks else restless.announced(summary, self._history, self._stirred)
         return self._changed({**revision, **marks}, summary, last)
 
+    def _with_same_text(self, last: StoredVersion) -> Verdict:
+        """Judge a page that reads as before. Units that new rules give are stored for the next comparison."""
+        if self._cause == "rules":
+            if last.line.get("shape") != self._page.get("shape", "blocks") or not self._has_units_of(last.line):
+                return self._converted_again("the text is the same", last)
+        elif settled := self._settled(last):
+            return self._changed(self._revision(self._page["text"]), settled, last)
+        return {"change": "unchanged"}
+
     def _changed(self, revision: Verdict, summary: Summary, last: StoredVersion) -> Verdict:
         previous = last.line["note"] if summary.minor else standing_of(last.line)["note"]
         revision = revision if summary.minor else revision | self._basis
-        return _worded(revision, self._dated("Changed", summary.note, previous), summary)
+        return revision | self._worded("Changed", summary, previous)
 
     def _in_content(self) -> Summary:
         """Say how the page has changed outside its restless places, and note which places have stirred."""
@@ -111,7 +112,8 @@ class _Case:
         """Say how a page that has just stopped swapping differs from what was told last, if that is news."""
         if self._source.get("stored") or self._page["key"] not in settling(self._entry):
             return None
-        history = restless.without_notices(self._history)  # what a notice has come to say must be told
+        # What a notice has come to say must be told.
+        history = {place: past for place, past in self._history.items() if not place.startswith(NOTICE)}
         told = last.since_told()[0]
         comparison = compare(told.load(), version_of(self._page))
         summary, stirred = restless.judged(comparison, history, clock.seconds(self._source["time"]))
@@ -148,10 +150,15 @@ class _Case:
             return [self._in_content()]
         return [summary] if summary.note else []
 
-    def _refuse_front_page(self, last: StoredVersion) -> None:
-        is_fetched = not self._source.get("stored") and self._cause != "rules"
-        if is_fetched and self._settings.get("quiet", True) and KINDS[self._source["kind"]].reads_anything:
-            holds.refuse_front_page(self._source, last, self._page)
+    def _refuse_walls(self, last: StoredVersion) -> None:
+        """Raise Wall if the last version shows that a fetched answer is not the page."""
+        source, settings = self._source, self._settings
+        if self._cause != "rules" and settings.get("quiet", True) and KINDS[source["kind"]].reads_anything:
+            holds.refuse_front_page(source, last, self._page)
+        if "next" in settings:
+            from turbo.compare.judge import pagers
+
+            pagers.refuse_lost_parts(source, last, settings["max_pages"])
 
     def _added(self, last: StoredVersion | None) -> Verdict:
         """Word a page's first version, or the first after its removal."""
@@ -159,7 +166,7 @@ class _Case:
         summary = self._since_removal(last.line) if last else Summary("")
         if self._settings.get("when"):
             summary, added = self._with_conditions(summary, added, last)
-        return _worded(added, self._dated("Changed" if last else "First seen", summary.note), summary)
+        return added | self._worded("Changed" if last else "First seen", summary)
 
     def _since_removal(self, line: Line) -> Summary:
         """Say how a page that is back differs from the version that it had before its removal."""
@@ -171,14 +178,6 @@ class _Case:
         else:
             summary = differences.in_text(self._comparison)
         return Summary(f"back after its removal; {summary.note}", summary.detail)
-
-    def _new_units(self, line: Line) -> Verdict:
-        """Store a page whose text is the same if new rules give other units. The next comparison relies on that."""
-        page = self._page
-        if line.get("shape") == page.get("shape", "blocks") and self._has_units_of(line):
-            return {"change": "unchanged"}
-        note = self._dated("Converted again", "", line["note"])
-        return self._revision(page["text"]) | {"note": note, "minor": "the text is the same"}
 
     def _held(self, old: str, last: StoredVersion) -> Verdict | None:
         """Return the verdict on a version that must wait for the next run."""
@@ -245,13 +244,16 @@ class _Case:
 
     def _revision(self, old: str) -> Verdict:
         added, removed = edits.line_counts(old, self._page["text"])
-        revision: Verdict = {"change": "changed", "cause": self._cause, "baseline": False, "detail": ""}
+        revision: Verdict = {"change": "changed", "cause": self._cause, "baseline": False}
         return revision | {"lines_added": added, "lines_removed": removed}
 
-    def _dated(self, opening: str, what: str, previous: str = "") -> str:
-        return dated(opening, what, self._source["time"], self._settings["timezone"], previous)
+    def _worded(self, opening: str, summary: Summary, previous: str = "") -> Verdict:
+        """Return the note, which must differ from the `previous` one, with its detail and why it is minor, if it is."""
+        note = dated(opening, summary.note, self._source["time"], self._settings["timezone"], previous)
+        words: Verdict = {"note": note, "detail": summary.detail}
+        return words | {"minor": summary.minor} if summary.minor else words
 
-
-def _worded(revision: Verdict, note: str, summary: Summary) -> Verdict:
-    revision |= {"note": note, "detail": summary.detail}
-    return revision | {"minor": summary.minor} if summary.minor else revision
+    def _converted_again(self, minor: str, last: StoredVersion) -> Verdict:
+        """Return the verdict on a page that must be stored again, though its text is the same."""
+        words = self._worded("Converted again", Summary("", minor=minor), last.line["note"])
+        return self._revision(self._page["text"]) | words | {"cause": "rules"}

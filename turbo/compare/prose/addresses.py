@@ -85,9 +85,8 @@ def _read(url: str) -> _Reading:
     steps = [step for at, step in enumerate(folders) if not (at <= 2 and _LANGUAGE.fullmatch(step))]
     name = "" if len(folders) == 1 and _LANGUAGE.fullmatch(name) else name
     is_named = not _is_token(name.rpartition(".")[0])
-    names_document = is_named and _DOCUMENT.fullmatch(name)
+    names_document, names_image = is_named and _DOCUMENT.fullmatch(name), is_named and _IMAGE.fullmatch(name)
     tokens = set()
-    names_image = is_named and _IMAGE.fullmatch(name)
     if names_document or names_image:
         tokens = {("/", step) for step in steps if _is_token(step)} | {(".", one) for one in _FINGERPRINT.findall(name)}
         steps, name = [step for step in steps if not _is_token(step)], _FINGERPRINT.sub("", name)

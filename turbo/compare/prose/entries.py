@@ -65,4 +65,4 @@ def _with_field(change: Change, item: Subject, columns: tuple[str, ...]) -> Chan
     if len(differing) != 1:
         return change
     ((name, old, new),) = differing
-    return change._replace(field=fields.path_of(item.title, name), old=old, new=new) if name else change
+    return change._replace(field=f"[{item.title}].{name}", old=old, new=new) if name else change

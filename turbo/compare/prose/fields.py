@@ -19,18 +19,10 @@ def of(units: Units, path: str = "") -> dict[str, str]:
         name = "".join(steps).removeprefix(".")
         seen[name] += 1
         numbered = name if seen[name] == 1 else f"{name} ({seen[name]})"
-        if (
-            asked is None
-            or path == numbered
-            or _covers(asked, steps)
-            or (key and _covers(asked, (f"[{key}]", steps[-1])))
-        ):
+        paths = [steps, (f"[{key}]", steps[-1])] if key else [steps]
+        if asked is None or path == numbered or any(_covers(asked, one) for one in paths):
             found[numbered] = value
     return found
-
-
-def path_of(title: str, name: str) -> str:
-    return f"[{title}].{name}"
 
 
 def columns(units: Units) -> dict[int, tuple[str, ...]]:

@@ -125,15 +125,11 @@ def _have_same_words(old: Iterable[str], new: Iterable[str]) -> bool:
         is_symbol = len(before[at]) <= _SHORT and is_alone and (follows_figure or before[at][1:] != after[at][1:])
         if is_symbol or not _is_plain(before[at]) or not _is_plain(after[at]):
             return False
-    return _literals(was) == _literals(now)
+    return re.findall(_LITERAL, was) == re.findall(_LITERAL, now)
 
 
 def _is_plain(word: str) -> bool:
     return word.isalpha() and (word.islower() or word.isupper() or word.istitle())
-
-
-def _literals(text: str) -> list[str]:
-    return ["".join(groups) for groups in re.findall(_LITERAL, text)]
 
 
 def _keeps_code(units: Units, others: Units) -> bool:

@@ -10,7 +10,7 @@ from tests.support.site import Site, html
 MARKUP = "&lt;script&gt;alert(1)&lt;/script&gt;"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def history(tmp_path_factory):
     """A server, to be read only. Each track has a baseline; then terms changes twice, and the others once."""
     project, site, other = Project(tmp_path_factory.mktemp("history")), Site(), Site("127.0.0.2")
@@ -42,7 +42,18 @@ def history(tmp_path_factory):
         part.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def previewer(tmp_path_factory):
+    """A server without tracks, for tests that add none."""
+    project = Project(tmp_path_factory.mktemp("previews"))
+    project.configure(serve={"allow_private": True})
+    client = serve(project)
+    client.project = project
+    yield client
+    project.close()
+
+
+@pytest.fixture(scope="package")
 def chromium():
     from playwright.sync_api import sync_playwright
 

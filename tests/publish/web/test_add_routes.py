@@ -60,8 +60,8 @@ def test_a_url_that_nobody_tracks_is_not_fetched_and_keeps_its_history(project, 
     assert texts(ann.page(f"/pages/{path}"), "h1") == ["Terms"]
 
 
-def test_a_preview_is_never_stale_and_changes_nothing(project, site):
-    server = open_server(project)
+def test_a_preview_is_never_stale_and_changes_nothing(previewer, site):
+    server, project = previewer, previewer.project
     for days in (30, 7):
         url = site.serve("/terms", html(f"Notice is &lt;b&gt;{days} days."))
         assert texts(server.page("/add", url=url), "article") == [f"Notice is <b>{days} days."]
@@ -131,10 +131,10 @@ def test_a_feed_is_tracked_as_one(project, site, path, is_previewed):
     assert (kind, settings["added"], "headers" in settings) == ("feed", True, False)
 
 
-def test_a_feed_of_too_many_items_is_refused(project, site):
+def test_a_feed_of_too_many_items_is_refused(previewer, site):
     url = site.serve("/news.rss", rss("Monday", *range(look.MAX_ITEMS + 1)), content_type="application/xml")
-    answer = open_server(project).add(url)
-    assert (answer.status_code, "too many pages" in answer.text, tracked(project)) == (400, True, [])
+    answer = previewer.add(url)
+    assert (answer.status_code, "too many pages" in answer.text, tracked(previewer.project)) == (400, True, [])
 
 
 def test_an_added_url_gets_none_of_the_owners_keys(project, site):
@@ -153,48 +153,50 @@ def test_a_packed_feed_gives_no_false_news(project, site):
     assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["feed"])
 
 
-@pytest.mark.parametrize(
-    "content_type, is_previewed", [("application/gzip", True), ("application/octet-stream", False)]
-)
-def test_a_packed_table_is_tracked_by_its_rows(project, site, content_type, is_previewed):
+def test_a_packed_table_is_tracked_by_its_rows_with_or_without_a_preview(project, site):
     def publish(price, mtime):
         packed = gzip.compress(f"name,price\ntea,{price}\ncake,4\n".encode(), mtime=mtime)
-        return site.serve("/prices.csv.gz", packed, content_type=content_type)
+        return [site.serve(f"/{kind}.csv.gz", packed, content_type=f"application/{kind}") for kind in kinds]
 
-    server, url = open_server(project), publish(3, mtime=1)
-    submit(server, server.page("/add", url=url)) if is_previewed else server.add(url)
+    kinds = ("gzip", "octet-stream")
+    server, (previewed, unseen) = open_server(project), publish(3, mtime=1)
+    submit(server, server.page("/add", url=previewed))
+    server.add(unseen)
     publish(5, mtime=2)
-    assert "[tea].price" in project.turbo("once").stdout
+    assert ["[tea].price" in line for line in project.turbo("once").stdout.splitlines()] == [True, True]
     publish(5, mtime=3)
-    assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["data"] * 2)
+    assert (project.turbo("once").stdout, [line["kind"] for line in project.journal()]) == ("", ["data"] * 4)
 
 
 @pytest.mark.parametrize("query, is_signed", [("X-Amz-Signature=" + "ab12" * 8, True), ("utm_source=mail", False)])
-def test_an_address_that_needs_its_signature_is_not_offered(project, site, query, is_signed):
-    page = open_server(project).page("/add", url=f"{site.serve('/report', status=403)}?{query}")
+def test_an_address_that_needs_its_signature_is_not_offered(previewer, site, query, is_signed):
+    page = previewer.page("/add", url=f"{site.serve('/report', status=403)}?{query}")
     assert ("only with its signature" in texts(page, "[role=alert]")[0]) == is_signed
     assert [form.method for form in page.forms] == (["GET"] if is_signed else ["GET", "POST"])
 
 
-def test_a_sitemap_is_refused(project, site):
-    server, url = open_server(project), sitemap(site, "a", "b")
+def test_a_sitemap_is_refused(previewer, site):
+    server, project, url = previewer, previewer.project, sitemap(site, "a", "b")
     page = server.page("/add", url=url)
     assert "one by one" in texts(page, "[role=alert]")[0]
     assert [form.method for form in page.forms] == ["GET"]
     assert (server.add(url).status_code, tracked(project), site.paths()) == (400, [], ["/sitemap.xml"])
 
 
-@pytest.mark.parametrize("order", [("/docs", "/docs/"), ("/docs/", "/docs")])
-def test_an_address_and_its_twin_that_it_redirects_to_are_one_track(project, site, order):
+def test_an_address_and_its_twin_that_it_redirects_to_are_one_track(project, site):
     server = open_server(project)
-    for path in ("/docs/", "/a", "/a/"):
+    for path in ("/docs/", "/help/", "/a", "/a/"):
         site.serve(path, html(f"The page at {path}."))
-    site.serve("/docs", status=301, Location="/docs/")
+    for path in ("/docs", "/help"):
+        site.serve(path, status=301, Location=f"{path}/")
     site.serve("/latest", status=302, Location="/docs/")
-    for path in (*order, "/a", "/a/"):
+    site.serve("/newest", status=302, Location="/help/")
+    for path in ("/docs", "/docs/", "/help/", "/help", "/a", "/a/"):
         server.add(site.url + path)
-    submit(server, server.page("/add", url=f"{site.url}/latest"))
-    assert [track["address"].removeprefix(site.url) for track in tracked(project)] == [order[0], "/a", "/a/", "/latest"]
+    for path in ("/latest", "/newest"):
+        submit(server, server.page("/add", url=site.url + path))
+    paths = [track["address"].removeprefix(site.url) for track in tracked(project)]
+    assert paths == ["/docs", "/help/", "/a", "/a/", "/latest", "/newest"]
 
 
 def test_trouble_is_told_before_and_after_adding(project, site):

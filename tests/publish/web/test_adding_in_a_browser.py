@@ -11,10 +11,14 @@ pytestmark = pytest.mark.needs("chromium")
 PHONE = 390
 
 
-@pytest.fixture
-def server(project, tab):
-    project.configure(serve={"allow_private": True})
+@pytest.fixture(autouse=True)
+def phone(tab):
     tab.set_viewport_size({"width": PHONE, "height": 800})
+
+
+@pytest.fixture
+def server(project):
+    project.configure(serve={"allow_private": True})
     return serve(project)
 
 
@@ -46,7 +50,8 @@ def rss(*titles):
     return {"body": f"<rss><channel><title>News</title>{items}</channel></rss>", "content_type": "application/xml"}
 
 
-def test_a_preview_says_what_is_going_on(tab, server, site, other_site):
+def test_a_preview_says_what_is_going_on(tab, previewer, site, other_site):
+    server = previewer
     site.serve("/", html("Welcome to the shop."))
     asked, released = site.hold("/")
     offer = site.serve("/offer", status=302, Location="/")

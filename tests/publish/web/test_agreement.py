@@ -7,8 +7,9 @@ from collections import Counter
 
 import pytest
 
+from tests.support.project import Project
 from tests.support.server import serve, texts
-from tests.support.site import html
+from tests.support.site import Site, html
 
 ROUNDS = 8  # each is a track of its own
 NAME = re.compile(r"Z[a-z]{7}")
@@ -61,17 +62,30 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_view_names_the_same_changes(form, project, site):
-    write, kind, content_type = FORMS[form]
-    rounds = {f"t{seed}": edited(random.Random(f"{form} {seed}")) for seed in range(ROUNDS)}
-    project.configure(*({"name": name, kind: f"{site.url}/{name}"} for name in rounds))
+EDITS = {form: {f"{form}{seed}": edited(random.Random(f"{form} {seed}")) for seed in range(ROUNDS)} for form in FORMS}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    project, site = Project(tmp_path_factory.mktemp("agreement")), Site()
+    project.configure(*({"name": name, FORMS[form][1]: f"{site.url}/{name}"} for form in FORMS for name in EDITS[form]))
     for side in (0, 1):
-        for name, lists in rounds.items():
-            site.serve(f"/{name}", write(lists[side]), content_type=content_type)
+        for form, (write, _, content_type) in FORMS.items():
+            for name, lists in EDITS[form].items():
+                site.serve(f"/{name}", write(lists[side]), content_type=content_type)
         project.turbo("once")
-    server, latest = serve(project), {line["track"]: line for line in project.journal()}
-    for name, (old, new, made) in rounds.items():
+    client = serve(project)
+    client.project = project
+    yield client
+    project.close()
+    site.close()
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_view_names_the_same_changes(form, server):
+    project, kind = server.project, FORMS[form][1]
+    latest = {line["track"]: line for line in project.journal()}
+    for name, (old, new, made) in EDITS[form].items():
         line = latest[name]
         prices = [(str(was), str(now)) for one, was, _ in old for other, now, _ in new if one == other and was != now]
 

@@ -1,3 +1,4 @@
+import lxml.html
 import pytest
 
 from tests.support.server import serve, texts
@@ -55,7 +56,7 @@ def test_every_link_works_keeps_text_as_text_and_leads_to_nothing_private(histor
         assert answer.status_code == 200, path
         assert "hush" not in answer.text, path
         if answer.headers["Content-Type"].startswith("text/html"):
-            page = history.page(path)
+            page = lxml.html.fromstring(answer.text)
             assert not page.cssselect("script"), path
             is_download = "Content-Disposition" in answer.headers
             assert is_download or page.cssselect("link[type='application/atom+xml']"), path

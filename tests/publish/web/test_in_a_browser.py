@@ -6,43 +6,14 @@ import pytest
 
 from tests.bench.journals import fabricate
 from tests.support.contract import BACKUPS, NOTICE, contract
+from tests.support.project import Project
 from tests.support.server import serve
-from tests.support.site import html
+from tests.support.site import Site, html
 from tests.support.terms import sitemap
 
 pytestmark = pytest.mark.needs("chromium")
 
-
-def versions(project, site, *bodies, kind="url", **headers):
-    """Run the track t once for each body, and return a server."""
-    project.configure({kind: f"{site.url}/terms"})
-    for body in bodies:
-        site.serve("/terms", body, **headers)
-        project.turbo("once")
-    return serve(project)
-
-
-def rows(tab, selector):
-    return [[cell.strip() for cell in row.split("\t")] for row in tab.locator(selector).all_inner_texts()]
-
-
-def test_a_version_reads_like_the_document(tab, project, site, other_site):
-    harmful = (
-        f'<a href="javascript:x()">Run</a> &lt;script&gt;x()&lt;/script&gt; <img alt=Seal src="{other_site.url}/i">'
-    )
-    server = versions(project, site, contract(("A party is insolvent.", harmful)))
-    tab.goto(f"{server.url}/versions/1")
-    assert tab.locator("article .block", has_text=NOTICE).locator(".mark").all_inner_texts() == ["", "2."]
-    assert (tab.locator("article h2").count(), tab.locator("article h3").all_inner_texts()) == (14, ["Plans"])
-    assert rows(tab, "article tr")[:2] == [["Plan", "Seats", "Monthly price"], ["Plan A", "1", "49 euros"]]
-    assert "Run <script>x()</script> Image: Seal" in tab.inner_text("article")
-    links = tab.locator("article [href]").evaluate_all("links => links.map(link => link.href)")
-    assert links == [f"{other_site.url}/i", "https://example.com/privacy"]
-    assert all(address.startswith(server.url) for address in tab.asked)
-    tab.set_viewport_size({"width": 360, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
-
-
+HARMFUL = '<a href="javascript:x()">Run</a> &lt;script&gt;x()&lt;/script&gt; <img alt=Seal src="{}">'
 NUMBERED = """
 <style>.letters { list-style-type: lower-alpha } .typed { list-style: none }</style>
 <h1>Rules</h1>
@@ -56,6 +27,65 @@ NUMBERED = """
   <li value="7">Fish is sold at dawn.<ol type="I" start="4"><li>Crabs are sold last.</li></ol></li>
 </ol>
 """
+EDITS = [
+    ("30 days of notice.", "30 days of notice, or at once for cause."),
+    ("99 euros", "119 euros"),
+    (BACKUPS, ""),
+    ("<h2>Audits</h2><ol>", f"<h2>Audits</h2><ol>{BACKUPS}"),
+]
+MOVED_LINK = "https://example.com/privacy", "https://www.example.com/en/privacy"
+
+
+def products(price):
+    listed = [{"id": f"p{n:02}", "name": f"Teapot {n}", "price": price if n == 30 else 5} for n in range(60)]
+    return json.dumps({"shop": "Tea_*house*", "products": listed})
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """A server, to be read only. Each of its tracks has had these versions, whose revisions `revisions` gives."""
+    project, site, other_site = Project(tmp_path_factory.mktemp("library")), Site(), Site("127.0.0.2")
+    seal = f"{other_site.url}/i"
+    versions = {
+        "harmful": [contract(("A party is insolvent.", HARMFUL.format(seal)))],
+        "numbered": [html(NUMBERED.replace("{hour}", hour)) for hour in "89"],
+        "products": [products(5), products(8)],
+        "edited": [contract(), contract(*EDITS, title="Service agreement 2027")],
+        "minor": [contract(), contract(MOVED_LINK), contract(("49 euros", "45 euros"))],
+    }
+    pages = [{"name": name, "url": f"{site.url}/{name}"} for name in versions if name != "products"]
+    project.configure(*pages, {"name": "products", "data": f"{site.url}/products"})
+    for run in range(3):
+        for name, bodies in versions.items():
+            if run < len(bodies):
+                headers = {"content_type": "application/json"} if name == "products" else {}
+                site.serve(f"/{name}", bodies[run], **headers)
+        project.turbo("once")
+    client = serve(project)
+    client.seal = seal
+    client.revisions = lambda track: [line["revision"] for line in project.journal() if line["track"] == track]
+    yield client
+    for part in (project, site, other_site):
+        part.close()
+
+
+def rows(tab, selector):
+    return [[cell.strip() for cell in row.split("\t")] for row in tab.locator(selector).all_inner_texts()]
+
+
+def test_a_version_reads_like_the_document(tab, library):
+    tab.goto(f"{library.url}/versions/{library.revisions('harmful')[0]}")
+    assert tab.locator("article .block", has_text=NOTICE).locator(".mark").all_inner_texts() == ["", "2."]
+    assert (tab.locator("article h2").count(), tab.locator("article h3").all_inner_texts()) == (14, ["Plans"])
+    assert rows(tab, "article tr")[:2] == [["Plan", "Seats", "Monthly price"], ["Plan A", "1", "49 euros"]]
+    assert "Run <script>x()</script> Image: Seal" in tab.inner_text("article")
+    links = tab.locator("article [href]").evaluate_all("links => links.map(link => link.href)")
+    assert links == [library.seal, "https://example.com/privacy"]
+    assert all(address.startswith(library.url) for address in tab.asked)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 SHOWN = [
     "Rules",
     "1. Boats",
@@ -71,32 +101,26 @@ SHOWN = [
 ]
 
 
-def test_the_clause_numbers_on_screen_are_those_of_the_source(tab, project, site):
-    server = versions(project, site, *(html(NUMBERED.replace("{hour}", hour)) for hour in "89"))
-    for path in ("/versions/2", "/diff/2"):
-        tab.goto(server.url + path)
+def test_the_clause_numbers_on_screen_are_those_of_the_source(tab, library):
+    for view in ("versions", "diff"):
+        tab.goto(f"{library.url}/{view}/{library.revisions('numbered')[1]}")
         tab.evaluate("document.querySelectorAll('details').forEach(fold => { fold.open = true })")
         tab.evaluate("document.querySelectorAll('del, .unseen').forEach(old => old.remove())")
         assert [" ".join(text.split()) for text in tab.locator(".block").all_inner_texts()] == SHOWN
 
 
-def test_a_contents_link_leads_to_the_section_of_its_own_version(tab, project, site):
-    server = versions(project, site, *(html(NUMBERED.replace("{hour}", hour)) for hour in "89"))
-    for path, name, words in (("/versions/1", "Boats", "by 8 o'clock"), ("/diff/1", "Nets", "Nets are dried")):
-        tab.goto(server.url + path)
+def test_a_contents_link_leads_to_the_section_of_its_own_version(tab, library):
+    first = library.revisions("numbered")[0]
+    for view, name, words in (("versions", "Boats", "by 8 o'clock"), ("diff", "Nets", "Nets are dried")):
+        tab.goto(f"{library.url}/{view}/{first}")
         tab.get_by_role("link", name=name).click()
-        tab.wait_for_url(f"{server.url}/versions/1#*")
+        tab.wait_for_url(f"{library.url}/versions/{first}#*")
         assert words in tab.inner_text(".block:has(:target)")
         assert not tab.locator("#change-1").count()
 
 
-def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, project, site):
-    def products(price):
-        listed = [{"id": f"p{n:02}", "name": f"Teapot {n}", "price": price if n == 30 else 5} for n in range(60)]
-        return json.dumps({"shop": "Tea_*house*", "products": listed})
-
-    server = versions(project, site, products(5), products(8), kind="data", content_type="application/json")
-    tab.goto(f"{server.url}/versions/2")
+def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, library):
+    tab.goto(f"{library.url}/versions/{library.revisions('products')[1]}")
     assert {("p30", "Teapot 30", "8"), ("shop", "Tea_*house*")} <= set(map(tuple, rows(tab, "tbody tr")))
     tab.get_by_role("link", name="What changed").click()
     assert tab.locator("tr.changed td:not(.sign)").all_inner_texts() == ["p30", "Teapot 30", "58"]
@@ -105,15 +129,8 @@ def test_data_is_a_table_and_a_changed_value_stands_beside_its_name(tab, project
     assert "Tea_*house*" in tab.text_content(".diff")
 
 
-def test_a_diff_is_true_and_says_where(tab, project, site):
-    edits = [
-        ("30 days of notice.", "30 days of notice, or at once for cause."),
-        ("99 euros", "119 euros"),
-        (BACKUPS, ""),
-        ("<h2>Audits</h2><ol>", f"<h2>Audits</h2><ol>{BACKUPS}"),
-    ]
-    server = versions(project, site, contract(), contract(*edits, title="Service agreement 2027"))
-    tab.goto(server.url)
+def test_a_diff_is_true_and_says_where(tab, library):
+    tab.goto(f"{library.url}/?track=edited")
     assert tab.locator(".revisions del").all_inner_texts() == ["99"]
     assert tab.locator(".revisions ins").all_inner_texts()[-1] == "2027"
     tab.get_by_role("link", name="Service agreement 2027").click()
@@ -129,7 +146,7 @@ def test_a_diff_is_true_and_says_where(tab, project, site):
         tab.locator(f"#change-{3 - number}").get_by_role("link", name=step).click()
         assert abs(tab.locator(f"#change-{number}").bounding_box()["y"]) < 2
 
-    tab.goto(f"{server.url}/?q=cause+once")
+    tab.goto(f"{library.url}/?q=cause+once")
     assert tab.locator("mark").all_inner_texts() == ["once", "cause"]
     tab.go_back()
     tab.get_by_role("link", name="History").click()
@@ -137,14 +154,13 @@ def test_a_diff_is_true_and_says_where(tab, project, site):
     tab.get_by_role("radio", name="To ").last.check()
     tab.get_by_role("button", name="Compare").click()
     assert tab.locator("del").all_inner_texts() == ["99"]
-    tab.goto(f"{server.url}/diff/1?from=2")
+    first, second = library.revisions("edited")
+    tab.goto(f"{library.url}/diff/{first}?from={second}")
     assert "runs backwards" in tab.inner_text("[role=alert]")
 
 
-def test_minor_changes_are_folded_and_marked(tab, project, site):
-    moved_link, notice = ("https://example.com/privacy", "https://www.example.com/en/privacy"), ("49 euros", "45 euros")
-    server = versions(project, site, contract(), contract(moved_link), contract(notice))
-    tab.goto(server.url)
+def test_minor_changes_are_folded_and_marked(tab, library):
+    tab.goto(f"{library.url}/?track=minor")
     assert tab.locator(".revisions li:visible").count() == 2
     tab.get_by_text("1 minor revision").click()
     tab.locator("details .name").click()
@@ -268,11 +284,9 @@ def test_a_double_click_does_one_thing_and_stopping_can_be_undone(tab, project, 
     assert tab.get_by_role("button", name="Stop tracking").count() == 3
 
 
-def test_a_failed_preview_leads_on(tab, project, site):
-    project.configure(serve={"allow_private": True})
-    server = serve(project)
+def test_a_failed_preview_leads_on(tab, previewer, site):
     site.serve("/terms", contract())
-    tab.goto(f"{server.url}/add")
+    tab.goto(f"{previewer.url}/add")
     tab.get_by_label("URL").fill(f"{site.host}/term")
     tab.keyboard.press("Enter")
     tab.get_by_role("link", name=f"Try {site.url}/term").click()

@@ -95,7 +95,10 @@ def test_a_changed_price_is_on_screen_and_a_restless_stamp_is_minor(tab, server,
     assert price.inner_text() == "75"
     assert 0 < box["x"] < box["x"] + box["width"] < width
     assert "Teapot" in tab.inner_text("tr.minor")
-    listed = server.project.turbo("diff", f"r{revision}", "--list").stdout.splitlines()
+
+
+def test_the_terminal_lists_the_restless_stamp_as_minor_too(server):
+    listed = server.project.turbo("diff", f"r{server.news['stock']['revision']}", "--list").stdout.splitlines()
     assert [(line.startswith("Minor: "), "updated" in line) for line in listed] == [(False, False), (True, True)]
 
 
@@ -123,7 +126,11 @@ def test_the_redline_is_one_file_that_needs_no_server(tab, server, width, tmp_pa
     assert all(hashlib.sha256(body.encode()).hexdigest() in facts for body in TERMS)
     assert (server.news["terms"]["source"] in facts, tab.locator("dl time").count()) == (True, 2)
     assert (tab.asked, fits(tab, width)) == ([file.as_uri()], True)
+    assert file.read_bytes() == server.get(f"/diff/{revision}/html").content
 
+
+def test_the_terminal_prints_the_same_redline_without_flask(server):
+    revision = server.news["terms"]["revision"]
     done = server.project.run("env", "PYTHONPROFILEIMPORTTIME=1", "turbo", "diff", f"r{revision}", "--html")
-    assert done.stdout == file.read_text("utf-8")
+    assert done.stdout == server.get(f"/diff/{revision}/html").text
     assert ("jinja2" in done.stderr, "flask" in done.stderr) == (True, False)

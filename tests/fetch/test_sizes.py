@@ -28,6 +28,7 @@ REFUSED = {
     "half": ("gzip", gzip.compress(TEXT)[:25], "cut short"),
     "no checksum": ("gzip", gzip.compress(TEXT)[:-4], "cut short"),
     "not packed at all": ("gzip", TEXT, "damaged"),
+    "a word that is not packed": ("gzip", b"Tea", "damaged"),
     "half of brotli": ("br", brotli.compress(TEXT)[:-2], "cut short"),
     "no brotli at all": ("br", TEXT, "damaged|cut short"),
     "brotli bomb": ("br", brotli.compress(bytes(50 << 20), quality=1), "over the limit of 2 MB"),

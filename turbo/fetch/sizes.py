@@ -64,6 +64,8 @@ def decoded(data: bytes, content_encoding: str, limit: int) -> bytes:
 
 
 def gunzipped(data: bytes, limit: int) -> bytes:
+    if not GZIP_MARK.startswith(data[:2]):  # ISA-L would take a few bytes of anything for a header that is cut short
+        raise Failure("the packed body is damaged", transient=True)
     library = compression.library()
     return _joined(data, limit, lambda: library.decompressobj(16 + zlib.MAX_WBITS), library.error, GZIP_MARK)
 

@@ -45,7 +45,8 @@ class Lines:
         Then go back, so that the `track` records among them are read again, and return how many those are. Return None
         if the input ends first.
         """
-        again, tracks, size = [], 0, 0
+        again: list[bytes] = []
+        tracks = size = 0
         for line in self:
             is_ours = line.startswith(b'{"type":"') and line.endswith(b"}\n")
             if not is_ours or size > _KEPT or any(mark in line for mark in marks):

@@ -104,7 +104,8 @@ class _Pool:
 
     def collect(self, others: list[Lines]) -> None:
         """Wait until a worker is done, or one of the others can be read."""
-        for worker in self._busy.keys() & select.select([*self._busy, *others], [], [])[0]:
+        watched: list[Worker | Lines] = [*self._busy, *others]
+        for worker in self._busy.keys() & select.select(watched, [], [])[0]:
             source, slot = self._busy.pop(worker)
             try:
                 slot.result = line = worker.result()

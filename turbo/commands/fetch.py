@@ -60,13 +60,13 @@ def _fetch_planned(options: Any) -> int:
         stage.run(lambda: _plan(options, theirs))
     os.close(theirs)
     _load_requests()
-    records = Input(Lines(ours))
+    lines = Lines(ours)
+    lines.read_all()  # so that the child has ended, and freed its memory, before the tracks take up ours
+    if os.waitpid(child, 0)[1]:
+        return 2
+    records = Input(lines)
     head = next(records, None)
-    status = _fetch(records, Path(str(head["hosts"])), quiet=options.quiet) if head else 0
-    if status:
-        os.kill(child, signal.SIGKILL)  # it may be waiting for us to read on
-    failed = os.waitpid(child, 0)[1]
-    return status or (2 if failed else 0)
+    return _fetch(records, Path(str(head["hosts"])), quiet=options.quiet) if head else 0
 
 
 def _plan(options: Any, descriptor: int) -> int:
@@ -78,7 +78,7 @@ def _plan(options: Any, descriptor: int) -> int:
     from turbo.store import paths
 
     configuration, store, chosen = track_choice.for_run(options.config, options.what)
-    widen_pipe(descriptor)  # so that this process can end, and free its 8 MB, before the tracks are read
+    widen_pipe(descriptor)  # so that this process can end while the parent is still loading
     with open(descriptor, "wb") as pipe:
         if not plan.tell(configuration, store, chosen):
             pipe.write(stream.line({"hosts": str(paths.hosts(store.folder))}))

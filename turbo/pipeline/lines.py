@@ -39,6 +39,10 @@ class Lines:
     def ready(self, seconds: float = 0) -> bool:
         return bool(self._whole or self._over or select.select([self], [], [], seconds)[0])
 
+    def read_all(self) -> None:
+        while not self._over:
+            self._read()
+
     def pass_on_until(self, marks: tuple[bytes, ...]) -> int | None:
         """Print lines as they are, until one holds a mark or is not in the form that our stages write.
 

@@ -1,7 +1,7 @@
 """What a converter makes and a comparison reads."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeGuard
 
 from turbo.model import digests, field_types
@@ -10,7 +10,6 @@ from turbo.model.units import Unit, Units, is_content, is_printed
 Shape = Literal["blocks", "fields", "api", "deps"]
 Cause = Literal["source", "rules", "archive"]  # the page itself, an edited track or a new release, or an import
 
-_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _UNIT = field_types.of(Unit)
 _STRETCHES = frozenset(("links", "images", "styles"))
 _LISTS = _STRETCHES | {"cells", "covered", "marks", "anchors", "path"}
@@ -102,7 +101,7 @@ def content_digest(page: Page) -> str:
         return ""
     content = list(filter(is_content, units))
     said = [[unit.get(name) for unit in content] for name in _SAID]
-    return digests.short(_COMPACT.encode(said)) if content else ""
+    return digests.short(encoded(said)) if content else ""
 
 
 def are_units(units: object, shape: str) -> TypeGuard[Units]:
@@ -133,6 +132,11 @@ def _is_prose(unit: Unit) -> bool:
     return True
 
 
-def encoded(units: Units) -> bytes:
-    """Return the units as they are stored."""
-    return _COMPACT.encode(units).encode()
+def encoded(units: Sequence[object]) -> bytes:
+    """Return units as they are stored."""
+    import orjson  # six times as fast as json, but slow to load
+
+    try:
+        return orjson.dumps(units)
+    except orjson.JSONEncodeError:  # as for half of a surrogate pair, which a script may have put in
+        return json.dumps(units, separators=(",", ":")).encode()

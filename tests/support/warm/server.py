@@ -18,8 +18,8 @@ TRIPWIRE = ROOT / "tests/faults/tripwire"
 # Those that turbo imports only inside a function. One that is missing here costs time, and nothing else.
 LIBRARIES = """
     backports.zstd brotli concurrent.futures.thread cronsim cssselect difflib encodings.ascii encodings.idna
-    encodings.utf_8_sig html2text idna isal.isal_zlib jsonlines locale netrc protego publicsuffixlist pybase64
-    rapidfuzz.distance w3lib.encoding zoneinfo _strptime
+    encodings.utf_8_sig html2text idna isal.isal_zlib jsonlines locale netrc orjson protego publicsuffixlist
+    pybase64 rapidfuzz.distance w3lib.encoding zoneinfo _strptime
 """
 # Their libraries would make every fork dearer, by more than they cost the few commands that import them.
 SELDOM_USED = re.compile(r"commands/serve|publish/web|add/web_|xlsx|pdf|odt")

@@ -61,5 +61,6 @@ def track_the_demo(project, site):
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if examples(page)])
 def test_the_examples_run(project, site, name):
     track_the_demo(project, site)
+    project.cold = True  # so that every command shows that it imports all it needs
     for line in examples(PAGES[name]):
         project.shell(line.replace("https://example.com", site.url))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.prepared import prepared
 from tests.support.project import records
 from tests.support.terms import edited, on_terminal, sitemap, terms
 
@@ -11,6 +12,7 @@ BODIES = (terms(30), terms(7), terms(7, "No refunds."))
 
 
 @pytest.fixture
+@prepared
 def files(project, site):
     """Three versions, dated 1 to 3 March at 01:00 UTC, which is the evening before in the configured zone."""
     made = edited(project, site, *BODIES, timezone="America/Sao_Paulo")

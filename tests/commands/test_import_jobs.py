@@ -41,7 +41,7 @@ def test_jobs_are_imported_once_and_run(project, site):
 
 
 @pytest.mark.needs("curl")
-def test_each_sort_of_urlwatch_job_runs(project, site, monkeypatch):
+def test_each_sort_of_urlwatch_job_runs(project, site):
     def publish(version, visitors):
         site.serve(
             "/home", html(f"{visitors} people came.", f"<footer>Current <b>stable</b> version: {version}</footer>")
@@ -49,7 +49,6 @@ def test_each_sort_of_urlwatch_job_runs(project, site, monkeypatch):
         site.serve("/a.json", json.dumps({"v": version, "n": visitors}), content_type="application/json")
         site.serve("/a.xml", f"<a><b>{version}</b><n>{visitors}</n></a>", content_type="text/xml")
 
-    monkeypatch.setattr(site._server.RequestHandlerClass, "do_PURGE", lambda handler: handler.respond(), raising=False)
     item = "<item><title>Tea</title><guid>tea</guid><description>Is here.</description></item>"
     jobs = {
         "grep": f"url: {site.url}/home\nfilter: [html2text, grep: Current.*version, strip]",

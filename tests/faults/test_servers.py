@@ -130,9 +130,7 @@ def test_a_tls_handshake_ends_at_the_deadline(project, site, request, start):
     secure = Site(tls=context)
     request.addfinalizer(secure.close)
     # It announces a record of 16 KB, and sends it byte by byte.
-    site._server.RequestHandlerClass = type(
-        "Stalling", (site._server.RequestHandlerClass,), {"handle": wire(start, start[-1:], 0.05)}
-    )
+    site.on_connection = wire(start, start[-1:], 0.05)
     project.configure(
         {"name": "stalling", "url": f"https://{site.host}/", "timeout": "1s"},
         {"name": "healthy", "url": secure.serve("/", html("Tea"))},

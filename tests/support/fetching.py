@@ -22,8 +22,10 @@ def no_proxies(monkeypatch):
 
 
 def _forget_proxies():
-    exchange._all_proxies.cache_clear()
-    exchange._proxies.cache_clear()
+    """A command reads them once, so whatever the module has cached must go."""
+    for value in vars(exchange).values():
+        if hasattr(value, "cache_clear"):
+            value.cache_clear()
 
 
 def track(address, kind="url", name="t", known=None, **settings):

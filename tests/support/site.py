@@ -35,6 +35,7 @@ class Site:
     def __init__(self, address="127.0.0.1", tls=None):
         self.answers = {}
         self.requests = []
+        self.on_connection = None  # a function that takes the handler, and speaks in place of HTTP
         self.closing = threading.Event()
         self._address, self._tls = address, tls
         self._listen(0)
@@ -110,6 +111,9 @@ class _Handler(BaseHTTPRequestHandler):
         super().setup()
         self.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
+    def handle(self):
+        (self.server.site.on_connection or BaseHTTPRequestHandler.handle)(self)
+
     def respond(self):
         site = self.server.site
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -124,7 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
                 return
         self.send_answer(answer or Answer(b"Nothing here", 404, {"Content-Type": "text/plain"}))
 
-    do_GET = do_HEAD = do_POST = respond
+    do_GET = do_HEAD = do_POST = do_CONNECT = do_PURGE = respond
 
     def send_answer(self, answer):
         offered = {name.lower(): value for name, value in answer.headers.items()}

@@ -1,6 +1,7 @@
 """Imports point one way; turbo/README.md has the picture."""
 
 import ast
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
@@ -35,6 +36,7 @@ def names_imported(source):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+@cache
 def modules_imported(source):
     """Our own modules, also those that a function imports when it runs."""
     ours = (name for name in names_imported(source) if name.startswith("turbo."))

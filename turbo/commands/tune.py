@@ -14,7 +14,8 @@ from turbo.convert.body import Body, Rules
 from turbo.features import tune
 from turbo.features.tune import Series, lost_text, samples
 from turbo.features.tune.evidence import Proposal, applied, changes
-from turbo.features.tune.samples import Past
+from turbo.features.tune.samples import Stored
+from turbo.features.tune.versions import lines_of, pages_of
 from turbo.model.records import Source
 from turbo.model.tracks import KINDS, Track
 from turbo.pipeline import dry_run, pool
@@ -57,11 +58,11 @@ def main() -> int:
 
 def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool]:
     """Read the track, and return the sure proposals, and whether they replace the track's rules under their key."""
-    past = Past(store, track)
-    rounds = samples.rounds(track, dry_run.polite_web(store.folder), past)
+    stored = Stored(store, track)
+    rounds = samples.rounds(track, dry_run.polite_web(store.folder), stored)
     first = [(source, pool.converted(source.copy())) for source in next(rounds)]
     if dead := [source for source, result in first if "error" not in source and result.get("code") == "no-match"]:
-        return [_new_select(track, dead[0], store, past)], not track.traits.has_listing
+        return [_new_select(track, dead[0], store, stored)], not track.traits.has_listing
     live = {source["key"]: [samples.body_of(source)] for source, result in first if "error" not in result}
     if not live:
         raise Failure(first[0][1]["error"])
@@ -75,20 +76,20 @@ def _tuned(track: Track, store: Store, reads: int) -> tuple[list[Proposal], bool
             live[source["key"]].append(samples.body_of(source))
     if max(map(len, live.values())) < LEAST_READS:
         raise Failure(f"fewer than {LEAST_READS} reads succeeded, too few to tell noise from an edit")
-    rules, stored = next(iter(live.values()))[0].rules, past.bodies()
-    sources = [Series(stored.get(key, []), live.get(key, [])) for key in live | stored]
+    rules, earlier = next(iter(live.values()))[0].rules, stored.bodies()
+    sources = [Series(earlier.get(key, []), live.get(key, [])) for key in live | earlier]
     proposals = tune.propose(sources, track.kind, rules)
-    counts = counted(sum(map(len, live.values())), "read"), counted(sum(map(len, stored.values())), "stored version")
+    counts = counted(sum(map(len, live.values())), "read"), counted(sum(map(len, earlier.values())), "stored version")
     print(f"{track.name}: compared {' and '.join(counts)}.")
-    for line in _report(track, proposals, sources, past, rules):
+    for line in _report(track, proposals, sources, stored, rules):
         print(printable(line))
     if track.settings.get("raw"):
         complain(track.name, "warning: with raw, every change of the bytes is a revision, whatever the rules")
     return [proposal for proposal in proposals if not proposal.doubt], False
 
 
-def _new_select(track: Track, source: Source, store: Store, past: Past) -> Proposal:
-    page = past.state.pages.get(source["key"] if track.traits.has_listing else "")
+def _new_select(track: Track, source: Source, store: Store, stored: Stored) -> Proposal:
+    page = stored.state.pages.get(source["key"] if track.traits.has_listing else "")
     line = store.journal.find(page["revision"]) if page else None
     if not line or "objects" not in line:
         raise Failure("select matches nothing, and no text is stored to look for; choose another by hand")
@@ -103,15 +104,17 @@ def _rule(proposal: Proposal) -> str:
     return f"  {proposal.key}: {editor.written(proposal.rule)}  # {proposal.why}"
 
 
-def _report(track: Track, proposals: list[Proposal], sources: list[Series], past: Past, old: Rules) -> Iterator[str]:
+def _report(
+    track: Track, proposals: list[Proposal], sources: list[Series], stored: Stored, old: Rules
+) -> Iterator[str]:
     new = applied(old, proposals)
     if new != old:
         yield "These rules silence what moves on its own:"
         yield from (_rule(proposal) for proposal in proposals if not proposal.doubt)
-        yield from _history(track, past, old, new)
+        yield from _history(track, stored, old, new)
     for doubt, doubtful in groupby((one for one in proposals if one.doubt), lambda one: one.doubt):
         yield from (f"Not proposed, since {doubt}:", *map(_rule, doubtful))
-    reads = [[tune.lines_of(tune.pages_of(body, track.kind, new)) for body in one.live] for one in sources]
+    reads = [[lines_of(pages_of(body, track.kind, new)) for body in one.live] for one in sources]
     for versions in filter(changes, reads):
         lines = [line for version in versions for line in version]
         steady = set.intersection(*map(set, versions))
@@ -122,18 +125,16 @@ def _report(track: Track, proposals: list[Proposal], sources: list[Series], past
         yield "Nothing moves on its own."
 
 
-def _history(track: Track, past: Past, old: Rules, new: Rules) -> Iterator[str]:
-    pages = cache(lambda body, rules: tune.pages_of(body, track.kind, rules))
+def _history(track: Track, stored: Stored, old: Rules, new: Rules) -> Iterator[str]:
+    pages = cache(lambda body, rules: pages_of(body, track.kind, rules))
 
     def is_same(bodies: list[Body], key: str, rules: Rules) -> bool:
         was, now = (pages(body, rules).get(key if track.traits.has_items else "") for body in bodies)
-        return bool(was and now and (was["title"], was["text"]) == (now["title"], now["text"]))
+        return bool(was and now and lines_of({key: was}) == lines_of({key: now}))
 
     told: dict[bool, list[str]] = {True: [], False: []}
-    for line in reversed(past.lines):
-        earlier = past.before(line) if line["change"] == "changed" and line["cause"] == "source" else None
-        bodies = [body for one in (earlier, line) if earlier and one and (body := past.body(one))]
-        if len(bodies) == 2 and not is_same(bodies, line["key"], old):
+    for line, *bodies in stored.edits():
+        if not is_same(bodies, line["key"], old):
             words = f"  r{line['revision']} {line['path']}: {line['note']} {line.get('detail', '')}"
             told[is_same(bodies, line["key"], new)].append(words.rstrip())
     for silenced, heading in ((True, "They would have silenced"), (False, "They would have kept")):

@@ -1,6 +1,6 @@
 """The lists that were found in a page, as `turbo check` and `turbo add` tell them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from turbo.compare.data import elements, tree
@@ -27,7 +27,7 @@ def in_words(source: Source) -> list[str]:
     for page in source.get("pages", [])[:1]:
         units = page.get("units", [])
         is_data = page.get("shape") == "fields"
-        found += _in_data(tree.root_of(units), "", keyed_lists(units)) if is_data else _in_prose(units)
+        found += _in_data(units) if is_data else _in_prose(units)
     found.sort(key=lambda one: -one.size)
     lines = list(map(_worded, found[:_LISTS]))
     return [*lines, f"And {counted(len(found) - _LISTS, 'more list')}."] if found[_LISTS:] else lines
@@ -57,21 +57,27 @@ def _in_prose(units: Units) -> Iterator[_List]:
         yield _List(len(items), place, [item.get("title", "") for item in items[:_TITLES]])
 
 
-def _in_data(branch: tree.Branch, path: str, keyed: Mapping[str, KeyedList], depth: int = 0) -> Iterator[_List]:
-    """Yield the outermost lists. One with a single element may only wrap the list that matters."""
+def _in_data(units: Units) -> Iterator[_List]:
+    keyed = keyed_lists(units)
+    for path, members in outermost(tree.root_of(units)):
+        keys, first = keyed.get(uncoded(path), KeyedList((), ()))
+        place = (f" at {tree.shown(path)}" if path else "") + (f", keyed by {' and '.join(keys)}" if keys else "")
+        order = {label: at for at, label in enumerate(dict.fromkeys(first))}  # the page has them sorted by label
+        members.sort(key=lambda member: order.get(member.label, len(order)))
+        yield _List(len(members), place, _titles(members))
+
+
+def outermost(branch: tree.Branch, path: str = "", depth: int = 0) -> Iterator[tuple[str, list[Element]]]:
+    """Yield the outermost lists of data, with their paths. One with a single element may only wrap another."""
     if "[" not in branch or depth > tree.DEEPEST:
         return
     steps = tree.children(branch)
     members = elements.take_from(steps)
     if len(members) == 1:
         steps[f"[{members[0].label}]"] = members[0].branch
-    inner = [one for step in steps if step for one in _in_data(steps[step], path + step, keyed, depth + 1)]
+    inner = [one for step in steps if step for one in outermost(steps[step], path + step, depth + 1)]
     if members[1:] or (members and not inner):
-        keys, first = keyed.get(uncoded(path), KeyedList((), ()))
-        place = (f" at {tree.shown(path)}" if path else "") + (f", keyed by {' and '.join(keys)}" if keys else "")
-        order = {label: at for at, label in enumerate(dict.fromkeys(first))}  # the page has them sorted by label
-        members.sort(key=lambda member: order.get(member.label, len(order)))
-        yield _List(len(members), place, _titles(members))
+        yield path, members
     yield from inner
 
 

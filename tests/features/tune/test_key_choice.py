@@ -9,6 +9,7 @@ from turbo.features.tune.key_choice import proposals
 FILES = {
     "a usual key in another case": ({"fires": [{"Name": name, "acres": 5} for name in "abc"]}, ["Name"]),
     "inside a wrapper": ([{"properties": {"name": name, "n": 1}} for name in "abc"], ["properties.name"]),
+    "inside a list of one": ([{"rows": [{"sku": name, "n": 1} for name in "abc"]}], ["sku"]),
     "keyed already": ([{"id": name, "sku": name * 2} for name in "abc"], []),
     "only amounts differ": ([{"kind": "a", "price": price} for price in range(3)], []),
     "repeated beyond the sample": ([{"sku": f"k{n % 300}", "n": 1} for n in range(301)], []),

@@ -7,6 +7,7 @@ import pytest
 from turbo.convert.body import Body, Rules
 from turbo.features import tune
 from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, applied
+from turbo.features.tune.versions import lines_of, pages_of
 
 TERMS = (
     "<h1>Terms</h1><p>You may cancel within 30 days, and the <a href='/plans?id=4'>plan</a> costs $49 a month.</p>"
@@ -33,7 +34,7 @@ def propose(live, stored=(), kind="url"):
 
 
 def lines(body, proposals, kind="url"):
-    return tune.lines_of(tune.pages_of(body, kind, applied(Rules(), proposals)))
+    return lines_of(pages_of(body, kind, applied(Rules(), proposals)))
 
 
 def verdicts(proposals):
@@ -150,6 +151,42 @@ def test_what_stands_beside_a_list_is_kept(markup):
     proposals = propose(live[:6])
     assert lines(live[6], proposals) == lines(live[0], proposals)
     assert "Dogs" in "".join(lines(live[6], proposals))
+
+
+def test_a_paragraph_in_the_place_of_a_rotating_one_is_seen():
+    proposals = propose([page(f"<p>{WORDS[n]}</p><p>{WORDS[-n]} song</p>") for n in range(6)])
+    assert "We close in May." in lines(page("<hr><p>storm</p><p>We close in May.</p>"), proposals)
+
+
+def test_a_sentence_is_not_taken_for_one_word_that_rotates():
+    sentence = "<p class='note'>Every order of over ten items is sent free of charge to the {}.</p>"
+    assert propose([page(sentence.format(word)) for word in WORDS[:6]]) == []
+
+
+def test_a_notice_that_comes_once_does_not_go_with_a_list():
+    def box(n):
+        return f"<div class='box'>{'<p>We close in May.</p>' * (n > 2)}{teasers(LINKED, n)}</div>"
+
+    assert "We close in May." in lines(page(box(9)), propose([page(box(n)) for n in range(6)]))
+
+
+def test_content_that_stays_off_the_markdown_is_tuned_too():
+    live = [page(f"<button>Join {n} other readers</button>") for n in range(7)]
+    proposals = propose(live[:6])
+    assert lines(live[0], []) != lines(live[6], [])
+    assert lines(live[0], proposals) == lines(live[6], proposals)
+
+
+def test_a_list_is_found_beside_links_that_were_edited_once():
+    def cards(n):
+        mail = f"<div><a href='/{'new' if n > 2 else 'old'}'>Write to us</a></div>"
+        return mail + teasers("<div class='card'><a href='{1}'>{0}</a></div>", n)
+
+    assert [one.rule for one in propose([page(cards(n)) for n in range(6)])] == ["div.card"]
+
+
+def test_a_sidebar_needs_no_rule():
+    assert propose([page(f"</main><aside><ul id='more'>{teasers(LINKED, n)}</ul></aside>") for n in range(6)]) == []
 
 
 def test_a_page_that_is_all_rotation_is_left_alone():

@@ -1,31 +1,15 @@
 """Rules against what moves on its own: bodies in, proposals out. turbo-tune(1) says what counts as evidence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from turbo.convert import formats
 from turbo.convert.body import Body, Rules
-from turbo.convert.feed import json_feed, xml_feed
-from turbo.convert.feed.items import Item, keyed
-from turbo.features.tune import fields, key_choice, outline, rotation, values
+from turbo.features.tune import fields, key_choice, rotation, values
 from turbo.features.tune.evidence import Evidence, Proposal, applied, changes, movement
-from turbo.features.tune.outline import Outline
-from turbo.model import packed_fields
-from turbo.model.pages import Page
-from turbo.syntax.encoding import decode, markup_in_utf8
-from turbo.system.errors import Failure
+from turbo.features.tune.versions import lines_of, pages_of, versions_of
 
 MAX_ITEMS = 5  # of a feed's items that move
-
-View = Outline | fields.Fields
-_Finder = Callable[[Evidence[Any]], Iterator[Proposal]]
-# Each finder sees one sort of view. A url track may be sent a page one day, and data the next.
-_FINDERS: list[tuple[_Finder, type[View]]] = [
-    (rotation.proposals, Outline),
-    (values.proposals, Outline),
-    (fields.proposals, dict),
-]
 
 
 class Series(NamedTuple):
@@ -60,71 +44,23 @@ def _keys(source: Series, kind: str, rules: Rules) -> list[Proposal]:
 
 
 def _against_noise(sources: Sequence[Series], kind: str, rules: Rules) -> list[Proposal]:
-    views = cache(lambda body, rules: _views(body._replace(rules=rules).recoded(), kind))
-    bodies = [body for source in sources for body in (*source.stored, *source.live)]
-    found: dict[str, Proposal] = {}
+    pages = {body: versions_of(body, kind, rules) for source in sources for body in (*source.stored, *source.live)}
+    every = dict.fromkeys(version for each in pages.values() for version in each.values())
     runs = [(source.live, True) for source in sources if source.live]
     runs += [([*source.stored, source.live[-1]], False) for source in sources if source.live and source.stored[2:]]
+    found: dict[str, Proposal] = {}
     for run, live in runs:
-        start = [views(body, applied(rules, found.values())) for body in run]
-        moving = [key for key in start[-1] if changes(_content(each[key]) for each in start if key in each) > 1]
-        for key in moving[:MAX_ITEMS]:
-            for finder, sort in _FINDERS:
-                now = applied(rules, found.values())
-                own = [view for body in run if (view := views(body, now).get(key)) is not None]
-                others = [
-                    view for body in bodies for view in views(body, now).values() if not any(view is one for one in own)
-                ]
-                own, others = ([view for view in seen if isinstance(view, sort)] for seen in (own, others))
-                for proposal in finder(Evidence(own, others, live)) if len(own) > 1 else ():
+        by_key = ([pages[body][key] for body in run if key in pages[body]] for key in pages[run[-1]])
+        moving = [own for own in by_key if changes(version.page["units"] for version in own) > 1]
+        for own in moving[:MAX_ITEMS]:
+            # A url track may be sent a page one day, and data the next.
+            form = own[-1].form
+            others = [version for version in every if version.form == form and version not in own]
+            evidence = Evidence([version for version in own if version.form == form], others, live)
+            for finder in [fields.proposals] if own[-1].fields else [rotation.proposals, values.proposals]:
+                for proposal in finder(evidence.under(applied(rules, found.values()))):
                     found.setdefault(proposal.rule, proposal)
     return _proved(list(found.values()), [run for run, _ in runs], kind, rules)
-
-
-def pages_of(body: Body, kind: str, rules: Rules) -> dict[str, Page]:
-    """Return a body's pages under these rules, by their keys; none if it does not convert."""
-    try:
-        pages = formats.convert(body._replace(rules=rules), kind).pages or []
-    except Failure:
-        return {}
-    return {page.get("key", ""): page for page in pages}
-
-
-def lines_of(pages: dict[str, Page]) -> list[str]:
-    """Return the titles and lines of the pages, which is all that would make a revision."""
-    return [line for _, page in sorted(pages.items()) for line in (page["title"], *page["text"].splitlines()) if line]
-
-
-def _content(view: View) -> object:
-    return [block.strings for block in view.blocks] if isinstance(view, Outline) else view
-
-
-def _views(body: Body, kind: str) -> dict[str, View]:
-    try:
-        form = formats.format_of(body, kind)
-        if form == "html":
-            return {"": outline.of_markup(markup_in_utf8(body.data, body.content_type), body)}
-        if form == "feed":
-            return {
-                key: outline.of_markup(
-                    f"<body>{item.markup}".encode(errors="replace"),
-                    body._replace(url=item.link or body.url),
-                    fragment=True,
-                )
-                for key, item in _items(body).items()
-            }
-    except Failure:
-        return {}
-    return {
-        key: dict(packed_fields.unpack(page["units"])) if page["shape"] == "fields" else outline.of_units(page["units"])
-        for key, page in pages_of(body, kind, body.rules).items()
-        if form != "file"
-    }
-
-
-def _items(body: Body) -> dict[str, Item]:
-    is_json = decode(body.data[:1024], body.content_type, markup=True).lstrip().startswith("{")
-    return keyed((json_feed if is_json else xml_feed).read(body).items)
 
 
 def _proved(found: list[Proposal], runs: list[Sequence[Body]], kind: str, rules: Rules) -> list[Proposal]:

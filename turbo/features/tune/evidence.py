@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
+from turbo.compare.summary import clipped
 from turbo.convert.body import Rules
-
-T = TypeVar("T")
+from turbo.features.tune.versions import Version
 
 MONEY = re.compile(r"[$€£¥₹₽₩]|\b(?:USD|EUR|GBP|CHF|JPY|BRL|CAD|AUD|INR|kr|zł|(?i:prices?|dollars|euros?))\b")
 MAY_BE_REAL = "it stood still just now, so these may be real edits"
@@ -22,9 +22,9 @@ class Proposal(NamedTuple):
     doubt: str = ""  # why the rule is only mentioned, and never written
 
 
-class Evidence(NamedTuple, Generic[T]):
-    versions: Sequence[T]  # of one page, oldest first
-    others: Sequence[T]  # every other version of the track's pages, where a rule must do no harm
+class Evidence(NamedTuple):
+    versions: Sequence[Version]  # of one page, oldest first
+    others: Sequence[Version]  # every other version of the track's pages, where a rule must do no harm
     live: bool  # the versions were read moments apart
 
     def moves(self, values: Iterable[object]) -> bool:
@@ -33,6 +33,10 @@ class Evidence(NamedTuple, Generic[T]):
         One change between live reads may be an author at work. Stored versions all differ, so more are needed.
         """
         return changes(values) >= (2 if self.live else max(3, len(self.versions) // 2))
+
+    def under(self, rules: Rules) -> "Evidence":
+        versions, others = ([one.under(rules) for one in each] for each in (self.versions, self.others))
+        return Evidence(versions, others, self.live)
 
 
 def changes(values: Iterable[object]) -> int:
@@ -46,6 +50,7 @@ def movement(versions: Iterable[Sequence[Hashable]]) -> int:
 
 
 def applied(rules: Rules, proposals: Iterable[Proposal]) -> Rules:
+    """Return the rules with the sure proposals added."""
     for key, rule, _, doubt in proposals:
         if not doubt and key == "ignore":
             rules = rules._replace(ignore=(*rules.ignore, rule))
@@ -59,4 +64,4 @@ def applied(rules: Rules, proposals: Iterable[Proposal]) -> Rules:
 def shown(values: Iterable[str]) -> str:
     """Return the first few values that differ, for a message."""
     distinct = list(dict.fromkeys(values))[:3]
-    return ", ".join(f'"{value if len(value) <= 40 else value[:39] + "…"}"' for value in distinct)
+    return ", ".join(f'"{clipped(value, 40)}"' for value in distinct)

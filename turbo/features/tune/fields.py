@@ -4,12 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from turbo.features.tune import outline, values
+from turbo.features.tune import values
 from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
 from turbo.syntax import fieldpaths
 from turbo.syntax.fieldpaths import USUAL_KEYS
-
-Fields = dict[str, str]
 
 SENTENCE_WORDS = 4
 
@@ -19,31 +17,30 @@ _NOISE_NAME = re.compile(
 )
 
 
-def proposals(evidence: Evidence[Fields]) -> Iterator[Proposal]:
+def proposals(evidence: Evidence) -> Iterator[Proposal]:
+    versions = [version.fields for version in evidence.versions]
     columns: defaultdict[str, list[str]] = defaultdict(list)
-    for path in evidence.versions[-1]:
+    for path in versions[-1]:
         columns[fieldpaths.column_of(path)].append(path)
     renamed = False
     for column, paths in columns.items():
-        lasting = [path for path in paths if all(path in version for version in evidence.versions)]
-        moving = [path for path in lasting if evidence.moves(version[path] for version in evidence.versions)]
+        lasting = [path for path in paths if all(path in version for version in versions)]
+        moving = [path for path in lasting if evidence.moves(version[path] for version in versions)]
         if evidence.live and not lasting and not renamed and "[*]" in column:
             renamed = True  # a key that moves renames every field of its element; converting again tells which it is
             elements = column[: column.rindex("[*]") + 3]
             yield from (Proposal("ignore", f"{elements}.{key}", "names the elements anew") for key in USUAL_KEYS)
-        if not moving:
-            continue
         # A field is taken from every element only when it moves in most of them.
-        for rule, covered in (
-            [(column, paths)] if len(moving) * 2 > len(paths) else [(one, [one]) for one in moving[:5]]
-        ):
-            seen = [version[covered[0] if covered[0] in moving else moving[0]] for version in evidence.versions]
+        rules = {column: paths} if len(moving) * 2 > len(paths) else {path: [path] for path in moving[:5]}
+        for rule, covered in rules.items():
+            example = covered[0] if covered[0] in moving else moving[0]
+            seen = [version[example] for version in versions]
             if _is_sentence(seen):
-                yield from _in_sentences(evidence, covered)
+                own = [versions[-1][path] for path in covered]
+                yield from (one for one in values.proposals(evidence) if any(re.search(one.rule, text) for text in own))
             elif _is_path(rule):
-                yield Proposal(
-                    "ignore", rule, shown(seen), _doubt(evidence, column, lasting, set(covered) - set(moving), seen)
-                )
+                doubt = _doubt(evidence, column, lasting, set(covered) - set(moving), seen)
+                yield Proposal("ignore", rule, shown(seen), doubt)
 
 
 def named_like_noise(paths: Iterable[str]) -> list[str]:
@@ -58,15 +55,6 @@ def _is_sentence(seen: list[str]) -> bool:
     return len(shared) >= SENTENCE_WORDS and " " in seen[0]
 
 
-def _in_sentences(evidence: Evidence[Fields], paths: list[str]) -> Iterator[Proposal]:
-    def lines(version: Fields) -> outline.Outline:
-        return outline.Outline([outline.Block((value,)) for value in version.values() if " " in value])
-
-    texts = Evidence(list(map(lines, evidence.versions)), list(map(lines, evidence.others)), evidence.live)
-    own = [evidence.versions[-1][path] for path in paths]
-    return (one for one in values.proposals(texts) if any(re.search(one.rule, value) for value in own))
-
-
 def _is_path(rule: str) -> bool:
     try:
         return bool(fieldpaths.parse(rule)) and rule != fieldpaths.ROOT
@@ -74,15 +62,15 @@ def _is_path(rule: str) -> bool:
         return False
 
 
-def _doubt(evidence: Evidence[Fields], column: str, lasting: list[str], still: set[str], seen: list[str]) -> str:
+def _doubt(evidence: Evidence, column: str, lasting: list[str], still: set[str], seen: list[str]) -> str:
     name = column.rpartition(".")[2]
-    if not changes(sorted(version[path] for path in lasting) for version in evidence.versions):
+    if not changes(sorted(version.fields[path] for path in lasting) for version in evidence.versions):
         return "only the order moves; `key` can name the field that tells the elements apart"
     if _MONEY_NAME.search(name) or MONEY.search(seen[-1]):
         return IS_MONEY
     if _NOISE_NAME.search(name):
         return ""
-    now = evidence.versions[-1]
-    if any(other.get(path, now[path]) != now[path] for other in evidence.others for path in still):
+    now = evidence.versions[-1].fields
+    if any(other.fields.get(path, now[path]) != now[path] for other in evidence.others for path in still):
         return "in some elements it was edited in the past"
     return "" if evidence.live else MAY_BE_REAL

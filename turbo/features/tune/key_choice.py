@@ -1,23 +1,23 @@
 """A `key` for a list that goes by position, or for a table whose first column repeats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from turbo.compare.data import elements, tree
 from turbo.compare.data.elements import Element, unquoted
-from turbo.compare.data.tree import Branch, value_in
+from turbo.compare.data.tree import value_in
+from turbo.features import lists
 from turbo.features.tune.evidence import Proposal
 from turbo.model import packed_fields
 from turbo.model.units import Units
 
 _LEAST = 3  # elements; among fewer, any field may differ by chance
-_DEEPEST = 6  # names above a list
 
 
 def proposals(units: Units) -> list[Proposal]:
     """Return a proposal for each field of the key that would serve the page's largest list without one."""
     keyed = packed_fields.keyed_lists(units)
-    lists = sorted(_lists(tree.root_of(units), ""), key=lambda found: -len(found[1]))
-    for path, members in lists:
+    for coded, members in sorted(lists.outermost(tree.root_of(units)), key=lambda found: -len(found[1])):
+        path = packed_fields.uncoded(coded)
         where = f" of {tree.shown(path)}" if path else ""
         if members[0].is_position and len(members) >= _LEAST and (key := _field_for(members)):
             return [Proposal("key", key, f"the elements{where} go by position, and this tells them apart")]
@@ -25,16 +25,6 @@ def proposals(units: Units) -> list[Proposal]:
             why = f"rows{where} share their {', '.join(keyed[path].keys)}"
             return [Proposal("key", key, why) for key in keys]
     return []
-
-
-def _lists(branch: Branch, path: str, depth: int = 0) -> Iterator[tuple[str, list[Element]]]:
-    """Yield the lists that lie in no other list, with their paths."""
-    steps = tree.children(branch)
-    if members := elements.take_from(steps):
-        yield packed_fields.uncoded(path), members
-    for step, child in steps.items():
-        if step and "[" in child and depth < _DEEPEST:
-            yield from _lists(child, path + step, depth + 1)
 
 
 def _field_for(members: list[Element]) -> str:

@@ -6,17 +6,15 @@ from heapq import nlargest
 
 from turbo.convert import formats
 from turbo.convert.body import Body
-from turbo.features.tune import outline, selector_choice
+from turbo.features.tune import selector_choice
 from turbo.features.tune.evidence import Proposal
+from turbo.features.tune.versions import Element, Version
 from turbo.model import packed_fields
 from turbo.model.units import Units, is_printed
-from turbo.syntax.encoding import markup_in_utf8
 from turbo.syntax.fieldpaths import column_of
-from turbo.system.errors import Failure
 
 LEAST_LIKENESS = 0.5
 _STEP_END = re.compile(r"(?<=.)[.\[]|$")
-_EVERYWHERE = "body, aside, nav, form, [role]"  # what select names is kept, though it is no content by default
 _TRIED = 4  # elements of each sort
 _CLOSE = 0.02  # of likeness, which a better name is worth
 
@@ -24,26 +22,20 @@ _CLOSE = 0.02  # of likeness, which a better name is worth
 def new_select(body: Body, kind: str, old: Units) -> Proposal | None:
     """Return the `select` that finds the old text again, if one does. Each is tried by converting with it."""
     body = body.recoded()
-    is_page = formats.format_of(body, kind) == "html"
-    wanted = _bag(old, is_page)
-    bare = body._replace(rules=body.rules._replace(select=(_EVERYWHERE,) if is_page else ()))
-    scores, ranks = {}, _selectors(bare, wanted) if is_page else dict.fromkeys(_paths(bare, kind, wanted), 0)
+    whole = Version(body._replace(rules=body.rules._replace(select=())), kind, formats.format_of(body, kind))
+    wanted = _bag(old, whole.is_markup)
+    ranks = _selectors(whole, wanted) if whole.is_markup else dict.fromkeys(_paths(whole, wanted), 0)
+    scores = {}
     for selector in ranks:
-        try:
-            pages = formats.convert(body._replace(rules=body.rules._replace(select=(selector,))), kind).pages
-        except Failure:
-            continue
-        scores[selector] = _likeness(wanted, _bag(pages[0]["units"], is_page)) if pages else 0
+        page = whole.under(body.rules._replace(select=(selector,))).page
+        scores[selector] = _likeness(wanted, _bag(page["units"], whole.is_markup))
     best = max(scores.values(), default=0)
     if best < LEAST_LIKENESS:
         return None
     close = [selector for selector, score in scores.items() if score >= best - _CLOSE]
     selector = min(close, key=lambda one: (ranks[one], " " in one))
-    return Proposal(
-        "select",
-        selector,
-        f"{scores[selector]:.0%} like the last stored version{selector_choice.caution(ranks[selector])}",
-    )
+    why = f"{scores[selector]:.0%} like the last stored version{selector_choice.caution(ranks[selector])}"
+    return Proposal("select", selector, why)
 
 
 def _bag(units: Units, is_page: bool) -> Counter[str]:
@@ -64,27 +56,24 @@ def _likeness(one: Counter[str], other: Counter[str]) -> float:
     return 2 * (one & other).total() / (one.total() + other.total() or 1)
 
 
-def _selectors(body: Body, wanted: Counter[str]) -> dict[str, int]:
-    bags: defaultdict[outline.Element, Counter[str]] = defaultdict(Counter)
-    for block in outline.of_markup(markup_in_utf8(body.data, body.content_type), body).blocks:
-        for piece in block.pieces:
-            words = _words(piece.text)
-            for element in (piece.element, *piece.element.iterancestors()) if words else ():
-                bags[element].update(words)
+def _selectors(version: Version, wanted: Counter[str]) -> dict[str, int]:
+    bags: defaultdict[Element, Counter[str]] = defaultdict(Counter)
+    for text, holder in version.texts:
+        words = _words(text)
+        for element in (holder, *holder.iterancestors()):
+            bags[element].update(words)
     whole = nlargest(_TRIED, bags, key=lambda element: _likeness(wanted, bags[element]))
     # The text may lie in several elements of one name; each then holds little besides a part of it.
     pure = (element for element, bag in bags.items() if (bag & wanted).total() >= 0.8 * bag.total())
     parts = nlargest(_TRIED, pure, key=lambda element: bags[element].total())
     ranked = {one: rank for element in whole for one, rank in selector_choice.selectors_for(element).items()}
-    ranked |= {"body": 0} if any(element.tag == "body" for element in whole) else {}
-    return ranked | {one: 0 for element in parts for one in selector_choice.by_name(element)}
+    return ranked | {one: 0 for element in parts for one in selector_choice.by_name(element)} | {"body": 0}
 
 
-def _paths(body: Body, kind: str, wanted: Counter[str]) -> list[str]:
+def _paths(version: Version, wanted: Counter[str]) -> list[str]:
     bags: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for page in formats.convert(body, kind).pages or ():
-        for path, value in packed_fields.unpack(page["units"]):
-            spellings = (column_of(path), path)
-            for start in dict.fromkeys(one[: end.start()] for one in spellings for end in _STEP_END.finditer(one)):
-                bags[start].update(_field(path, value))
+    for path, value in version.fields.items():
+        spellings = (column_of(path), path)
+        for start in dict.fromkeys(one[: end.start()] for one in spellings for end in _STEP_END.finditer(one)):
+            bags[start].update(_field(path, value))
     return nlargest(_TRIED, bags, key=lambda path: _likeness(wanted, bags[path]))

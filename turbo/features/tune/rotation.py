@@ -1,226 +1,207 @@
-"""Teasers and their like: blocks that come, go and swap places from one read to the next."""
+"""Teasers and their like: blocks that come, go and swap places from one read to the next.
+
+The markup suggests selectors for such a block, and the converter says what each of them would take.
+"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from turbo.features.tune import selector_choice, values
-from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, movement, shown
-from turbo.features.tune.outline import Block, Element, Outline
+from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
+from turbo.features.tune.versions import Block, Element, Version
 
 MAX_RULES = 8
-MAX_PLACES = 30  # kinds of moving block for which selectors are tried
+MAX_PLACES = 30  # for which selectors are tried
 LABEL_WORDS = 8  # of standing text, such as "Read more", that may go with a list
 BULK_WORDS = 150  # a list that is longer than this, and than the rest of the page, is the page
 
 _TEASERS = re.compile(r"(?i)related|teaser|recommend|trending|popular|promo|sponsor|also.?like|advert")
-
-Strings = tuple[str, ...]
-Kind = tuple[object, ...]
+_REACH = 3  # ancestors of a block that may be its list
 
 
-class Trial(NamedTuple):
-    cost: tuple[int, bool, int, int]  # what still moves; whether it goes by place; what stands still and goes too; rank
-    proposal: Proposal
-    kept: list[Outline]
+class _Motion(NamedTuple):
+    """How the blocks of a page behave. One that is in neither set has a counter, for which there are narrower rules."""
+
+    standing: set[Block]
+    wandering: set[Block]
 
 
-def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
-    for _ in range(MAX_RULES):
-        counters = {block.strings for row in values.rows(evidence) for block in row}
-        if not (before := _movement(evidence.versions, counters)):
-            return
-        standing = _standing(evidence.versions)
-        candidates = _candidates(evidence.versions, standing | counters)
-        trials = (_trial(evidence, *ranked, standing, counters) for ranked in candidates.items())
-        best = min((one for one in trials if one and one.cost[0] < before), key=lambda one: one.cost, default=None)
-        if best is None:
-            return
-        yield best.proposal
-        evidence = evidence._replace(versions=best.kept)
+class _Cut(NamedTuple):
+    """What ignoring a selector does to a version."""
+
+    taken: list[Block]  # whole or in part
+    rest: list[Block]  # what is left of those that are taken in part
 
 
-def _movement(versions: Sequence[Outline], counters: set[Strings]) -> int:
-    """Return how much the versions move, apart from counters.
-
-    Those have narrower rules, so a list earns nothing by taking one along.
-    """
-    return movement([one.strings for one in version.blocks if one.strings not in counters] for version in versions)
+def proposals(evidence: Evidence) -> Iterator[Proposal]:
+    return islice(_proposals(evidence), MAX_RULES if evidence.versions[-1].is_markup else 0)
 
 
-def _standing(versions: Sequence[Outline]) -> set[Strings]:
-    """Return the blocks that every version has, and that swap places with no other."""
-    counts = [Counter(block.strings for block in version.blocks) for version in versions]
-    common = {strings for strings in counts[0] if all(strings in count for count in counts)}
-    single = {strings for strings in common if all(count[strings] == 1 for count in counts)}
-    first, *rest = ([block.strings for block in version.blocks if block.strings in single] for version in versions)
-    places = {strings: at for at, strings in enumerate(first)}
+def _proposals(evidence: Evidence) -> Iterator[Proposal]:
+    motion, tried = _motion(evidence), set[str]()
+    for at, block in list(islice(_places(evidence, motion), MAX_PLACES)):
+        version = evidence.versions[at]
+        if block not in motion.wandering:  # an earlier rule has taken it
+            continue
+        ranks = {one: rank for one, rank in _selectors(version, block).items() if one not in tried}
+        tried |= ranks.keys()
+        for selector in _best_first(version, block, ranks, motion):
+            if proposal := _proposal(evidence, selector, ranks[selector], motion):
+                yield proposal
+                evidence = evidence.under(version.ignoring(selector).body.rules)
+                motion = _motion(evidence)
+                break
+
+
+def _motion(evidence: Evidence) -> _Motion:
+    """A block stands if every version has it, and it swaps places with no other."""
+    counts = [Counter(version.blocks) for version in evidence.versions]
+    standing = {block for block in counts[0] if all(block in count for count in counts)}
+    single = {block for block in standing if all(count[block] == 1 for count in counts)}
+    first, *rest = ([block for block in version.blocks if block in single] for version in evidence.versions)
+    places = {block: at for at, block in enumerate(first)}
     for order in rest:
-        moved = [places[strings] for strings in order]
+        moved = [places[block] for block in order]
         highest = accumulate(moved, max)
-        common -= {order[at] for at, high in enumerate(highest) if not high == moved[at] == at}
-    return common
+        standing -= {order[at] for at, high in enumerate(highest) if not high == moved[at] == at}
+    counters = {block for row in values.rows(evidence) for block in row}
+    return _Motion(standing, set().union(*counts) - standing - counters)
 
 
-def _candidates(versions: Sequence[Outline], still: set[Strings]) -> dict[str, int]:
-    """Return selectors, with their ranks, for each kind of moving block, its links and what holds it."""
-    places: dict[Kind, Block] = {}
-    for version in versions:
+def _places(evidence: Evidence, motion: _Motion) -> Iterator[tuple[int, Block]]:
+    """Yield an example of each sort of block that keeps changing after one that stands, with its version's index."""
+    places: defaultdict[object, list[list[Block]]] = defaultdict(lambda: [[] for _ in evidence.versions])
+    for at, version in enumerate(evidence.versions):
+        anchor = None
         for block in version.blocks:
-            if block.strings not in still and block.element is not None:
-                around = islice(block.element.iterancestors(), 1, 3)
-                places.setdefault(
-                    (*_kind(block), *(one.getroottree().getpath(one) for one in list(around)[-1:])), block
-                )
+            if block in motion.standing:
+                anchor = block
+            elif block in motion.wandering:
+                places[anchor, block.look, block.series][at].append(block)
+    for contents in filter(evidence.moves, places.values()):
+        newest = max(at for at, blocks in enumerate(contents) if blocks)
+        # The block that keeps its position least often is the least likely to be a real edit.
+        stays = Counter(entry for blocks in contents for entry in enumerate(blocks))
+        yield newest, min(enumerate(contents[newest]), key=stays.__getitem__)[1]
+
+
+def _selectors(version: Version, block: Block) -> dict[str, int]:
+    """Return selectors, with their ranks, for the elements around a block and for those inside it."""
+    inside = [(text, element) for text, element in version.texts if text in block.text]
+    longest = max((len(text) for text, _ in inside), default=0)
     found: dict[str, int] = {}
-    for block in islice(places.values(), MAX_PLACES):
-        assert block.element is not None
-        inner = list(dict.fromkeys(piece.element for piece in block.pieces))[:4]
-        for element in dict.fromkeys([block.element, *islice(block.element.iterancestors(), 3), *inner]):
+    for inner in islice((element for text, element in inside if len(text) == longest), _REACH):
+        whole = _whole(inner, block)
+        for element in (whole, *islice(whole.iterancestors(), _REACH), *inner.iterancestors("a"), inner, *whole[:4]):
             found |= selector_choice.selectors_for(element)
     return found
 
 
-def _kind(block: Block) -> Kind:
-    if block.element is None:
-        return ()
-    parent = _parent(block)
-    return block.element.tag, parent is not None and parent.tag, len(block.strings) > 1, not block.within
+def _whole(element: Element, block: Block) -> Element:
+    """Return the outermost element around this one that holds no more than the block."""
+    while (parent := element.getparent()) is not None and selector_choice.size_of(parent) <= len(block.text):
+        element = parent
+    return element
 
 
-def _parent(block: Block) -> Element | None:
-    return None if block.element is None else block.element.getparent()
-
-
-def _list_of(block: Block) -> Element | None:
-    lists = () if block.element is None else block.element.iterancestors("ul", "ol", "table", "dl")
-    return next(iter(lists), None)
+def _cut(version: Version, selector: str) -> _Cut:
+    after = version.ignoring(selector)
+    return _Cut(version.beyond(after), after.beyond(version))
 
 
 def _words(blocks: Sequence[Block]) -> int:
     return sum(len(text.split()) for text in {block.text for block in blocks})
 
 
-def _trial(
-    evidence: Evidence[Outline], selector: str, rank: int, standing: set[Strings], counters: set[Strings]
-) -> Trial | None:
-    """Try a selector. Return None unless it takes a whole list that moves, and next to nothing else."""
-    splits = []
+def _best_first(version: Version, block: Block, ranks: dict[str, int], motion: _Motion) -> list[str]:
+    """Return the selectors that take a block: first those that spare what stands, and of those the most lasting."""
+    costs = {}
+    alike: dict[tuple[int, ...], str] = {}  # converting is slow, and most selectors match what another does
+    for selector, rank in ranks.items():
+        matched = tuple(node.mem_id for node in version.matches(selector))
+        taken, rest = _cut(version, alike.setdefault(matched, selector))
+        if block in taken and _is_whole_list(version, taken, motion):
+            harm = _words([one for one in taken if one in motion.standing])
+            costs[selector] = harm, rank, -len(taken), -_words(rest)
+    return sorted(costs, key=costs.__getitem__)
+
+
+def _is_whole_list(version: Version, taken: list[Block], motion: _Motion) -> bool:
+    """Whether these are all that moves in their lists, with few entries that stand, and a label at most besides."""
+    wandering = [block for block in taken if block in motion.wandering]
+    lists = {block.series for block in wandering if block.series}
+    left = {block for block in version.blocks if block.series in lists}.difference(taken)
+    missed = left - motion.standing if wandering[1:] else left & motion.wandering  # an entry's counters go with it
+    pinned = [block for block in taken if block.series in lists and block in motion.standing]
+    labels = [block for block in taken if block.series not in lists and block not in motion.wandering]
+    are_labels = _words(labels) <= LABEL_WORDS and not any(re.search(r"\d", block.text) for block in labels)
+    return are_labels and not missed and _words(pinned) <= _words(wandering)
+
+
+def _proposal(evidence: Evidence, selector: str, rank: int, motion: _Motion) -> Proposal | None:
+    """Try a selector on every version. Return None unless it takes what moves, and next to nothing else."""
+    cuts = []
     for version in evidence.versions:
-        splits.append(version.split(selector))
-        if _harms(splits[-1][1], standing, counters):
+        cuts.append(_cut(version, selector))
+        # Only a name is trusted for what is not always there: a neighbour that is missing may be rotating itself.
+        if not _is_whole_list(version, cuts[-1].taken, motion) or (rank and not cuts[-1].taken):
             return None
-    taken = [gone for _, gone in splits]
-    every = [block for gone in taken for block in gone]
-    always = set.intersection(*({block.strings for block in gone} for gone in taken))
-    still = standing | {one.strings for one in every if one.within and one.strings in always and not one.strings[1:]}
-    wandering = [block for block in every if block.strings not in still and block.strings not in counters]
-    kinds = {
-        kind
-        for kind in {_kind(block) for block in every if block.strings not in still}
-        if evidence.moves([one.strings for one in gone if _kind(one) == kind] for gone in taken)
+    taken = [cut.taken for cut in cuts]
+    wandering = [block for blocks in taken for block in blocks if block in motion.wandering]
+    moving = {
+        look
+        for look in {block.look for blocks in taken for block in blocks}
+        if evidence.moves([block for block in blocks if block.look == look] for blocks in taken)
     }
-    labels = [block for block in every if _kind(block) not in kinds]
-    pinned = [block for block in every if _kind(block) in kinds and block.strings in still]
-    if not wandering or _is_sentence(taken) or not _are_labels(labels, still) or not _belong(pinned, wandering):
+    cuts = [cut for cut in cuts if cut.taken]
+    if any(block.look not in moving for block in wandering) or changes(set(cut.rest) for cut in cuts):
         return None
-    if any(_list_of(block) is None and _keeps_place(block, taken) for block in pinned):
+    if len(set.intersection(*(_own_words(cut, motion) for cut in cuts))) > LABEL_WORDS:
         return None
-    places = {(_kind(block), _parent(block)) for block in wandering}
-    missed = (one for left, _ in splits for one in left if one.strings not in still and one.strings not in counters)
-    past = [gone for other in evidence.others if (gone := other.split(selector)[1])]
-    if any((_kind(one), _parent(one)) in places for one in missed):
+    past = [blocks for other in evidence.others if (blocks := _cut(other, selector).taken)]
+    if not all(_is_alike(blocks, taken, moving) for blocks in past):
         return None
-    if not all(_is_alike(gone, taken, kinds, labels) for gone in past):
-        return None
-    kept = [version._replace(blocks=left) for version, (left, _) in zip(evidence.versions, splits, strict=True)]
-    counted = sum(block.strings in counters for block in every)
-    # A value in every entry is a part of the entry; any other has a narrower rule of its own.
-    lost = _words(labels) + _words(pinned) + (-counted if counted >= len(wandering) else counted)
-    cost = _movement(kept, counters), rank == selector_choice.PLACED, lost, rank
     why = "rotates: " + shown(block.text for block in wandering) + selector_choice.caution(rank)
-    doubt = _doubt(evidence, selector, taken, past, _words(splits[-1][0][1:]))
-    return Trial(cost, Proposal("ignore", selector, why, doubt), kept)
+    return Proposal("ignore", selector, why, _doubt(evidence, selector, taken, past))
 
 
-def _harms(gone: list[Block], standing: set[Strings], counters: set[Strings]) -> bool:
-    """Whether much that stands still would go, or a part of a sentence, or a sentence for its counter."""
-    if any(block.within in standing or block.within in counters for block in gone):
-        return True
-    sentences = any(block.strings in counters and _words([block]) > LABEL_WORDS for block in gone)
-    return sentences or _words([block for block in gone if block.strings in standing]) > BULK_WORDS
+def _own_words(cut: _Cut, motion: _Motion) -> set[str]:
+    """Return the words that go with blocks that are no entries. Where they are always the same, they are a sentence."""
+    wandering = [block for block in cut.taken if block in motion.wandering]
+    gone = {word for block in wandering if not (block.series and wandering[1:]) for word in block.unlinked.split()}
+    return gone - {word for block in cut.rest for word in block.unlinked.split()}
 
 
-def _are_labels(blocks: list[Block], still: set[Strings]) -> bool:
-    plain = all(block.strings in still and not re.search(r"\d", block.text) for block in blocks)
-    return plain and _words(blocks) <= LABEL_WORDS
-
-
-def _is_sentence(taken: list[list[Block]]) -> bool:
-    """Whether a selector takes one block that keeps most of its words, so that only a part of it moves."""
-    if any(len(gone) != 1 for gone in taken):
-        return False
-    words = [Counter(" ".join(one.text for one in gone[0].pieces if not one.link).split()) for gone in taken]
-    shared = sum(min(count[word] for count in words) for word in words[0])
-    return shared > LABEL_WORDS
-
-
-def _belong(pinned: list[Block], wandering: list[Block]) -> bool:
-    """Whether the blocks that stand still are entries of the moving list.
-
-    An entry may stand still by chance, but only among others like it that move.
-    """
-    lively = {(_kind(block), _list_of(block)) for block in wandering}
-    longest = max(len(block.text) for block in wandering)
-    return len(pinned) <= len(wandering) and all(
-        (_kind(one), _list_of(one)) in lively
-        and (_list_of(one) is not None or one.strings[1:])
-        and len(one.text) <= 2 * longest
-        for one in pinned
-    )
-
-
-def _keeps_place(block: Block, taken: list[list[Block]]) -> bool:
-    """Whether a block keeps its place among those taken, counted from either end.
-
-    A paragraph that does is the list's neighbour, though it looks like an entry.
-    """
-    orders = [[one.strings for one in gone] for gone in taken]
-    if any(block.strings not in order for order in orders):
-        return True
-    return any(not changes(order[::step].index(block.strings) for order in orders) for step in (1, -1))
-
-
-def _is_alike(gone: list[Block], taken: list[list[Block]], moving: set[Kind], labels: list[Block]) -> bool:
+def _is_alike(old: list[Block], taken: list[list[Block]], moving: set[tuple[object, ...]]) -> bool:
     """Whether the selector finds the same list in another version, and nothing besides."""
-    known = {block.strings for block in labels}
-    lists = max(len(set(map(_list_of, blocks))) for blocks in taken)
-    fits = all(_kind(block) in moving or block.strings in known for block in gone)
-    return fits and len(set(map(_list_of, gone))) <= lists and len(gone) <= 3 * max(map(len, taken))
+    most_lists = max(len({block.series for block in blocks}) for blocks in taken)
+    fits = all(block.look in moving or any(block in blocks for blocks in taken) for block in old)
+    return fits and len({block.series for block in old}) <= most_lists and len(old) <= 3 * max(map(len, taken))
 
 
-def _doubt(
-    evidence: Evidence[Outline], selector: str, taken: list[list[Block]], past: list[list[Block]], words_left: int
-) -> str:
-    sets = [{block.strings for block in gone} for gone in taken]
+def _doubt(evidence: Evidence, selector: str, taken: list[list[Block]], past: list[list[Block]]) -> str:
+    sets = list(map(set, taken))
+    always, ever = set.intersection(*sets), set.union(*sets)
+    words_left = _words([block for block in evidence.versions[-1].ignoring(selector).blocks if block.look])
     if not words_left or _words(taken[-1]) > max(BULK_WORDS, words_left):
         return "it is most of the page"
     if not evidence.live:
-        returned = [one for one in set.union(*sets) if changes([False, *(one in each for each in sets), False]) > 2]
-        linked = all(any(block.strings[1:] for block in gone) for gone in taken if gone)
+        returned = [one for one in ever if changes([False, *(one in each for each in sets), False]) > 2]
+        linked = all(any(block.links for block in blocks) for blocks in taken if blocks)
         return "" if linked and (_TEASERS.search(selector) or len(returned) > 2) else MAY_BE_REAL
-    if not changes(sets) and any(MONEY.search(strings[0]) for strings in sets[0]):
+    if always == ever and any(MONEY.search(block.text) for block in always):
         return IS_MONEY
-    always, ever = set.intersection(*sets), set.union(*sets)
-    for old in ({block.strings for block in gone} for gone in past):
+    for old in map(set, past):
         reworded = (_is_edit(was, now) for was in old - ever for now in always - old)
-        if (not changes(sets) and old != always and old & always) or any(reworded):
+        if (always == ever and old != always and old & always) or any(reworded):
             return "its entries were also edited in the past"
     return ""
 
 
-def _is_edit(was: Strings, now: Strings) -> bool:
-    return was[1:] == now[1:] and (bool(was[1:]) or SequenceMatcher(None, was[0].split(), now[0].split()).ratio() > 0.7)
+def _is_edit(was: Block, now: Block) -> bool:
+    is_reworded = SequenceMatcher(None, was.text.split(), now.text.split()).ratio() > 0.7
+    return was.links == now.links and (bool(was.links) or is_reworded)

@@ -26,7 +26,9 @@ MAX_GUARDS = 20  # further pages of a sitemap, as they are stored
 MAX_STORED = 40 << 20  # bytes
 
 
-class Past:
+class Stored:
+    """What the state folder holds of a track."""
+
     def __init__(self, store: Store, track: Track) -> None:
         self._store, self._track = store, track
         self._bodies: dict[tuple[str, str], Body] = {}
@@ -40,8 +42,8 @@ class Past:
         """Return the stored bodies by their sources' keys, oldest first."""
         found: dict[str, list[Body]] = {}
         for line in self.lines:
-            for version in (line, self.before(line)):
-                if version and (body := self.body(version)):
+            for version in (line, self._before(line)):
+                if version and (body := self._body(version)):
                     found.setdefault(self._key(version["origin"]["key"]), []).append(body)
         found = {key: sorted(dict.fromkeys(each[::-1]), key=lambda body: body.time or 0) for key, each in found.items()}
         keys = sorted(self.state.sources, key=lambda key: key not in found)
@@ -54,11 +56,19 @@ class Past:
                     found[self._key(key)] = [*each, self._made(data, entry, key, time)]
         return found
 
-    def before(self, line: Line) -> Line | None:
+    def edits(self) -> Iterator[tuple[Line, Body, Body]]:
+        """Yield each change that the source made, oldest first, with the bodies before and after it."""
+        for line in reversed(self.lines):
+            if line["change"] == "changed" and line["cause"] == "source" and (earlier := self._before(line)):
+                old, new = self._body(earlier), self._body(line)
+                if old and new:
+                    yield line, old, new
+
+    def _before(self, line: Line) -> Line | None:
         earlier = self._store.journal.find(line["previous"]) if "previous" in line else None
         return earlier if earlier and "objects" in earlier else None
 
-    def body(self, line: Line) -> Body | None:
+    def _body(self, line: Line) -> Body | None:
         """Return the body that a revision came from, or None if it is lost or enough are in memory."""
         origin, digest = line["origin"], line["objects"]["source"]
         if (origin["key"], digest) not in self._bodies:
@@ -88,15 +98,15 @@ def body_of(source: Source) -> Body:
     return formats.whole(pool.body_of(source), source["kind"])
 
 
-def rounds(track: Track, web: Web, past: Past) -> Iterator[list[Source]]:
+def rounds(track: Track, web: Web, stored: Stored) -> Iterator[list[Source]]:
     """Read the track's source, or the same few pages of its listing, again and again, and yield each round."""
     while not track.traits.has_listing:
         yield [record for record in dry_run.fetch(track, web) if is_source(record)]
     reader = Reader(web, track)
     addresses = _listed(reader, track)
     keys = list(addresses)[: track.settings["max_pages"]]
-    changed = Counter(line["origin"]["key"] for line in past.lines if line["change"] == "changed")
-    failing = [key for key in keys if "select " in past.state.sources.get(key, {}).get("error", "")]
+    changed = Counter(line["origin"]["key"] for line in stored.lines if line["change"] == "changed")
+    failing = [key for key in keys if "select " in stored.state.sources.get(key, {}).get("error", "")]
     noisy = [key for key, _ in changed.most_common() if key in addresses]
     spread = keys[:: max(len(keys) // SAMPLE, 1)]
     sample = list(dict.fromkeys([*failing[:1], *noisy[: SAMPLE - 1], *spread]))[:SAMPLE]

@@ -1,12 +1,13 @@
-"""Selectors for an element, from those that will outlast the page's next edit to those that may not."""
+"""Selectors for an element, from those that will outlast the page's next edit to those that may not.
+
+None counts elements, as `p:nth-of-type(3)` does, since a new paragraph that took that place would be lost.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from turbo.features.tune.outline import Element
-
-PLACED = 4  # the rank of a selector that goes by place, which a new paragraph may take
+from turbo.features.tune.versions import Element
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 # Hashes and serial numbers; the prefixes of CSS-in-JS; runs of letters that spell nothing; utility classes.
@@ -31,14 +32,14 @@ _REACH = 3  # ancestors that may lend an element their name or label
 def selectors_for(element: Element) -> dict[str, int]:
     """Return the selectors that name an element, each with its rank, best first."""
     ranked: dict[str, int] = {}
-    for rank, way in enumerate((by_name, _by_label, _by_links, _by_neighbour, _by_place)):
+    for rank, way in enumerate(_WAYS):
         for selector in way(element):
             ranked.setdefault(selector, rank)
     return ranked
 
 
 def caution(rank: int) -> str:
-    return " (by its place: check it when the layout changes)" if rank >= PLACED - 1 else ""
+    return " (by its place: check it when the layout changes)" if _WAYS[rank] is _by_neighbour else ""
 
 
 def by_name(element: Element) -> Iterator[str]:
@@ -88,12 +89,12 @@ def _is_wrapper(ancestor: Element, steps: list[str]) -> bool:
 
     The article's own name says nothing about a list in it, since the next list would go by the same.
     """
-    inside = sum(map(_size, ancestor.xpath("/".join(steps))))
+    inside = sum(map(size_of, ancestor.xpath("/".join(steps))))
     is_article = ancestor.tag in _LANDMARKS or ancestor.find("h1") is not None
-    return not is_article and _size(ancestor) - inside <= _WRAPPING + inside // 4
+    return not is_article and size_of(ancestor) - inside <= _WRAPPING + inside // 4
 
 
-def _size(element: Element) -> int:
+def size_of(element: Element) -> int:
     return int(element.xpath("string-length(normalize-space())"))
 
 
@@ -138,19 +139,6 @@ def _by_neighbour(element: Element) -> Iterator[str]:
                     yield f"//{_tag(other)}[{test}]/{side}-sibling::*[{distance}][self::{_tag(holder)}]{down}"
 
 
-def _by_place(element: Element) -> Iterator[str]:
-    anchor, chain = _anchored(element)
-    if chain:
-        yield " > ".join([anchor, *map(_place, chain)])
-        yield " > ".join([anchor, *map(_place, chain[:-1]), _tag(element)])
-
-
-def _place(element: Element) -> str:
-    tag = _tag(element)
-    before, after = (int(element.xpath(f"count({side}-sibling::{tag})")) for side in ("preceding", "following"))
-    return f"{tag}:nth-of-type({before + 1})" if before or after else tag
-
-
 def _text_test(element: Element, *, whole: bool) -> str:
     words = "" if element.tag in ("script", "style") else str(element.xpath("normalize-space()"))
     if len(start := _start(words)) < 3:
@@ -162,9 +150,8 @@ def _text_test(element: Element, *, whole: bool) -> str:
 
 def _start(words: str) -> str:
     """Return the start of a text, as far as it can stand in an XPath and holds no number that may move."""
-    return re.split(r'["\d\x00-\x1f\x7f-\x9f]', re.sub(r"[ \t\r\n]+", " ", words).lstrip(" "))[0][
-        :_LABEL_LENGTH
-    ].rstrip()
+    line = re.sub(r"[ \t\r\n]+", " ", words).lstrip(" ")
+    return re.split(r'["\d\x00-\x1f\x7f-\x9f]', line)[0][:_LABEL_LENGTH].rstrip()
 
 
 def _ancestors(element: Element) -> Iterator[tuple[Element, list[str]]]:
@@ -175,17 +162,8 @@ def _ancestors(element: Element) -> Iterator[tuple[Element, list[str]]]:
         steps = [_tag(ancestor), *steps]
 
 
-def _anchored(element: Element) -> tuple[str, list[Element]]:
-    """Return the nearest ancestor that the page has only one of, and the way down from it."""
-    chain = [element]
-    for ancestor in element.iterancestors():
-        if _is_stable(ancestor.get("id", "")):
-            return f"#{ancestor.get('id')}", chain
-        if ancestor.tag in _LANDMARKS and len(ancestor.xpath(f"//{_tag(ancestor)}")) == 1:
-            return _tag(ancestor), chain
-        chain.insert(0, ancestor)
-    return "html", chain[1:]
-
-
 def _tag(element: Element) -> str:
     return str(element.tag) if _NAME.fullmatch(str(element.tag)) else "*"
+
+
+_WAYS = (by_name, _by_label, _by_links, _by_neighbour)  # a selector's rank is the index of its way

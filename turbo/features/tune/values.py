@@ -2,19 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from turbo.features.tune import selector_choice
 from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
-from turbo.features.tune.outline import Block, Outline
+from turbo.features.tune.versions import Block, Version
 
 MAX_VALUES = 40  # for which rules are sought
 
-_IN_TEXT = re.compile(
-    r"(?a)\b\d{1,3}(?: \d{3})+\b|(?:\d{4}-\d\d-\d\d (?=\d\d:))?\b\w++(?>[,.:+/-]\w++)*+"
-)  # those with a digit count
+# Words and what is spelled like one. Those with a digit count as values.
+_IN_TEXT = re.compile(r"(?a)\b\d{1,3}(?: \d{3})+\b|(?:\d{4}-\d\d-\d\d (?=\d\d:))?\b\w++(?>[,.:+/-]\w++)*+")
 _IN_LINK = re.compile(r"(?<==)[^&#]+|(?<=[^/]/)[^/?#]+|(?<=[?#])[^=&#]+$")
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
 _ANY_NUMBER = r"\d[\d,.]*"
@@ -27,7 +26,8 @@ Skeleton = tuple[tuple[str, ...], ...]
 
 
 class Sighting(NamedTuple):
-    block: Block
+    """A value in a block's text, or in one of its addresses."""
+
     string: str
     start: int
     end: int
@@ -48,7 +48,7 @@ def _skeleton(strings: tuple[str, ...]) -> Skeleton:
     return tuple(parts)
 
 
-def rows(evidence: Evidence[Outline]) -> Iterator[list[Block]]:
+def rows(evidence: Evidence) -> Iterator[list[Block]]:
     """Yield each block that differs in its values alone, as the versions have it."""
     groups: defaultdict[Skeleton, list[list[Block]]] = defaultdict(list)
     for version in evidence.versions:
@@ -63,27 +63,26 @@ def rows(evidence: Evidence[Outline]) -> Iterator[list[Block]]:
         if gone or changes(map(len, group)) or not changes(sorted(one.strings for one in each) for each in group):
             continue
         for row in zip(*group, strict=True):
-            paths = ([link.partition("?")[0] for link in block.strings[1:]] for block in row)
+            paths = ([link.partition("?")[0] for link in block.links] for block in row)
             if changes(one.strings for one in row) and not (changes(one.text for one in row) and changes(paths)):
                 yield list(row)
 
 
-def proposals(evidence: Evidence[Outline]) -> Iterator[Proposal]:
+def proposals(evidence: Evidence) -> Iterator[Proposal]:
     slots = [
         slot
         for row in rows(evidence)
         for slot in zip(*map(_sightings, row), strict=True)
         if evidence.moves(one.value for one in slot)
     ]
-    moving = {(one.string, one.start, one.end) for slot in slots if not _is_money(slot[-1]) for one in slot}
+    moving = {one for slot in slots if not _is_money(slot[-1]) for one in slot}
     done: set[str] = set()
     for slot in slots[:MAX_VALUES]:
         last = slot[-1]
-        own = moving | {(one.string, one.start, one.end) for one in slot}
-        rule = next(_rules(evidence, slot, own), None)
+        rule = next(_rules(evidence, slot, moving | set(slot)), None)
         if rule and rule[1] not in done:
             done.add(rule[1])
-            before, after = _context(last.string, last.start, last.end, 3)
+            before, after = _context(last, 3)
             # People choose round numbers, as in "10,000 views a month"; counters seldom show them.
             is_round = all(re.fullmatch(r"[\d,. ]*[05]", one.value) for one in slot)
             unproven = not evidence.live and (is_round or not _NOISE.search(f"{before} {after} {rule[1]}"))
@@ -101,33 +100,32 @@ def _spans(string: str, in_link: bool) -> Iterator[tuple[int, int]]:
 
 def _sightings(block: Block) -> list[Sighting]:
     strings = enumerate(block.strings)
-    return [Sighting(block, string, *span, bool(at)) for at, string in strings for span in _spans(string, bool(at))]
+    return [Sighting(string, *span, bool(at)) for at, string in strings for span in _spans(string, bool(at))]
 
 
 def _is_money(one: Sighting) -> bool:
-    return not one.in_link and bool(MONEY.search(f" {one.value} ".join(_context(one.string, one.start, one.end, 1))))
+    return not one.in_link and bool(MONEY.search(f" {one.value} ".join(_context(one, 1))))
 
 
-def _rules(
-    evidence: Evidence[Outline], slot: tuple[Sighting, ...], moving: set[tuple[str, int, int]]
-) -> Iterator[tuple[str, str]]:
+def _rules(evidence: Evidence, slot: tuple[Sighting, ...], moving: set[Sighting]) -> Iterator[tuple[str, str]]:
     """Yield the harmless rules for a value, best first.
 
     They go by the value's own name, by the words around it, and then by its being a number.
     """
-    last = slot[-1]
+    last, version = slot[-1], evidence.versions[-1]
     lead, shape, trail = _shape(slot)
-    owner = next((one.element for one in last.block.pieces if one.text.strip() == last.value), None)
-
-    def by_selector(selectors: Iterable[str]) -> Iterator[tuple[str, str]]:
-        return (("ignore", one) for one in selectors if _takes_only(evidence, one, shape, moving))
-
-    yield from by_selector(selector_choice.by_name(owner) if owner is not None else [])
+    owners = [element for text, element in version.texts if text == last.value][:3]
+    for selector in (one for owner in owners for one in selector_choice.by_name(owner)):
+        if _takes_only(evidence, selector, shape, moving):
+            yield "ignore", selector
+    in_lines = not version.is_markup and not version.fields  # patterns see all the blocks at once, one to a line
     for pattern in _patterns(last._replace(start=last.start + lead, end=last.end - trail), shape):
-        anchored = "(?m)" if evidence.versions[-1].in_lines and re.search(r"\^|\$\)?$", pattern) else ""
+        anchored = "(?m)" if in_lines and re.search(r"\^|\$\)?$", pattern) else ""
         if _matches_only(evidence, re.compile(pattern), moving):
             yield "ignore_text", anchored + pattern
-    yield from by_selector(selector_choice.for_number(owner) if owner is not None else [])
+    for selector in (one for owner in owners for one in selector_choice.for_number(owner)):
+        if _takes_only(evidence, selector, shape, moving):
+            yield "ignore", selector
 
 
 def _shape(slot: tuple[Sighting, ...]) -> tuple[int, str, int]:
@@ -154,7 +152,7 @@ def _patterns(one: Sighting, shape: str) -> Iterator[str]:
             yield f"(?<={before}){shape}"
         return
     for words in (2, 4, 8):
-        before, after = _context(one.string, one.start, one.end, words)
+        before, after = _context(one, words)
         found = len(re.findall(r"[^\W\d]+", f"{before} {after}"))
         start = "^" if len(before) == one.start else ""
         end = "$" if len(after) == len(one.string) - one.end else ""
@@ -163,10 +161,10 @@ def _patterns(one: Sighting, shape: str) -> Iterator[str]:
             yield left + shape + (f"(?={_literal(after)}{closes})" if after else closes)
 
 
-def _context(string: str, start: int, end: int, words: int) -> tuple[str, str]:
+def _context(one: Sighting, words: int) -> tuple[str, str]:
     """Return the words before and after a value. They stop short of any other value, which may move too."""
     reach = re.compile(rf"(?:\W*+[^\W\d]{{1,20}}+(?![A-Za-z]*\d)){{0,{words}}}(?:[^\w\s]*$|(?<!\w)\s*[^\w\s]+)?")
-    before, after = reach.match(string[:start][::-1]), reach.match(string[end:])
+    before, after = reach.match(one.string[: one.start][::-1]), reach.match(one.string[one.end :])
     assert before and after  # every part is optional
     return before[0][::-1], after[0]
 
@@ -175,14 +173,14 @@ def _literal(text: str) -> str:
     return re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", text)
 
 
-def _matches_only(evidence: Evidence[Outline], pattern: re.Pattern[str], moving: set[tuple[str, int, int]]) -> bool:
-    def matches(version: Outline) -> list[re.Match[str]]:
+def _matches_only(evidence: Evidence, pattern: re.Pattern[str], moving: set[Sighting]) -> bool:
+    def matches(version: Version) -> list[re.Match[str]]:
         return [found for block in version.blocks for one in block.strings for found in pattern.finditer(one)]
 
     seen = [matches(version) for version in evidence.versions]
     spans = defaultdict(list)
-    for string, start, end in moving:
-        spans[string].append(range(start, end))
+    for value in moving:
+        spans[value.string].append(range(value.start, value.end))
     most = max(map(len, seen))
     # A version in which the sentence reads otherwise has its one match outside the known spans.
     known = [[any(one.start() in span for span in spans[one.string]) for one in found] for found in seen]
@@ -190,12 +188,14 @@ def _matches_only(evidence: Evidence[Outline], pattern: re.Pattern[str], moving:
     return 0 < best == most and all(len(matches(other)) <= most for other in evidence.others)
 
 
-def _takes_only(evidence: Evidence[Outline], selector: str, shape: str, moving: set[tuple[str, int, int]]) -> bool:
-    values = {string[start:end] for string, start, end in moving}
-    seen = [[block.text for block in version.split(selector)[1]] for version in evidence.versions]
-    if not all(seen) or not all(values.issuperset(taken) and not changes(map(len, seen)) for taken in seen):
+def _takes_only(evidence: Evidence, selector: str, shape: str, moving: set[Sighting]) -> bool:
+    def texts(version: Version) -> list[str]:
+        return [" ".join(one.text().split()) for one in version.matches(selector)]
+
+    values, seen = {one.value for one in moving}, list(map(texts, evidence.versions))
+    if not all(seen) or changes(map(len, seen)) or not all(map(values.issuperset, seen)):
         return False
     if not all(evidence.moves(column) for column in zip(*seen, strict=True)):
         return False
-    others = (other.split(selector)[1] for other in evidence.others)
-    return all(len(taken) <= len(seen[0]) and all(re.fullmatch(shape, one.text) for one in taken) for taken in others)
+    others = map(texts, evidence.others)
+    return all(len(taken) <= len(seen[0]) and all(re.fullmatch(shape, one) for one in taken) for taken in others)

@@ -126,7 +126,9 @@ class Browser:
         raise Fatal(f"{word} has no revision {revision}; it has {_some(known)}")
 
     def standing(self, path: str, date: str) -> Line | None:
-        return next(self._lines(path, self.span(date)[1]), None)
+        """Return the page's last line at the end of a date."""
+        lines = self.history.find(Query(paths=[path], until=self.span(date)[1]))
+        return next((line for line in lines if "renamed_to" not in line), None)
 
     def require_version(self, line: Line) -> Line:
         if line["change"] != "removed":
@@ -172,16 +174,10 @@ class Browser:
         newest = next(self.history.find(query, 1), None)
         if newest is None:
             raise Fatal(f"{word} has no revision yet; `turbo once {word}` reads it")
-        if (
-            query.tracks
-            and len(paths := self.history.paths(query.tracks[0])) > 1
-            and not kind_named(newest["kind"]).has_one_page
-        ):
+        paths = self.history.paths(query.tracks[0]) if query.tracks else []
+        if len(paths) > 1 and not kind_named(newest["kind"]).has_one_page:
             raise Fatal(f"{word} has {len(paths)} pages; name one of {_some(paths)}")
         return self.history.path_of(newest)
-
-    def _lines(self, path: str, until: str | None = None) -> Iterator[Line]:
-        return (line for line in self.history.find(Query(paths=[path], until=until)) if "renamed_to" not in line)
 
 
 def _some(names: list[str]) -> str:

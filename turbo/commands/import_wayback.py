@@ -15,7 +15,6 @@ from turbo.pipeline import track_choice
 from turbo.store import Store, paths, wayback
 from turbo.syntax import secrets
 from turbo.system.errors import Failure, Fatal
-from turbo.system.messages import complain
 
 LIMIT = 100
 
@@ -38,8 +37,7 @@ def main() -> int:
     try:
         _import(configuration, track, wishes)
     except Failure as failure:
-        complain(track.name, str(failure))
-        return 1
+        raise Failure(f"{track.name}: {failure}") from None
     return 0
 
 

@@ -1,7 +1,10 @@
 """A page's versions in the order of time, and what an archived copy adds to them."""
 
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from turbo.compare.judge.stored_version import StoredVersion
 from turbo.compare.judge.verdict import judge
@@ -13,7 +16,11 @@ from turbo.model.tracks import Track
 from turbo.pipeline import pool
 from turbo.store import Store, revisions, versions, wayback
 from turbo.store.history import History, Query
+from turbo.system.bars import tqdm
 from turbo.system.errors import Failure
+from turbo.system.messages import complain, printable
+
+T = TypeVar("T")
 
 
 class Copy(NamedTuple):
@@ -34,6 +41,12 @@ class Past:
         found = History(store).find(Query(paths=[self._path]))  # also from before a renaming
         self._lines = sorted((line for line in found if "renamed_to" not in line), key=lambda line: line["revision"])
         self._unwritten: dict[str, StoredVersion] = {}  # a dry run's copies, by their time
+        self.counts = Counter[str]()  # of the copies, by what became of them
+
+    def skip(self, cause: str) -> None:
+        self.counts["skipped"] += 1
+        with tqdm.external_write_mode():
+            complain(self._track.name, f"{cause}; skipping it")
 
     def archived(self) -> list[Line]:
         return sorted((line for line in self._lines if line["cause"] == "archive"), key=lambda line: line["time"])
@@ -97,3 +110,13 @@ class Past:
         names: ObjectNames = {"text": text_digest(page), "units": "", "source": source["digest"]}
         line: Line = {"revision": 0, **revisions.line_of(self._track, source, page, names, 0)}
         return StoredVersion(line, lambda: text, lambda: units)
+
+
+def with_progress(copies: Sequence[T], unit: str) -> Iterator[T]:
+    with tqdm(copies, unit=unit, leave=False, disable=not sys.stderr.isatty()) as bar:
+        yield from bar
+
+
+def tell(line: Line, remark: str) -> None:
+    with tqdm.external_write_mode():
+        print(printable(f"{line['path']}: {line['note']} {remark}"), flush=True)

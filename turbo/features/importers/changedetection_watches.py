@@ -92,7 +92,7 @@ def _request(job: Job, watch: Watch) -> None:
         if is_template(text_of(value)):
             job.left.append(f"the header {name}, which is a template")
         else:
-            job.set_header(name, text_of(value))
+            job.headers[name] = text_of(value)
     if (timeout := text_of(watch.shared.get("timeout"))) not in ("", "0", _USUAL_TIMEOUT):
         job.settings["timeout"] = f"{timeout}s"
     backend = watch.own.get("fetch_backend") or "system"

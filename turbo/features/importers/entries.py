@@ -109,18 +109,16 @@ def _track(job: Job, name: str, variable: Variable) -> Entry:
             track[key] = track[key][0]
     if job.command:
         track["via"] = credentials.shell_words(job.command, variable)
-    unsent = [*_OUR_HEADERS]
-    content_type = job.header("content-type").partition("${")[0]
+    content_type = job.headers.get("Content-Type", "").partition("${")[0]
     if job.curl_method:
         track["via"] = credentials.curl_words(job.curl_method, job.body, content_type, variable)
     elif job.body is not None:
         track["post"] = credentials.post(job.body, content_type, variable)
-    if job.body is not None:
-        unsent.append("content-type")
     if job.login:
         page, fields = job.login
         form = {key: variable(key, f"the field {key} of its login") for key in fields}
         track["login"] = {"url": credentials.address(page, variable), "form": form}
+    unsent = [*_OUR_HEADERS, "content-type"] if job.curl_method or job.body is not None else _OUR_HEADERS
     sent = {key: value for key, value in job.headers.items() if value.strip() and key.lower() not in unsent}
     if headers := {key: credentials.header(key, value, variable) for key, value in sent.items()}:
         track["headers"] = headers

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
+from requests.structures import CaseInsensitiveDict
+
 from turbo.model import digests
 from turbo.model.settings import Condition
 from turbo.syntax import urls
@@ -28,7 +30,8 @@ class Job:
     address: str = ""  # with its secrets and its fragment; empty when the job cannot be carried over
     kind: str = "url"
     settings: Entry = field(default_factory=dict)  # the keys that hold no secret
-    headers: dict[str, str] = field(default_factory=dict)  # with their secrets, as are the next three
+    # These four hold their secrets.
+    headers: CaseInsensitiveDict[str] = field(default_factory=CaseInsensitiveDict)
     body: str | None = None  # what it sends
     login: tuple[str, list[str]] | None = None  # the page with the form, and the names of the fields to fill in
     curl_method: str = ""  # of a request that turbo cannot send itself
@@ -63,15 +66,9 @@ class Job:
         elif body or method != "GET":
             self.curl_method, self.body = method, body or None
             self.notes.append(f"curl sends its {method} request")
-            self.left += ["headers"] if any(name.lower() != "content-type" for name in self.headers) else []
-            self.headers = {"Content-Type": self.header("Content-Type")} if body else {}
-
-    def set_header(self, name: str, value: str) -> None:
-        self.headers = {other: text for other, text in self.headers.items() if other.lower() != name.lower()}
-        self.headers[name] = value
-
-    def header(self, name: str) -> str:
-        return next((value for other, value in self.headers.items() if other.lower() == name.lower()), "")
+            for name in [name for name in self.headers if name.lower() != "content-type"]:
+                del self.headers[name]
+                self.left.append("headers")
 
     def refuse(self, reason: str) -> None:
         self.address, self.left, self.notes = "", [], [f"not imported: {reason}"]

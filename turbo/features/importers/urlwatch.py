@@ -128,12 +128,12 @@ def _request(job: Job, written: Foreign) -> None:
     if written.get("http_credentials"):
         job.address = job.address.replace("://", "://user:password@", 1)  # both become variables
     for name, value in mapping_of(written.get("headers")).items():
-        job.set_header(name, text_of(value))
+        job.headers[name] = text_of(value)
     for key, name in _HEADER_KEYS.items():
         if value := text_of(written.get(key)):
-            job.set_header(name, value)
+            job.headers[name] = value
     if cookies := written.get("cookies"):
-        job.set_header("Cookie", text_of(cookies) or _query(cookies))
+        job.headers["Cookie"] = text_of(cookies) or _query(cookies)
     if written.get("headers") and not mapping_of(written["headers"]):
         job.left.append("headers")
     awaited = [key for key in _WAIT_KEYS if is_set(written.get(key))]
@@ -163,8 +163,8 @@ def _body(job: Job, written: Foreign) -> str | None:
     if (data := written.get("data")) is None:
         return None
     as_json = written.get("data_as_json")
-    if not job.header("Content-Type"):
-        job.set_header("Content-Type", "application/json" if as_json else FORM_TYPE)
+    if not job.headers.get("Content-Type"):
+        job.headers["Content-Type"] = "application/json" if as_json else FORM_TYPE
     if as_json and not isinstance(data, str):
         try:
             return json.dumps(data, default=str)

@@ -1,12 +1,10 @@
 """One import from the Internet Archive: each capture into the history, then to Patchwork, oldest first."""
 
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from turbo.features.past import Copy, Past
+from turbo.features.past import Copy, Past, tell, with_progress
 from turbo.features.wayback import captures
 from turbo.features.wayback.captures import Capture
 from turbo.features.wayback.client import Archive, Unavailable
@@ -16,9 +14,7 @@ from turbo.model.records import Source
 from turbo.model.tracks import Track
 from turbo.store import Store, pagefile
 from turbo.store.wayback import Progress
-from turbo.system.bars import tqdm
 from turbo.system.errors import Failure
-from turbo.system.messages import complain, printable
 
 TRIES = 3  # for one copy, before -skip-failed gives it up
 _LAST_DAY = "99999999"
@@ -44,15 +40,15 @@ class Import:
         self._progress = Progress(store, track)
         self._kept: dict[int, Copy] = {}  # read while counting, and still to be imported
         self._unserved: set[str] = set()
-        self._printed: set[str] = set()
-        self.counts = Counter[str]()
+        self._told: set[str] = set()  # the times of the revisions that this import has added
+        self.counts = self._past.counts
 
     def run(self) -> int:
         """Import, and return how many captures lie beyond the limit. Raises Failure where a rerun should carry on."""
         self._refuse_if_tracked(max(len(self._listed) - self._wishes.limit, 0))  # before the long work of counting
         start = self._first_within_limit()
         self._refuse_if_tracked(start)
-        for index in _with_progress(range(start, len(self._listed))):
+        for index in with_progress(range(start, len(self._listed)), " copies"):
             if self._is_new(index):
                 self._take(index, is_first=index == start)
             for line in self._unhanded(start, self._days[index + 2]):
@@ -67,7 +63,7 @@ class Import:
         if len(self._listed) <= self._wishes.limit:
             return 0
         versions, first, newer = 0, 0, ""
-        for index in _with_progress(range(len(self._listed) - 1, -1, -1)):
+        for index in with_progress(range(len(self._listed))[::-1], " copies"):
             if not self._content(index) and not self._is_skipped(index):
                 self._read(index)
                 self._save()
@@ -119,7 +115,8 @@ class Import:
         # Only now is it known that those failed by themselves, and not with the whole archive.
         self._progress.skipped.update(earlier for earlier in self._unserved if earlier < capture.timestamp)
         if line:
-            self._print(line, self._archive.link(capture))
+            tell(line, self._archive.link(capture))
+            self._told.add(line["time"])
         self._save()
 
     def _read(self, index: int) -> Source | None:
@@ -146,9 +143,7 @@ class Import:
             raise Failure(f"{cause}; run this again later to carry on") from None
         if failure.transient and not self._wishes.skip_failed:
             raise Failure(f"{cause}; run this again to carry on, with -skip-failed if it keeps failing") from None
-        with tqdm.external_write_mode():
-            complain(self._track.name, f"{cause}; skipping it")
-        self.counts["skipped"] += 1
+        self._past.skip(cause)
         (self._unserved if failure.transient else self._progress.skipped).add(capture.timestamp)
 
     def _fetch(self, capture: Capture) -> Copy:
@@ -183,19 +178,9 @@ class Import:
         self._progress.handed = line["time"]
         self._save()
         self.counts["handed to Patchwork"] += 1
-        self._print(line, "(to Patchwork)")
+        if line["time"] not in self._told:
+            tell(line, "(to Patchwork)")
 
     def _save(self) -> None:
         if not self._wishes.dry_run:
             self._progress.save()
-
-    def _print(self, line: Line, remark: str) -> None:
-        if line["time"] not in self._printed:
-            self._printed.add(line["time"])
-            with tqdm.external_write_mode():
-                print(printable(f"{line['path']}: {line['note']} {remark}"), flush=True)
-
-
-def _with_progress(indexes: range) -> Iterator[int]:
-    with tqdm(indexes, unit=" copies", leave=False, disable=not sys.stderr.isatty()) as bar:
-        yield from bar

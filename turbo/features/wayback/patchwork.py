@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Mapping
 from pathlib import Path
 
 from turbo.compare.summary import clipped
@@ -37,17 +36,14 @@ def command(program: str, config: str | None, arguments: str | None) -> list[str
 def hand_over(words: list[str], config: str | None, line: Line, file: Path) -> None:
     """Run Patchwork for one copy. It gets the page in `file`, and on standard input too."""
     values = {"config": config or "", "slug": line["track"], "time": line["time"], "file": str(file.absolute())}
-    with file.open("rb") as page:
-        try:
-            done = subprocess.run(_filled(words, values), stdin=page, capture_output=True, timeout=TIMEOUT, check=False)
-        except subprocess.TimeoutExpired:
-            raise Failure(f"patchwork did not end within {TIMEOUT}s") from None
+    arguments = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in words[1:]]
+    try:
+        with file.open("rb") as page:
+            done = subprocess.run([words[0], *arguments], stdin=page, capture_output=True, timeout=TIMEOUT, check=False)
+    except subprocess.TimeoutExpired:
+        raise Failure(f"patchwork did not end within {TIMEOUT}s") from None
     if done.returncode:
         said = clipped((done.stderr.strip() or done.stdout).decode("utf-8", "replace"), 300)
         raise Failure(
             f"patchwork refused the copy of {line['time']} with status {done.returncode}: {said or 'no reason'}"
         )
-
-
-def _filled(words: list[str], values: Mapping[str, str]) -> list[str]:
-    return [words[0], *(_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in words[1:])]

@@ -1,1 +1,0 @@
-"""Bringing the past of a file in from a git repository."""

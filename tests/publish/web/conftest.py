@@ -54,19 +54,22 @@ def previewer(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def chromium():
+def profile():
+    """One browser for all tests. It sends no request that would leave this machine."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated GPU only costs time
+        context = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_context()
+        context.route(re.compile(r"^https?://(?!127\.)"), lambda route: route.abort())
+        yield context
 
 
 @pytest.fixture
-def tab(chromium):
-    """A fresh browser profile. Its `asked` lists every request; one that would leave this machine is not sent."""
-    with chromium.new_context() as context:
-        page = context.new_page()
+def tab(profile):
+    """A new tab, without cookies. Its `asked` lists every request."""
+    profile.clear_cookies()
+    with profile.new_page() as page:
         page.asked = []
         page.on("request", lambda request: page.asked.append(request.url))
-        context.route(re.compile(r"^https?://(?!127\.)"), lambda route: route.abort())
         yield page

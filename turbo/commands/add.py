@@ -54,11 +54,8 @@ def main() -> int:
         if failure.code != "no-match":  # its advice is to tune the track, which does not exist yet
             message = advice.with_hint(message, failure.code, name, tracks.KINDS[kind].keys)
         raise Failure(message) from None
-    for what, url in (
-        discover.announced(track, source, web)
-        if source and track.traits.reads_anything and not track.traits.has_listing
-        else ()
-    ):
+    is_one_page = track.traits.reads_anything and not track.traits.has_listing
+    for what, url in discover.announced(track, source, web) if source and is_one_page else ():
         print(printable(f"The site announces a {what}, which `turbo add` can track too: {url}"))
     if not options.dry_run:
         configuration = editor.load_or_start(options.config)  # reading took a while
@@ -120,7 +117,8 @@ def _show(track: Track, source: Source | None, web: Web) -> None:
         stream: Iterable[Record] = [source | {"kind": track.kind, "rules": track.rules}]
     else:
         stream = dry_run.fetch(track, web)
-        count = len(opening.get("listing", ())) if is_track(opening := next(stream)) else 0
+        opening = next(stream)
+        count = len(opening.get("listing", ())) if is_track(opening) else 0
     record = _first_converted(stream)
     print(f"A {track.kind} track of {counted(count or len(record['pages']), 'page')}.")
     for page in record["pages"][:1]:

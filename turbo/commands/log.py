@@ -67,9 +67,10 @@ def _tell(line: Line, when: str) -> None:
     note, detail = line["note"], beyond(line["note"], line.get("detail") or "")
     if "renamed_from" in line:  # its note is that of the version it carries over
         note, detail = f"Renamed on {when}, from {line['renamed_from']}.", ""
-    marks = [line["cause"] != "source" and line["cause"], line.get("baseline") and "baseline"]
+    marks = [] if line["cause"] == "source" else [str(line["cause"])]
+    marks += ["baseline"] if line.get("baseline") else []
     marks += [f"minor: {in_plain_words(line['minor'])}"] if line.get("minor") else []
-    cause = "".join(f" ({mark})" for mark in marks if mark)
+    cause = "".join(f" ({mark})" for mark in marks)
     print(paint(f"r{line['revision']}", _BOLD), harmless(printable(f"{line['path']}: {note}{cause}")))
     if detail:
         print("   ", harmless(printable(detail)))

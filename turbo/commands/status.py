@@ -43,7 +43,9 @@ def main() -> int:
 
 def _row(report: health.Report, timezone: str, now: float) -> tuple[str, str, str, str, str, str]:
     changed, due = report["last_change"], report["next_run"]
-    when = "due" if due and clock.seconds(due) <= now else clock.shown(due, timezone) if due else "paused"
+    when = "paused"
+    if due:
+        when = "due" if clock.seconds(due) <= now else clock.shown(due, timezone)
     outcome = [report["outcome"] or "not run yet"]
     outcome += [f": {report['error']}"] if report["error"] else []
     outcome += [f"; {report['warning']}"] if report["warning"] else []
@@ -51,12 +53,7 @@ def _row(report: health.Report, timezone: str, now: float) -> tuple[str, str, st
     if report["overdue"] and report["last_run"]:
         when = "overdue"
         outcome.append(f"; not run since {clock.shown(report['last_run'], timezone)}, so is turbo running?")
+    if report["running"]:
+        when = "running"
     shown = clock.shown(changed, timezone) if changed else "-"
-    return (
-        report["track"],
-        report["kind"],
-        str(report["pages"]),
-        shown,
-        "running" if report["running"] else when,
-        "".join(outcome),
-    )
+    return report["track"], report["kind"], str(report["pages"]), shown, when, "".join(outcome)

@@ -127,9 +127,9 @@ def _needs_converting(source: Source) -> bool:
 
 
 def _new_worker(work: Callable[[Source], object], first: Source) -> Worker:
-    """Start a worker. What is loaded before the fork serves all workers; a known page may need no parser at all."""
+    """Start a worker. What is loaded before the fork serves all workers."""
     import_module("turbo.convert.formats")
-    if "html" in first.get("content_type", "") and "known" not in first:
+    if "html" in first.get("content_type", ""):
         import_module("turbo.convert.html")
     return Worker(work)
 

@@ -23,7 +23,8 @@ _NUMBER = (
     r"(?:(?:[.,٫]\^?|\^)\d\d?(?!\d))?"
 )
 _GAP = r"[\s\u200e\u200f]{0,2}"  # text that runs from right to left has marks of direction here
-_AMOUNT = rf"({_BEFORE}){_GAP}({_NUMBER})|(?<![\d.,])({_NUMBER})(?:[.,][-–])?{_GAP}({_AFTER})"
+_NO_START = "[ a-jl-z]"  # most of any text, and quick to rule out
+_AMOUNT = rf"(?!{_NO_START})(?:({_BEFORE}){_GAP}({_NUMBER})|(?<![\d.,])({_NUMBER})(?:[.,][-–])?{_GAP}({_AFTER}))"
 _DIGIT = re.compile("[0-9٠-٩۰-۹]")
 _MAY_NAME_CURRENCY = re.compile(f"[{_SIGNS}円元원đłčлругردجت]|[A-Z][A-Z]|[RKkF][sprt]|uro|dollar|lei")  # far quicker
 _CENTS = r"(.*?)(?:(?:[.,]\^?|\^)(\d\d?))?"

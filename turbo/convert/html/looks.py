@@ -6,7 +6,8 @@ from typing import NamedTuple
 from turbo.convert.blocks import Attributes
 from turbo.convert.html.stylesheet import Sheet
 
-_TELLING = frozenset({"hidden", "aria-hidden", "role", "style", "data-cfemail"})
+_DOUBTFUL = frozenset({"hidden", "aria-hidden", "data-cfemail"})
+_TELLING = _DOUBTFUL | {"id", "role", "style"}
 _STRIKING = r"(?:^|\s)(?:[\w-]*line-through|[\w-]*strike-?through|(?:[\w-]*(?:text|price)[-_]+)?strike)(?:\s|$)"
 _BOLD_CLASS = r"(?:^|\s)(?:font-|fw-|text-)?(?:semi|extra)?bold(?:\s|$)"
 _BOLD_STYLE = r"font-weight\s*:\s*(?:bold|[6-9]00)"
@@ -23,36 +24,30 @@ class Looks:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._by_class: dict[str | None, Look | None] = {}
+        self._by_class: dict[str, Look | None] = {}
 
     def of(self, attributes: Attributes) -> Look | None:
         """Return an element's look, or None if there is nothing to it."""
-        if not _TELLING.isdisjoint(attributes) or attributes.get("id") in self._sheet.ids:
-            return self._read(attributes)
-        classes = attributes.get("class")
+        classes = attributes.get("class") or ""
         if classes not in self._by_class:
-            self._by_class[classes] = self._read({"class": classes})
-        return self._by_class[classes]
-
-    def _read(self, attributes: Attributes) -> Look | None:
-        classes, style = attributes.get("class") or "", (attributes.get("style") or "").lower()
-        has_rule = attributes.get("id") in self._sheet.ids or not self._sheet.classes.isdisjoint(classes.split())
-        is_doubtful = (
-            has_rule
-            or "none" in style
-            or "hidden" in style
-            or attributes.get("role") in ("navigation", "search")
-            or "hidden" in attributes
-            or "aria-hidden" in attributes
-            or "data-cfemail" in attributes
-        )
-        is_struck = (
-            "line-through" in style
-            or (("strike" in classes or "through" in classes) and bool(re.search(_STRIKING, classes)))
-            or (has_rule and self._sheet.strikes(attributes))
-        )
-        is_bold = bool(
-            ("bold" in classes and re.search(_BOLD_CLASS, classes))
-            or ("weight" in style and re.search(_BOLD_STYLE, style))
-        )
+            self._by_class[classes] = self._of_classes(classes)
+        look = self._by_class[classes]
+        if _TELLING.isdisjoint(attributes):
+            return look
+        is_doubtful, is_struck, is_bold = look or (False, False, False)
+        if attributes.get("id") in self._sheet.ids:
+            is_doubtful, is_struck = True, is_struck or self._sheet.strikes(attributes)
+        if style := (attributes.get("style") or "").lower():
+            is_doubtful |= "none" in style or "hidden" in style
+            is_struck |= "line-through" in style
+            is_bold |= "weight" in style and bool(re.search(_BOLD_STYLE, style))
+        is_doubtful |= attributes.get("role") in ("navigation", "search") or not _DOUBTFUL.isdisjoint(attributes)
         return Look(is_doubtful, is_struck, is_bold) if is_doubtful or is_struck or is_bold else None
+
+    def _of_classes(self, classes: str) -> Look | None:
+        has_rule = bool(self._sheet.classes) and not self._sheet.classes.isdisjoint(classes.split())
+        is_struck = ("strike" in classes or "through" in classes) and bool(re.search(_STRIKING, classes))
+        is_bold = "bold" in classes and bool(re.search(_BOLD_CLASS, classes))
+        if not (has_rule or is_struck or is_bold):
+            return None
+        return Look(has_rule, is_struck or self._sheet.strikes({"class": classes}), is_bold)

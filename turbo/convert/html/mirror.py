@@ -27,10 +27,6 @@ class Mirror:
     def original(self, element: etree._Element) -> Node:
         return self._elements[element]
 
-    def copies(self) -> dict[int, etree._Element]:
-        """Return the copy of each element, by the `mem_id` of its original."""
-        return {node.mem_id: copy for copy, node in self._elements.items()}
-
     def original_texts(self, element: etree._Element, *, is_tail: bool) -> list[Node]:
         """Return the nodes that make up an element's text, or the text that follows it."""
         return self._texts.get((element, is_tail), [])

@@ -116,15 +116,15 @@ def _cells(unit: Unit) -> list[str]:
     links, looks = deque(unit.get("links", ())), _looks(unit)
     written, start = [], 0
     for cell in cells:
-        line, stop = "", start + len(cell)
+        line, stop = [], start + len(cell)
         while links and links[0][0] < stop:
             left, right, link = links.popleft()
             if before := _styled(words, start, left, looks, text.escape):
-                line += before[:-1] + r"\!" if before[-1] == "!" else before  # or the link would be an image
+                line.append(before[:-1] + r"\!" if before[-1] == "!" else before)  # or the link would be an image
             label = _styled(words, left, right, looks, _escape_label)
-            line += f"<{link}>" if label == link and "://" in link else _template("a")(label, _address(link))
+            line.append(f"<{link}>" if label == link and "://" in link else _template("a")(label, _address(link)))
             start = right
-        written.append(line + _styled(words, start, stop, looks, text.escape))
+        written.append("".join(line) + _styled(words, start, stop, looks, text.escape))
         start = stop + 1
     return written
 
@@ -138,19 +138,21 @@ def _looks(unit: Unit) -> deque[Look]:
 
 def _styled(words: str, start: int, stop: int, looks: deque[Look], escape: Callable[[str], str]) -> str:
     """Write some of a unit's words with their styles and images, and take those that end here off `looks`."""
-    written = ""
+    written = []
     while looks and looks[0][0] < stop and start < stop:
         left, right, style, image = looks[0] if looks[0][1] > stop else looks.popleft()
         left, right = max(left, start), min(right, stop)
-        written += escape(words[start:left])
+        written.append(escape(words[start:left]))
         if image:
-            written += _template("img")(_escape_label(words[left:right]), _address(image))
+            written.append(_template("img")(_escape_label(words[left:right]), _address(image)))
         elif style == "code":
-            written += text.code_span(words[left:right])
+            written.append(text.code_span(words[left:right]))
         else:
-            written += _template("del")(escape(words[left:right]))
+            written.append(_template("del")(escape(words[left:right])))
         start = right
-    return written + escape(words[start:stop]) if start < stop else written
+    if start < stop:
+        written.append(escape(words[start:stop]))
+    return "".join(written)
 
 
 def _escape_label(words: str) -> str:

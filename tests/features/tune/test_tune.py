@@ -153,6 +153,30 @@ def test_what_stands_beside_a_list_is_kept(markup):
     assert "Dogs" in "".join(lines(live[6], proposals))
 
 
+CARD = "<div class='card'><h3>{0}</h3><a href='{1}'>Read on</a></div>"
+PLAN = "<div class='plan'><h3><a href='/{0}'>Plan {0}</a></h3><p>${0} FACT</p><p>The {1} is a very fine thing</p></div>"
+ENTRY = "<li>Plan {0} is FACT for all new customers of the shop, says the {1}</li>"
+
+
+def plans(entry, read):
+    return "".join(entry.format(at, WORDS[(read + at) % 11]) for at in (1, 2, 3))
+
+
+AMID_NOISE = {
+    "a card that stands": lambda n: CARD.format("The shop is FACT until 5", "/shop") + teasers(CARD, 3 * n),
+    "prices in cards": lambda n: plans(PLAN, n),
+    "entries with one word that rotates": lambda n: f"<ul class='plans'>{plans(ENTRY, n)}</ul>",
+    "a short line with a price": lambda n: f"<p class='fee'>It is $5 FACT, dear {WORDS[n]}</p>",
+    "a picture beside a counter": lambda n: f"<p>Left: <b class='stock'>{n + 11} <img src='/i.png' alt='FACT'></b></p>",
+}
+
+
+@pytest.mark.parametrize("markup", AMID_NOISE.values(), ids=AMID_NOISE)
+def test_what_stands_amid_noise_is_still_watched(markup):
+    proposals = propose([page(markup(n)) for n in range(6)])
+    assert "FACT" in "".join(lines(page(markup(6)), proposals))
+
+
 def test_a_paragraph_in_the_place_of_a_rotating_one_is_seen():
     proposals = propose([page(f"<p>{WORDS[n]}</p><p>{WORDS[-n]} song</p>") for n in range(6)])
     assert "We close in May." in lines(page("<hr><p>storm</p><p>We close in May.</p>"), proposals)

@@ -131,13 +131,14 @@ def _best_first(version: Version, block: Block, ranks: dict[str, int], motion: _
 
 
 def _is_whole_list(version: Version, taken: list[Block], motion: _Motion) -> bool:
-    """Whether these are all that moves in their lists, with few entries that stand, and a label at most besides."""
+    """Whether these are all that moves in their lists, with what each entry repeats, and a label at most besides."""
     wandering = [block for block in taken if block in motion.wandering]
     lists = {block.series for block in wandering if block.series}
     left = {block for block in version.blocks if block.series in lists}.difference(taken)
     missed = left - motion.standing if wandering[1:] else left & motion.wandering  # an entry's counters go with it
+    single = {block for block, count in Counter(taken).items() if count == 1 and block in motion.standing}
     pinned = [block for block in taken if block.series in lists and block in motion.standing]
-    labels = [block for block in taken if block.series not in lists and block not in motion.wandering]
+    labels = [*single, *(block for block in taken if block.series not in lists and block not in motion.wandering)]
     are_labels = _words(labels) <= LABEL_WORDS and not any(re.search(r"\d", block.text) for block in labels)
     return are_labels and not missed and _words(pinned) <= _words(wandering)
 
@@ -160,7 +161,7 @@ def _proposal(evidence: Evidence, selector: str, rank: int, motion: _Motion) -> 
     cuts = [cut for cut in cuts if cut.taken]
     if any(block.look not in moving for block in wandering) or changes(set(cut.rest) for cut in cuts):
         return None
-    if len(set.intersection(*(_own_words(cut, motion) for cut in cuts))) > LABEL_WORDS:
+    if len(set.intersection(*(_own_words(cut, motion) for cut in cuts))) > LABEL_WORDS or _are_reworded(cuts):
         return None
     past = [blocks for other in evidence.others if (blocks := _cut(other, selector).taken)]
     if not all(_is_alike(blocks, taken, moving) for blocks in past):
@@ -174,6 +175,17 @@ def _own_words(cut: _Cut, motion: _Motion) -> set[str]:
     wandering = [block for block in cut.taken if block in motion.wandering]
     gone = {word for block in wandering if not (block.series and wandering[1:]) for word in block.unlinked.split()}
     return gone - {word for block in cut.rest for word in block.unlinked.split()}
+
+
+def _are_reworded(cuts: list[_Cut]) -> bool:
+    """Whether an entry stays in its place with its links, and with a sentence or a price that would go."""
+    spared = {word for block in cuts[-1].rest for word in block.text.split()}
+    for entry in zip(*(cut.taken for cut in cuts), strict=False):
+        if changes(entry) and not changes(block.links for block in entry):
+            lost = set.intersection(*(set(block.text.split()) for block in entry)) - spared
+            if len(lost) > LABEL_WORDS or any(map(MONEY.search, lost)):
+                return True
+    return False
 
 
 def _is_alike(old: list[Block], taken: list[list[Block]], moving: set[tuple[object, ...]]) -> bool:

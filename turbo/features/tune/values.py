@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from turbo.convert.html.parser import Node, get
 from turbo.features.tune import selector_choice
 from turbo.features.tune.evidence import IS_MONEY, MAY_BE_REAL, MONEY, Evidence, Proposal, changes, shown
 from turbo.features.tune.versions import Block, Version
@@ -190,7 +191,7 @@ def _matches_only(evidence: Evidence, pattern: re.Pattern[str], moving: set[Sigh
 
 def _takes_only(evidence: Evidence, selector: str, shape: str, moving: set[Sighting]) -> bool:
     def texts(version: Version) -> list[str]:
-        return [" ".join(one.text().split()) for one in version.matches(selector)]
+        return list(map(_words_in, version.matches(selector)))
 
     values, seen = {one.value for one in moving}, list(map(texts, evidence.versions))
     if not all(seen) or changes(map(len, seen)) or not all(map(values.issuperset, seen)):
@@ -199,3 +200,9 @@ def _takes_only(evidence: Evidence, selector: str, shape: str, moving: set[Sight
         return False
     others = map(texts, evidence.others)
     return all(len(taken) <= len(seen[0]) and all(re.fullmatch(shape, one) for one in taken) for taken in others)
+
+
+def _words_in(element: Node) -> str:
+    """Return an element's text, and then that of its images."""
+    labels = [word for image in element.css("img") for word in get(image, "alt").split()]
+    return " ".join(element.text().split() + labels)

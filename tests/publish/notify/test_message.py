@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
-from turbo.publish.notify import groups, message
+from turbo.compare.redline import Piece
+from turbo.publish.notify import groups, mail, message
 from turbo.publish.notify.message import View
+from turbo.publish.rows import Row
 from turbo.publish.versions import Excerpt, Item
 
 
@@ -39,7 +43,11 @@ def test_tracks_that_fail_alike_are_told_together_and_each_stays_in_order():
 
 def test_the_text_of_one_removed_page_does_not_stand_for_others():
     first, second, third = (line(number) | {"change": "removed"} for number in range(3))
-    assert [one.line for one in message.paragraphs([[first, second], [third]], [], View(1000))] == [None, third]
+    paragraphs = message.paragraphs([[first, second], [third]], [], View(1000))
+    drawn = mail.html(
+        paragraphs, lambda at: Excerpt(rows=[Row("removed", "paragraph", "", [Piece("del", f"Text {at}")])])
+    )
+    assert re.findall(r"Text (\d+)", drawn) == [str(third["revision"])]
 
 
 @pytest.mark.parametrize("room", [200, 1000])

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from turbo.compare.summary import counted
+from turbo.model.journal_lines import Line
 from turbo.publish import rows, wording
 from turbo.publish.notify.message import BULLET, Paragraph
 from turbo.publish.versions import Excerpt
@@ -18,9 +19,9 @@ _EDITS = 50_000  # bytes of markup after which no more edits are drawn; Gmail cu
 
 def html(paragraphs: Sequence[Paragraph], excerpt: Callable[[int], Excerpt]) -> str:
     drawn, room = [], _EDITS
-    for text, line in paragraphs:
+    for text, group in paragraphs:
         head, *rest = text.split("\n")
-        edit = list(_edit(excerpt(line["revision"]))) if line and room > 0 else []
+        edit = _edit_of(group, excerpt) if group and room > 0 else []
         room -= sum(len(one.encode("utf-8", "replace")) for one in edit)
         first = f"<strong>{escape(head)}</strong>" if rest else escape(head)
         drawn.append("<br>".join([first, *map(_linked, rest, [*rest[1:], ""]), *edit]))
@@ -32,6 +33,15 @@ def _linked(text: str, following: str) -> str:
     target = following if text.startswith(BULLET) else text
     address = "" if " " in target or target.endswith("…") else wording.link_to(target)
     return f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text)
+
+
+def _edit_of(group: Sequence[Line], excerpt: Callable[[int], Excerpt]) -> list[str]:
+    """Draw the edit of a group's first page. That is named, since the others may have other words around the edit."""
+    first, *others = group
+    if others and first["change"] == "removed":  # pages that went for one reason had different texts
+        return []
+    edit = list(_edit(excerpt(first["revision"])))
+    return [escape(printable(f"In {first['path']}:")), *edit] if others and edit else edit
 
 
 def _edit(excerpt: Excerpt) -> Iterator[str]:

@@ -30,7 +30,7 @@ class View(NamedTuple):
 
 class Paragraph(NamedTuple):
     text: str
-    line: Line | None = None  # the revision that it tells
+    group: Sequence[Line] = ()  # the revisions that it tells
 
 
 def subject(news: Sequence[Line], events: Sequence[Event]) -> str:
@@ -54,7 +54,7 @@ def paragraphs(news: Sequence[Sequence[Line]], events: Sequence[Sequence[Event]]
     room = max(view.room - _ENDING * (bool(news) + bool(events)), view.room // 2)
     troubles = _fitting((_event(group, view) for group in events), room // 3 if news else room)
     changes = _fitting(_changes(news, view), room - sum(len(one) + 2 for one in troubles))
-    told = [Paragraph(text, _drawn(group)) for text, group in zip(changes, news, strict=False)]
+    told = [Paragraph(text, group) for text, group in zip(changes, news, strict=False)]
     if rest := [line for group in news[len(changes) :] for line in group]:
         told.append(Paragraph(f"And {counted(len(rest), 'more change')} in {_names(rest, 40)}; see `turbo log`."))
     if others := [event for group in events[len(troubles) :] for event in group]:
@@ -66,11 +66,6 @@ def _kept_quiet(view: View) -> list[str]:
     """Return the paragraph that ends a message, unless it has nothing to count or would crowd out the news."""
     text = f"Kept quiet since the last message: {counted(view.quiet, 'minor revision')}; see `turbo log --minor`."
     return [text] if view.quiet and len(text) < view.room // 2 else []
-
-
-def _drawn(group: Sequence[Line]) -> Line | None:
-    """Return the revision whose edit stands for its group. Pages that went for one reason had different texts."""
-    return None if len(group) > 1 and group[0]["change"] == "removed" else group[0]
 
 
 def _changes(news: Sequence[Sequence[Line]], view: View) -> Iterator[str]:

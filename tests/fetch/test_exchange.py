@@ -66,8 +66,6 @@ def open_tunnel(proxy, target, monkeypatch):
             while data := (ready := select.select(list(peers), [], [])[0][0]).recv(65536):
                 peers[ready].sendall(data)
 
-    handler = proxy._server.RequestHandlerClass
-    monkeypatch.setattr(handler, "do_CONNECT", handler.respond, raising=False)
     monkeypatch.setenv("https_proxy", proxy.url)
     proxy.answers[target.host] = relay
 

@@ -36,8 +36,10 @@ def _tidied(pieces: Sequence[Piece], unit: Unit, offset: int) -> str:
 
     Spaces stand outside links and styles.
     """
-    line = gap = last_link = last_style = ""  # the gap is the space or line break that is due before the next word
-    for run, look in _runs(pieces):
+    line: list[str] = []
+    stop = offset
+    gap = last_link = last_style = ""  # the gap is the space or line break that is due before the next word
+    for run, look in _runs(pieces) if pieces else ():
         if look is BREAK:
             gap = "\n"
             continue
@@ -46,13 +48,11 @@ def _tidied(pieces: Sequence[Piece], unit: Unit, offset: int) -> str:
             gap = gap or " " * written[:1].isspace()
             continue
         link, style = look.link, look.style
-        if line:
-            is_next_link = link and last_link and link != last_link  # a style sheet parts them, though no space does
-            gap = gap or (" " if is_next_link or written[0].isspace() else "")
-            line += gap
-        start = offset + len(line)
-        line += words
-        stop = offset + len(line)
+        is_next_link = link != "" and last_link not in ("", link)  # a style sheet parts them, though no space does
+        gap = (gap or " " * (is_next_link or written[0].isspace())) if line else ""
+        line.append(gap + words)
+        start = stop + len(gap)
+        stop = start + len(words)
         goes_on = link == last_link and gap != "\n"
         if link and goes_on:
             unit["links"][-1][1] = stop
@@ -65,21 +65,18 @@ def _tidied(pieces: Sequence[Piece], unit: Unit, offset: int) -> str:
         if look.image:
             unit.setdefault("images", []).append([start, stop, look.image])
         gap, last_link, last_style = " " if written[-1].isspace() else "", link, style
-    return line
+    return "".join(line)
 
 
 def _runs(pieces: Sequence[Piece]) -> Iterator[tuple[str, Piece]]:
     """Yield the text of each run of neighbours that look alike, with the first of them."""
-    written, first = "", None
-    for piece in pieces:
-        if first and piece.link == first.link and piece.style == first.style and not (piece.image or first.image):
-            written += piece.text
-        else:
-            if first:
-                yield written, first
-            written, first = piece.text, piece
-    if first:
-        yield written, first
+    first, texts = pieces[0], [pieces[0].text]
+    for piece in pieces[1:]:
+        if piece.link != first.link or piece.style != first.style or piece.image or first.image:
+            yield "".join(texts), first
+            first, texts = piece, []
+        texts.append(piece.text)
+    yield "".join(texts), first
 
 
 def _without(pattern: re.Pattern[str], cell: Sequence[Piece]) -> Iterator[Piece]:

@@ -73,6 +73,25 @@ def test_a_swap_ends_when_the_page_stays_put_for_two_runs(project, site, tracked
     assert ("back to the version" in told[-1]) if is_told else told[-1] == ""
 
 
+@pytest.mark.parametrize(
+    "days, told", [(7, ""), (30, "1 block changed; it has stopped swapping, and rests on this version.")]
+)
+def test_new_rules_make_no_news_of_a_swap_that_has_fallen_silent(project, site, tracked, days, told):
+    assert play(project, site, *map(terms, [7, 30, 7, 30, 7]))[3:] == ["", ""]
+    project.configure({"url": f"{site.url}/terms", "ignore": "h2"})
+    project.shell("turbo-fetch --stored | turbo-convert | turbo-diff-note | turbo-write")
+    assert "Fees" not in project.page()["text"]
+    assert play(project, site, *map(terms, [30, 7, 30])) == ["", "", ""]
+    assert "".join(play(project, site, *[terms(days)] * 4)) == told
+
+
+def test_a_swap_that_rests_on_the_told_version_is_no_news_under_new_rules(project, site, tracked):
+    play(project, site, *map(terms, [7, 30, 7, 30, 7]))
+    project.configure({"url": f"{site.url}/terms", "ignore": "h2"})
+    project.shell("turbo-fetch --stored | turbo-convert | turbo-diff-note | turbo-write")
+    assert play(project, site, *[terms(7)] * 3) == ["", "", ""]
+
+
 def test_an_item_that_swaps_does_not_silence_the_others(project, site):
     project.configure({"feed": f"{site.url}/feed"})
     for run, calm in enumerate(["Up", "Down", "Up", "Up", "Up", "Down", "Down", "Down", "Up"]):

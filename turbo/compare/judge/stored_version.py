@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from turbo.model.journal_lines import Line
@@ -41,11 +42,28 @@ class StoredVersion(NamedTuple):
     def told(self) -> Iterator[Version]:
         return map(StoredVersion.load, self.since_told())
 
-    def contents(self) -> list[tuple[str, Line]]:
+    def as_told(self) -> "StoredVersion":
+        """Return the last version that the user has heard of, as newer rules have made it if they have met its body."""
+        told, *converted = self.since_told()
+        if not converted:
+            return told
+        body = told.line["objects"]["source"]
+        return next(one for one in chain([self], self.earlier()) if one.line["objects"]["source"] == body)
+
+    def contents(self, content: str, body: str, text: str) -> list[tuple[str, Line]]:
         """Return the digests of the page's recent contents, the present one first, each with the line that brought it.
 
-        Revisions that differ only in their margin have one content.
+        The arguments are the digests of the version that has just been read. Revisions that differ only in their
+        margin have one content. One from before a change of rules has that of a later version with its body or text.
         """
-        lines = [self.line, *(version.line for version in islice(self.earlier(), LOOKED_AT))]
-        runs = groupby(lines, lambda line: line.get("content") or line["objects"]["text"])
-        return [(content, list(same)[-1]) for content, same in runs]
+        content_of, is_outdated = {body: content, text: content}, False
+        found = []
+        for line in [self.line, *(version.line for version in islice(self.earlier(), LOOKED_AT))]:
+            body, text = line["objects"]["source"], line["objects"]["text"]
+            content = line.get("content") or text
+            if is_outdated:
+                content = content_of.get(body) or content_of.get(text) or content
+            found.append((content, line))
+            content_of[body] = content_of[text] = content
+            is_outdated |= line["cause"] == "rules"
+        return [list(same)[-1] for _, same in groupby(found, itemgetter(0))]

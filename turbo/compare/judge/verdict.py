@@ -114,7 +114,7 @@ class _Case:
             return None
         # What a notice has come to say must be told.
         history = {place: past for place, past in self._history.items() if not place.startswith(NOTICE)}
-        told = last.since_told()[0]
+        told = last.as_told()
         comparison = compare(told.load(), version_of(self._page))
         summary, stirred = restless.judged(comparison, history, clock.seconds(self._source["time"]))
         if summary.minor or not summary.note:
@@ -194,9 +194,9 @@ class _Case:
         """Say so if the page has gone back to an earlier version. Also returns the fields that record it."""
         if summary.minor not in ("", RESTLESS):
             return summary, {}
-        (present, brought_by), *older = last.contents()
+        content = content_digest(self._page) or self._text_digest
+        (present, brought_by), *older = last.contents(content, self._source.get("digest", ""), self._text_digest)
         contents = [content for content, _ in older]
-        content = (content_digest(self._page) or self._text_digest) if older else present
         if content == present or content not in contents:
             return summary, {}
         _, earlier = older[contents.index(content)]

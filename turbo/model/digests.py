@@ -5,7 +5,7 @@ import json
 
 # Raise this when the same bytes and rules give another page. Stored pages are then converted again with the
 # cause `rules`, so that a new release is never news.
-CONVERTER_VERSION = 3
+CONVERTER_VERSION = 4
 
 _SORTED = json.JSONEncoder(sort_keys=True, check_circular=False)
 

@@ -86,7 +86,7 @@ def sync_folder(folder: Path) -> None:
     with suppress(FileNotFoundError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _write(descriptor, b"", folder, sync=True)  # whose error names the path
         finally:
             os.close(descriptor)
 

@@ -15,7 +15,7 @@ _DIRECTIVE = re.compile(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9]|nolint\b
 _STARS = re.compile(r"(?m)^[ \t]*\*(?: |$)")
 _ITEM = re.compile(r"(?m)^[ \t]*(?:[-*+•]|(\d{1,9})[.)])[ \t]+(?=\S)")
 # A blank line ends a paragraph, but no run of indented lines.
-_RUN = re.compile(r"(?m)(?P<indented>(?:^[ \t].*\n*)++)|^\S.*(?:\n\S.*)*+")
+_RUN = re.compile(r"(?m)(?P<indented>(?>^[ \t].*\n*)++)|^\S.*(?>\n\S.*)*+")
 _LINE = re.compile(r"(\S.{0,95}|\S+)(?: |$)")
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import pages
 from tests.support.pages import markdown, table
 
 # The page is read on 2026-10-24 at 14:05:09 UTC.
@@ -42,6 +43,12 @@ def test_a_time_that_moves_by_itself_is_settled(markup, expected):
 @pytest.mark.parametrize("text", **table(CONTENT))
 def test_other_times_are_content(text):
     assert markdown(f"<p>{text}</p>") == text
+
+
+@pytest.mark.parametrize("time, is_clock", [("0:00", False), ("00:00", False), ("9:00", True)])
+def test_a_video_players_counter_is_no_clock(monkeypatch, time, is_clock):
+    monkeypatch.setattr(pages, "NOW", pages.NOW.replace(minute=0))
+    assert (markdown(f"<p>Current Time {time}</p>") == "Current Time (time of reading)") == is_clock
 
 
 def test_code_is_left_alone():

@@ -80,6 +80,8 @@ def _settled_day(now: datetime, found: re.Match[str], _: Piece) -> str | None:
 
 
 def _settled_moment(now: datetime, found: re.Match[str], _: Piece) -> str | None:
+    if found[0] in ("0:00", "00:00"):
+        return None  # a video player's "Current Time", though every hour is midnight somewhere
     date = found["before"] or found["after"]
     lead = found.string[max(found.start() - 40, 0) : found.start()]
     label, event = re.search(_LABEL, lead), re.search(_EVENT, lead)

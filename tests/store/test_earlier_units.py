@@ -60,6 +60,13 @@ def test_an_edit_in_the_run_of_the_upgrade_is_told_once(saved, site, run):
     assert news["prices"]["note"].endswith("[a].price 2 → 5.")
 
 
+def test_a_diff_across_the_upgrade_lacks_what_was_not_stored_before(saved, site):
+    serve(site, ("<td>11", "<td>13"))
+    saved.shell(RUNS["no replay"])
+    listed = saved.turbo("diff", "terms", "--list").stdout
+    assert ("13" in listed, "555 0100" in listed, "summer party" in listed) == (True, False, False), listed
+
+
 def test_links_cells_and_numbers_are_read_from_the_markdown():
     markdown = "See [the rules](http://a/ü).\n\n4. Pay\n   - a. Soon\n\n| A | B |\n| --- | --- |\n| x \\| y | z |\n"
     stored = [

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from turbo.model.units import Units, is_content, is_printed
+
 if TYPE_CHECKING:
     from turbo.compare.changes import Comparison
     from turbo.model.journal_lines import Silenced
@@ -38,5 +40,13 @@ def compare(
         return DependencyComparison(old.units, new.units)
     from turbo.compare.prose.note import ProseComparison
 
-    found = ProseComparison(old.units, new.units, rotated_before, silenced or ())
+    found = ProseComparison(_comparable(old, new), _comparable(new, old), rotated_before, silenced or ())
     return found if old.text == new.text or found.shows_a_difference() else LineComparison(old.text, new.text)
+
+
+def _comparable(version: "Version", other: "Version") -> Units:
+    """Leave out the margin that the other version's release did not store, since that has not come or gone."""
+    if not other.lacks_unprinted:
+        return version.units
+    stored = {unit.get("text") for unit in other.units}
+    return [unit for unit in version.units if is_printed(unit) or is_content(unit) or unit["text"] in stored]

@@ -25,6 +25,7 @@ class Version(NamedTuple):
     title: str = ""
     web: bool = False
     lacks_units: bool = False  # they are lost, or a script has spoiled them, so only the text can be compared
+    lacks_unprinted: bool = False  # its release stored only the units that the Markdown shows
 
     @classmethod
     def of(cls, about: Mapping[str, Any], text: str, units: Units | None) -> "Version":

@@ -17,7 +17,8 @@ def load(objects: Objects, line: Line | None) -> Version:
     """Load a line's version; that of a removal is empty. Raises Failure if an object is lost."""
     if line is None or "objects" not in line:
         return Version()
-    version = Version.of(line, objects.text(line["objects"]["text"]), units(objects, line))
+    found, is_earlier = _read_units(objects, line)
+    version = Version.of(line, objects.text(line["objects"]["text"]), found)._replace(lacks_unprinted=is_earlier)
     return version._replace(web=True) if "margin" in line else version  # format 1 knew a web page by its margin
 
 
@@ -30,9 +31,14 @@ def of_pages(store: Store, state: TrackState) -> Iterator[Version]:
 
 def units(objects: Objects, line: Line) -> Units | None:
     """Load a version's units in today's form, or None if a script has spoiled them. Raises Failure if they are lost."""
+    return _read_units(objects, line)[0]
+
+
+def _read_units(objects: Objects, line: Line) -> tuple[Units | None, bool]:
+    """Also say whether they were stored in an earlier form."""
     stored = json.loads(objects.text(line["objects"]["units"]))
     if are_units(stored, line.get("shape", "blocks")):
-        return stored
+        return stored, False
     from turbo.store import earlier_units
 
-    return earlier_units.read(stored, line, objects)
+    return earlier_units.read(stored, line, objects), True

@@ -61,7 +61,7 @@ def plant_rare_word(journal):
 
 def seconds_until_all_is_found(server):
     start = time.perf_counter()
-    while (page := server.page(SEARCH)).cssselect("[role=status]"):
+    while (page := server.page(SEARCH)).cssselect(".notice[role=status]"):  # the index is not whole yet
         pass
     assert len(page.cssselect(".revisions li")) == HITS
     return time.perf_counter() - start

@@ -3,8 +3,10 @@
 import pytest
 
 from tests.convert.documents.test_pdf import pdf
+from tests.support.project import wait_for
 from tests.support.server import Client, serve
 from tests.support.site import html
+from turbo.system import clock
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -107,6 +109,7 @@ def test_a_subscriber_hears_of_an_awaited_page_and_of_a_lasting_refusal(tab, pro
     site.serve("/results", page)
     project.turbo("once")
     assert titles(server, feed) == ["Results: First seen"]
+    wait_for(lambda: clock.now() > project.journal()[-1]["time"])  # an arrival and a failure are ordered by the second
     site.serve("/results", status=403)
     for _ in range(4):
         project.turbo("once", status=1)
